@@ -1,0 +1,34 @@
+"""Pre-train the base network on the training families."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from recipe import datasets
+
+from fevet.fitting import fit_networks
+from fevet.model import Model
+from fevet.neural.network import adapted
+from fevet.neural.vocabulary import HIDDEN
+from fevet.settings import PRESETS, PRETRAINING, Architecture, Settings
+from fevet.storage import save_model
+
+
+def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None:
+    data = datasets(folder, "training")
+    recipe = replace(
+        PRESETS["default"],
+        architecture=Architecture(),
+        from_scratch=PRETRAINING,
+        shipped_base=False,
+        check=False,
+    )
+    ancestors = {(corpus.name, id_) for corpus, ids in data for id_ in ids}
+    model = fit_networks([corpus for corpus, _ in data], settings, recipe, ancestors, work)
+    # What ships knows sounds and roles, but no language and no word of the data.
+    known = model.vocabulary
+    vocabulary = replace(
+        known, languages=known.languages[:1], ancestors=known.ancestors[:1], counts=known.counts[:1]
+    )
+    network = adapted(model.networks[0], known, vocabulary, [HIDDEN])
+    base = Model([network], vocabulary, [], model.beam, record=model.record)
+    save_model(base, output, force=True, half=True)

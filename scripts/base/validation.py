@@ -1,0 +1,55 @@
+"""Tasks from the held-out families, on which every setting is chosen and the ranker is fitted."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from recipe import datasets
+
+from fevet.cognates import Corpus, Query, Word
+from fevet.evaluation.splits import hold_out
+
+
+class Task(NamedTuple):
+    name: str
+    training: Corpus
+    ancestor: str | None
+    items: list[tuple[Query, Word]]
+
+
+def task(
+    corpus: Corpus,
+    share: float,
+    languages: int,
+    seed: int,
+    ancestor: str | None = None,
+    most: int = 600,
+) -> Task:
+    """Hold out a share of the sets of some languages, and ask for their words."""
+    lots = random.Random(f"{corpus.name} {seed}")
+    others = [id_ for id_ in corpus.languages if id_ != ancestor]
+    lots.shuffle(others)
+    split = hold_out(
+        corpus.without(others[languages:]), share, seed, [ancestor] if ancestor else []
+    )
+    known = {id_ for cognates in split.training.informative for id_ in cognates.witnesses}
+    items = [
+        item for item in split.items([ancestor] if ancestor else []) if item[0].language in known
+    ]
+    name = f"{corpus.name}-{ancestor or 'reflex'}-{share}-{languages}-{seed}"
+    training = replace(split.training, name=corpus.name)
+    return Task(name, training, ancestor, lots.sample(items, min(most, len(items))))
+
+
+def tasks(folder: Path) -> Iterator[Task]:
+    """Much and little training data, many and few languages, reflexes and ancestors."""
+    for corpus, ancestors in datasets(folder, "held-out"):
+        # Larger datasets have more to teach the ranker.
+        most = min(2000, sum(len(cognates.witnesses) for cognates in corpus.informative) // 3)
+        for seed, (share, languages) in enumerate([(0.25, 16), (0.5, 7), (0.8, 10), (0.35, 4)]):
+            yield task(corpus, share, languages, seed, most=most)
+        for ancestor in ancestors:
+            for seed, share in enumerate([0.3, 0.5, 0.5, 0.8, 0.8, 0.9]):
+                yield task(corpus, share, (14, 5)[seed % 2], seed, ancestor)

@@ -1,0 +1,237 @@
+"""Options and error handling that the commands share.
+
+Every cldfbench call imports this module, so it must not import torch, numpy or lingpy.
+"""
+
+import argparse
+import functools
+import io
+import logging
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+
+from fevet.errors import FevetError
+from fevet.settings import IMPUTATIONS, PRESETS, SCOPES, Reading, Settings
+
+Parser, Arguments = argparse.ArgumentParser, argparse.Namespace
+DATA_HELP = "a CLDF Wordlist (folder or metadata), a LingPy wordlist or a cognate table"
+FORMATS = (
+    "pipe",
+    "simple",
+    "plain",
+    "github",
+    "grid",
+    "rst",
+    "html",
+    "tsv",
+    "csv",
+    "latex",
+    "latex_booktabs",
+    "latex_longtable",
+)
+log = logging.getLogger("fevet")
+
+
+class _Plain(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        level = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
+        return level + record.getMessage()
+
+
+def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
+    """Log to stderr, and turn errors and Ctrl-C into one message and an exit status.
+
+    cldfbench itself would exit with 0 for both.
+    """
+
+    @functools.wraps(run)
+    def guarded(args: Arguments) -> int:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+        handler = logging.StreamHandler(sys.stderr)
+        handler.setFormatter(_Plain())
+        level, propagate = log.level, log.propagate
+        log.setLevel(getattr(args, "log_level", logging.INFO))
+        log.addHandler(handler)
+        log.propagate = False
+        try:
+            run(args)
+            sys.stdout.flush()
+            return 0
+        except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
+        except (FevetError, OSError) as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return 1
+        except KeyboardInterrupt:
+            print("Interrupted. No unfinished output was written.", file=sys.stderr)
+            return 130
+        finally:
+            log.removeHandler(handler)
+            log.setLevel(level)
+            log.propagate = propagate
+
+    return guarded
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write COLUMN=VALUE, not '{text}'")
+    return column, value
+
+
+def add_reading(parser: Parser) -> None:
+    group = parser.add_argument_group("reading cognates")
+    group.add_argument(
+        "--cognates",
+        metavar="COLUMN",
+        help="the column or table with the judgements; 'concept' treats each concept as a set",
+    )
+    group.add_argument(
+        "--cognate-scope",
+        choices=SCOPES,
+        default="auto",
+        help="whether cognate IDs restart in each concept",
+    )
+    group.add_argument(
+        "--filter",
+        metavar="COLUMN=VALUE",
+        type=_condition,
+        action="append",
+        help="use only the judgements that match; may be repeated",
+    )
+    group.add_argument("--loans", action="store_true", help="keep words that are marked as loans")
+    group.add_argument("--doubtful", action="store_true", help="keep doubtful judgements")
+
+
+def get_reading(args: Arguments) -> Reading:
+    filters = tuple(args.filter or ())
+    return Reading(args.cognates, args.cognate_scope, filters, args.loans, args.doubtful)
+
+
+def add_languages(parser: Parser) -> None:
+    parser.add_argument(
+        "--target",
+        metavar="LANGUAGE",
+        nargs="+",
+        action="extend",
+        help="the languages to predict; all are still learned",
+    )
+    parser.add_argument(
+        "--ancestor",
+        metavar="LANGUAGE",
+        help="the ancestor of the other "
+        "languages, and the default target; it need not have any form",
+    )
+    parser.add_argument(
+        "--dataset",
+        metavar="NAME",
+        help="which dataset of a model is meant, if it was trained on several",
+    )
+
+
+def add_settings(parser: Parser) -> None:
+    group = parser.add_argument_group("model")
+    group.add_argument(
+        "--preset",
+        choices=list(PRESETS),
+        default="default",
+        help="speed against accuracy, or the published method",
+    )
+    group.add_argument(
+        "--base",
+        metavar="MODEL",
+        help="start from this model, or from 'none', instead of the shipped base model",
+    )
+    group.add_argument(
+        "--budget",
+        metavar="X",
+        type=float,
+        default=1.0,
+        help="train X times as long as the preset says",
+    )
+    group.add_argument("--seed", metavar="N", type=int, default=0, help="one seed, one result")
+    group.add_argument("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
+    group.add_argument(
+        "--clts",
+        metavar="PATH",
+        dest="clts_folder",
+        type=Path,
+        help="take features from this CLTS clone instead of the built-in table",
+    )
+    group.add_argument(
+        "--compile",
+        action="store_true",
+        help="compile the training step (experimental; meant for CUDA)",
+    )
+    group = parser.add_argument_group("the paper's variants")
+    group.add_argument("--ipa-only", action="store_true", help="read symbols, not features")
+    group.add_argument(
+        "--impute",
+        choices=IMPUTATIONS,
+        default="none",
+        help="predict missing reflexes before reconstructing",
+    )
+    group.add_argument(
+        "--novel-sounds",
+        action="store_true",
+        help="with --preset paper: output the CLTS sound nearest to each predicted feature vector",
+    )
+
+
+def get_settings(args: Arguments) -> Settings:
+    """The settings, with the device checked before any data is read."""
+    from fevet.neural.devices import resolve_device
+
+    resolve_device(args.device)
+    values = {f.name: getattr(args, f.name) for f in fields(Settings) if hasattr(args, f.name)}
+    targets = tuple(getattr(args, "target", None) or ())
+    return Settings(**values | {"targets": targets, "clts": args.clts_folder})
+
+
+def add_witnesses(parser: Parser, least: int) -> None:
+    parser.add_argument(
+        "--min-witnesses",
+        metavar="N",
+        type=int,
+        default=least,
+        help="predict only from at least N other languages",
+    )
+    parser.add_argument(
+        "--without",
+        metavar="LANGUAGE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="do not use these languages as witnesses",
+    )
+
+
+def add_format(parser: Parser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        default="pipe",
+        metavar="STYLE",
+        help=f"of printed tables: {', '.join(FORMATS)}",
+    )
+
+
+def add_force(parser: Parser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace existing output")
+
+
+def add_analysis(parser: Parser) -> None:
+    parser.add_argument("--errors", action="store_true", help="also print the error analysis")
+    parser.add_argument(
+        "--calibration",
+        action="store_true",
+        help="also print calibration, top-5 accuracy and accuracy by confidence",
+    )
+    parser.add_argument("--plot-format", choices=("svg", "png"), default="svg", help="of plots")

@@ -1,0 +1,157 @@
+"""The data that every layer passes: forms, cognate sets, queries and predictions."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fevet.errors import FevetError, suggestion
+
+#: A word as normalised sounds, without morpheme boundaries.
+Word = tuple[str, ...]
+
+MAX_WORD_LENGTH = 63
+MAX_SET_SIZE = 10_000
+MAX_LANGUAGES = 2_000
+MAX_FILE_BYTES = 500 * 2**20
+
+
+@dataclass(frozen=True)
+class Form:
+    """An attested word, or one morpheme of it, as a member of a cognate set."""
+
+    id: str
+    language: str
+    sounds: Word
+    concept: str = ""
+    #: Which morpheme of the word this is, from 0. None for a whole word.
+    morpheme: int | None = None
+
+
+@dataclass(frozen=True)
+class CognateSet:
+    """Related forms. `id` is the input's own; `scope` is its concept where IDs restart."""
+
+    id: str
+    forms: tuple[Form, ...]
+    scope: str = ""
+    #: Languages whose member was left out (a loan, a form without segments): not gaps.
+    withheld: frozenset[str] = frozenset()
+
+    @property
+    def key(self) -> str:
+        """An ID that is unique in the dataset."""
+        return f"{self.scope}:{self.id}" if self.scope else self.id
+
+    @cached_property
+    def witnesses(self) -> dict[str, Form]:
+        """One form a language: its commonest shape in the set, the earliest among equals."""
+        shapes = Counter((form.language, form.sounds) for form in self.forms)
+        best: dict[str, Form] = {}
+        for form in sorted(self.forms, key=lambda form: -shapes[form.language, form.sounds]):
+            best.setdefault(form.language, form)
+        return best
+
+    @cached_property
+    def concept(self) -> str:
+        """The concept of most witnesses, the earliest among equals."""
+        votes = Counter(
+            concept
+            for _, concept in dict.fromkeys((form.language, form.concept) for form in self.forms)
+        )
+        return votes.most_common(1)[0][0] if votes else self.scope
+
+    def without(self, languages: Iterable[str]) -> "CognateSet":
+        """The set with every form of these languages hidden."""
+        hidden = set(languages)
+        return replace(self, forms=tuple(f for f in self.forms if f.language not in hidden))
+
+
+@dataclass(frozen=True)
+class Query:
+    """A request for the word that `language` has in a set."""
+
+    cognates: CognateSet
+    language: str
+
+    @cached_property
+    def witnesses(self) -> dict[str, Word]:
+        """The words to predict from. The target's own forms are never among them."""
+        return {
+            language: form.sounds
+            for language, form in self.cognates.witnesses.items()
+            if language != self.language
+        }
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A word, spelled as in the dataset, and the probability that it is the right one."""
+
+    segments: tuple[str, ...]
+    probability: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A predicted word. It is never an attested one."""
+
+    query: Query = field(repr=False)
+    segments: tuple[str, ...]
+    #: The probability that the whole word is right.
+    probability: float
+    #: Other words, the most probable first.
+    alternatives: tuple[Alternative, ...] = ()
+    #: For each segment: the sounds that may stand there ("-" for none), with their shares.
+    sound_alternatives: tuple[tuple[tuple[str, float], ...], ...] = ()
+    #: Reasons for doubt, in plain words.
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def language(self) -> str:
+        return self.query.language
+
+    @property
+    def cognateset_id(self) -> str:
+        return self.query.cognates.id
+
+    @property
+    def concept(self) -> str:
+        return self.query.cognates.concept
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A dataset as fevet understands it, whatever its format."""
+
+    name: str
+    languages: tuple[str, ...]
+    sets: tuple[CognateSet, ...]
+    #: The `?` cells of a cognate table.
+    requests: tuple[Query, ...] = ()
+    #: The (language, concept) pairs that have any attested word, judged or not.
+    filled: frozenset[tuple[str, str]] = frozenset()
+    #: How each language spells each sound.
+    spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    glosses: Mapping[str, str] = field(default_factory=dict)
+    language_names: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def informative(self) -> tuple[CognateSet, ...]:
+        """The sets that can teach something: those with two or more languages."""
+        return tuple(cognates for cognates in self.sets if len(cognates.witnesses) > 1)
+
+    def language(self, name: str) -> str:
+        """The ID of a language, given its ID or an unambiguous name."""
+        if name in self.languages:
+            return name
+        named = [id_ for id_, full in self.language_names.items() if full == name]
+        if len(named) == 1:
+            return named[0]
+        known = [*self.languages, *self.language_names.values()]
+        raise FevetError(f"{self.name} has no language '{name}'. {suggestion(name, known)}")
+
+    def without(self, languages: Iterable[str]) -> "Corpus":
+        """The corpus with every form of these languages hidden. They stay in `languages`."""
+        hidden = set(languages)
+        return replace(self, sets=tuple(cognates.without(hidden) for cognates in self.sets))

@@ -1,0 +1,1 @@
+"""The subcommands of cldfbench. Every module here must be a command."""

@@ -1,0 +1,94 @@
+"""Predict missing cognates or proto-forms, and write them back as flagged rows."""
+
+from pathlib import Path
+
+from fevet import cli_util as cli
+from fevet.errors import FevetError
+from fevet.settings import GAPS
+
+
+def register(parser: cli.Parser) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help=cli.DATA_HELP)
+    parser.add_argument("--model", type=Path, help="use this model instead of training on DATA")
+    cli.add_languages(parser)
+    parser.add_argument(
+        "--gaps",
+        choices=GAPS,
+        default="open",
+        help="'open': only where the "
+        "language has no word for the concept; 'all': every set that it lacks",
+    )
+    cli.add_witnesses(parser, least=2)
+    parser.add_argument(
+        "--min-probability",
+        metavar="P",
+        type=float,
+        default=0.0,
+        help="keep only predictions that are at least this probable",
+    )
+    group = parser.add_argument_group("output")
+    where = group.add_mutually_exclusive_group()
+    where.add_argument("--output", metavar="OUT", type=Path, help="write DATA with the predictions")
+    where.add_argument("--in-place", action="store_true", help="add the predictions to DATA itself")
+    group.add_argument(
+        "--results-only",
+        action="store_true",
+        help="for a cognate table: write "
+        "only the predicted cells to OUT, unmarked, as the shared task does",
+    )
+    group.add_argument("--table", metavar="FILE", type=Path, help="write the predictions as TSV")
+    group.add_argument(
+        "--evidence",
+        action="store_true",
+        help="print the sound correspondences behind each predicted sound",
+    )
+    cli.add_force(parser)
+    cli.add_format(parser)
+    cli.add_settings(parser)
+    cli.add_reading(parser)
+
+
+@cli.command
+def run(args: cli.Arguments) -> None:
+    from fevet.display import evidence_table, prediction_list
+    from fevet.files import write_file
+    from fevet.formats import log_summary, read
+    from fevet.formats.flat import prediction_table
+    from fevet.formats.table import CognateTable
+    from fevet.job import Job
+    from fevet.outputs import check_outputs
+    from fevet.storage import load_model
+
+    settings = cli.get_settings(args)
+    if not 0 <= args.min_probability <= 1:
+        raise FevetError(f"--min-probability must lie between 0 and 1, not {args.min_probability}.")
+    source = read(args.data, cli.get_reading(args))
+    if args.results_only and not (args.output and isinstance(source, CognateTable)):
+        raise FevetError(
+            "--results-only needs a cognate table and --output. Otherwise use --table."
+        )
+    files = [args.table]
+    check_outputs(source, args.output, files, args.force, [args.model])
+    log_summary(source)
+
+    job = Job(source, settings, args.model and load_model(args.model))
+    targets = job.targets()
+    queries = job.queries(targets, args.gaps, args.min_witnesses, args.without)
+    predictions = job.predict(queries, args.min_probability)
+    result = job.run(predictions, targets)
+
+    if args.results_only and isinstance(source, CognateTable):
+        source.write_results(result, args.output, args.force)
+    elif args.output:
+        source.write(result, args.output, args.force)
+    elif args.in_place:
+        source.write_in_place(result)
+    if args.table:
+        write_file(args.table, prediction_table(predictions, result.method), args.force)
+    written = [str(path) for path in (args.output, args.in_place and args.data, *files) if path]
+    if written:
+        cli.log.info("Wrote %d predictions to %s.", len(predictions), " and ".join(written))
+    if args.evidence:
+        print(evidence_table(predictions, job).render(args.format))
+    elif not written:
+        print(prediction_list(predictions, source.corpus).render(args.format))

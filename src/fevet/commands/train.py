@@ -1,0 +1,40 @@
+"""Train a model on one or more datasets, for later use with fevet.predict --model."""
+
+from pathlib import Path
+
+from fevet import cli_util as cli
+
+
+def register(parser: cli.Parser) -> None:
+    parser.add_argument("data", metavar="DATA", nargs="+", type=Path, help=cli.DATA_HELP)
+    parser.add_argument(
+        "--output", metavar="MODEL", type=Path, required=True, help="the model file"
+    )
+    cli.add_force(parser)
+    cli.add_languages(parser)
+    cli.add_settings(parser)
+    cli.add_reading(parser)
+
+
+@cli.command
+def run(args: cli.Arguments) -> None:
+    from fevet.files import beside, remove
+    from fevet.formats import log_summary, read
+    from fevet.learning import distinctly_named, fit, report_symbols, require_cognates, resolved
+    from fevet.outputs import check_files
+    from fevet.sounds import Sounds
+    from fevet.storage import save_model
+
+    settings = cli.get_settings(args)
+    sources = [read(path, cli.get_reading(args)) for path in args.data]
+    check_files([args.output], [path for source in sources for path in source.files], args.force)
+    features = Sounds(settings.clts)
+    for source in sources:
+        log_summary(source)
+        require_cognates(source)
+        report_symbols(source.corpus, features)
+    corpora = distinctly_named(sources)
+    checkpoint = beside(args.output, "checkpoint")
+    save_model(fit(corpora, resolved(settings, corpora), checkpoint), args.output, args.force)
+    remove(checkpoint)
+    cli.log.info("Wrote the model %s, of %s.", args.output, ", ".join(c.name for c in corpora))

@@ -1,0 +1,1 @@
+"""Sound correspondences, counted from the training data."""

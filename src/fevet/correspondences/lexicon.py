@@ -1,0 +1,159 @@
+"""A dataset's training words as arrays, with what is known of its sounds before any counting."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.cognates import CognateSet, Word
+from fevet.sounds import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
+
+GAP, EDGE = 0, 1
+#: The number of natural classes that `Lexicon.natural` tells apart.
+NATURAL_CLASSES = 9
+
+
+class Words(NamedTuple):
+    """Words as rows of sound numbers, with EDGE before and after each."""
+
+    sounds: np.ndarray  # [words, longest + 2]
+    #: For each sound, a distant one that may condition it: see `Lexicon._far`.
+    far: np.ndarray
+    lengths: np.ndarray
+
+
+class Lexicon:
+    def __init__(
+        self, sets: Sequence[CognateSet], vectors: Mapping[str, np.ndarray], features: Sounds
+    ) -> None:
+        self.sets, self._features = sets, features
+        forms = [
+            (s, form) for s, cognates in enumerate(sets) for form in cognates.witnesses.values()
+        ]
+        self.sounds = ("-", "#", *sorted({sound for _, form in forms for sound in form.sounds}))
+        self.index = {sound: i for i, sound in enumerate(self.sounds) if i > EDGE}
+        self._nearest: dict[str, int] = {}
+        blank = np.zeros(len(FEATURES), dtype=np.int8)
+        self.vectors = np.array([blank, blank, *(vectors[sound] for sound in self.index)])
+        self.kind = classes(self.vectors)
+        self.natural = self._natural_classes()
+
+        self.languages = {id_: i for i, id_ in enumerate(sorted({f.language for _, f in forms}))}
+        self.spoken = [form.sounds for _, form in forms]
+        self.words = self.encode(self.spoken)
+        self.set_of = np.array([s for s, _ in forms])
+        self.language_of = np.array([self.languages[form.language] for _, form in forms])
+
+        size, sounds = len(self.sounds), self.words.sounds
+        cells = (self.language_of[:, None] * size + sounds)[sounds > EDGE]
+        self.counts = np.bincount(cells, minlength=len(self.languages) * size).reshape(-1, size)
+        self.bigrams = np.zeros((size, size), dtype=bool)
+        self.bigrams[sounds[:, :-1], sounds[:, 1:]] = True
+        self.distance = distances(self.vectors, self.vectors)
+        self.affinity, self.prior = self._expectations()
+        self._signatures = self._sign(sounds)
+
+    def number(self, sound: str) -> int:
+        """A sound's number. One that the data lacks gets that of the nearest it has."""
+        if sound in self.index:
+            return self.index[sound]
+        if sound not in self._nearest:
+            distance = distances(self._features.matrix([sound]), self.vectors[EDGE + 1 :])
+            self._nearest[sound] = int(distance.argmin()) + EDGE + 1
+        return self._nearest[sound]
+
+    def encode(self, words: Sequence[Word]) -> Words:
+        lengths = np.array([len(word) for word in words])
+        sounds = np.full((len(words), lengths.max() + 2), EDGE)
+        inside = np.arange(lengths.max()) < lengths[:, None]
+        sounds[:, 1:-1][inside] = [self.number(sound) for word in words for sound in word]
+        return Words(sounds, self._far(sounds), lengths)
+
+    def _far(self, sounds: np.ndarray) -> np.ndarray:
+        """A tone's onset; another sound's tone; failing that, a vowel beyond the neighbours."""
+        kind, width = self.kind[sounds], sounds.shape[1]
+        onset, tone, before, after = (np.full_like(sounds, EDGE) for _ in range(4))
+        for i in range(1, width):
+            starts = (sounds[:, i - 1] == EDGE) | (kind[:, i - 1] == TONE)
+            onset[:, i] = np.where(starts, sounds[:, i], onset[:, i - 1])
+            before[:, i] = np.where(kind[:, i - 1] == VOWEL, sounds[:, i - 1], before[:, i - 1])
+            j = width - 1 - i
+            tone[:, j] = np.where(kind[:, j + 1] == TONE, sounds[:, j + 1], tone[:, j + 1])
+            after[:, j] = np.where(kind[:, j + 1] == VOWEL, sounds[:, j + 1], after[:, j + 1])
+        second = np.concatenate([sounds[:, 2:], np.full_like(sounds[:, :2], EDGE)], 1)
+        return np.select(
+            [kind == TONE, tone != EDGE, kind != VOWEL, after != EDGE],
+            [onset, tone, second, after],
+            np.where(before != EDGE, before, GAP),
+        )
+
+    def _natural_classes(self) -> np.ndarray:
+        def has(feature: str) -> np.ndarray:
+            return self.vectors[:, FEATURES.index(feature)] == 1
+
+        vowel, consonant = self.kind == VOWEL, self.kind == CONSONANT
+        tests = [
+            self.kind == TONE,
+            vowel & has("front") & ~has("lo"),
+            vowel & has("round"),
+            vowel,
+            has("nas"),
+            has("son"),
+            has("voi"),
+            consonant,
+        ]
+        return np.select(tests, range(1, NATURAL_CLASSES), 0)
+
+    def _expectations(self) -> tuple[np.ndarray, np.ndarray]:
+        """From features alone: alignment scores, and P(column sound | row sound)."""
+        same_kind = self.kind[:, None] == self.kind
+        tone = self.kind == TONE
+        identical = np.eye(len(self.sounds))
+        affinity = (
+            np.where(
+                same_kind,
+                1.8 - 0.3 * np.minimum(self.distance, 8),
+                np.maximum(1.2 - 0.4 * self.distance, -2.4),
+            )
+            + 0.4 * identical
+        )
+        affinity[tone[:, None] != tone] = -5
+        affinity[GAP], affinity[:, GAP] = -1, -1
+
+        frequency = np.sqrt(self.counts.sum(0))
+        weight = (np.exp(-0.7 * self.distance) + 0.01 * same_kind + 1e-4) * frequency
+        weight[GAP] = frequency
+        prior = weight / weight.sum(1, keepdims=True)
+        prior[EDGE + 1 :] = 0.62 * prior[EDGE + 1 :] + 0.3 * identical[EDGE + 1 :]
+        prior[EDGE + 1 :, GAP] = 0.08
+        return affinity.astype(np.float32), (prior + 1e-7).astype(np.float32)
+
+    @staticmethod
+    def _sign(sounds: np.ndarray) -> np.ndarray:
+        """64 bits a word that stand for its sounds and their pairs, to compare words at once."""
+        pairs = (sounds[:, :-1] * 37 + sounds[:, 1:] * 11) % 61
+        bits = np.where(sounds[:, 1:] > EDGE, (1 << pairs) | (1 << (sounds[:, 1:] % 63)), 0)
+        return np.bitwise_or.reduce(bits, axis=1)
+
+    def pairs(self, target: str) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of all (witness word, target word) pairs."""
+        own = self.language_of == self.languages.get(target, -1)
+        partner = np.full(len(self.sets), -1)
+        partner[self.set_of[own]] = np.flatnonzero(own)
+        witnesses = np.flatnonzero(~own & (partner[self.set_of] >= 0))
+        return witnesses, partner[self.set_of[witnesses]]
+
+    def informativeness(self, target: str) -> np.ndarray:
+        """For each language, how much its words look like the target's, and how often."""
+        witnesses, targets = self.pairs(target)
+        a, b = self._signatures[witnesses], self._signatures[targets]
+        likeness = np.bitwise_count(a & b) / np.bitwise_count(a | b)
+        language, size = self.language_of[witnesses], len(self.languages)
+        shared = np.bincount(language, minlength=size)
+        return (np.bincount(language, likeness, size) + 0.1 * shared) / (shared + 15)
+
+    def ranking(self, target: str) -> dict[str, int]:
+        """The other languages by rank, the most informative first."""
+        ids = list(self.languages)
+        order = np.argsort(-self.informativeness(target), kind="stable")
+        return {id_: rank for rank, id_ in enumerate(ids[i] for i in order if ids[i] != target)}

@@ -1,0 +1,68 @@
+"""Predictions and their evidence as tables for the terminal."""
+
+from collections.abc import Sequence
+
+from fevet.cognates import Corpus, Prediction
+from fevet.errors import listing
+from fevet.job import Job
+from fevet.tables import Table
+
+
+def shown(segments: Sequence[str]) -> str:
+    """A predicted word, which always carries a star."""
+    return "*" + " ".join(segments)
+
+
+def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
+    rows = [
+        (
+            p.cognateset_id,
+            p.language,
+            corpus.glosses.get(p.concept, p.concept),
+            shown(p.segments),
+            p.probability,
+            ", ".join(f"{shown(a.segments)} ({a.probability:.2f})" for a in p.alternatives[:2]),
+            "; ".join(p.warnings),
+        )
+        for p in predictions
+    ]
+    header = ("Set", "Language", "Concept", "Prediction", "Probability", "Alternatives", "Warnings")
+    return Table("predictions", "Predictions", header, rows)
+
+
+def evidence_table(predictions: Sequence[Prediction], job: Job) -> Table:
+    """A row for each predicted sound and witness."""
+    rows = [
+        (
+            p.cognateset_id,
+            p.language,
+            shown(p.segments),
+            p.probability,
+            column.position + 1,
+            column.sound,
+            c.language,
+            c.sound,
+            c.context,
+            f"{c.count} of {c.total}",
+            listing(c.supporting),
+            listing(f"{id_} ({sound})" for id_, sound in c.contradicting),
+        )
+        for p in predictions
+        for column in job.predictor.evidence(p.query, p.segments)
+        for c in column.witnesses
+    ]
+    header = (
+        "Set",
+        "Language",
+        "Prediction",
+        "Probability",
+        "Position",
+        "Sound",
+        "Witness",
+        "Has",
+        "Context",
+        "Holds",
+        "Supported by",
+        "Contradicted by",
+    )
+    return Table("evidence", "Evidence", header, rows)

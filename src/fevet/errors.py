@@ -1,0 +1,24 @@
+"""The one error that fevet raises for bad input, and helpers for wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class FevetError(ValueError):
+    """A problem that the user can fix. The message names the place and the remedy."""
+
+
+def listing(items: Iterable[str], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    items = list(items)
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known names nearest to a wrong one."""
+    folded = {item.casefold(): item for item in known}
+    near = difflib.get_close_matches(name.casefold(), folded, n=3, cutoff=0.6)
+    if near:
+        return f"Did you mean {' or '.join(folded[item] for item in near)}?"
+    return f"Choose from {listing(folded.values(), 12)}."

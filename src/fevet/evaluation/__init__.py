@@ -1,0 +1,1 @@
+"""Metrics, splits, baselines, error analysis and the published benchmark."""

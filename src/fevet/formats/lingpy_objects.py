@@ -1,0 +1,109 @@
+"""LingPy's Wordlist objects and dictionaries, in and out."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fevet.cognates import Form
+from fevet.errors import FevetError
+from fevet.formats import wordlist
+from fevet.formats.entries import Entry
+from fevet.formats.source import Run, Source
+from fevet.formats.text import Line, Sheet, header_key, tidy, tidy_id
+from fevet.notation import morphemes
+from fevet.quiet import import_lingpy, quiet_lingpy
+from fevet.settings import Reading
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+class WordlistInMemory(wordlist.Wordlist):
+    """A copy of a Wordlist, or of LingPy's `{0: columns, id: row}`. The original is not touched."""
+
+    def __init__(self, data: Any, reading: Reading) -> None:
+        if isinstance(data, Mapping):
+            rows = {key: row for key, row in data.items() if isinstance(key, int)}
+        else:
+            rows = {0: data.columns, **{key: data[key] for key in data}}
+        self.rows = {key: [copy.copy(cell) for cell in row] for key, row in rows.items()}
+        header = ["ID", *(str(name).upper() for name in self.rows.pop(0, ()))]
+        if not wordlist.is_header([header_key(name) for name in header]):
+            raise FevetError("The wordlist needs the columns doculect and tokens, named in row 0.")
+        lines = [Line(key, "", [str(key), *map(_text, row)]) for key, row in self.rows.items()]
+        for line in lines:
+            if len(line.cells or ()) != len(header):
+                raise FevetError(f"Row {line.number} does not have one value for each column.")
+        super().__init__(Sheet(Path("wordlist"), "\t", [], header, lines), reading)
+
+    @property
+    def files(self) -> list[Path]:
+        return []
+
+
+def _as_wordlist(source: Source) -> wordlist.Wordlist:
+    """Any dataset with whole-number IDs. COGNATESET_ID and FORM_ID keep the original ones."""
+    sets, members = source.corpus.sets, defaultdict(list)
+    for number, cognates in enumerate(sets, 1):
+        for form in cognates.forms:
+            members[form.id].append((number, form))
+    entries = source.entries or [
+        Entry(f.id, f.language, s.id, list(f.sounds), "", {}) for s in sets for f in s.forms
+    ]
+    partial = any(form.morpheme is not None for cognates in sets for form in cognates.forms)
+
+    def numbers(entry: Entry, own: list[tuple[int, Form]]) -> list[int]:
+        if not partial:
+            return [own[0][0] if own else 0]
+        places = {form.morpheme: number for number, form in reversed(own)}
+        return [places.get(i, 0) for i in range(len(morphemes(entry.tokens)))]
+
+    rows: dict[int, list[object]] = {
+        0: [
+            "doculect",
+            "concept",
+            "tokens",
+            "cogids" if partial else "cogid",
+            "form_id",
+            "cognateset_id",
+        ]
+    }
+    for e in filter(lambda entry: entry.tokens, entries):
+        own = members[e.id]
+        tokens = " + ".join(" ".join(morpheme) for morpheme in morphemes(e.tokens))
+        ids = " ".join(sets[number - 1].id for number, _ in own)
+        rows[len(rows)] = [e.language, e.concept, tokens, _text(numbers(e, own)), e.id, ids]
+    return WordlistInMemory(rows, Reading(cognates=str(rows[0][3])))
+
+
+def to_lingpy(source: Source, run: Run) -> Any:
+    """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
+    numeric = isinstance(source, wordlist.Wordlist) and all(
+        id_.isdecimal()
+        for id_ in (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
+    )
+    listed = source if isinstance(source, wordlist.Wordlist) and numeric else _as_wordlist(source)
+    sheet = listed.with_predictions(run)
+    keys = [header_key(name) for name in sheet.header]
+    rows = [line.cells for line in sheet.lines if line.cells]
+    if listed is not source:
+        number = {cognates.key: n for n, cognates in enumerate(source.corpus.sets, 1)}
+        for cells, p in zip(rows[len(rows) - len(run.predictions) :], run.predictions, strict=True):
+            cells[keys.index("CONCEPT")] = p.concept or p.cognateset_id
+            cells[4] = str(number[p.query.cognates.key])
+            cells[keys.index("COGNATESET_ID")] = p.cognateset_id
+    columns = [i for i, key in enumerate(keys) if key not in ("ID", "")]
+    data: dict[int, list[Any]] = {0: [keys[i].lower() for i in columns]}
+    attested = {int(entry.id) for entry in listed.entries}
+    for n, cells in enumerate(rows, 1):
+        id_ = int(tidy_id(cells[keys.index("ID")])) if "ID" in keys else n
+        data[id_] = [tidy(cells[i]) for i in columns]
+        if isinstance(source, WordlistInMemory) and listed is source and id_ in attested:
+            data[id_][: len(source.rows[id_])] = map(copy.copy, source.rows[id_])
+    with quiet_lingpy():
+        return import_lingpy().Wordlist(data)

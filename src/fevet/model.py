@@ -1,0 +1,79 @@
+"""A trained model: everything that prediction needs."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from torch import Tensor
+
+from fevet.cognates import Corpus
+from fevet.errors import FevetError, listing, suggestion
+from fevet.neural.network import Network
+from fevet.neural.vocabulary import Vocabulary
+
+
+@dataclass
+class Model:
+    #: One network, or the members of an ensemble.
+    networks: list[Network]
+    vocabulary: Vocabulary
+    #: The training sets, from which the correspondences are counted. A base model has none.
+    corpora: list[Corpus]
+    beam: int
+    #: The weights that rank candidates by their correspondences. Without them there is no check.
+    ranker: dict[str, Tensor] = field(default_factory=dict)
+    #: The network that fills in missing witnesses before a prediction, if that was asked for.
+    imputer: Network | None = None
+    #: How the model was made: the version, the settings and the origin of the feature vectors.
+    record: dict[str, Any] = field(default_factory=dict)
+
+    def languages(self, dataset: str) -> list[str]:
+        return [id_ for name, id_ in self.vocabulary.languages[1:] if name == dataset]
+
+    def ancestors(self, dataset: str) -> list[str]:
+        rows = zip(self.vocabulary.languages, self.vocabulary.ancestors, strict=True)
+        return [id_ for (name, id_), ancestor in rows if ancestor and name == dataset]
+
+    def as_rows(self, dataset: str | None) -> dict[int, list[Any]]:
+        """One dataset's training sets, as a LingPy dictionary."""
+        name = self.dataset("", [id_ for _, id_ in self.vocabulary.languages], dataset)
+        if len(self.corpora) != 1 and dataset is None:
+            raise FevetError("This model has no dataset, or several. Give data, or dataset=.")
+        rows = (
+            [
+                form.language,
+                cognates.key,
+                [spelling[form.language][s] for s in form.sounds],
+                cognates.key,
+            ]
+            for corpus in self.corpora
+            if corpus.name == name
+            for spelling in [corpus.spellings]
+            for cognates in corpus.informative
+            for form in cognates.forms
+        )
+        return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
+
+    def dataset(self, name: str, languages: Collection[str], chosen: str | None) -> str | None:
+        """Which of the model's datasets some data belongs to, or None if to none.
+
+        It is the one that the user chose, or has the data's name, or alone has its languages.
+        """
+        names = list(dict.fromkeys(dataset for dataset, _ in self.vocabulary.languages[1:]))
+        if chosen is not None:
+            if chosen not in names:
+                raise FevetError(
+                    f"The model has no dataset '{chosen}'. {suggestion(chosen, names)}"
+                )
+            return chosen
+        shared = {dataset: len(set(self.languages(dataset)) & set(languages)) for dataset in names}
+        sharing = [dataset for dataset in names if shared[dataset]]
+        if name in sharing:
+            return name
+        best = [dataset for dataset in sharing if shared[dataset] == max(shared.values())]
+        if len(best) > 1:
+            raise FevetError(
+                f"The model knows these language IDs from several datasets: {listing(best, 12)}. "
+                "Choose one with --dataset."
+            )
+        return best[0] if best else None

@@ -1,0 +1,1 @@
+"""The Feature Vector Transformer: its vocabulary, batches, training and decoding."""

@@ -1,0 +1,176 @@
+"""Batched beam search with cached keys and values, and scoring of given words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fevet.cognates import MAX_WORD_LENGTH
+from fevet.neural.batches import Group, Member, lay_out
+from fevet.neural.layers import BLOCKED, NO_DROPOUT, KeysValues, as_bias
+from fevet.neural.network import Network, Rows
+from fevet.neural.vocabulary import END, NEW
+
+#: An unfinished word is given up when its log-probability is this far below a finished one's.
+_HOPELESS = 7.0
+
+
+class Hypothesis(NamedTuple):
+    """A word as sound numbers, without END."""
+
+    sounds: tuple[int, ...]
+    #: The log-probability of each sound, and last that of END.
+    scores: np.ndarray
+    #: The predicted feature values of each sound: [sounds, 39].
+    values: np.ndarray
+
+
+def rows_of(words: Sequence[Sequence[Member]], values: np.ndarray, network: Network) -> Rows:
+    """A row for each list of words. Sounds beyond the network's keep only their features."""
+    groups = [Group(members) for members in words]
+    length = max(group.size for group in groups)
+    rows = lay_out([[group] for group in groups], length, values, network.values.device)
+    return rows._replace(sound=rows.sound.masked_fill(rows.sound >= len(network.values), NEW))
+
+
+class Encoded(NamedTuple):
+    """A row of witnesses for each query, and what each network has made of them."""
+
+    source: Rows
+    networks: Sequence[Network]
+    witnesses: Sequence[list[KeysValues]]
+
+
+@torch.inference_mode()
+def encode(networks: Sequence[Network], source: Rows) -> Encoded:
+    return Encoded(source, networks, [network.encode(source) for network in networks])
+
+
+def _pooled(logits: Sequence[Tensor]) -> Tensor:
+    """The log-probabilities of an ensemble: the mean of its members' probabilities."""
+    each = torch.stack([x.log_softmax(-1) for x in logits])
+    return each[0] if len(logits) == 1 else each.logsumexp(0) - np.log(len(logits))
+
+
+class _Cursor:
+    """One network's state in a search."""
+
+    def __init__(
+        self, network: Network, source: Rows, witnesses: list[KeysValues], language: int
+    ) -> None:
+        self.network, self.witnesses = network, witnesses
+        self.language = source.language.new_full((1, 1), language)
+        self.bias = as_bias((source.word >= 0).unsqueeze(1))
+        self.speaker = network.speaker(self.language, self.language, 1)
+        self.past: list[KeysValues | None] = [None] * len(network.decoder)
+
+    def step(self, sound: Tensor, values: Tensor, position: int) -> tuple[Tensor, Tensor]:
+        """Sound logits and likeliest feature values, one row for each hypothesis."""
+        network = self.network
+        x = network.embed(sound, values).unsqueeze(1) + network.position.weight[position]
+        x = x + self.speaker
+        for i, layer in enumerate(network.decoder):
+            x, self.past[i] = layer(x, None, self.witnesses[i], self.bias, NO_DROPOUT, self.past[i])
+        output = network.output(x, self.language.expand(len(x), 1))
+        return output.sounds[:, 0], output.features[:, 0].max(-2).indices
+
+    def keep(self, hypotheses: Tensor, queries: Tensor | None) -> None:
+        self.past = [past and (past[0][hypotheses], past[1][hypotheses]) for past in self.past]
+        if queries is not None:
+            self.witnesses = [(keys[queries], values[queries]) for keys, values in self.witnesses]
+            self.bias = self.bias[queries]
+
+
+@torch.inference_mode()
+def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]:
+    """The best words in `language` for each row of witnesses, the likeliest first."""
+    source, first, device = encoded.source, encoded.networks[0], encoded.source.sound.device
+    cursors = [
+        _Cursor(network, source, witnesses, language)
+        for network, witnesses in zip(encoded.networks, encoded.witnesses, strict=True)
+    ]
+    inventory = first.inventory[language]
+    is_end = inventory == END
+    after_end = (~is_end) * BLOCKED
+    # Each row has its own limit, so that no result depends on the rest of the batch.
+    limit = (2 * source.position.amax(1) + 6).clamp(max=MAX_WORD_LENGTH)
+    active = torch.arange(len(limit), device=device)
+    total = torch.zeros(len(limit), 1, device=device)
+    sounds = torch.full((len(limit), 1), END, device=device)  # [queries * beams, steps + 1]
+    values = first.values[sounds[:, 0]]  # What the decoder reads next.
+    guessed = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
+    scores = torch.zeros(len(limit), 0, device=device)
+    results: list[list[Hypothesis]] = [[] for _ in limit]
+    for position in range(MAX_WORD_LENGTH + 1):
+        steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
+        options = _pooled([logits for logits, _ in steps])
+        if position == 0:
+            options = options.masked_fill(is_end, BLOCKED)
+        else:
+            options = torch.where(sounds[:, -1:] == END, after_end, options)
+        options = options.unflatten(0, total.shape)
+        options = options + (limit[active] <= position)[:, None, None] * after_end
+        joint = (total.unsqueeze(-1) + options).flatten(1)
+        width = total.shape[1]
+        total, choice = joint.topk(min(beam, joint.shape[1]))
+        parent = (
+            choice // len(inventory) + width * torch.arange(len(active), device=device)[:, None]
+        )
+        sound = inventory[choice % len(inventory)]
+        best_whole = total.masked_fill(sound != END, BLOCKED).amax(1, keepdim=True)
+        dead = (total < BLOCKED / 2) | ((sound != END) & (total < best_whole - _HOPELESS))
+        total, sound = total.masked_fill(dead, BLOCKED), sound.masked_fill(dead, END)
+        gained = options.flatten(1).gather(1, choice).masked_fill(dead, BLOCKED)
+        parent, done = parent.flatten(), (sound == END).all(1)
+        predicted = steps[0][1][parent].to(values.dtype)
+        sounds = torch.cat([sounds[parent], sound.reshape(-1, 1)], 1)
+        scores = torch.cat([scores[parent], gained.reshape(-1, 1)], 1)
+        guessed = torch.cat([guessed[parent], predicted.unsqueeze(1)], 1)
+        # The paper feeds its predicted feature vector back, not that of the chosen sound.
+        values = predicted if first.architecture.two_step_head else first.values[sounds[:, -1]]
+        going = None
+        if done.any():
+            over = done.repeat_interleave(total.shape[1])
+            tables = (t[over].unflatten(0, (-1, total.shape[1])) for t in (sounds, scores, guessed))
+            for query, *found in zip(
+                active[done].tolist(), *(t.cpu().numpy() for t in tables), strict=True
+            ):
+                results[query] = _hypotheses(*found)
+            going = ~done
+            active, total = active[going], total[going]
+            parent, sounds, scores, values, guessed = (
+                t[~over] for t in (parent, sounds, scores, values, guessed)
+            )
+        if not len(active):
+            break
+        for cursor in cursors:
+            cursor.keep(parent, going)
+    return results
+
+
+def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> list[Hypothesis]:
+    lengths = (sounds[:, 1:] == END).argmax(1)
+    return [
+        Hypothesis(tuple(sounds[i, 1 : n + 1].tolist()), scores[i, : n + 1], values[i, :n])
+        for i, n in enumerate(lengths)
+        if scores[i].sum() > BLOCKED / 2
+    ]
+
+
+@torch.inference_mode()
+def score(encoded: Encoded, target: Rows) -> list[np.ndarray]:
+    """By teacher forcing, the log-probability of each sound and END of each word in `target`."""
+    source, networks, witnesses = encoded
+    options = _pooled(
+        [
+            network.decode(own, source, target).sounds
+            for network, own in zip(networks, witnesses, strict=True)
+        ]
+    )
+    own = networks[0].inventory[target.language] == target.sound.unsqueeze(-1)
+    scores = options.masked_fill(~own, BLOCKED).amax(-1)
+    real = target.word >= 0
+    starts = (target.position[real] == 0).nonzero().flatten().tolist()
+    return np.split(scores[real].cpu().numpy(), starts[1:])

@@ -1,0 +1,117 @@
+"""From the way linguists write segments to normalised sounds, and back."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from fevet.cognates import Word
+
+GAP = "-"
+BOUNDARIES = "+_"
+_SILENT = {"", "Ø", "∅", GAP, "*", "(", ")", *BOUNDARIES}
+_LOOKALIKES = str.maketrans(
+    {":": "ː", "ɡ": "g", "ǝ": "ə", "\u0361": None, "\u035c": None, "\u200b": None, "\ufeff": None}
+)
+# The dot in `k.j` groups two sounds. The one in `o./o` belongs to the source spelling.
+_GROUP_DOT = re.compile(r"(?<=.)\.(?=[^/])")
+_GLUED = re.compile(r"([+_])")
+
+
+def parts(token: str) -> list[str]:
+    """The members of a grouped sound such as `k.j`; a plain sound is its only part."""
+    return [token] if token.startswith("<") else _GROUP_DOT.split(token)
+
+
+def _spoken(token: str) -> str:
+    """What follows the slash in each part, as it is spelled."""
+    spoken = (part.rpartition("/")[2].lstrip("*") for part in parts(token))
+    return ".".join(part for part in spoken if part not in _SILENT)
+
+
+@lru_cache(maxsize=2**16)
+def normalise(token: str) -> str:
+    """The sound that a segment stands for, or "" if it stands for none."""
+    return unicodedata.normalize("NFD", _spoken(token)).translate(_LOOKALIKES)
+
+
+def unglue(tokens: Iterable[str]) -> list[str]:
+    """The tokens with each morpheme boundary as a `+` of its own: `a+` becomes `a`, `+`."""
+    result: list[str] = []
+    for token in tokens:
+        if token.startswith("<") or not _GLUED.search(token):
+            result.append(token)
+        elif "/" in token.strip(BOUNDARIES) or token.startswith(("+/", "_/")):
+            result.extend(_unglue_slashed(token))
+        else:
+            result.extend("+" if p in BOUNDARIES else p for p in _GLUED.split(token) if p)
+    return result
+
+
+def _unglue_slashed(token: str) -> list[str]:
+    """Only what follows the slash can be a boundary: `_/+` is one, `_/ʔ` is a sound."""
+    written, _, spoken = token.rpartition("/")
+    sound = spoken.rstrip(BOUNDARIES)
+    if not sound and spoken:
+        return ["+"]
+    before = ["+"] if len(written) > 1 and written[0] in BOUNDARIES else []
+    return [*before, f"{written[len(before) :]}/{sound}", *(["+"] if sound != spoken else [])]
+
+
+def morphemes(tokens: Iterable[str]) -> list[list[str]]:
+    """The word's morphemes. Boundaries at an edge, or doubled, make no empty ones."""
+    found: list[list[str]] = [[]]
+    for token in unglue(tokens):
+        if token == "+":
+            found.append([])
+        else:
+            found[-1].append(token)
+    return [morpheme for morpheme in found if morpheme]
+
+
+def to_word(tokens: Iterable[str]) -> Word:
+    """The sounds of written segments, without boundaries, gaps and silent letters."""
+    return tuple(sound for sound in map(normalise, unglue(tokens)) if sound)
+
+
+def outside_brackets(tokens: Sequence[str], alignment: Sequence[str]) -> list[str]:
+    """The segments that an alignment does not put in `( )`."""
+    if "(" not in alignment and ")" not in alignment:
+        return list(tokens)
+    aligned: list[tuple[str, bool]] = []
+    # An alignment that closes a bracket before it opens one starts inside it.
+    inside = next(token for token in alignment if token in ("(", ")")) == ")"
+    for token in unglue(alignment):
+        if token in ("(", ")"):
+            inside = token == "("
+        elif normalise(token):
+            aligned.append((token, inside))
+    segments = [token for token in unglue(tokens) if normalise(token)]
+    if len(segments) != len(aligned):
+        segments = [token for token, _ in aligned]
+    return [token for token, (_, out) in zip(segments, aligned, strict=True) if not out]
+
+
+def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str, str]]:
+    """How each language writes each sound, from (language, segments) pairs.
+
+    A slashed spelling such as `ṅ/ŋ` is kept where the language writes the sound in no other
+    way. Otherwise its left side would claim something that was not predicted.
+    """
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    for language, tokens in words:
+        seen[language].update(unglue(tokens))
+    result: dict[str, dict[str, str]] = {}
+    for language, counts in seen.items():
+        ways: dict[str, list[str]] = defaultdict(list)
+        for token, _ in counts.most_common():
+            if sound := normalise(token):
+                ways[sound].append(token.lstrip("*") if "/" not in token else token)
+        result[language] = {
+            sound: written[0]
+            if len(written) == 1 and "!" not in written[0]
+            else _spoken(written[0])
+            for sound, written in ways.items()
+        }
+    return result

@@ -1,0 +1,237 @@
+"""Prediction: the network proposes words, and sound correspondences check them."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from fevet.choosing import doubts, least_expected_distance, sound_shares
+from fevet.cognates import Alternative, Corpus, Prediction, Query, Word
+from fevet.correspondences.candidates import Witnesses, checking, suggestions
+from fevet.correspondences.counts import Correspondences
+from fevet.correspondences.evidence import Evidence, evidence
+from fevet.correspondences.lexicon import Lexicon
+from fevet.correspondences.measures import Measures, measure
+from fevet.correspondences.ranker import Ranker
+from fevet.errors import FevetError, listing, suggestion
+from fevet.model import Model
+from fevet.neural.devices import resolve_device
+from fevet.neural.proposing import Proposer
+from fevet.notation import to_word
+from fevet.progress import progress
+from fevet.settings import Settings
+from fevet.sounds import UNKNOWN, Sounds
+
+log = logging.getLogger("fevet")
+_BATCH = 48
+ALTERNATIVES = 4
+
+
+class Shortlist(NamedTuple):
+    """The candidates for some queries with one target, ready to be ranked."""
+
+    witnesses: list[dict[str, Word]]
+    words: list[list[Word]]
+    measures: Measures
+
+
+class Predictor:
+    """A model, applied to one of its datasets. Each query is answered from itself and the model."""
+
+    def __init__(self, model: Model, data: Corpus, settings: Settings) -> None:
+        if not model.corpora:
+            raise FevetError("This is a base model, which knows no language. Give it as --base.")
+        name = model.dataset(data.name, data.languages, settings.dataset)
+        if name is None:
+            raise FevetError(
+                f"The model knows none of the languages of {data.name}. Its own are "
+                f"{listing(id_ for _, id_ in model.vocabulary.languages[1:])}. Train a new one."
+            )
+        self.model, self.settings = model, settings
+        self.languages, self.ancestors = model.languages(name), model.ancestors(name)
+        self.training = next(corpus for corpus in model.corpora if corpus.name == name)
+        self._spellings = (self.training.spellings, data.spellings)
+        self.features = Sounds(settings.clts)
+        vectors = dict(zip(model.vocabulary.sounds, model.vocabulary.vectors, strict=True))
+        self.lexicon = Lexicon(self.training.informative, vectors, self.features)
+        self.counts = lru_cache(16)(lambda target: Correspondences(self.lexicon, target))
+        self._ranking = lru_cache(None)(self.lexicon.ranking)
+        self.spelling = lru_cache(None)(self._spelling)
+        self._ranker = Ranker.of(model.ranker) if model.ranker else None
+        device = resolve_device(settings.device)
+        self.proposer = Proposer(model.networks, model.vocabulary, name, self.features, device)
+        self._imputer = model.imputer and Proposer(
+            [model.imputer], model.vocabulary, name, self.features, device
+        )
+
+    def require_language(self, language: str) -> None:
+        if language not in self.languages:
+            raise FevetError(
+                f"The model does not know the language '{language}': it had no cognate of it to "
+                f"learn from. {suggestion(language, self.languages)} "
+                "To reconstruct an ancestor without forms, train with --ancestor."
+            )
+
+    def witnesses(self, query: Query) -> dict[str, Word]:
+        """The query's witnesses, the most informative first, whatever their order in the data."""
+        rank = self._ranking(query.language)
+        order = sorted(query.witnesses, key=lambda id_: (rank.get(id_, len(rank)), id_))
+        return {id_: query.witnesses[id_] for id_ in order}
+
+    def _heard(self, target: str, queries: Sequence[Query]) -> list[dict[str, Word]]:
+        """What the network reads: the witnesses, and imputed ones if the model makes those."""
+        attested = [self.witnesses(query) for query in queries]
+        heard = [dict(witnesses) for witnesses in attested]
+        if not self._imputer:
+            return heard
+        for language in sorted(set(self.languages) - {target, *self.ancestors}):
+            if lacking := [i for i, witnesses in enumerate(attested) if language not in witnesses]:
+                encoded = self._imputer.encode([attested[i] for i in lacking])
+                beams = self._imputer.search(language, encoded, 1)
+                for i, beam in zip(lacking, beams, strict=True):
+                    heard[i][language] = next(iter(beam))
+        return heard
+
+    def batches(self, queries: Sequence[Query]) -> Iterator[tuple[str, list[int]]]:
+        """The queries' numbers, in batches of one target and about one length."""
+        by_target: dict[str, list[int]] = defaultdict(list)
+        for i, query in enumerate(queries):
+            by_target[query.language].append(i)
+        for target in by_target:
+            self.require_language(target)
+        for target, numbers in by_target.items():
+            numbers.sort(key=lambda i: sum(map(len, queries[i].witnesses.values())))
+            for start in range(0, len(numbers), _BATCH):
+                yield target, numbers[start : start + _BATCH]
+
+    def predict(self, queries: Sequence[Query]) -> list[Prediction]:
+        """A prediction for each query, in order."""
+        for query in queries:
+            if not query.witnesses:
+                raise FevetError(
+                    f"Set {query.cognates.id} has no witness to predict {query.language} from. "
+                    "Add a word to it."
+                )
+        if unknown := sorted({id_ for q in queries for id_ in q.witnesses} - {*self.languages}):
+            log.warning(
+                "The model does not know these witness languages, so it goes by their "
+                "sounds alone: %s.",
+                listing(unknown),
+            )
+        found: dict[int, Prediction] = {}
+        with progress("predicting", len(queries), "word") as bar:
+            for target, numbers in self.batches(queries):
+                batch = [queries[i] for i in numbers]
+                answer = self._checked if self._ranker else self._unchecked
+                found.update(zip(numbers, answer(target, batch), strict=True))
+                bar.update(len(batch))
+        return [found[i] for i in range(len(queries))]
+
+    def shortlist(
+        self, target: str, queries: Sequence[Query], also: Sequence[Sequence[Word]] | None = None
+    ) -> Shortlist:
+        """The network's beam, the counts' suggestions, and `also` if given."""
+        counts, everyone = self.counts(target), self.proposer.encode(self._heard(target, queries))
+        beams = self.proposer.search(target, everyone, self.model.beam)
+        witnesses = [checking(counts, self.witnesses(query)) for query in queries]
+        suggested = suggestions(counts, witnesses, [next(iter(beam)) for beam in beams])
+        extras = [
+            [
+                word
+                for word in dict.fromkeys([*filter(self.proposer.sayable(target), words), *own])
+                if word not in beam
+            ]
+            for words, beam, own in zip(suggested, beams, also or [()] * len(beams), strict=True)
+        ]
+        for beam, scored in zip(beams, self.proposer.score(target, everyone, extras), strict=True):
+            beam.update(scored)
+        words = [list(beam) for beam in beams]
+        network = np.concatenate([scores for beam in beams for scores in beam.values()])
+        return Shortlist(witnesses, words, measure(counts, witnesses, words, network))
+
+    def rank(self, shortlist: Shortlist) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each query's shares among its candidates, and the chance that one of them is right."""
+        if self._ranker is None:
+            raise FevetError("This model has no correspondence check. Use another --preset.")
+        with torch.inference_mode():
+            ranks, listed = self._ranker(shortlist.measures)
+        starts = np.cumsum([len(words) for words in shortlist.words])[:-1]
+        return np.split(ranks.double().exp().numpy(), starts), listed.sigmoid().numpy()
+
+    def _checked(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
+        shortlist = self.shortlist(target, queries)
+        measures, start = shortlist.measures, 0
+        for q, (shares, listed) in enumerate(zip(*self.rank(shortlist), strict=True)):
+            words = shortlist.words[q]
+            best = least_expected_distance(words, shares)
+            reasons = doubts(
+                self.counts(target),
+                shortlist.witnesses[q],
+                measures.unseen[start + best],
+                measures.oddness[q],
+            )
+            start += len(words)
+            yield self._prediction(queries[q], words, shares, best, float(listed), reasons)
+
+    def _unchecked(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
+        """The network's own best word and probability, as in the paper."""
+        witnesses = self.proposer.encode(self._heard(target, queries))
+        beams = self.proposer.search(target, witnesses, self.model.beam, self.settings.novel_sounds)
+        for query, beam in zip(queries, beams, strict=True):
+            chances = np.exp([scores.sum(dtype=float) for scores in beam.values()]) + 1e-300
+            yield self._prediction(query, list(beam), chances / chances.sum(), 0, chances.sum(), [])
+
+    def _prediction(
+        self,
+        query: Query,
+        words: list[Word],
+        shares: np.ndarray,
+        best: int,
+        listed: float,
+        reasons: list[tuple[str, float]],
+    ) -> Prediction:
+        symbols = {s for word in (*query.witnesses.values(), words[best]) for s in word}
+        if odd := sorted(sound for sound in symbols if self._featureless(sound)):
+            reasons.append((f"rests on symbols that are no known sounds: {listing(odd)}", 1.0))
+        listed = min([listed, *(most / shares.max() for _, most in reasons)])
+        spelling = self.spelling(query.language)
+
+        def spelled(word: Word) -> tuple[str, ...]:
+            return tuple(spelling.get(sound, sound) for sound in word)
+
+        others = [i for i in np.argsort(-shares, kind="stable") if i != best][:ALTERNATIVES]
+        return Prediction(
+            query,
+            spelled(words[best]),
+            float(listed * shares[best]),
+            tuple(Alternative(spelled(words[i]), float(listed * shares[i])) for i in others),
+            tuple(
+                tuple((spelling.get(sound, sound), share) for sound, share in options)
+                for options in sound_shares(words[best], words, shares)
+            ),
+            tuple(reason for reason, _ in reasons),
+        )
+
+    def _featureless(self, sound: str) -> bool:
+        if sound in self.lexicon.index:
+            return not self.lexicon.vectors[self.lexicon.index[sound]].any()
+        return self.features[sound] == UNKNOWN
+
+    def _spelling(self, language: str) -> Mapping[str, str]:
+        """The language's own spellings, and plain ones from its relatives for other sounds."""
+        spelling: dict[str, str] = {}
+        for table in self._spellings:
+            for own in table.values():
+                spelling |= {s: written for s, written in own.items() if "/" not in written}
+        for table in self._spellings:
+            spelling |= table.get(language, {})
+        return spelling
+
+    def evidence(self, query: Query, segments: Sequence[str]) -> list[Evidence]:
+        """The correspondences behind each sound of a word that answers `query`."""
+        witnesses: Witnesses = self.witnesses(query)
+        return evidence(self.counts(query.language), witnesses, to_word(segments))

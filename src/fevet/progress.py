@@ -1,0 +1,21 @@
+"""Progress bars on stderr."""
+
+import logging
+import sys
+
+from tqdm import tqdm
+
+
+def progress(what: str, total: int, unit: str, done: int = 0) -> tqdm:
+    """A bar that appears after a second of work, unless fevet's log is set to warnings only."""
+    quiet = logging.getLogger("fevet").level > logging.INFO
+    return tqdm(
+        desc=what,
+        total=total,
+        unit=unit,
+        initial=done,
+        delay=1,
+        disable=quiet,
+        leave=False,
+        mininterval=0.2 if sys.stderr.isatty() else 10,
+    )

@@ -1,0 +1,141 @@
+"""The model file: safetensors, with JSON metadata. Loading one runs no code."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from fevet.cognates import CognateSet, Corpus, Form
+from fevet.errors import FevetError
+from fevet.files import write_file
+from fevet.model import Model
+from fevet.neural.network import Network, new_network
+from fevet.neural.vocabulary import Vocabulary
+from fevet.settings import Architecture
+
+FORMAT_VERSION = 1
+DATA = Path(__file__).parent / "data"
+SHIPPED_BASE = DATA / "base.fevet"
+SHIPPED_RANKER = DATA / "ranker.safetensors"
+_KEY = "fevet"
+_RETRAIN = "Copy it again, or make a new one with fevet.train."
+
+
+def _checksum(content: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> str:
+    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(name.encode() + tensors[name].numpy().tobytes())
+    return digest.hexdigest()
+
+
+def save_model(model: Model, path: Path, force: bool = False, half: bool = False) -> None:
+    """Write a model. `half` stores the networks in 16 bits, which changes them slightly."""
+    vocabulary = model.vocabulary
+    tensors = {
+        "vectors": torch.from_numpy(vocabulary.vectors),
+        "counts": torch.from_numpy(vocabulary.counts),
+        **{f"ranker/{name}": tensor for name, tensor in model.ranker.items()},
+    }
+    networks = {f"network{i}": network for i, network in enumerate(model.networks)}
+    for owner, network in (
+        networks | ({"imputer": model.imputer} if model.imputer else {})
+    ).items():
+        for name, tensor in network.state_dict().items():
+            tensors[f"{owner}/{name}"] = tensor.half() if half else tensor
+    tensors = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
+    content = {
+        "format_version": FORMAT_VERSION,
+        "architecture": asdict(model.networks[0].architecture),
+        "networks": len(networks),
+        "beam": model.beam,
+        "record": model.record,
+        "sounds": vocabulary.sounds,
+        "languages": vocabulary.languages,
+        "ancestors": vocabulary.ancestors.tolist(),
+        "datasets": [_corpus_to_json(corpus) for corpus in model.corpora],
+    }
+    content["sha256"] = _checksum(content, tensors)
+    write_file(path, save(tensors, {_KEY: json.dumps(content, ensure_ascii=False)}), force)
+
+
+def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
+    return {
+        "name": corpus.name,
+        "languages": corpus.languages,
+        "spellings": corpus.spellings,
+        "sets": [
+            [s.id, s.scope, [[f.language, " ".join(f.sounds)] for f in s.witnesses.values()]]
+            for s in corpus.informative
+        ],
+    }
+
+
+def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
+    sets = tuple(
+        CognateSet(id_, tuple(Form("", by, tuple(word.split(" "))) for by, word in words), scope)
+        for id_, scope, words in stored["sets"]
+    )
+    return Corpus(stored["name"], tuple(stored["languages"]), sets, spellings=stored["spellings"])
+
+
+def load_model(path: Path) -> Model:
+    if not path.is_file():
+        raise FevetError(f"There is no model file {path}. Check the path, or run fevet.train.")
+    try:
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+        if _KEY not in metadata:
+            raise FevetError(f"{path} is some other program's model. Make one with fevet.train.")
+        content = json.loads(metadata[_KEY])
+        if content["format_version"] > FORMAT_VERSION:
+            raise FevetError(
+                f"{path} has format version {content['format_version']}, and this fevet reads up "
+                f"to {FORMAT_VERSION}. Upgrade fevet."
+            )
+        tensors = load_file(path)
+        if content.pop("sha256") != _checksum(content, tensors):
+            raise FevetError(f"{path} is damaged: its checksum is wrong. {_RETRAIN}")
+        return _model(content, tensors)
+    except FevetError:
+        raise
+    except (SafetensorError, OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
+        raise FevetError(f"{path} is damaged or not a fevet model ({error}). {_RETRAIN}") from error
+
+
+def _model(content: dict[str, Any], tensors: dict[str, Tensor]) -> Model:
+    vocabulary = Vocabulary(
+        tuple(content["sounds"]),
+        tensors["vectors"].numpy().copy(),
+        tuple((dataset, id_) for dataset, id_ in content["languages"]),
+        np.array(content["ancestors"]),
+        tensors["counts"].numpy().copy(),
+    )
+
+    def owned(owner: str) -> dict[str, Tensor]:
+        prefix = f"{owner}/"
+        return {
+            k.removeprefix(prefix): t.clone() for k, t in tensors.items() if k.startswith(prefix)
+        }
+
+    def network(owner: str) -> Network:
+        result = new_network(Architecture(**content["architecture"]), vocabulary, seed=0)
+        result.load_state_dict(owned(owner))
+        return result
+
+    return Model(
+        [network(f"network{i}") for i in range(content["networks"])],
+        vocabulary,
+        [_corpus_from_json(stored) for stored in content["datasets"]],
+        content["beam"],
+        owned("ranker"),
+        network("imputer") if owned("imputer") else None,
+        content["record"],
+    )
