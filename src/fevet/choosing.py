@@ -51,12 +51,14 @@ def doubts(
     """Reasons for doubt, each with the highest probability that it allows."""
     lexicon, found = counts.lexicon, []
     new = [[s for s in word if s not in lexicon.index] for word in witnesses.values()]
+    if not counts.size:
+        found.append(("unsupervised: no form of this language was seen", DOUBTFUL))
     if any(new):
         sounds = listing(dict.fromkeys(sound for word in new for sound in word))
         found.append((f"sounds unseen in training: {sounds}", DOUBTFUL if all(new) else 1.0))
     if oddness > _ODD:
         found.append(("the witnesses look unlike the training words", DOUBTFUL))
-    if unseen > _UNSEEN:
+    if counts.size and unseen > _UNSEEN:
         found.append(("most of its correspondences were never seen", DOUBTFUL))
     if len(witnesses) == 1:
         k = counts.number(next(iter(witnesses)))

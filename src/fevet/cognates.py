@@ -141,6 +141,10 @@ class Corpus:
         """The sets that can teach something: those with two or more languages."""
         return tuple(cognates for cognates in self.sets if len(cognates.witnesses) > 1)
 
+    def spelled(self, form: Form) -> list[str]:
+        spelling = self.spellings.get(form.language, {})
+        return [spelling.get(sound, sound) for sound in form.sounds]
+
     def language(self, name: str) -> str:
         """The ID of a language, given its ID or an unambiguous name."""
         if name in self.languages:

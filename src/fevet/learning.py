@@ -94,6 +94,12 @@ def fit(corpora: Sequence[Corpus], settings: Settings, checkpoint: Path | None =
                 "to learn from. Judge some of its words, or, if it is the ancestor, use --ancestor."
             )
     ancestor = settings.ancestor
+    if ancestor and ancestor not in known:
+        log.warning(
+            "%s has no forms to learn from, so its reconstruction is unsupervised: a "
+            "guess from the daughters and from other families' ancestors.",
+            ancestor,
+        )
     with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
     ancestors = {(corpus.name, ancestor) for corpus in with_ancestor if ancestor}
     if settings.impute != "none":

@@ -34,26 +34,6 @@ class Model:
         rows = zip(self.vocabulary.languages, self.vocabulary.ancestors, strict=True)
         return [id_ for (name, id_), ancestor in rows if ancestor and name == dataset]
 
-    def as_rows(self, dataset: str | None) -> dict[int, list[Any]]:
-        """One dataset's training sets, as a LingPy dictionary."""
-        name = self.dataset("", [id_ for _, id_ in self.vocabulary.languages], dataset)
-        if len(self.corpora) != 1 and dataset is None:
-            raise FevetError("This model has no dataset, or several. Give data, or dataset=.")
-        rows = (
-            [
-                form.language,
-                cognates.key,
-                [spelling[form.language][s] for s in form.sounds],
-                cognates.key,
-            ]
-            for corpus in self.corpora
-            if corpus.name == name
-            for spelling in [corpus.spellings]
-            for cognates in corpus.informative
-            for form in cognates.forms
-        )
-        return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
-
     def dataset(self, name: str, languages: Collection[str], chosen: str | None) -> str | None:
         """Which of the model's datasets some data belongs to, or None if to none.
 

@@ -10,11 +10,11 @@ import pycldf
 
 from fevet.cognates import CognateSet, Form, Prediction, Query
 from fevet.correspondences.evidence import Evidence
-from fevet.errors import FevetError, suggestion
+from fevet.errors import FevetError, listing, suggestion
 from fevet.formats import log_summary, read
 from fevet.formats.cldf import CldfWordlist
 from fevet.formats.grouping import checked_word
-from fevet.formats.lingpy_objects import WordlistInMemory, to_lingpy
+from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
 from fevet.formats.source import Run, Source
 from fevet.job import Job
 from fevet.outputs import check_outputs
@@ -95,7 +95,13 @@ class Reconstructor:
         """A model that `save` or `fevet.train` wrote. Without data, it has its training sets."""
         if infile is None:
             model = load_model(Path(path))
-            infile = model.as_rows(settings.get("dataset"))
+            own = [c for c in model.corpora if settings.get("dataset") in (None, c.name)]
+            if len(own) != 1:
+                names = listing(corpus.name for corpus in model.corpora) or "none"
+                raise FevetError(
+                    f"Give data, or one of the datasets of {path} as dataset=: {names}."
+                )
+            infile = as_rows(own[0])
             trained = model.record["settings"]
             target = target or next(iter(trained["targets"]), trained["ancestor"])
         return cls(infile, target, model=path, **settings)
@@ -117,13 +123,8 @@ class Reconstructor:
         for cognates in corpus.sets:
             if target in cognates.witnesses:
                 languages = [id_ for id_ in (*self.languages, target) if id_ in cognates.witnesses]
-                words = [
-                    [
-                        corpus.spellings[id_][s].rpartition("/")[2]
-                        for s in cognates.witnesses[id_].sounds
-                    ]
-                    for id_ in languages
-                ]
+                spelled = (corpus.spelled(cognates.witnesses[id_]) for id_ in languages)
+                words = [[segment.rpartition("/")[2] for segment in word] for word in spelled]
                 whole_number = cognates.id.isdecimal() and str(int(cognates.id)) == cognates.id
                 yield (
                     int(cognates.id) if whole_number else cognates.id,

@@ -57,7 +57,7 @@ class Schedule:
     muon: bool = True
     decay: bool = True
     weight_decay: float = 0.01
-    dropout: float = 0.1
+    dropout: float = 0.15
     smoothing: float = 0.1
     feature_weight: float = 0.3
     #: Up to this share of a set's words is left out each time the set is drawn.
@@ -94,7 +94,9 @@ class Preset:
     shipped_base: bool = True
 
 
-_SCRATCH = Schedule(steps_per_root=8.0, step_range=(150, 20_000), rate=3e-3, embedding_rate=1.0)
+_SCRATCH = Schedule(
+    steps_per_root=8.0, step_range=(150, 20_000), rate=3e-3, embedding_rate=1.0, dropout=0.1
+)
 _SMALL = Architecture(width=128, encoder_layers=1, decoder_layers=2)
 _PAPER = Schedule(
     words=32 * 500 * 48,

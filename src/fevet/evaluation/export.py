@@ -15,7 +15,8 @@ def export(
     folder: Path, tables: Sequence[Table], errors: ErrorAnalysis, plot_format: str, force: bool
 ) -> None:
     figures = {"feature-heatmap": plots.heatmap(errors.co_occurrence())}
-    figures |= {"reliability": plots.reliability(t) for t in tables if t.name == "confidence"}
+    if confidence := next((table for table in tables if table.name == "confidence"), None):
+        figures["reliability"] = plots.reliability(confidence)
     with staged(folder, force, folder=True) as new:
         new.mkdir()
         for table in (*tables, *errors.tables()):

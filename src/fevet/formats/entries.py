@@ -11,6 +11,7 @@ from fevet.settings import Reading
 
 #: The value of `--cognates` that makes each concept a set.
 BY_CONCEPT = "concept"
+UNJUDGED = {"", "?", "-", "None"}
 _NO = {"", "0", "false", "no", "n", "f", "none", "null", "-", "falsch", "faux"}
 
 
@@ -131,12 +132,12 @@ def column_judgements(
     return judgements
 
 
-def groups_something(ids: Sequence[tuple[str, str]]) -> bool:
-    """Whether any (set, language) pairs put two languages together."""
+def _shared_ids(pairs: Sequence[tuple[str, str]]) -> set[str]:
+    """The IDs among (set, language) pairs that put two languages together."""
     first: dict[str, str] = {}
-    return any(
-        first.setdefault(id_, language) != language for id_, language in ids if id_ not in "0?"
-    )
+    return {
+        id_ for id_, language in pairs if first.setdefault(id_, language) != language
+    } - UNJUDGED
 
 
 def choose_source(
@@ -157,7 +158,9 @@ def choose_source(
                 + suggestion(reading.cognates, [*sources, BY_CONCEPT])
             )
         return known[header_key(reading.cognates)]
-    usable = [name for name, pairs in sources.items() if groups_something(pairs())]
+    shared = {name: _shared_ids(pairs()) for name, pairs in sources.items()}
+    # `0` may be a real ID, but a column with nothing else is the last resort.
+    usable = [name for name in shared if shared[name] - {"0"}] or [n for n in shared if shared[n]]
     if len(usable) > 1:
         notes.assumed.append(
             f"There are also judgements in {listing(usable[1:])}; --cognates chooses."

@@ -18,11 +18,10 @@ from fevet.cognates import (
     Word,
 )
 from fevet.errors import FevetError, listing
-from fevet.formats.entries import Entry, Judgement, Notes
+from fevet.formats.entries import UNJUDGED, Entry, Judgement, Notes
 from fevet.notation import morphemes, outside_brackets, spellings, to_word
 from fevet.settings import Reading
 
-_UNJUDGED = {"", "?", "-", "None"}
 _SAMPLES = 2000
 
 
@@ -125,7 +124,7 @@ def group(
     zero_is_unjudged: bool = False,
 ) -> Corpus:
     """The corpus that a wordlist's entries and judgements make."""
-    judged = [(j, _form(j)) for j in judgements if j.set_id not in _UNJUDGED]
+    judged = [(j, _form(j)) for j in judgements if j.set_id not in UNJUDGED]
     by_id: dict[str, list[Form]] = defaultdict(list)
     for judgement, form in judged:
         if form.sounds and not _is_negative(judgement.set_id):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fevet.cognates import Form
+from fevet.cognates import Corpus, Form
 from fevet.errors import FevetError
 from fevet.formats import wordlist
 from fevet.formats.entries import Entry
@@ -21,6 +21,20 @@ def _text(value: object) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(str, value))
     return "" if value is None else str(value)
+
+
+def _value(column: str, cell: str) -> object:
+    """A cell with the type that LingPy gives to its column in a file."""
+    types = import_lingpy().basictypes
+    if column in (*wordlist.TOKENS, "ALIGNMENT"):
+        return types.lists(cell.split())
+    numbers = [tidy_id(item) for item in cell.split()]
+    if column in wordlist.COGNATES and all(item.removeprefix("-").isdecimal() for item in numbers):
+        if column.endswith("IDS"):
+            return types.ints(numbers)
+        if column == "COGID" and len(numbers) < 2:
+            return int(numbers[0]) if numbers else 0
+    return cell
 
 
 class WordlistInMemory(wordlist.Wordlist):
@@ -46,6 +60,16 @@ class WordlistInMemory(wordlist.Wordlist):
         return []
 
 
+def as_rows(corpus: Corpus) -> dict[int, list[Any]]:
+    """A corpus as LingPy's dictionary, with each set for a concept."""
+    rows = (
+        [form.language, cognates.key, corpus.spelled(form), cognates.key]
+        for cognates in corpus.sets
+        for form in cognates.forms
+    )
+    return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
+
+
 def _as_wordlist(source: Source) -> wordlist.Wordlist:
     """Any dataset with whole-number IDs. COGNATESET_ID and FORM_ID keep the original ones."""
     sets, members = source.corpus.sets, defaultdict(list)
@@ -53,7 +77,9 @@ def _as_wordlist(source: Source) -> wordlist.Wordlist:
         for form in cognates.forms:
             members[form.id].append((number, form))
     entries = source.entries or [
-        Entry(f.id, f.language, s.id, list(f.sounds), "", {}) for s in sets for f in s.forms
+        Entry(f.id, f.language, s.id, source.corpus.spelled(f), "", {})
+        for s in sets
+        for f in s.forms
     ]
     partial = any(form.morpheme is not None for cognates in sets for form in cognates.forms)
 
@@ -102,7 +128,7 @@ def to_lingpy(source: Source, run: Run) -> Any:
     attested = {int(entry.id) for entry in listed.entries}
     for n, cells in enumerate(rows, 1):
         id_ = int(tidy_id(cells[keys.index("ID")])) if "ID" in keys else n
-        data[id_] = [tidy(cells[i]) for i in columns]
+        data[id_] = [_value(keys[i], tidy(cells[i])) for i in columns]
         if isinstance(source, WordlistInMemory) and listed is source and id_ in attested:
             data[id_][: len(source.rows[id_])] = map(copy.copy, source.rows[id_])
     with quiet_lingpy():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from fevet.cognates import Prediction
@@ -187,6 +188,9 @@ class Wordlist(Source):
         """Write as LingPy reads: UTF-8, tabs, whole-number IDs and titles as comments."""
         sheet = self.with_predictions(run)
         keys = [header_key(cell) for cell in sheet.header]
+        # LingPy cannot read the empty columns that a spreadsheet leaves at the sides.
+        rows = [line.cells for line in sheet.lines if line.cells]
+        used = [bool(key) or any(tidy(row[i]) for row in rows) for i, key in enumerate(keys)]
         numeric = {"ID", self._cognates, *COGNATES}
         structural = {self._tokens, self._language, self._concept}
 
@@ -194,7 +198,7 @@ class Wordlist(Source):
             return format_row(
                 [
                     tidy_id(cell) if key in numeric else tidy(cell) if key in structural else cell
-                    for key, cell in zip(keys, cells, strict=True)
+                    for key, cell in compress(zip(keys, cells, strict=True), used)
                 ]
             )
 
@@ -203,5 +207,5 @@ class Wordlist(Source):
             return "" if blank else text if text.startswith(("#", "@")) else f"# {text}"
 
         body = (cleaned(line.cells) if line.cells else remark(line.text) for line in sheet.lines)
-        header = format_row([tidy(cell) for cell in sheet.header])
+        header = format_row([tidy(cell) for cell in compress(sheet.header, used)])
         write_file(output, as_file([*map(remark, sheet.preamble), header, *body]), force)

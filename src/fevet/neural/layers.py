@@ -10,9 +10,6 @@ from torch.nn import functional
 #: Keys and values, each [batch, heads, positions, head width].
 KeysValues = tuple[Tensor, Tensor]
 BLOCKED = -1e9
-_ONEDNN = torch.backends.cpu.get_cpu_capability() == "AVX512" and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
-)
 
 
 class Dropout:
@@ -53,22 +50,13 @@ def as_bias(allowed: Tensor) -> Tensor:
     return (~allowed).unsqueeze(1).to(dtype) * BLOCKED
 
 
-class Linear(nn.Linear):
-    """Predicts through oneDNN where AVX-512 is present: MKL runs at half its speed on AMD."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        if _ONEDNN and x.is_cpu and torch.is_inference_mode_enabled() and x.numel() > 2**14:
-            return torch.ops.mkldnn._linear_pointwise(x, self.weight, self.bias, "none", [], "")
-        return super().forward(x)
-
-
 class Attention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.query = Linear(width, width, bias=False)
-        self.key_value = Linear(width, 2 * width, bias=False)
-        self.out = Linear(width, width, bias=False)
+        self.query = nn.Linear(width, width, bias=False)
+        self.key_value = nn.Linear(width, 2 * width, bias=False)
+        self.out = nn.Linear(width, width, bias=False)
 
     def keys_values(self, x: Tensor) -> KeysValues:
         both = self.key_value(x).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
@@ -89,7 +77,7 @@ class Attention(nn.Module):
 class FeedForward(nn.Sequential):
     def __init__(self, width: int) -> None:
         super().__init__(
-            nn.LayerNorm(width), Linear(width, 2 * width), nn.GELU(), Linear(2 * width, width)
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
         )
 
 

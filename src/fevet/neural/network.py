@@ -16,7 +16,6 @@ from fevet.neural.layers import (
     EncoderLayer,
     FeedForward,
     KeysValues,
-    Linear,
     as_bias,
 )
 from fevet.neural.vocabulary import END, HIDDEN, NEW, PAD, Vocabulary
@@ -65,12 +64,12 @@ class Network(nn.Module):
         self.role = nn.Embedding(2, 2 * width)
         self.position = nn.Embedding(MAX_WORD_LENGTH + 1, width)
         if architecture.inputs == "numeric":
-            self.feature_in = Linear(features, width)
+            self.feature_in = nn.Linear(features, width)
         else:
             self.sound_in = nn.Embedding(sounds, width, padding_idx=NEW)
         if architecture.inputs == "mixed":
-            self.feature_in = Linear(2 * features, width, bias=False)
-            self.neighbours = Linear(4 * features, width, bias=False)
+            self.feature_in = nn.Linear(2 * features, width, bias=False)
+            self.neighbours = nn.Linear(4 * features, width, bias=False)
             self.remaining = nn.Embedding(MAX_WORD_LENGTH + 1, width)
         self.encoder = nn.ModuleList(
             EncoderLayer(width, heads) for _ in range(architecture.encoder_layers)
@@ -80,13 +79,13 @@ class Network(nn.Module):
         )
         self.encoder_norm = nn.LayerNorm(width)
         self.decoder_norm = nn.LayerNorm(width)
-        self.feature_head = Linear(width, VALUES * features)
+        self.feature_head = nn.Linear(width, VALUES * features)
         if architecture.two_step_head:
             self.head = FeedForward(width)
-            self.sound_out = Linear(VALUES * features, sounds)
+            self.sound_out = nn.Linear(VALUES * features, sounds)
         else:
-            self.sound_out = Linear(width, sounds)
-            self.feature_out = Linear(2 * features, width, bias=False)
+            self.sound_out = nn.Linear(width, sounds)
+            self.feature_out = nn.Linear(2 * features, width, bias=False)
             self.prior_weight = nn.Parameter(torch.tensor(0.5))
         self._initialise()
         self._add_tables(vocabulary)

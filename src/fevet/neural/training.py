@@ -102,4 +102,4 @@ def train(
                 pace = _pace(step, steps) if schedule.decay else 1.0
                 losses.append(trainer.step(next(batches), pace).clone())
                 bar.update()
-            bar.set_postfix(loss=f"{torch.stack(losses).mean().item():.3f}")
+            bar.set_postfix(loss=f"{torch.stack(losses).mean().item():.3f}", refresh=False)

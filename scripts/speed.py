@@ -1,0 +1,207 @@
+"""Training speed beside a plain padded version of the paper's model, and accuracy after a time.
+
+python scripts/speed.py BENCHMARK [--minutes 5] [--device cpu]
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fevet.cognates import MAX_WORD_LENGTH, Corpus
+from fevet.evaluation.benchmark_data import ReflexData
+from fevet.evaluation.metrics import mean
+from fevet.evaluation.outcomes import Outcome, by_language
+from fevet.fitting import fit_networks
+from fevet.neural.batches import Member, Sampler
+from fevet.neural.devices import resolve_device, training_precision
+from fevet.neural.network import VALUES, new_network
+from fevet.neural.training import Trainer
+from fevet.neural.vocabulary import END, PAD, Vocabulary
+from fevet.predicting import Predictor
+from fevet.settings import PRESETS, Architecture, Schedule, Settings
+from fevet.sounds import FEATURES, Sounds
+from fevet.tables import Table
+
+PAPER = PRESETS["paper"]
+PAPER_BATCH = 48
+#: Takes one step, and returns how many target words it trained.
+Step = Callable[[], int]
+
+
+class Padded(nn.Module):
+    """The paper's model on `torch.nn.Transformer`: padded words, one target a set."""
+
+    def __init__(self, vocabulary: Vocabulary, shape: Architecture) -> None:
+        super().__init__()
+        width, features = shape.width, len(FEATURES)
+        self.values = nn.Parameter(torch.from_numpy(vocabulary.values).float(), requires_grad=False)
+        self.project = nn.Linear(features, width)
+        self.position = nn.Embedding(MAX_WORD_LENGTH + 1, width)
+        self.languages = nn.ModuleList(nn.Embedding(len(vocabulary.languages), width) for _ in "st")
+        self.transformer = nn.Transformer(
+            width,
+            shape.heads,
+            shape.encoder_layers,
+            shape.decoder_layers,
+            2 * width,
+            PAPER.from_scratch.dropout,
+            "gelu",
+            batch_first=True,
+            norm_first=True,
+        )
+        self.head = nn.Sequential(
+            nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width), nn.Dropout(0.5)
+        )
+        self.features = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, VALUES * features))
+        self.sounds = nn.Linear(VALUES * features, len(vocabulary.sounds))
+
+    def _embed(self, sounds: Tensor, language: Tensor, side: int) -> Tensor:
+        x = self.project(self.values[sounds]) + self.position.weight[: sounds.shape[-1]]
+        return x + self.languages[side](language).unsqueeze(-2)
+
+    def forward(
+        self, source: Tensor, languages: Tensor, target: Tensor, language: Tensor
+    ) -> Tensor:
+        """The loss. `source` is [sets, words, sounds], and `target` [sets, sounds]."""
+        padding = (source == PAD).flatten(0, 1)
+        padding[:, 0] = False  # An absent word must attend to something.
+        words = self._embed(source, languages, 0).flatten(0, 1)
+        memory = self.transformer.encoder(words, src_key_padding_mask=padding)
+        shifted = functional.pad(target[:, :-1], (1, 0), value=END)
+        causal = nn.Transformer.generate_square_subsequent_mask(target.shape[1], target.device)
+        x = self.transformer.decoder(
+            self._embed(shifted, language, 1),
+            memory.reshape(len(source), -1, memory.shape[-1]),
+            causal,
+            memory_key_padding_mask=(source == PAD).flatten(1),
+        )
+        features = self.features(x + self.head(x))
+        by_sound = functional.cross_entropy(self.sounds(features).mT, target, ignore_index=PAD)
+        logits = features.unflatten(-1, (VALUES, -1)).transpose(1, 2)
+        return by_sound + functional.cross_entropy(logits, self.values[target].long())
+
+
+def _padded(sets: Sequence[Sequence[Member]], device: torch.device) -> tuple[Tensor, Tensor]:
+    longest = max(len(member.sounds) for members in sets for member in members)
+    sounds = np.full((len(sets), max(map(len, sets)), longest), PAD)
+    languages = np.zeros(sounds.shape[:2], dtype=int)
+    for i, members in enumerate(sets):
+        for j, member in enumerate(members):
+            sounds[i, j, : len(member.sounds)], languages[i, j] = member.sounds, member.language
+    return torch.tensor(sounds, device=device), torch.tensor(languages, device=device)
+
+
+def padded_step(sampler: Sampler, device: torch.device, fevets_precision: bool) -> Step:
+    model, lots = Padded(sampler.vocabulary, PAPER.architecture).to(device), random.Random(0)
+    optimiser = torch.optim.AdamW(model.parameters(), PAPER.from_scratch.rate)
+
+    def step() -> int:
+        sets = [lots.sample(s, len(s)) for s in lots.choices(sampler.sets, k=PAPER_BATCH)]
+        target, language = _padded([members[:1] for members in sets], device)
+        with training_precision(device) if fevets_precision else nullcontext():
+            source = _padded([members[1:] for members in sets], device)
+            loss = model(*source, target[:, 0], language[:, 0])
+        loss.backward()
+        optimiser.step()
+        optimiser.zero_grad()
+        return PAPER_BATCH
+
+    return step
+
+
+def packed_step(sampler: Sampler, shape: Architecture, device: torch.device, compile: bool) -> Step:
+    trainer = Trainer(new_network(shape, sampler.vocabulary, 0), sampler.schedule, device, compile)
+    lots = np.random.default_rng(0)
+    trainer.reseed(lots)
+    batches = sampler.batches(lots, device)
+
+    def step() -> int:
+        batch = next(batches)
+        trainer.step(batch, pace=0.1)
+        return batch.words
+
+    return step
+
+
+def rates(step: Step, device: torch.device, seconds: float) -> tuple[float, float]:
+    """Targets a second and steps a second, after a warm-up."""
+    for _ in range(3):
+        step()
+    start, words = time.perf_counter(), []
+    while time.perf_counter() - start < seconds:
+        words.append(step())
+    if device.type != "cpu":
+        torch.accelerator.synchronize()
+    elapsed = time.perf_counter() - start
+    return sum(words) / elapsed, len(words) / elapsed
+
+
+def timed_training(
+    data: ReflexData, corpora: Sequence[Corpus], schedule: Schedule, settings: Settings
+) -> Table:
+    """Train one model on all datasets, and test it on each with no fine-tuning."""
+    start = time.perf_counter()
+    model = fit_networks(corpora, settings, replace(settings.recipe, from_scratch=schedule))
+    seconds, rows = time.perf_counter() - start, []
+    for name, variant in (("network alone", replace(model, ranker={})), ("with the check", model)):
+        scores = []
+        for dataset in data.datasets:
+            predictor = Predictor(variant, data.training(dataset, 0.1), settings)
+            predictions, answers = (
+                predictor.predict(data.queries(dataset, 0.1)),
+                data.answers(dataset, 0.1),
+            )
+            outcomes = [Outcome.of(p, answers[p.cognateset_id, p.language]) for p in predictions]
+            scores += by_language(outcomes).values()
+        rows.append((name, round(seconds), *mean(scores)))
+    return Table("", "", ("Reflexes at 0.10", "Training, s", "ED", "NED", "BC", "Exact"), rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", type=Path)
+    parser.add_argument("--seconds", type=float, default=10, help="for each speed measurement")
+    parser.add_argument("--minutes", type=float, default=0, help="also train this long, and test")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--compile", action="store_true")
+    args = parser.parse_args()
+    device, data = resolve_device(args.device), ReflexData(args.benchmark)
+    corpora = data.pretraining(0.1)
+    vocabulary = Vocabulary.of(corpora, (), Sounds())
+    sampler, default = Sampler(corpora, vocabulary, PAPER.from_scratch), PRESETS["default"]
+    own = Sampler(corpora, vocabulary, default.from_scratch)
+    steps = {
+        "padded, width 256, float32": padded_step(sampler, device, False),
+        "padded, width 256, fevet's precision": padded_step(sampler, device, True),
+        "packed, width 256": packed_step(sampler, PAPER.architecture, device, args.compile),
+        f"packed, default network, width {default.architecture.width}": packed_step(
+            own, default.architecture, device, args.compile
+        ),
+    }
+    measured = {name: rates(step, device, args.seconds) for name, step in steps.items()}
+    plain, same_precision = (rate for rate, _ in list(measured.values())[:2])
+    rows = [
+        (name, round(rate), f"{rate / plain:.1f}", f"{rate / same_precision:.1f}")
+        for name, (rate, _) in measured.items()
+    ]
+    print(f"{device}, {torch.get_num_threads()} threads")
+    header = ("Model", "Targets a second", "Times row 1", "Times row 2")
+    print(Table("", "", header, rows).render("pipe"), flush=True)
+    if args.minutes:
+        count = int(0.85 * 60 * args.minutes * list(measured.values())[-1][1])
+        schedule = replace(default.from_scratch, step_range=(count, count))
+        settings = Settings(base="none", device=args.device, compile=args.compile)
+        print(timed_training(data, corpora, schedule, settings).render("pipe"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+import logging
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from cldfbench.__main__ import main
+from helpers import family
+
+from fevet.learning import fit
+from fevet.predicting import Predictor
+from fevet.settings import Settings
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def fevet(capsys):
+    """Run a command as cldfbench does."""
+
+    def run(command, *arguments):
+        capsys.readouterr()
+        status = main([f"fevet.{command}", *map(str, arguments)], log=logging.getLogger("test"))
+        return Result(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("FEVET_DATA"):
+        pytest.skip("FEVET_DATA names no folder with the public datasets")
+    return Path(os.environ["FEVET_DATA"])
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The default preset, trained on the made-up family."""
+    return fit([family()], Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def predictor(model):
+    return Predictor(model, family(), Settings(device="cpu"))

@@ -1,0 +1,78 @@
+import pytest
+from helpers import family_wordlist
+
+from fevet import FeatureScorer
+from fevet.quiet import import_lingpy
+
+lingpy = import_lingpy()
+
+
+def test_costs_and_normalisation():
+    scorer = FeatureScorer()
+    assert scorer
+    assert scorer["p", "p"] == scorer["á/a", "a"] == scorer["+", "+"] == 1
+    assert scorer["p", "b"] == scorer["b", "p"] == pytest.approx(1 - 1 / 78)
+    # Both are voiceless stops, but only t has values for ant and distr.
+    assert scorer["p", "t"] == pytest.approx(1 - (1 + 1 + 2 + 2) / 78)
+    assert scorer["C", "V"] == scorer["+", "a"] == 0
+
+
+def test_a_score_does_not_depend_on_other_sounds_unless_asked():
+    scorer = FeatureScorer()
+    assert scorer["a", "⁵⁵"] < scorer["p", "b"] == FeatureScorer()["p", "b"]
+    papers = FeatureScorer(["p", "b", "t"])
+    assert (papers["b", "t"], papers["p", "b"]) == (0, pytest.approx(1 - 1 / 7))
+
+
+def test_nw_align():
+    assert lingpy.nw_align(list("tamu"), list("da"), scorer=FeatureScorer())[1] == list("da--")
+    assert lingpy.nw_align(list("tamu"), list("no"), scorer=FeatureScorer())[1] == list("--no")
+
+
+def test_multiple():
+    alignment = lingpy.Multiple([list("tama"), list("damo"), list("amu")])
+    alignment.prog_align(scoredict=FeatureScorer(), classes=False)
+    assert alignment.alm_matrix == [list("tama"), list("damo"), list("-amu")]
+
+
+class Counting(FeatureScorer):
+    calls = 0
+
+    def __getitem__(self, pair):
+        self.calls += 1
+        return super().__getitem__(pair)
+
+
+def wordlist():
+    words = [
+        ("A", "t a m a", 1),
+        ("B", "d a m o", 1),
+        ("C", "a m u", 1),
+        ("D", "i ⁵⁵ s u ³¹ l i ²²", 2),
+    ]
+    rows = ([language, "c", word.split(), word, id_] for language, word, id_ in words)
+    return dict(enumerate([["doculect", "concept", "tokens", "ipa", "cogid"], *rows]))
+
+
+def test_alignments():
+    alignments, scorer = lingpy.Alignments(wordlist(), ref="cogid"), Counting()
+    scorer.align(alignments)
+    assert list(alignments[3, "alignment"]) == list("-amu")
+    assert scorer.calls
+
+
+def test_lexstat():
+    lexstat, scorer = lingpy.LexStat(wordlist()), Counting()
+    scorer.cluster(lexstat, threshold=0.3, ref="found")
+    assert lexstat[1, "found"] == lexstat[2, "found"] != lexstat[4, "found"]
+    assert scorer.calls
+
+
+def test_alignments_from_a_file(tmp_path):
+    alignments = lingpy.Alignments(
+        str(family_wordlist(tmp_path / "w.tsv")), ref="cogid", transcription="form"
+    )
+    FeatureScorer().align(alignments)
+    assert all(
+        list(alignments[i, "alignment"]) == list(alignments[i, "tokens"]) for i in alignments
+    )

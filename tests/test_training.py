@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from helpers import family
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from fevet import FevetError
+from fevet.cognates import Query
+from fevet.learning import fit
+from fevet.neural import decoding, training
+from fevet.neural.batches import Member, Sampler
+from fevet.neural.devices import resolve_device
+from fevet.neural.network import new_network
+from fevet.neural.vocabulary import END, Vocabulary
+from fevet.predicting import Predictor
+from fevet.settings import PAPER_PROTO, PRESETS, Architecture, Schedule, Settings
+from fevet.sounds import Sounds
+
+CPU, META = torch.device("cpu"), torch.device("meta")
+CORPUS = family(20)
+VOCABULARY = Vocabulary.of([CORPUS], (), Sounds())
+TINY = Architecture(16, 2, 1, 1)
+GPUS = [
+    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")),
+    pytest.param(
+        "mps", marks=pytest.mark.skipif(not torch.backends.mps.is_available(), reason="no MPS")
+    ),
+]
+
+
+def trained(seed=0, checkpoint=None):
+    network = new_network(TINY, VOCABULARY, seed)
+    sampler = Sampler([CORPUS], VOCABULARY, Schedule(step_range=(9, 9), rows=2))
+    training.train(network, sampler, seed, CPU, checkpoint)
+    return torch.cat([parameter.flatten() for parameter in network.parameters()])
+
+
+def test_one_seed_gives_one_result_and_leaves_the_callers_randomness_alone():
+    state = torch.get_rng_state()
+    assert torch.equal(trained(1), trained(1))
+    assert not torch.equal(trained(1), trained(2))
+    assert torch.equal(state, torch.get_rng_state())
+
+
+def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHUNK", 3)
+    whole, step, calls = trained(), training.Trainer.step, []
+
+    def interrupted(*arguments):
+        calls.append(None)
+        if len(calls) == 8:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(training.Trainer, "step", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        trained(checkpoint=tmp_path / "state")
+    assert torch.equal(trained(checkpoint=tmp_path / "state"), whole)
+    assert len(calls) == 8 + 3
+    assert torch.equal(trained(1, tmp_path / "state"), trained(1))
+
+
+class OneDevice(TorchDispatchMode):
+    """Fails where an operation mixes devices. Reading a meta tensor's value fails by itself."""
+
+    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
+        tensors = [x for x in tree_leaves((arguments, keywords)) if torch.is_tensor(x) and x.ndim]
+        assert len({x.device for x in tensors}) <= 1, f"{function} mixes devices"
+        return function(*arguments, **(keywords or {}))
+
+
+def test_the_device_check_can_fail():
+    with pytest.raises(AssertionError), OneDevice():
+        torch.zeros(3, device=META)[torch.tensor([0])]
+    with pytest.raises(RuntimeError), OneDevice():
+        torch.zeros(1, device=META).item()
+
+
+@pytest.mark.parametrize("preset", [PRESETS["default"], PAPER_PROTO])
+def test_a_step_stays_on_its_device_and_never_reads_a_value(preset):
+    shape, schedule = replace(preset.architecture, width=16), preset.fine_tuning
+    trainer = training.Trainer(new_network(shape, VOCABULARY, 0), schedule, META)
+    sampler = Sampler([CORPUS], VOCABULARY, schedule, [("family", "Proto")])
+    with OneDevice():
+        batches = sampler.batches(np.random.default_rng(0), META)
+        assert [trainer.step(next(batches)).device for _ in range(2)] == [META, META]
+
+
+def test_decoding_makes_no_tensor_on_the_default_device():
+    network, word = new_network(TINY, VOCABULARY, 0), Member(1, (4, 5, END))
+    rows = decoding.rows_of([[word], [word, word]], VOCABULARY.values, network)
+    with torch.device("meta"), OneDevice():
+        queries = decoding.encode([network], rows)
+        assert all(decoding.search(queries, 2, beam=3))
+        assert len(decoding.score(queries, rows)) == 3
+
+
+@pytest.mark.parametrize("name", ["cuda:99", "gpu", "cuda:x"])
+def test_an_absent_device_is_refused(name):
+    with pytest.raises(FevetError, match=name):
+        resolve_device(name)
+
+
+@pytest.mark.parametrize("device", GPUS)
+def test_a_gpu_trains_and_predicts_as_the_cpu_does(device):
+    model = fit([family()], Settings(device=device))
+    queries = [Query(cognates, "North") for cognates in CORPUS.sets]
+    there, here = (
+        Predictor(model, CORPUS, Settings(device=d)).predict(queries) for d in (device, "cpu")
+    )
+    assert [p.segments for p in there] == [p.segments for p in here]
+    assert [p.segments for p in there] == [s.witnesses["North"].sounds for s in CORPUS.sets]
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")
+def test_a_cuda_step_does_not_wait_for_the_device():
+    cuda = torch.device("cuda")
+    trainer = training.Trainer(new_network(TINY, VOCABULARY, 0), Schedule(), cuda)
+    batches = Sampler([CORPUS], VOCABULARY, Schedule()).batches(np.random.default_rng(0), cuda)
+    trainer.step(next(batches))
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        loss = trainer.step(next(batches))
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert loss.isfinite()
