@@ -18,7 +18,7 @@ from torch.nn import functional
 
 from fevet.cognates import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark_data import ReflexData
-from fevet.evaluation.metrics import mean
+from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.fitting import fit_networks
 from fevet.neural.batches import Member, Sampler
@@ -153,7 +153,7 @@ def timed_training(
     model = fit_networks(corpora, settings, replace(settings.recipe, from_scratch=schedule))
     seconds, rows = time.perf_counter() - start, []
     for name, variant in (("network alone", replace(model, ranker={})), ("with the check", model)):
-        scores = []
+        scores: list[Scores] = []
         for dataset in data.datasets:
             predictor = Predictor(variant, data.training(dataset, 0.1), settings)
             predictions, answers = (

@@ -8,13 +8,21 @@ from fevet.cognates import Corpus
 from fevet.formats import read
 
 
-def datasets(folder: Path, use: str) -> list[tuple[Corpus, list[str]]]:
-    """The corpora for one use, "training" or "held-out", each with its ancestors."""
+def _rows(use: str) -> dict[str, dict[str, str]]:
+    """The rows for one use, "training" or "held-out", by the name of the dataset's folder."""
     with (Path(__file__).parent / "datasets.tsv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["Use"] == use]
+    return {Path(row["Path"].removesuffix("/cognates.tsv")).name: row for row in rows}
+
+
+def families(use: str) -> dict[str, str]:
+    return {name: row["Family"] for name, row in _rows(use).items()}
+
+
+def datasets(folder: Path, use: str) -> list[tuple[Corpus, list[str]]]:
+    """Each corpus with its ancestors."""
     found = []
-    for row in rows:
-        path = folder / row["Path"]
-        corpus = replace(read(path).corpus, name=path.name if path.is_dir() else path.parent.name)
-        found.append((corpus, [corpus.language(name) for name in row["Ancestors"].split()]))
+    for name, row in _rows(use).items():
+        corpus = replace(read(folder / row["Path"]).corpus, name=name)
+        found.append((corpus, [corpus.language(id_) for id_ in row["Ancestors"].split()]))
     return found

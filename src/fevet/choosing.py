@@ -16,6 +16,7 @@ from fevet.errors import listing
 DOUBTFUL = 0.25
 #: The same, for a single witness that has told little about the target before.
 WEAK = 0.4
+UNSUPERVISED = ("unsupervised: no form of this language was seen", DOUBTFUL)
 _FEW_SETS, _IRREGULAR, _ODD, _UNSEEN = 20, 0.5, 0.4, 0.5
 
 
@@ -31,9 +32,9 @@ def sound_shares(
     totals: list[dict[str, float]] = [defaultdict(float) for _ in word]
     for other, share in zip(words, shares.tolist(), strict=True):
         sounds = list(word)
-        for edit, at, other_at in Levenshtein.editops(word, other).as_list():
-            if edit != "insert":
-                sounds[at] = other[other_at] if edit == "replace" else "-"
+        for edit in Levenshtein.editops(word, other):
+            if edit.tag != "insert":
+                sounds[edit.src_pos] = other[edit.dest_pos] if edit.tag == "replace" else "-"
         for total, sound in zip(totals, sounds, strict=True):
             total[sound] += share
     return [
@@ -51,14 +52,12 @@ def doubts(
     """Reasons for doubt, each with the highest probability that it allows."""
     lexicon, found = counts.lexicon, []
     new = [[s for s in word if s not in lexicon.index] for word in witnesses.values()]
-    if not counts.size:
-        found.append(("unsupervised: no form of this language was seen", DOUBTFUL))
     if any(new):
         sounds = listing(dict.fromkeys(sound for word in new for sound in word))
         found.append((f"sounds unseen in training: {sounds}", DOUBTFUL if all(new) else 1.0))
     if oddness > _ODD:
         found.append(("the witnesses look unlike the training words", DOUBTFUL))
-    if counts.size and unseen > _UNSEEN:
+    if unseen > _UNSEEN:
         found.append(("most of its correspondences were never seen", DOUBTFUL))
     if len(witnesses) == 1:
         k = counts.number(next(iter(witnesses)))

@@ -16,7 +16,8 @@ from pathlib import Path
 from fevet.errors import FevetError
 from fevet.settings import IMPUTATIONS, PRESETS, SCOPES, Reading, Settings
 
-Parser, Arguments = argparse.ArgumentParser, argparse.Namespace
+Parser = argparse.ArgumentParser
+Arguments = argparse.Namespace
 DATA_HELP = "a CLDF Wordlist (folder or metadata), a LingPy wordlist or a cognate table"
 FORMATS = (
     "pipe",
@@ -192,7 +193,7 @@ def get_settings(args: Arguments) -> Settings:
     resolve_device(args.device)
     values = {f.name: getattr(args, f.name) for f in fields(Settings) if hasattr(args, f.name)}
     targets = tuple(getattr(args, "target", None) or ())
-    return Settings(**values | {"targets": targets, "clts": args.clts_folder})
+    return Settings(**values, targets=targets, clts=args.clts_folder)
 
 
 def add_witnesses(parser: Parser, least: int) -> None:

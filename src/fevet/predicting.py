@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from fevet.choosing import doubts, least_expected_distance, sound_shares
+from fevet.choosing import UNSUPERVISED, doubts, least_expected_distance, sound_shares
 from fevet.cognates import Alternative, Corpus, Prediction, Query, Word
 from fevet.correspondences.candidates import Witnesses, checking, suggestions
 from fevet.correspondences.counts import Correspondences
@@ -126,7 +126,8 @@ class Predictor:
         with progress("predicting", len(queries), "word") as bar:
             for target, numbers in self.batches(queries):
                 batch = [queries[i] for i in numbers]
-                answer = self._checked if self._ranker else self._unchecked
+                checkable = self._ranker and target in self.lexicon.languages
+                answer = self._checked if checkable else self._unchecked
                 found.update(zip(numbers, answer(target, batch), strict=True))
                 bar.update(len(batch))
         return [found[i] for i in range(len(queries))]
@@ -178,12 +179,15 @@ class Predictor:
             yield self._prediction(queries[q], words, shares, best, float(listed), reasons)
 
     def _unchecked(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
-        """The network's own best word and probability, as in the paper."""
+        """By the network alone: as in the paper, or for a target with no forms to count."""
         witnesses = self.proposer.encode(self._heard(target, queries))
         beams = self.proposer.search(target, witnesses, self.model.beam, self.settings.novel_sounds)
         for query, beam in zip(queries, beams, strict=True):
             chances = np.exp([scores.sum(dtype=float) for scores in beam.values()]) + 1e-300
-            yield self._prediction(query, list(beam), chances / chances.sum(), 0, chances.sum(), [])
+            words, shares = list(beam), chances / chances.sum()
+            best = least_expected_distance(words, shares)
+            reasons = [] if target in self.lexicon.languages else [UNSUPERVISED]
+            yield self._prediction(query, words, shares, best, chances.sum(), reasons)
 
     def _prediction(
         self,

@@ -32,7 +32,7 @@ def split_options(
     )
     for name in options.keys() - reading - settings:
         raise TypeError(f"Unknown setting '{name}'. {suggestion(name, reading | settings)}")
-    values = dict(options, filters=tuple(dict(options.get("filters", ())).items()))
+    values: dict[str, Any] = dict(options, filters=tuple(dict(options.get("filters", ())).items()))
     targets = (target,) if isinstance(target, str) else tuple(target or ())
     return (
         Reading(**{name: value for name, value in values.items() if name in reading}),

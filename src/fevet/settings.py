@@ -193,7 +193,7 @@ class Settings:
 
     def record(self) -> dict[str, Any]:
         """The settings as they are stored: file names without the folders of this computer."""
-        values = asdict(self) | {"targets": list(self.targets)}
+        values: dict[str, Any] = asdict(self) | {"targets": list(self.targets)}
         return values | {key: Path(values[key]).name for key in ("base", "clts") if values[key]}
 
     @property

@@ -84,9 +84,7 @@ def suggestions(
     scores = counts.scores[number[columns], lineup.columns.first.sound[columns]]
     np.add.at(votes, lineup.slot[columns], weight[:, None] * scores)
     votes /= np.bincount(lineup.slot[columns], weight, len(votes))[:, None] + 1e-9
-    usage = (
-        lexicon.counts[lexicon.languages[counts.target]] if counts.size else lexicon.counts.sum(0)
-    )
+    usage = lexicon.counts[lexicon.languages[counts.target]]
     votes += np.where(usage > 0, 0.2 * np.log(usage + 1e-9), -np.inf)
     votes[:, : EDGE + 1] = -np.inf
 

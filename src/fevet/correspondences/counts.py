@@ -63,6 +63,7 @@ def conditions(
         "left": plain * size + given.left,
         "right": plain * size + given.right,
         "far": plain * size + given.far,
+        "far class": plain * NATURAL_CLASSES + natural[given.far],
         "both": (plain * size + given.left) * size + given.right,
         "other left": plain * size + other.left,
         "other right": plain * size + other.right,
@@ -167,7 +168,7 @@ class Correspondences:
 
     def phonotactics(self, words: Words) -> list[np.ndarray]:
         """The unigram, bigram and trigram probability of each sound and word end."""
-        estimates = [np.float32(1 / len(self.lexicon.sounds))]
+        estimates = [np.array(1 / len(self.lexicon.sounds), dtype=np.float32)]
         for tally, (history, sound) in zip(self._ngrams, self._histories(words), strict=True):
             estimates.append(tally(history, sound).smoothed(estimates[-1]))
         return estimates[1:]

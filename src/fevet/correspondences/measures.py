@@ -13,10 +13,10 @@ from fevet.correspondences.lexicon import EDGE, GAP
 from fevet.sounds import TONE, VOWEL
 
 #: The widths of `Measures.columns`, `.slots`, `.candidates` and `.queries`.
-COLUMN, SLOT, CANDIDATE, QUERY = 51, 12, 7, 6
+COLUMN, SLOT, CANDIDATE, QUERY = 53, 12, 7, 6
 #: The column measures log P(candidate's sound | witness's) and its reverse, in full context.
-FIT = [9, 27]
-_CONTEXTS = ("classes", "left", "right", "far", "other left", "other right")
+FIT = [10, 29]
+_CONTEXTS = ("left", "right", "far", "far class", "other left", "other right")
 
 
 class Measures(NamedTuple):
@@ -53,7 +53,7 @@ def _conditionals(
     pooled = seen["pooled"].smoothed(expected)
     plain = seen["plain"].smoothed(0.7 * expected + 0.3 * pooled)
     by_class = seen["classes"].smoothed(plain)
-    near = {name: seen[name].smoothed((plain + by_class) / 2) for name in _CONTEXTS[1:]}
+    near = {name: seen[name].smoothed((plain + by_class) / 2) for name in _CONTEXTS}
     both = seen["both"].smoothed((near["left"] + near["right"]) / 2)
     estimates = (expected, pooled, plain, by_class, *near.values(), both)
     amounts = (

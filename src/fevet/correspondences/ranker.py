@@ -1,6 +1,7 @@
 """A small network that weighs the counts against the Transformer, the same for every family."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -48,7 +49,7 @@ class Ranker(nn.Module):
 
     def forward(self, measures: Measures) -> tuple[Tensor, Tensor]:
         """log P(candidate | one of them is right), and for each query the logit that one is."""
-        m = Measures(*map(torch.as_tensor, measures))
+        m: Any = Measures._make(map(torch.as_tensor, measures))
         queries, candidates, witnesses = len(m.queries), len(m.candidates), len(m.witness_query)
         distinct = self.column(m.columns)
         # A witness is trusted by how its columns look across all candidates.

@@ -1,7 +1,7 @@
 """What CLDF and LingPy wordlists have in common: words, and judgements about them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fevet.errors import FevetError, listing, suggestion
@@ -141,7 +141,7 @@ def _shared_ids(pairs: Sequence[tuple[str, str]]) -> set[str]:
 
 
 def choose_source(
-    sources: dict[str, Callable[[], Sequence[tuple[str, str]]]],
+    sources: Mapping[str, Callable[[], Sequence[tuple[str, str]]]],
     other_columns: Sequence[str],
     reading: Reading,
     notes: Notes,

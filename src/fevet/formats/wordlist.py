@@ -1,5 +1,6 @@
 """LingPy and EDICTOR wordlists: a word a row, with COGID or COGIDS."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
@@ -52,14 +53,12 @@ def is_header(keys: list[str]) -> bool:
 def quintiles(prediction: Prediction) -> str:
     """Each sound as five choices, such as `p|p|p|b|b`, which EDICTOR draws as a bar."""
     cells = []
-    for choices in prediction.sound_alternatives:
-        seats = dict.fromkeys((sound for sound, _ in choices), 0)
-        for seat in range(5):  # Sainte-Laguë, with the first seat for the predicted sound.
+    for own, choices in zip(prediction.segments, prediction.sound_alternatives, strict=True):
+        seats = Counter([own])
+        while seats.total() < 5:  # By Sainte-Laguë, after a first seat for the predicted sound.
             claims = {sound: share / (2 * seats[sound] + 1) for sound, share in choices}
-            own = prediction.segments[len(cells)]
-            seats[own if seat == 0 else max(claims, key=claims.__getitem__)] += 1
-        order = sorted(seats, key=lambda sound: sound != prediction.segments[len(cells)])
-        cells.append("|".join(sound for sound in order for _ in range(seats[sound])))
+            seats[max(claims, key=claims.__getitem__)] += 1
+        cells.append("|".join(seats.elements()))
     return " ".join(cells)
 
 

@@ -72,9 +72,9 @@ def lay_out(
         position,
         sizes[word] - 1 - position,
     ]
-    table = table.reshape(7, len(rows), length)
-    sound, *rest = send(table, device)
-    return Rows(sound, send(values[table[0]], device), *rest)
+    grid = table.reshape(7, len(rows), length)
+    sound, *rest = send(grid, device)
+    return Rows(sound, send(values[grid[0]], device), *rest)
 
 
 def _places(row: Sequence[Group]) -> Iterator[tuple[int, int, Group, Member]]:

@@ -67,12 +67,13 @@ def optimisers(network: Network, schedule: Schedule) -> list[torch.optim.Optimiz
             embeddings.append(parameter)
         else:
             rest.append(parameter)
+    groups: list[dict[str, Any]] = [
+        {"params": rest},
+        {"params": embeddings, "lr": schedule.rate * schedule.embedding_rate},
+    ]
     result: list[torch.optim.Optimizer] = [
         torch.optim.AdamW(
-            [
-                {"params": rest},
-                {"params": embeddings, "lr": schedule.rate * schedule.embedding_rate},
-            ],
+            groups,
             lr=schedule.rate,
             betas=(0.9, 0.98 if schedule.muon else 0.999),
             weight_decay=schedule.weight_decay,

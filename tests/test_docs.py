@@ -1,0 +1,73 @@
+"""The `sh` and `python` examples of the docs, run with little training."""
+
+import logging
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from cldfbench.__main__ import main
+from helpers import EXAMPLE, ROOT, is_valid
+
+from fevet import Reconstructor
+from fevet.formats import read
+from fevet.quiet import quiet_lingpy
+from fevet.settings import PRESETS
+
+
+@pytest.fixture(autouse=True)
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLE, tmp_path / "examples" / "polynesian")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(PRESETS, "default", PRESETS["quick"])
+
+
+def examples(page, language):
+    found = re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert found
+    return found
+
+
+def run_commands(fevet, page):
+    for line in "".join(examples(page, "sh")).splitlines():
+        _, command, *arguments = shlex.split(line)
+        result = fevet(command.removeprefix("fevet."), *arguments, "--budget", 0.2)
+        assert result.status == 0, result.err
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_commands(fevet, page):
+    run_commands(fevet, page)
+
+
+def test_edictor(fevet):
+    with quiet_lingpy():
+        Reconstructor(EXAMPLE).to_wordlist([]).output("tsv", filename="wordlist")
+    run_commands(fevet, "docs/edictor.md")
+    assert len(read(Path.cwd() / "predicted.tsv").stored) == 6 * 150 - 814
+
+
+def test_python():
+    names = {}
+    with quiet_lingpy():
+        exec("\n".join(examples("docs/python.md", "python")), names)
+    assert "featureid" in names["lexstat"].columns
+
+
+def test_cldfbench(tmp_path):
+    (tmp_path / "cldfbench_polynesian.py").write_text(examples("docs/cldfbench.md", "python")[0])
+    arguments = ["makecldf", "cldfbench_polynesian.py", "--glottolog", "-"]
+    assert main(arguments, log=logging.getLogger("test")) == 0
+    assert is_valid(tmp_path / "cldf")
+    assert {language for (_, _, language), _ in read(tmp_path / "cldf").stored} == {"Tongan"}
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
+            text = (page.parent / target if target else page).read_text("utf-8")
+            headings = re.findall(r"(?m)^#+ (.*)", text)
+            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor
