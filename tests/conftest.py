@@ -10,6 +10,7 @@ from helpers import family
 from fevet.learning import fit
 from fevet.predicting import Predictor
 from fevet.settings import Settings
+from fevet.storage import save_model
 
 
 class Result(NamedTuple):
@@ -41,6 +42,13 @@ def data():
 def model():
     """The default preset, trained on the made-up family."""
     return fit([family()], Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def saved(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "family.fevet"
+    save_model(model, path)
+    return path
 
 
 @pytest.fixture(scope="session")

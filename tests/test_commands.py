@@ -19,17 +19,10 @@ from helpers import (
 
 from fevet.formats import read
 from fevet.neural.training import Trainer
-from fevet.storage import save_model
-
-
-@pytest.fixture
-def saved(model, tmp_path):
-    save_model(model, tmp_path / "model.fevet")
-    return tmp_path / "model.fevet"
 
 
 def test_help_lists_the_commands_and_imports_nothing_heavy():
-    names = ("train", "predict", "evaluate", "benchmark")
+    names = ("train", "predict", "evaluate", "audit", "benchmark")
     code = """
 import sys
 sys.modules["pylexibank"] = None  # A test dependency, whose own commands import LingPy.
@@ -164,6 +157,10 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
         ("predict in --output out --table junk", "--force"),
         ("predict in --table in/forms.csv --force", "already an input"),
         ("predict in --output out --results-only", "needs a cognate table"),
+        ("predict in --target Proto --sheet sheet.tsv", "no speakers"),
+        ("predict in --sheet page.html", "already an input or output"),
+        ("audit in --preset paper", "correspondence check"),
+        ("evaluate --sheet junk", "no elicitation sheet"),
         ("train in --output junk", "--force"),
         ("train in unjudged --output model", "LexStat"),
         ("evaluate", "either DATA"),

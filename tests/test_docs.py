@@ -36,7 +36,7 @@ def run_commands(fevet, page):
         assert result.status == 0, result.err
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/fieldwork.md"])
 def test_commands(fevet, page):
     run_commands(fevet, page)
 

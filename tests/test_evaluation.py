@@ -18,9 +18,9 @@ from fevet.evaluation.baselines import baseline
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.metrics import score
 from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
-from fevet.evaluation.splits import folds, hold_out
 from fevet.formats import read
 from fevet.sounds import FEATURES
+from fevet.splits import folds, hold_out
 
 
 def outcome(predicted, gold, family=""):

@@ -9,15 +9,8 @@ from sklearn.svm import SVC
 
 from fevet import FevetError, Reconstructor
 from fevet.quiet import import_lingpy
-from fevet.storage import save_model
 
 lingpy = import_lingpy()
-
-
-@pytest.fixture
-def saved(model, tmp_path):
-    save_model(model, tmp_path / "model")
-    return tmp_path / "model"
 
 
 def lingrex_script(cls, path):

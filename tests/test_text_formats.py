@@ -153,3 +153,21 @@ def test_text_is_never_a_formula_or_latex(tmp_path):
     assert [row["WORD"] for _, row in read_tsv(tmp_path / "t.tsv", ["Word"])] == cells
     latex = Table("t", "T", ["Word"], [["*a & b_c"]]).render("latex")
     assert r"{*}a \& b\_c" in latex
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "COGID|Gloss|A|B\n1|hand|tʃama|tʰama",
+        "ID|DOCULECT|TOKENS|COGID\n1|A|tʃama|1.00E+00\n2|B|tʰama|１",
+    ],
+)
+def test_whole_words_in_place_of_segments(tmp_path, text):
+    source = read(write(tmp_path / "t.tsv", text))
+    assert words_of(source.corpus) == {"1": ["A: tʃ a m a", "B: tʰ a m a"]}
+    assert "LingPy segmented the words" in " ".join(source.notes.assumed)
+
+
+def test_language_names_that_look_like_slips_are_reported(tmp_path):
+    source = read(write(tmp_path / "t.tsv", "COGID|Atsi|ATSI.|Bola\n1|t a|t a|t a"))
+    assert source.notes.warnings[0].endswith("Atsi, ATSI..")

@@ -15,7 +15,7 @@ from assessment import assess
 from pretrain import pretrain
 from ranking import blocks, fit_ranker
 from recipe import families
-from safetensors.torch import save_file
+from safetensors.torch import save
 from validation import tasks
 
 from fevet.settings import Settings
@@ -35,7 +35,7 @@ def main() -> None:
         pretrain(args.data, base, args.work / "base", Settings(device=args.device))
     settings = Settings(base=base, device=args.device)
     data = [b for task in tasks(args.data) for b in blocks(task, settings, args.work / "tasks")]
-    save_file(fit_ranker(data).state_dict(), SHIPPED_RANKER)
+    SHIPPED_RANKER.write_bytes(save(fit_ranker(data).state_dict()))
     shutil.copyfile(base, SHIPPED_BASE)
     print(render_all(assess(data, families("held-out"), fit_ranker), "pipe"))
 

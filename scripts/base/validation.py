@@ -9,7 +9,7 @@ from typing import NamedTuple
 from recipe import datasets
 
 from fevet.cognates import Corpus, Query, Word
-from fevet.evaluation.splits import hold_out
+from fevet.splits import hold_out
 
 
 class Task(NamedTuple):

@@ -224,6 +224,15 @@ def add_format(parser: Parser) -> None:
     )
 
 
+def add_report(parser: Parser) -> None:
+    parser.add_argument(
+        "--report",
+        metavar="FILE.html",
+        type=Path,
+        help="write a page with the alignments and their evidence",
+    )
+
+
 def add_force(parser: Parser) -> None:
     parser.add_argument("--force", action="store_true", help="replace existing output")
 

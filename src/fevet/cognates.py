@@ -141,6 +141,9 @@ class Corpus:
         """The sets that can teach something: those with two or more languages."""
         return tuple(cognates for cognates in self.sets if len(cognates.witnesses) > 1)
 
+    def gloss(self, concept: str) -> str:
+        return self.glosses.get(concept, concept)
+
     def spelled(self, form: Form) -> list[str]:
         spelling = self.spellings.get(form.language, {})
         return [spelling.get(sound, sound) for sound in form.sounds]

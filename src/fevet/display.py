@@ -18,7 +18,7 @@ def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
         (
             p.cognateset_id,
             p.language,
-            corpus.glosses.get(p.concept, p.concept),
+            corpus.gloss(p.concept),
             shown(p.segments),
             p.probability,
             ", ".join(f"{shown(a.segments)} ({a.probability:.2f})" for a in p.alternatives[:2]),

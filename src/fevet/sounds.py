@@ -182,7 +182,7 @@ def distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     Plus against minus costs 1, and either against "not applicable" costs 2.
     """
     plus, minus, neither = (np.equal(first, v).astype(np.float32) for v in (1, -1, 0))
-    plus2, minus2, neither2 = ((v == second.T).astype(np.float32) for v in (1, -1, 0))
+    plus2, minus2, neither2 = (np.equal(second.T, v).astype(np.float32) for v in (1, -1, 0))
     return plus @ minus2 + minus @ plus2 + 2 * (neither @ (1 - neither2) + (1 - neither) @ neither2)
 
 

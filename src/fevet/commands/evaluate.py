@@ -41,6 +41,10 @@ def register(parser: cli.Parser) -> None:
         type=Path,
         help="write all tables (text, TSV, LaTeX) and plots into this folder",
     )
+    parser.add_argument(
+        "--sheet", metavar="FILE", type=Path, help="score a filled-in elicitation sheet"
+    )
+    cli.add_report(parser)
     cli.add_analysis(parser)
     cli.add_force(parser)
     cli.add_format(parser)
@@ -52,9 +56,9 @@ def register(parser: cli.Parser) -> None:
 
 def _held_out(args: cli.Arguments) -> "Comparison":
     from fevet.evaluation.cross_validation import cross_validate
-    from fevet.evaluation.splits import folds, hold_out
     from fevet.formats import log_summary, read
     from fevet.job import Job
+    from fevet.splits import folds, hold_out
 
     settings = cli.get_settings(args)
     source = read(args.data, cli.get_reading(args))
@@ -65,18 +69,25 @@ def _held_out(args: cli.Arguments) -> "Comparison":
         splits = [hold_out(corpus, args.test_size, settings.seed, settings.wanted)]
     else:
         splits = folds(corpus, args.folds, settings.seed, settings.wanted)
-    baselines = [] if args.baselines is None else args.baselines or list(BASELINES)
+    everyone = args.report or args.baselines is not None
+    baselines = args.baselines or (list(BASELINES) if everyone else [])
     without = [job.language(name) for name in args.without]
-    return cross_validate(splits, settings, baselines, without, args.min_witnesses)
+    return cross_validate(
+        splits, settings, baselines, without, args.min_witnesses, bool(args.report)
+    )
 
 
 def _from_files(args: cli.Arguments) -> "Comparison":
     from fevet.evaluation.cross_validation import Comparison
     from fevet.evaluation.matching import against_gold
+    from fevet.evaluation.sheets import score_sheet
     from fevet.formats import log_summary, read
 
     if args.baselines is not None:
-        raise FevetError("The baselines need training data. Give DATA instead of --predictions.")
+        raise FevetError("The baselines need training data. Give DATA instead of predictions.")
+    if args.sheet:
+        outcomes, answers = score_sheet(args.sheet)
+        return Comparison(outcomes, tables=[answers])
     gold = read(args.gold, cli.get_reading(args))
     log_summary(gold)
     corpus = gold.corpus
@@ -89,17 +100,21 @@ def _from_files(args: cli.Arguments) -> "Comparison":
 def run(args: cli.Arguments) -> None:
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.outcomes import calibration_tables, score_table
-    from fevet.outputs import check_folder
+    from fevet.files import write_file
+    from fevet.outputs import check_files, check_folder
     from fevet.tables import render_all
 
-    if bool(args.data) == bool(args.predictions) or bool(args.predictions) != bool(args.gold):
-        raise FevetError("Give either DATA, or --predictions with --gold.")
-    inputs = [path for path in (args.data, args.predictions, args.gold) if path]
+    inputs = [path for path in (args.data, args.predictions, args.sheet) if path]
+    if len(inputs) != 1 or bool(args.predictions) != bool(args.gold):
+        raise FevetError("Give either DATA, or --predictions with --gold, or --sheet.")
+    inputs += [args.gold] if args.gold else []
     if args.output:
         check_folder(args.output, inputs, args.force)
+    check_files([args.report], inputs, args.force)
     result = _held_out(args) if args.data else _from_files(args)
 
-    scores = [score_table(result.fevet), *([result.table()] if result.baselines else [])]
+    scores = [score_table(result.fevet), *result.tables]
+    scores += [result.table()] if result.baselines else []
     calibration = calibration_tables(result.fevet)
     shown = scores + calibration * args.calibration
     if calibration and not args.calibration:
@@ -110,11 +125,14 @@ def run(args: cli.Arguments) -> None:
             error,
             top_five,
         )
-    if args.errors or args.output:
+    if args.errors or args.output or args.report:
+        from fevet.evaluation.export import export, page
+
         errors = ErrorAnalysis(result.fevet, args.clts_folder)
         shown += errors.tables() if args.errors else []
         if args.output:
-            from fevet.evaluation.export import export
-
             export(args.output, scores + calibration, errors, args.plot_format, args.force)
+        if args.report:
+            content = page(inputs[0].resolve().name, result, scores + calibration, errors)
+            write_file(args.report, content, args.force)
     print(render_all(shown, args.format))

@@ -42,6 +42,13 @@ def register(parser: cli.Parser) -> None:
         action="store_true",
         help="print the sound correspondences behind each predicted sound",
     )
+    group.add_argument(
+        "--sheet",
+        metavar="FILE.tsv",
+        type=Path,
+        help="write an elicitation sheet, and beside it a page to print",
+    )
+    cli.add_report(parser)
     cli.add_force(parser)
     cli.add_format(parser)
     cli.add_settings(parser)
@@ -51,12 +58,15 @@ def register(parser: cli.Parser) -> None:
 @cli.command
 def run(args: cli.Arguments) -> None:
     from fevet.display import evidence_table, prediction_list
+    from fevet.fieldwork import sheet_file, sheet_rows, spoken
     from fevet.files import write_file
     from fevet.formats import log_summary, read
     from fevet.formats.flat import prediction_table
     from fevet.formats.table import CognateTable
     from fevet.job import Job
     from fevet.outputs import check_outputs
+    from fevet.report.items import explained
+    from fevet.report.page import render, report
     from fevet.storage import load_model
 
     settings = cli.get_settings(args)
@@ -67,15 +77,27 @@ def run(args: cli.Arguments) -> None:
         raise FevetError(
             "--results-only needs a cognate table and --output. Otherwise use --table."
         )
-    files = [args.table]
+    page = args.sheet and args.sheet.parent / f"{args.sheet.stem}.html"
+    files = [args.table, args.report, args.sheet, page]
     check_outputs(source, args.output, files, args.force, [args.model])
     log_summary(source)
 
     job = Job(source, settings, args.model and load_model(args.model))
-    targets = job.targets()
+    targets = spoken(job, job.targets()) if args.sheet else job.targets()
     queries = job.queries(targets, args.gaps, args.min_witnesses, args.without)
     predictions = job.predict(queries, args.min_probability)
     result = job.run(predictions, targets)
+
+    contents = {}
+    if args.table:
+        contents[args.table] = prediction_table(predictions, result.method)
+    if args.report:
+        items = explained(predictions, job.predictor, source.corpus) if predictions else []
+        contents[args.report] = report("predict", source.corpus.name, items)
+    if args.sheet:
+        rows = sheet_rows(job, predictions)
+        contents[args.sheet] = sheet_file(rows)
+        contents[page] = render("sheet.html", dataset=source.corpus.name, rows=rows)
 
     if args.results_only and isinstance(source, CognateTable):
         source.write_results(result, args.output, args.force)
@@ -83,8 +105,8 @@ def run(args: cli.Arguments) -> None:
         source.write(result, args.output, args.force)
     elif args.in_place:
         source.write_in_place(result)
-    if args.table:
-        write_file(args.table, prediction_table(predictions, result.method), args.force)
+    for path, content in contents.items():
+        write_file(path, content, args.force)
     written = [str(path) for path in (args.output, args.in_place and args.data, *files) if path]
     if written:
         cli.log.info("Wrote %d predictions to %s.", len(predictions), " and ".join(written))

@@ -4,15 +4,16 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from fevet.cognates import Query
+from fevet.cognates import Form, Query
 from fevet.errors import FevetError
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.outcomes import Outcome, overall
-from fevet.evaluation.splits import Split
 from fevet.learning import attested, fit
 from fevet.predicting import Predictor
+from fevet.report.items import Item, explained
 from fevet.settings import BASELINES, Settings
+from fevet.splits import Split
 from fevet.tables import Table
 
 log = logging.getLogger("fevet")
@@ -24,6 +25,11 @@ class Comparison:
 
     fevet: list[Outcome] = field(default_factory=list)
     baselines: dict[str, list[Outcome]] = field(default_factory=dict)
+
+    #: fevet's predictions with their evidence, where a report needs them.
+    items: list[Item] = field(default_factory=list)
+    #: Further tables to show with the scores.
+    tables: list[Table] = field(default_factory=list)
 
     def table(self) -> Table:
         systems = {"fevet": self.fevet} | {BASELINES[k]: v for k, v in self.baselines.items()}
@@ -41,6 +47,7 @@ def cross_validate(
     baselines: Sequence[str] = (),
     without: Sequence[str] = (),
     min_witnesses: int = 1,
+    explain: bool = False,
 ) -> Comparison:
     result = Comparison(baselines={system: [] for system in baselines})
     for number, split in enumerate(splits, 1):
@@ -73,7 +80,11 @@ def cross_validate(
         model = fit(
             [training], replace(settings, targets=tuple(t for t in settings.targets if t in known))
         )
-        predictions = Predictor(model, training, replace(settings, dataset=None)).predict(queries)
+        predictor = Predictor(model, training, replace(settings, dataset=None))
+        predictions = predictor.predict(queries)
+        if explain:
+            answers = [training.spelled(Form("", query.language, gold)) for query, gold in items]
+            result.items += explained(predictions, predictor, training, answers)
         result.fevet += [
             Outcome.of(p, gold) for p, (_, gold) in zip(predictions, items, strict=True)
         ]

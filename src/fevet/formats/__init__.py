@@ -1,9 +1,12 @@
 """The three formats. Each reads into a corpus, and writes itself again with predictions."""
 
 import logging
+import re
+import unicodedata
+from collections import defaultdict
 from pathlib import Path
 
-from fevet.errors import FevetError
+from fevet.errors import FevetError, listing
 from fevet.files import recover
 from fevet.formats import table, wordlist
 from fevet.formats.cldf import CldfWordlist
@@ -20,8 +23,21 @@ def read(path: Path, reading: Reading | None = None) -> Source:
     for folder in (path, path.parent, path / "cldf"):
         recover(folder)
     source = (_read_folder if path.is_dir() else _read_file)(path, reading or Reading())
+    _warn_of_twins(source)
     source.digest  # noqa: B018 (taken now, to notice later changes)
     return source
+
+
+def _warn_of_twins(source: Source) -> None:
+    """Language IDs that differ only in case, punctuation or encoding are probably slips."""
+    alike = defaultdict(list)
+    for id_ in source.corpus.languages:
+        alike[re.sub(r"\W", "", unicodedata.normalize("NFKC", id_).casefold())].append(id_)
+    source.notes.warnings += [
+        f"These count as different languages; if they are one, spell them alike: {listing(ids)}."
+        for ids in alike.values()
+        if len(ids) > 1
+    ]
 
 
 def _read_folder(folder: Path, reading: Reading) -> Source:

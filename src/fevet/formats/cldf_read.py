@@ -18,10 +18,10 @@ from fevet.formats.entries import (
     column_judgements,
     column_pairs,
     concept_judgements,
+    ensure_segments,
     is_true,
     mark_loans,
     row_filter,
-    segment_with_lingpy,
 )
 from fevet.formats.grouping import check_limits, group
 from fevet.formats.source import METHOD, StoredPrediction
@@ -96,8 +96,7 @@ class Reader:
             else:
                 entries[id_] = entry
         found = list(entries.values())
-        if found and not any(entry.tokens for entry in found):
-            segment_with_lingpy(found, forms.require("form", "Form"), self.notes)
+        ensure_segments(found, forms.key("form", "Form"), self.notes)
         mark_loans(found)
         return found
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.text import header_key, tidy, tidy_id
 from fevet.notation import morphemes
+from fevet.quiet import import_lingpy
 from fevet.settings import Reading
 
 #: The value of `--cognates` that makes each concept a set.
@@ -77,26 +78,43 @@ def mark_loans(entries: Sequence[Entry]) -> None:
                 entry.loan |= tidy_id(entry.cells.get(column, "")) in flags
 
 
-def segment_with_lingpy(entries: Sequence[Entry], column: str, notes: Notes) -> None:
-    """Give segments to a wordlist that has unsegmented IPA only."""
-    from fevet.quiet import import_lingpy
+def are_unsegmented(words: Sequence[Sequence[str]]) -> bool:
+    """Whether cells that should hold segments hold whole words, or nothing."""
+    filled = [word for word in words if word]
+    whole = sum(len(word) == 1 and sum(map(str.isalpha, word[0])) > 2 for word in filled)
+    return not filled or whole > len(filled) / 2
 
-    ipa2tokens = import_lingpy().ipa2tokens
+
+def segmented(word: str) -> list[str]:
+    """LingPy's segments for a word in IPA. Spaces and hyphens are morpheme boundaries."""
+    ipa2tokens, tokens = import_lingpy().ipa2tokens, list[str]()
+    for piece in filter(None, re.split(r"[\s+_=-]+", word.lstrip("* "))):
+        tokens += ["+"] * bool(tokens)
+        try:
+            tokens += ipa2tokens(
+                piece, merge_vowels=False, merge_geminates=False, semi_diacritics="sʃɕʂzʒʑʐ"
+            )
+        except (ValueError, IndexError):
+            tokens.append(piece)
+    return tokens
+
+
+def ensure_segments(entries: Sequence[Entry], ipa: str | None, notes: Notes) -> None:
+    """Segment a wordlist that has only whole words: as its segments, or in the column `ipa`."""
+    if not entries or not are_unsegmented([entry.tokens for entry in entries]):
+        return
+    if any(entry.tokens for entry in entries):
+        ipa = None
+    elif not ipa:
+        raise FevetError(f"{entries[0].where}: no row has a word. Fill the column of segments.")
     for entry in entries:
-        entry.tokens = []
-        for piece in filter(None, re.split(r"[\s+_=-]+", entry.cells[column].lstrip("* "))):
-            try:
-                tokens = ipa2tokens(
-                    piece, merge_vowels=False, merge_geminates=False, semi_diacritics="sʃɕʂzʒʑʐ"
-                )
-            except (ValueError, IndexError):
-                tokens = [piece]
-            entry.tokens += ["+"] * bool(entry.tokens) + tokens
-    notes.assumed.append(f"There are no segments, so LingPy segmented the column {column}.")
+        entry.tokens = segmented(entry.cells[ipa] if ipa else " ".join(entry.tokens))
+    what = f"the column {ipa}" if ipa else "the words"
+    notes.assumed.append(f"There are no segments, so LingPy segmented {what}.")
 
 
 def _ids(cell: str) -> list[str]:
-    return [tidy_id(id_) for id_ in tidy(cell).replace("+", " ").split()]
+    return [tidy_id(id_) for id_ in tidy(cell).split() if id_ != "+"]
 
 
 def is_partial(entries: Sequence[Entry], column: str) -> bool:

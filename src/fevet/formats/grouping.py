@@ -19,6 +19,7 @@ from fevet.cognates import (
 )
 from fevet.errors import FevetError, listing
 from fevet.formats.entries import UNJUDGED, Entry, Judgement, Notes
+from fevet.formats.text import check_intact
 from fevet.notation import morphemes, outside_brackets, spellings, to_word
 from fevet.settings import Reading
 
@@ -143,6 +144,7 @@ def group(
     seen = set()
     for judgement, form in judged:
         id_, negative = judgement.set_id, _is_negative(judgement.set_id)
+        check_intact(id_, judgement.entry.where)
         if id_ == "0" and heap:
             continue
         # LingPy marks a loan by negating the ID of its set.

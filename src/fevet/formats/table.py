@@ -1,18 +1,30 @@
 """Cognate tables, as in the SIGTYP 2022 shared task: a set a row, a language a column."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
 from fevet.cognates import CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError
 from fevet.files import write_file
-from fevet.formats.entries import Notes
+from fevet.formats.entries import Notes, are_unsegmented, segmented
 from fevet.formats.grouping import check_limits, checked_word
 from fevet.formats.source import Run, Source
-from fevet.formats.text import Line, Sheet, as_file, format_row, segments_in, tidy, tidy_id
+from fevet.formats.text import (
+    Line,
+    Sheet,
+    as_file,
+    check_intact,
+    format_row,
+    header_key,
+    segments_in,
+    tidy,
+    tidy_id,
+)
 from fevet.notation import spellings
 
 ASK = "?"
+_NOT_LANGUAGES = re.compile("CONCEPTS?|GLOSS(ES)?|MEANINGS?|NOTES?|COMMENTS?|REMARKS?")
 
 
 def is_header(keys: list[str]) -> bool:
@@ -28,6 +40,15 @@ class CognateTable(Source):
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.path, self.notes, self.stored = sheet, sheet.path, Notes(), []
         self._id, *columns = (i for i, cell in enumerate(sheet.header) if tidy(cell))
+        others = [i for i in columns if _NOT_LANGUAGES.fullmatch(header_key(sheet.header[i]))]
+        columns = [i for i in columns if i not in others]
+        for i in others:
+            self.notes.assumed.append(f"The column {tidy(sheet.header[i])} is no language.")
+        words = [line.cells[i].split() for line in sheet.lines if line.cells for i in columns]
+        words = [word for word in words if word and word[0] not in (ASK, "-")]
+        self._unsegmented = bool(words) and are_unsegmented(words)
+        if self._unsegmented:
+            self.notes.assumed.append("There are no segments, so LingPy segmented the words.")
         self._columns = {tidy_id(sheet.header[i]): i for i in columns}
         names = Counter(tidy_id(sheet.header[i]) for i in columns)
         if len(names) < len(columns):
@@ -49,6 +70,7 @@ class CognateTable(Source):
 
     def _read(self, line: Line, cells: list[str]) -> CognateSet:
         where, id_ = self.sheet.where(line), tidy_id(cells[self._id])
+        check_intact(id_, where)
         if not id_:
             raise FevetError(f"{where} has no COGID. Give the row one.")
         if self._rows.setdefault(id_, line) is not line:
@@ -64,6 +86,8 @@ class CognateTable(Source):
         forms, asked = [], []
         for language, column in self._columns.items():
             tokens = segments_in(tidy(cells[column]), where)
+            if self._unsegmented and tokens[:1] != [ASK]:
+                tokens = segmented(cells[column])
             if tokens[:1] == [ASK]:
                 if word := checked_word(tokens[1:], where):
                     self.stored.append(((id_, "", language), word))

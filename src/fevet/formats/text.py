@@ -20,6 +20,7 @@ _BOMS = (
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|N/A|DIV/0!|ERROR!)|Err:\d{3}")
 #: What UTF-8 looks like after it was opened as Windows-1252 and saved again.
 _MOJIBAKE = re.compile("[ÃÅÉÊËÌÎ][\x80-\xbf‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 RESAVE = "Save it again as UTF-8 (in a spreadsheet: 'CSV UTF-8')."
 
 
@@ -66,17 +67,24 @@ def tidy(cell: str) -> str:
 
 
 def tidy_id(cell: str) -> str:
-    """An ID without the `.0` that a spreadsheet gives to whole numbers."""
-    return re.sub(r"^(-?\d+)[.,]0$", r"\1", tidy(cell))
+    """An ID without what a spreadsheet does to whole numbers: `12.0`, `1.2E+01`, wide digits."""
+    id_ = tidy(cell).translate(_WIDE_DIGITS)
+    if re.fullmatch(r"-?\d\.\d+E\+0\d", id_) and float(id_).is_integer():
+        return str(int(float(id_)))
+    return re.sub(r"^(-?\d+)[.,]0$", r"\1", id_)
+
+
+def check_intact(cell: str, where: str) -> None:
+    if _SPREADSHEET_ERROR.fullmatch(cell):
+        raise FevetError(
+            f"{where}: a spreadsheet replaced a cell with {cell}. Format the column as text "
+            "and enter the value again."
+        )
 
 
 def segments_in(cell: str, where: str) -> list[str]:
     """The segments in a cell, unless a spreadsheet has destroyed them."""
-    if _SPREADSHEET_ERROR.fullmatch(cell):
-        raise FevetError(
-            f"{where}: a spreadsheet replaced the word with {cell}. Format the column as text "
-            "and enter the word again."
-        )
+    check_intact(cell, where)
     if _MOJIBAKE.search(cell):
         raise FevetError(
             f"{where}: '{cell}' looks like UTF-8 that was opened as Windows-1252. "

@@ -18,9 +18,9 @@ from fevet.formats.entries import (
     column_judgements,
     column_pairs,
     concept_judgements,
+    ensure_segments,
     mark_loans,
     row_filter,
-    segment_with_lingpy,
 )
 from fevet.formats.grouping import check_limits, group
 from fevet.formats.source import MARKS, METHOD, Run, Source, plain_form, starred
@@ -42,7 +42,15 @@ LANGUAGE = ("DOCULECT", "LANGUAGE", "TAXON", "TAXA", "DOCULECTS", "LANGUAGES", "
 CONCEPT = ("CONCEPT", "GLOSS", "CONCEPTS", "MEANING", "PARAMETER_ID")
 TOKENS = ("TOKENS", "SEGMENTS", "IPATOKENS", "TOKENIZED_COUNTERPART", "SEGMENTED")
 IPA = ("IPA", "FORM", "COUNTERPART", "ORTHOGRAPHY", "WORD", "WORDS", "ENTRY", "VALUE")
-COGNATES = ("COGIDS", "PARTIALIDS", "PARTIAL_IDS", "COGID", "COGNATESET_ID", "COGNACY")
+COGNATES = (
+    "COGIDS",
+    "PARTIALIDS",
+    "PARTIAL_IDS",
+    "PARTIAL_COGNACY",
+    "COGID",
+    "COGNATESET_ID",
+    "COGNACY",
+)
 QUINTILES = "QUINTILES"
 
 
@@ -73,17 +81,11 @@ class Wordlist(Source):
         self._predicted: dict[int, Entry] = {}
         self._largest_id = 0
         self.entries = entries = list(self._entries())
-        if entries and not any(entry.tokens for entry in entries):
-            if not (ipa := self._key(*IPA)):
-                raise FevetError(f"{self.path} has no words. Fill the column {self._tokens}.")
-            segment_with_lingpy(entries, ipa, self.notes)
+        ensure_segments(entries, self._key(*IPA), self.notes)
         mark_loans(entries)
         judgements = self._judgements(entries, reading)
         corpus = group(self.path.stem, entries, judgements, reading, self.notes, True)
-        self.corpus = check_limits(
-            replace(corpus, glosses={entry.concept: entry.concept for entry in entries}),
-            str(self.path),
-        )
+        self.corpus = check_limits(corpus, str(self.path))
         self.stored = [
             (
                 (

@@ -1,0 +1,67 @@
+"""What a report shows about one word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fevet.cognates import Alternative, Corpus, Prediction
+from fevet.correspondences.evidence import Evidence
+from fevet.predicting import Predictor
+from fevet.progress import progress
+
+
+@dataclass(frozen=True)
+class Item:
+    set_id: str
+    language: str
+    gloss: str
+    predicted: Sequence[str]
+    #: The prediction's probability or, in an audit, the form's suspicion.
+    value: float | None
+    attested: Sequence[str] = ()
+    #: How sure each predicted sound is.
+    shares: Sequence[float] = ()
+    alternatives: Sequence[Alternative] = ()
+    notes: Sequence[str] = ()
+    evidence: Sequence[Evidence] = ()
+    #: In an audit: the position of the offending sound. The evidence is then the attested word's.
+    offending: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        p: Prediction,
+        corpus: Corpus,
+        evidence: Sequence[Evidence],
+        attested: Sequence[str] = (),
+    ) -> "Item":
+        shares = [
+            dict(options)[s] for s, options in zip(p.segments, p.sound_alternatives, strict=True)
+        ]
+        return cls(
+            p.cognateset_id,
+            p.language,
+            corpus.gloss(p.concept),
+            p.segments,
+            p.probability,
+            attested,
+            shares,
+            p.alternatives,
+            p.warnings,
+            evidence,
+        )
+
+
+def explained(
+    predictions: Sequence[Prediction],
+    predictor: Predictor,
+    corpus: Corpus,
+    attested: Sequence[Sequence[str]] = (),
+) -> list[Item]:
+    """The predictions with their evidence, and with the right words if those are known."""
+    items = {}
+    with progress("evidence", len(predictions), "word") as bar:
+        for i, p in sorted(enumerate(predictions), key=lambda pair: pair[1].language):
+            evidence = predictor.evidence(p.query, p.segments)
+            items[i] = Item.of(p, corpus, evidence, attested[i] if attested else ())
+            bar.update()
+    return [items[i] for i in range(len(items))]

@@ -1,0 +1,164 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const { kind, rows, correspondences, colours } = JSON.parse(byId("data").textContent);
+const colour = new Map(colours);
+const PAGE = 200;
+const SURE = 0.8;
+
+// Strings become text nodes, so nothing from a dataset is ever parsed as HTML.
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+function sound(text, marked) {
+  const element = make("span", marked ? "sound unsure" : "sound", text);
+  element.style.background = (colour.get(text) || "#ffffff") + "99";
+  return element;
+}
+
+const word = (sounds, star, marked) =>
+  make("span", "word", star, ...sounds.map((s, i) => sound(s, marked(i))));
+const isWrong = (row) => row.predicted.join(" ") !== row.attested.join(" ");
+const unsure = (row) => (i) => (kind === "audit" ? i === row.offending : row.shares[i] < SURE);
+
+function value(row) {
+  if (row.value === null) return "";
+  if (kind === "audit") return row.value.toFixed(1);
+  const meter = make("meter");
+  meter.value = row.value;
+  return make("span", "word", meter, row.value.toFixed(2));
+}
+
+const text = (name, key) => ({ name, key, show: key });
+const predicted = {
+  name: kind === "audit" ? "Expected" : "Prediction",
+  key: (row) => row.predicted.join(""),
+  show: (row) => word(row.predicted, "*", kind === "audit" ? () => false : unsure(row)),
+};
+const attested = {
+  name: "Attested",
+  key: (row) => row.attested.join(""),
+  show: (row) => word(row.attested, "", (i) => i === row.offending),
+};
+const columns = [
+  text("Set", (row) => row.set),
+  text("Language", (row) => row.language),
+  ...(rows.some((row) => row.gloss) ? [text("Concept", (row) => row.gloss)] : []),
+  ...{ predict: [predicted], evaluate: [predicted, attested], audit: [attested, predicted] }[kind],
+  { name: kind === "audit" ? "Suspicion" : "Probability", key: (row) => row.value ?? 0, show: value },
+  { ...text("Notes", (row) => row.notes.join("; ")), className: "notes" },
+];
+
+const some = (sets, total) => sets.join(", ") + (total > sets.length ? ` and ${total - sets.length} more` : "");
+const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
+
+function counts(row, [own, , numbers]) {
+  const lines = numbers.map((number) => {
+    const [language, has, context, count, total, pro, pros, contra, contras] = correspondences[number];
+    const where = context === "_" ? "anywhere" : context;
+    return line("td", [language, sound(has), where, `${count} of ${total}`, some(pro, pros), some(contra, contras)]);
+  });
+  const header = ["Witness", "Has", "Context", `${row.language} has ${own}`, "Supporting sets", "Contradicting sets"];
+  return [line("th", header), ...lines];
+}
+
+function alignment(row) {
+  const grid = make("table", "grid");
+  const table = make("table", "counts");
+  const choose = (chosen) => {
+    for (const tr of grid.rows) [...tr.cells].forEach((td, i) => td.classList.toggle("chosen", i === chosen + 1));
+    table.replaceChildren(...counts(row, row.columns[chosen]));
+  };
+  const add = (label, pick) => {
+    const cells = row.columns.map((column, i) => {
+      const td = make("td", "", pick(column));
+      td.onclick = () => choose(i);
+      return td;
+    });
+    grid.append(make("tr", "", make("th", "", label), ...cells));
+  };
+  const languages = new Set(row.columns.flatMap(([, , numbers]) => numbers.map((n) => correspondences[n][0])));
+  for (const language of languages) {
+    add(language, ([, , numbers]) => {
+      const found = numbers.map((n) => correspondences[n]).find((c) => c[0] === language);
+      return sound(found ? found[1] : "-");
+    });
+  }
+  const marked = ([own, position]) => own !== "-" && unsure(row)(position);
+  add((kind === "audit" ? "" : "*") + row.language, (column) => sound(column[0], marked(column)));
+  choose(Math.max(0, row.columns.findIndex(marked)));
+  return make("div", "panes", make("div", "", grid, make("small", "notes", "Click a column.")), table);
+}
+
+function evidence(row) {
+  const others = row.alternatives.map(([sounds, p]) => `*${sounds.join(" ")} (${p.toFixed(2)})`);
+  const cell = make("td", "", row.columns.length ? alignment(row) : "No evidence is stored with these predictions.");
+  if (others.length) cell.append(make("div", "", "Alternatives: " + others.join(", ")));
+  cell.colSpan = columns.length;
+  return make("tr", "evidence", cell);
+}
+
+function item(row) {
+  const tr = make("tr", "item", ...columns.map((column) => make("td", column.className, column.show(row))));
+  tr.tabIndex = 0;
+  tr.onclick = () => {
+    const open = tr.getAttribute("aria-expanded") === "true";
+    tr.setAttribute("aria-expanded", !open);
+    if (open) tr.nextSibling.remove();
+    else tr.after(evidence(row));
+  };
+  tr.onkeydown = (event) => event.key === "Enter" && tr.click();
+  return tr;
+}
+
+let matching = [];
+let shown = 0;
+
+function showMore() {
+  byId("words").tBodies[0].append(...matching.slice(shown, shown + PAGE).map(item));
+  shown = Math.min(shown + PAGE, matching.length);
+  byId("more").hidden = shown === matching.length;
+  byId("count").textContent = `${matching.length} of ${rows.length} words`;
+}
+
+const fold = (string) => string.normalize("NFD").toLowerCase().replaceAll(" ", "");
+
+function refresh() {
+  const search = fold(byId("search").value);
+  const language = byId("language").value;
+  const least = Number(byId("least")?.value ?? 0);
+  matching = rows.filter(
+    (row) =>
+      (!language || row.language === language) &&
+      (!least || row.value >= least) &&
+      (!byId("wrong")?.checked || isWrong(row)) &&
+      fold([row.set, row.gloss, row.predicted.join(""), row.attested.join("")].join("\n")).includes(search),
+  );
+  byId("words").tBodies[0].replaceChildren();
+  shown = 0;
+  showMore();
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+const header = byId("words").tHead.rows[0];
+for (const { name, key } of columns) {
+  const th = make("th", "", make("button", "", name));
+  th.onclick = () => {
+    const sign = th.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    for (const other of header.cells) other.removeAttribute("aria-sort");
+    th.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    rows.sort((a, b) => sign * (typeof key(a) === "number" ? key(a) - key(b) : collator.compare(key(a), key(b))));
+    refresh();
+  };
+  header.append(th);
+}
+for (const language of [...new Set(rows.map((row) => row.language))].sort(collator.compare)) {
+  byId("language").add(new Option(language, language));
+}
+byId("filters").oninput = refresh;
+byId("filters").onsubmit = (event) => event.preventDefault();
+byId("more").onclick = showMore;
+refresh();
