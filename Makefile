@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint check-wheel
 
 demo: $(VENV)/installed
 	$(BIN)/cldfbench fevet.predict examples/polynesian --output demo-output --force \
@@ -17,7 +17,11 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+check-wheel: $(VENV)/installed
+	$(BIN)/python scripts/check_install.py wheel
+
 $(VENV)/installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test,lint]"
+	@$(BIN)/python -c "import lingpy" 2> /dev/null  # Its first import logs thousands of lines.
 	@touch $@

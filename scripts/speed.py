@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.flop_counter import FlopCounterMode
 
 from fevet.cognates import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark_data import ReflexData
@@ -22,7 +23,7 @@ from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.fitting import fit_networks
 from fevet.neural.batches import Member, Sampler
-from fevet.neural.devices import resolve_device, training_precision
+from fevet.neural.devices import has_bfloat16, resolve_device, training_precision
 from fevet.neural.network import VALUES, new_network
 from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
@@ -145,6 +146,21 @@ def rates(step: Step, device: torch.device, seconds: float) -> tuple[float, floa
     return sum(words) / elapsed, len(words) / elapsed
 
 
+def operations(step: Step) -> int:
+    """The floating-point operations in one step's matrix products."""
+    with FlopCounterMode(display=False) as counter:
+        step()
+    return counter.get_total_flops()
+
+
+def peak_rate(device: torch.device, precise: bool) -> float:
+    """Operations a second when the device does nothing but multiply large matrices."""
+    size = 2048 if device.type == "cpu" else 8192
+    matrix = torch.randn(size, size, device=device)
+    matrix = matrix if precise or not has_bfloat16(device) else matrix.bfloat16()
+    return 2 * size**3 * rates(lambda: len(matrix @ matrix), device, 2)[1]
+
+
 def timed_training(
     data: ReflexData, corpora: Sequence[Corpus], schedule: Schedule, settings: Settings
 ) -> Table:
@@ -189,12 +205,21 @@ def main() -> None:
     }
     measured = {name: rates(step, device, args.seconds) for name, step in steps.items()}
     plain, same_precision = (rate for rate, _ in list(measured.values())[:2])
+    peaks = [peak_rate(device, precise=True), *[peak_rate(device, precise=False)] * 3]
     rows = [
-        (name, round(rate), f"{rate / plain:.1f}", f"{rate / same_precision:.1f}")
-        for name, (rate, _) in measured.items()
+        (
+            name,
+            round(rate),
+            f"{rate / plain:.1f}",
+            f"{rate / same_precision:.1f}",
+            f"{operations(steps[name]) * pace / peak:.0%}",
+        )
+        for (name, (rate, pace)), peak in zip(measured.items(), peaks, strict=True)
     ]
-    print(f"{device}, {torch.get_num_threads()} threads")
-    header = ("Model", "Targets a second", "Times row 1", "Times row 2")
+    print(f"{device}, {torch.get_num_threads()} threads, at best {peaks[-1] / 1e9:.0f} GFLOP/s")
+    words = PAPER.from_scratch.words or 0
+    print(f"The paper's pre-training would take {words / rows[2][1]:.0f} s.")
+    header = ("Model", "Targets a second", "Times row 1", "Times row 2", "Share of peak")
     print(Table("", "", header, rows).render("pipe"), flush=True)
     if args.minutes:
         count = int(0.85 * 60 * args.minutes * list(measured.values())[-1][1])

@@ -6,11 +6,17 @@ from typing import NamedTuple
 import pytest
 from cldfbench.__main__ import main
 from helpers import family
+from hypothesis import HealthCheck, settings
 
 from fevet.learning import fit
 from fevet.predicting import Predictor
 from fevet.settings import Settings
 from fevet.storage import save_model
+
+_PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)
+settings.register_profile("fuzz", max_examples=3000, **_PATIENT)
+settings.load_profile("quick")
 
 
 class Result(NamedTuple):

@@ -11,6 +11,7 @@ from fevet.formats.source import Run
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "polynesian"
+FIXTURES = ROOT / "tests" / "fixtures"
 #: Options for tests in which the quality of the predictions does not matter.
 FAST = ("--preset", "quick", "--budget", "0.1")
 LANGUAGES = ("Proto", "North", "South", "East")

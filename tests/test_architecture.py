@@ -2,8 +2,6 @@ import ast
 
 from helpers import ROOT
 
-import fevet
-
 SOURCE = ROOT / "src" / "fevet"
 
 
@@ -28,13 +26,3 @@ def test_imports_point_one_way():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("fevet."):
                 assert layer[node.module.split(".")[1]] <= own, f"{path.name} imports {node.module}"
-
-
-def test_the_public_names_load():
-    assert [getattr(fevet, name).__name__ for name in fevet.__all__] == [
-        "FeatureScorer",
-        "FevetError",
-        "Prediction",
-        "Reconstructor",
-        "add_predictions",
-    ]

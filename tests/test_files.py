@@ -46,12 +46,6 @@ def test_writing_in_place_keeps_the_folder_and_its_other_files(folder):
     assert folder.stat().st_ino == inode
 
 
-def test_a_folder_that_a_killed_run_moved_aside_comes_back(folder):
-    folder.rename(files.beside(folder, "old"))
-    files.recover(folder)
-    assert (folder / "a").read_text() == "old"
-
-
 def test_two_runs_do_not_write_one_output(tmp_path):
     with files.staged(tmp_path / "model", False) as new:
         new.write_text("first")

@@ -9,9 +9,10 @@ from torch.nn import functional
 from fevet.cognates import Query
 from fevet.learning import fit
 from fevet.neural import decoding
+from fevet.neural.adapting import adapted
 from fevet.neural.batches import Group, Member, Sampler, lay_out
 from fevet.neural.layers import NO_DROPOUT
-from fevet.neural.network import adapted, new_network
+from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, Architecture, Schedule, Settings
@@ -175,7 +176,16 @@ def test_a_base_model_gains_new_sounds_and_languages():
     assert torch.equal(network.language.weight[2], base.language.weight[1:].mean(0))
     old, new = VOCABULARY.sound_index, vocabulary.sound_index
     assert torch.equal(network.sound_in.weight[new["t"]], base.sound_in.weight[old["t"]])
-    assert not network.sound_in.weight[new["ʃ"]].any()
+    likeness = torch.cosine_similarity(network.sound_in.weight[new["ʃ"]], base.sound_in.weight)
+    assert VOCABULARY.sounds[likeness.argmax()] in ("s", "tʃ")
+
+
+def test_sounds_that_the_base_model_lacks_do_not_crowd_out_the_others():
+    odd = cognate_set("odd", dict.fromkeys(("North", "South"), ("kʼː", "ɨi̯", "tʼː", "ˀkʰ")))
+    corpus = replace(family(20), sets=(odd, *family(20).sets))
+    model = replace(fit([corpus], Settings(budget=0)), ranker={})
+    found = Predictor(model, corpus, Settings()).predict([Query(s, "North") for s in CORPUS.sets])
+    assert not {sound for p in found for sound in p.segments} & {*odd.forms[0].sounds}
 
 
 def test_the_network_alone_learns_a_conditioned_sound_law_from_nothing():

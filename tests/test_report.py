@@ -68,7 +68,8 @@ def test_a_click_shows_the_evidence(fevet, wordlist, saved, tmp_path):
         const texts = (query) => [...document.querySelectorAll(query)].map((e) => e.textContent);
         document.querySelector(".item").click();
         document.querySelectorAll(".grid td")[1].click();
-        return [texts(".item td")[2], document.images.length, texts(".grid th"), texts(".counts td")[3]];
+        return [texts(".item td")[2], document.images.length,
+            texts(".grid th"), texts(".counts td")[3]];
     """,
     )
     assert found[:2] == [HOSTILE, 0]

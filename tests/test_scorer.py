@@ -26,7 +26,7 @@ def test_a_score_does_not_depend_on_other_sounds_unless_asked():
 
 def test_nw_align():
     assert lingpy.nw_align(list("tamu"), list("da"), scorer=FeatureScorer())[1] == list("da--")
-    assert lingpy.nw_align(list("tamu"), list("no"), scorer=FeatureScorer())[1] == list("--no")
+    assert lingpy.nw_align(list("tamu"), list("bu"), scorer=FeatureScorer())[1] == list("--bu")
 
 
 def test_multiple():

@@ -7,7 +7,7 @@ from recipe import datasets
 
 from fevet.fitting import fit_networks
 from fevet.model import Model
-from fevet.neural.network import adapted
+from fevet.neural.adapting import adapted
 from fevet.neural.vocabulary import HIDDEN
 from fevet.settings import PRESETS, PRETRAINING, Architecture, Settings
 from fevet.storage import save_model

@@ -16,8 +16,6 @@ from validation import Task
 from fevet.cognates import Query, Word
 from fevet.correspondences.measures import Measures
 from fevet.correspondences.ranker import Ranker, log_softmax_by
-from fevet.fitting import fit_networks
-from fevet.predicting import Predictor
 from fevet.progress import progress
 from fevet.settings import Settings
 
@@ -67,12 +65,7 @@ def blocks(task: Task, settings: Settings, cache: Path) -> list[Block]:
     path = cache / f"{task.name}.pickle"
     if path.exists():
         return pickle.loads(path.read_bytes())
-    settings = replace(settings, ancestor=task.ancestor)
-    ancestors = {(task.training.name, task.ancestor)} if task.ancestor else set()
-    model = fit_networks(
-        [task.training], settings, replace(settings.recipe, check=False), ancestors
-    )
-    predictor = Predictor(model, task.training, settings)
+    predictor = task.predictor(settings, replace(settings.recipe, check=False))
     items, found = list(_varied(task)), []
     for target, numbers in predictor.batches([query for query, _, _ in items]):
         queries, gold, real = zip(*(items[i] for i in numbers), strict=True)

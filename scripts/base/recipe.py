@@ -26,3 +26,13 @@ def datasets(folder: Path, use: str) -> list[tuple[Corpus, list[str]]]:
         corpus = replace(read(folder / row["Path"]).corpus, name=name)
         found.append((corpus, [corpus.language(id_) for id_ in row["Ancestors"].split()]))
     return found
+
+
+def ancestral(folder: Path) -> list[tuple[Corpus, str]]:
+    """The held-out corpora with an ancestor, or with an old language that can stand in for one."""
+    rows = _rows("held-out")
+    return [
+        (corpus, id_)
+        for corpus, ancestors in datasets(folder, "held-out")
+        for id_ in ancestors + rows[corpus.name]["Stand_In"].split()
+    ]

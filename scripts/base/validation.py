@@ -4,11 +4,17 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
 from recipe import datasets
 
 from fevet.cognates import Corpus, Query, Word
+from fevet.fitting import fit_networks
+from fevet.notation import to_word
+from fevet.predicting import Predictor
+from fevet.settings import Preset, Settings
 from fevet.splits import hold_out
 
 
@@ -17,6 +23,22 @@ class Task(NamedTuple):
     training: Corpus
     ancestor: str | None
     items: list[tuple[Query, Word]]
+
+    def predictor(self, settings: Settings, recipe: Preset) -> Predictor:
+        """Train on the task as a user would."""
+        settings = replace(settings, ancestor=self.ancestor)
+        ancestors = {(self.training.name, self.ancestor)} if self.ancestor else set()
+        model = fit_networks([self.training], settings, recipe, ancestors)
+        return Predictor(model, self.training, settings)
+
+
+def score(task: Task, predictor: Predictor) -> float:
+    """The mean NED of the task's items."""
+    predictions = predictor.predict([query for query, _ in task.items])
+    return fmean(
+        Levenshtein.normalized_distance(to_word(prediction.segments), gold)
+        for prediction, (_, gold) in zip(predictions, task.items, strict=True)
+    )
 
 
 def task(

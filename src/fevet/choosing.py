@@ -20,9 +20,14 @@ UNSUPERVISED = ("unsupervised: no form of this language was seen", DOUBTFUL)
 _FEW_SETS, _IRREGULAR, _ODD, _UNSEEN = 20, 0.5, 0.4, 0.5
 
 
+def distances_between(words: Sequence[Word], others: Sequence[Word]) -> np.ndarray:
+    """The normalised edit distances: [words, others]."""
+    return cdist(words, others, scorer=Levenshtein.normalized_distance)
+
+
 def least_expected_distance(words: Sequence[Word], shares: np.ndarray) -> int:
     """The candidate that is nearest to the right word on average."""
-    return int((cdist(words, words, scorer=Levenshtein.normalized_distance) @ shares).argmin())
+    return int((distances_between(words, words) @ shares).argmin())
 
 
 def sound_shares(

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
-from fevet.errors import FevetError
+from fevet.errors import FevetError, readable
 from fevet.settings import IMPUTATIONS, PRESETS, SCOPES, Reading, Settings
 
 Parser = argparse.ArgumentParser
@@ -42,6 +42,13 @@ class _Plain(logging.Formatter):
         return level + record.getMessage()
 
 
+def _as_text(value: object) -> object:
+    """An argument with its strings readable. Paths stay as the file system wants them."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_text, value))
+    return readable(value) if isinstance(value, str) else value
+
+
 def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
     """Log to stderr, and turn errors and Ctrl-C into one message and an exit status.
 
@@ -60,7 +67,7 @@ def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
         log.addHandler(handler)
         log.propagate = False
         try:
-            run(args)
+            run(Arguments(**{name: _as_text(value) for name, value in vars(args).items()}))
             sys.stdout.flush()
             return 0
         except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
@@ -148,6 +155,7 @@ def add_settings(parser: Parser) -> None:
     group.add_argument(
         "--base",
         metavar="MODEL",
+        type=Path,
         help="start from this model, or from 'none', instead of the shipped base model",
     )
     group.add_argument(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from fevet.errors import FevetError, suggestion
+from fevet.errors import FevetError, readable, suggestion
 
 #: A word as normalised sounds, without morpheme boundaries.
 Word = tuple[str, ...]
@@ -135,6 +135,9 @@ class Corpus:
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     glosses: Mapping[str, str] = field(default_factory=dict)
     language_names: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.
 
     @cached_property
     def informative(self) -> tuple[CognateSet, ...]:

@@ -8,6 +8,11 @@ class FevetError(ValueError):
     """A problem that the user can fix. The message names the place and the remedy."""
 
 
+def readable(text: str) -> str:
+    """A file name or an argument as real text: an ASCII locale leaves its UTF-8 undecoded."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
 def listing(items: Iterable[str], most: int = 5) -> str:
     """The first few items, and how many more there are."""
     items = list(items)

@@ -9,9 +9,10 @@ from fevet import __version__
 from fevet.cognates import Corpus
 from fevet.errors import FevetError
 from fevet.model import Model
+from fevet.neural.adapting import adapted
 from fevet.neural.batches import Sampler
 from fevet.neural.devices import resolve_device
-from fevet.neural.network import Network, adapted, new_network
+from fevet.neural.network import Network, new_network
 from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
 from fevet.settings import Preset, Settings

@@ -12,7 +12,7 @@ from fevet.fitting import fit_networks
 from fevet.formats.source import Source
 from fevet.gaps import find_gaps
 from fevet.model import Model
-from fevet.neural.network import adapted
+from fevet.neural.adapting import adapted
 from fevet.notation import to_word
 from fevet.predicting import Predictor
 from fevet.settings import Settings

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from fevet.choosing import UNSUPERVISED, doubts, least_expected_distance, sound_shares
-from fevet.cognates import Alternative, Corpus, Prediction, Query, Word
+from fevet.cognates import Alternative, CognateSet, Corpus, Prediction, Query, Word
 from fevet.correspondences.candidates import Witnesses, checking, suggestions
 from fevet.correspondences.counts import Correspondences
 from fevet.correspondences.evidence import Evidence, evidence
@@ -20,11 +20,12 @@ from fevet.correspondences.ranker import Ranker
 from fevet.errors import FevetError, listing, suggestion
 from fevet.model import Model
 from fevet.neural.devices import resolve_device
-from fevet.neural.proposing import Proposer
+from fevet.neural.proposing import Proposer, Scored
 from fevet.notation import to_word
 from fevet.progress import progress
 from fevet.settings import Settings
 from fevet.sounds import UNKNOWN, Sounds
+from fevet.unsupervised import Weights, choose, explanations, guessed, majority
 
 log = logging.getLogger("fevet")
 _BATCH = 48
@@ -56,9 +57,9 @@ class Predictor:
         self.training = next(corpus for corpus in model.corpora if corpus.name == name)
         self._spellings = (self.training.spellings, data.spellings)
         self.features = Sounds(settings.clts)
-        vectors = dict(zip(model.vocabulary.sounds, model.vocabulary.vectors, strict=True))
-        self.lexicon = Lexicon(self.training.informative, vectors, self.features)
-        self.counts = lru_cache(16)(lambda target: Correspondences(self.lexicon, target))
+        self.lexicon = self._lexicon(self.training.informative)
+        self.counts = lru_cache(16)(self._counts)
+        self.unsupervised = Weights()
         self._ranking = lru_cache(None)(self.lexicon.ranking)
         self.spelling = lru_cache(None)(self._spelling)
         self._ranker = Ranker.of(model.ranker) if model.ranker else None
@@ -66,6 +67,19 @@ class Predictor:
         self.proposer = Proposer(model.networks, model.vocabulary, name, self.features, device)
         self._imputer = model.imputer and Proposer(
             [model.imputer], model.vocabulary, name, self.features, device
+        )
+
+    def _lexicon(self, sets: Sequence[CognateSet]) -> Lexicon:
+        vocabulary = self.model.vocabulary
+        vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
+        return Lexicon(sets, vectors, self.features)
+
+    def _counts(self, target: str) -> Correspondences:
+        """For an ancestor without forms, they are counted from guesses."""
+        if target in self.lexicon.languages:
+            return Correspondences(self.lexicon, target)
+        return Correspondences(
+            self._lexicon([guessed(s, target) for s in self.lexicon.sets]), target
         )
 
     def require_language(self, language: str) -> None:
@@ -126,20 +140,23 @@ class Predictor:
         with progress("predicting", len(queries), "word") as bar:
             for target, numbers in self.batches(queries):
                 batch = [queries[i] for i in numbers]
-                checkable = self._ranker and target in self.lexicon.languages
-                answer = self._checked if checkable else self._unchecked
+                answer = self._checked if target in self.lexicon.languages else self._unsupervised
+                answer = answer if self._ranker else self._unchecked
                 found.update(zip(numbers, answer(target, batch), strict=True))
                 bar.update(len(batch))
         return [found[i] for i in range(len(queries))]
 
-    def shortlist(
-        self, target: str, queries: Sequence[Query], also: Sequence[Sequence[Word]] | None = None
-    ) -> Shortlist:
-        """The network's beam, the counts' suggestions, and `also` if given."""
+    def _candidates(
+        self, target: str, queries: Sequence[Query], also: Sequence[Sequence[Word]] | None
+    ) -> tuple[list[dict[str, Word]], list[Scored]]:
+        """The witnesses that check, and the network's beam with the counts' suggestions."""
         counts, everyone = self.counts(target), self.proposer.encode(self._heard(target, queries))
         beams = self.proposer.search(target, everyone, self.model.beam)
         witnesses = [checking(counts, self.witnesses(query)) for query in queries]
-        suggested = suggestions(counts, witnesses, [next(iter(beam)) for beam in beams])
+        if target in self.lexicon.languages:
+            suggested = suggestions(counts, witnesses, [next(iter(beam)) for beam in beams])
+        else:
+            suggested = [[*words.values(), majority([*words.values()])] for words in witnesses]
         extras = [
             [
                 word
@@ -150,9 +167,16 @@ class Predictor:
         ]
         for beam, scored in zip(beams, self.proposer.score(target, everyone, extras), strict=True):
             beam.update(scored)
+        return witnesses, beams
+
+    def shortlist(
+        self, target: str, queries: Sequence[Query], also: Sequence[Sequence[Word]] | None = None
+    ) -> Shortlist:
+        """Each query's candidates, among them its words in `also`."""
+        witnesses, beams = self._candidates(target, queries, also)
         words = [list(beam) for beam in beams]
         network = np.concatenate([scores for beam in beams for scores in beam.values()])
-        return Shortlist(witnesses, words, measure(counts, witnesses, words, network))
+        return Shortlist(witnesses, words, measure(self.counts(target), witnesses, words, network))
 
     def rank(self, shortlist: Shortlist) -> tuple[list[np.ndarray], np.ndarray]:
         """Each query's shares among its candidates, and the chance that one of them is right."""
@@ -178,8 +202,18 @@ class Predictor:
             start += len(words)
             yield self._prediction(queries[q], words, shares, best, float(listed), reasons)
 
+    def _unsupervised(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
+        witnesses, beams = self._candidates(target, queries, None)
+        explained = explanations(self.counts(target), witnesses, [list(beam) for beam in beams])
+        for query, beam, explanation in zip(queries, beams, explained, strict=True):
+            words, daughters = list(beam), sorted(query.witnesses.values())
+            network = np.array([scores.sum(dtype=float) for scores in beam.values()])
+            shares, best = choose(words, network, explanation, daughters, self.unsupervised)
+            listed = np.exp(network).sum()
+            yield self._prediction(query, words, shares, best, listed, [UNSUPERVISED])
+
     def _unchecked(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
-        """By the network alone: as in the paper, or for a target with no forms to count."""
+        """By the network alone, as in the paper."""
         witnesses = self.proposer.encode(self._heard(target, queries))
         beams = self.proposer.search(target, witnesses, self.model.beam, self.settings.novel_sounds)
         for query, beam in zip(queries, beams, strict=True):

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fevet.errors import FevetError, suggestion
+from fevet.errors import FevetError, readable, suggestion
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,8 @@ class Settings:
     def record(self) -> dict[str, Any]:
         """The settings as they are stored: file names without the folders of this computer."""
         values: dict[str, Any] = asdict(self) | {"targets": list(self.targets)}
-        return values | {key: Path(values[key]).name for key in ("base", "clts") if values[key]}
+        files = [key for key in ("base", "clts") if values[key]]
+        return values | {key: readable(Path(values[key]).name) for key in files}
 
     @property
     def wanted(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -164,16 +165,27 @@ class Experiment:
         save_model(fit_networks(corpora, everyone, recipe, (), checkpoint), path)
         shutil.rmtree(checkpoint, ignore_errors=True)
 
-    def _predict(
-        self, unit: Unit, training: Corpus, queries: list[Query], settings: Settings
-    ) -> list[Prediction]:
+    def _predictor(self, unit: Unit, training: Corpus, settings: Settings) -> Predictor:
         settings = replace(settings, base=self.base(unit, settings))
         if not self.fine_tuning and self.task == "reflex" and self.pretraining == "paper":
             model = load_model(Path(str(settings.base)))
         else:
             untrained = not self.fine_tuning or (self.zero_shot and settings.preset == "paper")
             model = fit([training], replace(settings, budget=0) if untrained else settings)
-        return Predictor(model, training, settings).predict(queries)
+        return Predictor(model, training, settings)
+
+    @cached_property
+    def _zero_shot(self) -> dict[str, Predictor]:
+        """By family. Without proto-forms, all its folds have the same training data."""
+        return {}
+
+    def _predict(
+        self, unit: Unit, training: Corpus, queries: list[Query], settings: Settings
+    ) -> list[Prediction]:
+        kept = self._zero_shot if self.zero_shot else {}
+        if unit.dataset not in kept:
+            kept[unit.dataset] = self._predictor(unit, training, settings)
+        return kept[unit.dataset].predict(queries)
 
     def run_unit(self, unit: Unit, device: str) -> None:
         training, queries, ancestor = self.problem(unit)

@@ -86,7 +86,7 @@ def score_sheet(path: Path) -> tuple[list[Outcome], Table]:
         states["Right" if outcomes[-1].right else "Wrong"] += 1
     if not outcomes:
         raise FevetError(
-            f"{path} has no word to score ({states['No such word']} answers say that there is none). "
-            "Fill in its column Answer."
+            f"{path} has no word to score ({states['No such word']} answers say that there "
+            "is none). Fill in its column Answer."
         )
     return outcomes, Table("answers", "Answers", _STATES, [[states[state] for state in _STATES]])

@@ -10,7 +10,7 @@ from torch import Tensor
 from fevet.cognates import MAX_WORD_LENGTH
 from fevet.neural.batches import Group, Member, lay_out
 from fevet.neural.layers import BLOCKED, NO_DROPOUT, KeysValues, as_bias
-from fevet.neural.network import Network, Rows
+from fevet.neural.network import Network, Output, Rows
 from fevet.neural.vocabulary import END, NEW
 
 #: An unfinished word is given up when its log-probability is this far below a finished one's.
@@ -66,18 +66,20 @@ class _Cursor:
         self.speaker = network.speaker(self.language, self.language, 1)
         self.past: list[KeysValues | None] = [None] * len(network.decoder)
 
-    def step(self, sound: Tensor, values: Tensor, position: int) -> tuple[Tensor, Tensor]:
-        """Sound logits and likeliest feature values, one row for each hypothesis."""
+    def step(self, sound: Tensor, values: Tensor, position: int, live: Tensor) -> Output:
+        """What follows each unfinished word, given its last sound."""
         network = self.network
         x = network.embed(sound, values).unsqueeze(1) + network.position.weight[position]
         x = x + self.speaker
-        for i, layer in enumerate(network.decoder):
-            x, self.past[i] = layer(x, None, self.witnesses[i], self.bias, NO_DROPOUT, self.past[i])
-        output = network.output(x, self.language.expand(len(x), 1))
-        return output.sounds[:, 0], output.features[:, 0].max(-2).indices
+        for i, (layer, seen) in enumerate(zip(network.decoder, self.witnesses, strict=True)):
+            x, self.past[i] = layer(x, None, seen, self.bias, NO_DROPOUT, self.past[i], live)
+        return network.output(x, self.language.expand(len(x), 1))
 
-    def keep(self, hypotheses: Tensor, queries: Tensor | None) -> None:
-        self.past = [past and (past[0][hypotheses], past[1][hypotheses]) for past in self.past]
+    def keep(self, words: Tensor, queries: Tensor | None) -> None:
+        self.past = [
+            past and (past[0].index_select(0, words), past[1].index_select(0, words))
+            for past in self.past
+        ]
         if queries is not None:
             self.witnesses = [(keys[queries], values[queries]) for keys, values in self.witnesses]
             self.bias = self.bias[queries]
@@ -103,13 +105,15 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
     guessed = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
     scores = torch.zeros(len(limit), 0, device=device)
     results: list[list[Hypothesis]] = [[] for _ in limit]
+    live = torch.ones(len(limit), dtype=torch.bool, device=device)  # The unfinished words.
     for position in range(MAX_WORD_LENGTH + 1):
-        steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
-        options = _pooled([logits for logits, _ in steps])
+        last = sounds[live, -1], values[live]
+        steps = [cursor.step(*last, position, live.view(total.shape)) for cursor in cursors]
+        row = (live.cumsum(0) - 1).clamp(min=0)  # Each unfinished word's row in `steps`.
+        options = _pooled([step.sounds[:, 0] for step in steps])[row]
+        options = torch.where(live[:, None], options, after_end)
         if position == 0:
             options = options.masked_fill(is_end, BLOCKED)
-        else:
-            options = torch.where(sounds[:, -1:] == END, after_end, options)
         options = options.unflatten(0, total.shape)
         options = options + (limit[active] <= position)[:, None, None] * after_end
         joint = (total.unsqueeze(-1) + options).flatten(1)
@@ -124,7 +128,7 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
         total, sound = total.masked_fill(dead, BLOCKED), sound.masked_fill(dead, END)
         gained = options.flatten(1).gather(1, choice).masked_fill(dead, BLOCKED)
         parent, done = parent.flatten(), (sound == END).all(1)
-        predicted = steps[0][1][parent].to(values.dtype)
+        predicted = steps[0].features[:, 0].max(-2).indices[row[parent]].to(values.dtype)
         sounds = torch.cat([sounds[parent], sound.reshape(-1, 1)], 1)
         scores = torch.cat([scores[parent], gained.reshape(-1, 1)], 1)
         guessed = torch.cat([guessed[parent], predicted.unsqueeze(1)], 1)
@@ -145,8 +149,9 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
             )
         if not len(active):
             break
+        live = sounds[:, -1] != END
         for cursor in cursors:
-            cursor.keep(parent, going)
+            cursor.keep(row[parent[live]], going)
     return results
 
 

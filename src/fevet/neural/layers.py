@@ -63,15 +63,23 @@ class Attention(nn.Module):
         keys, values = both.contiguous().unbind(0)
         return keys, values
 
-    def forward(self, x: Tensor, seen: KeysValues, bias: Tensor | None) -> Tensor:
+    def forward(
+        self, x: Tensor, seen: KeysValues, bias: Tensor | None, live: Tensor | None = None
+    ) -> Tensor:
+        """With `live` [batch, queries], `x` has a row only for each place where that is true."""
         keys, values = seen
-        queries = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
-        if x.device.type == "cpu":  # The fused CPU kernel is six times slower in bfloat16.
+        queries = self.query(x)
+        if live is not None:
+            queries = queries.new_zeros(*live.shape, x.shape[-1]).index_put_((live,), queries[:, 0])
+        queries = queries.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        # On a CPU the fused kernel is six times slower in bfloat16.
+        if x.device.type == "cpu" and torch.is_grad_enabled():
             scores = (queries / math.sqrt(keys.shape[-1])) @ keys.mT
             mixed = (scores if bias is None else scores + bias).softmax(-1) @ values
         else:
             mixed = functional.scaled_dot_product_attention(queries, keys, values, bias)
-        return self.out(mixed.transpose(1, 2).flatten(2))
+        mixed = mixed.transpose(1, 2).flatten(2)
+        return self.out(mixed if live is None else mixed[live].unsqueeze(1))
 
 
 class FeedForward(nn.Sequential):
@@ -111,17 +119,17 @@ class DecoderLayer(nn.Module):
         cross_bias: Tensor,
         drop: Dropout,
         past: KeysValues | None = None,
+        live: Tensor | None = None,
     ) -> tuple[Tensor, KeysValues]:
         """The new states, and the keys and values to pass as `past` at the next step.
 
-        In a beam search `x` is [queries * beams, 1, width] while `witnesses` has one row a
-        query, so the beams share them.
+        In a beam search `x` is [unfinished words, 1, width]. `live` [queries, beams] says whose
+        they are, so that the beams of a query share its one row of `witnesses`.
         """
         normed = self.norm(x)
         seen = self.attention.keys_values(normed)
         if past is not None:
             seen = torch.cat([past[0], seen[0]], 2), torch.cat([past[1], seen[1]], 2)
         x = x + drop(self.attention(normed, seen, bias))
-        grouped = self.cross_norm(x).reshape(len(witnesses[0]), -1, x.shape[-1])
-        x = x + drop(self.cross(grouped, witnesses, cross_bias).reshape(x.shape))
+        x = x + drop(self.cross(self.cross_norm(x), witnesses, cross_bias, live))
         return x + drop(self.feed_forward(x)), seen

@@ -126,7 +126,7 @@ class Network(nn.Module):
             return self.feature_in(values.float())
         if self.architecture.inputs == "symbols":
             return self.sound_in(sound)
-        return self.sound_in(sound) + self.feature_in(_one_hot(values))
+        return self.sound_in(sound) + self.feature_in(one_hot(values))
 
     def speaker(self, language: Tensor, shown: Tensor, side: int) -> Tensor:
         """The embedding of a language and its role, as a witness (side 0) or a target (1)."""
@@ -139,7 +139,7 @@ class Network(nn.Module):
         x = self.embed(source.sound, source.values) + self.position(source.position)
         x = x + self.speaker(source.language, source.shown, 0)
         if self.architecture.inputs == "mixed":
-            own = _one_hot(source.values)
+            own = one_hot(source.values)
             before = own.roll(1, 1) * (source.position > 0).unsqueeze(-1)
             after = own.roll(-1, 1) * (source.remaining > 0).unsqueeze(-1)
             x = x + self.neighbours(torch.cat([before, after], -1))
@@ -183,7 +183,7 @@ class Network(nn.Module):
             features = self.feature_head(x)
             table = self.sound_out.weight
             if self.architecture.inputs != "symbols":
-                table = table + self.feature_out(_one_hot(self.values))
+                table = table + self.feature_out(one_hot(self.values))
             sounds = functional.linear(x, table, self.sound_out.bias).gather(-1, inventory)
             sounds = sounds.float() + self.prior_weight * self.prior[language]
         return Output(
@@ -192,7 +192,7 @@ class Network(nn.Module):
         )
 
 
-def _one_hot(values: Tensor) -> Tensor:
+def one_hot(values: Tensor) -> Tensor:
     """Two channels a feature, absent and present. Both are 0 for any other value."""
     return torch.cat([values == 0, values == 2], -1).float()
 
@@ -206,27 +206,3 @@ def new_network(architecture: Architecture, vocabulary: Vocabulary, seed: int) -
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         return Network(architecture, vocabulary)
-
-
-def adapted(
-    base: Network, known: Vocabulary, vocabulary: Vocabulary, languages: list[int | None]
-) -> Network:
-    """A copy of `base` for other sounds and languages.
-
-    `languages` gives each language's row in the base, or None for a new one, which starts from
-    the mean of the base's. A new sound starts from its features alone.
-    """
-    network = new_network(base.architecture, vocabulary, seed=0)
-    weights = {name: tensor.cpu() for name, tensor in base.state_dict().items()}
-    sounds = [known.sound_index.get(sound) for sound in vocabulary.sounds]
-    for name, fresh in network.state_dict().items():
-        if name in BY_SOUND:
-            old = weights[name]
-            weights[name] = torch.stack(
-                [fresh[i] if row is None else old[row] for i, row in enumerate(sounds)]
-            )
-    old = weights[BY_LANGUAGE]
-    mean = old[1:].mean(0) if len(old) > 1 else old[HIDDEN]
-    weights[BY_LANGUAGE] = torch.stack([mean if row is None else old[row] for row in languages])
-    network.load_state_dict(weights)
-    return network

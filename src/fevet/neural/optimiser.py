@@ -1,10 +1,15 @@
-"""Muon on the layer matrices and AdamW on everything else."""
+"""Muon on the layer matrices and AdamW on everything else.
+
+Neither is a `torch.optim.Optimizer`: making one imports PyTorch's compiler, which takes longer
+than many of fevet's training runs.
+"""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.optim.adamw import adamw
 
 from fevet.neural.devices import has_bfloat16
 from fevet.neural.network import BY_LANGUAGE, Network
@@ -15,36 +20,64 @@ _MOMENTUM = 0.9
 _A, _B, _C = 3.4445, -4.7750, 2.0315
 
 
-class Muon(torch.optim.Optimizer):
-    """Momentum with orthogonalised updates.
+class AdamW:
+    def __init__(self, parameters: Sequence[Tensor], rate: float, schedule: Schedule) -> None:
+        self.parameters, self._rate, self._schedule = list(parameters), rate, schedule
+        self._fused = parameters[0].device.type in ("cpu", "cuda")
+        self._means, self._squares = ([torch.zeros_like(p) for p in parameters] for _ in range(2))
+        self._steps = [
+            torch.zeros((), device=p.device if self._fused else None) for p in parameters
+        ]
+        #: What a checkpoint must keep.
+        self.state = [*self._means, *self._squares, *self._steps]
+
+    def step(self, pace: float) -> None:
+        used = [i for i, parameter in enumerate(self.parameters) if parameter.grad is not None]
+        parameters, means, squares, steps = (
+            [tensors[i] for i in used]
+            for tensors in (self.parameters, self._means, self._squares, self._steps)
+        )
+        adamw(
+            parameters,
+            [parameter.grad for parameter in parameters],  # type: ignore[misc]
+            means,
+            squares,
+            [],
+            steps,
+            fused=self._fused,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.98 if self._schedule.muon else 0.999,
+            lr=self._rate * pace,
+            weight_decay=self._schedule.weight_decay,
+            eps=1e-8,
+            maximize=False,
+        )
+
+
+class Muon:
+    """Momentum with orthogonalised updates, for matrices of one shape.
 
     `torch.optim.Muon` treats one matrix at a time, always in bfloat16, which most laptop
-    processors only emulate. This one stacks the matrices of one shape into one product.
+    processors only emulate. This one stacks them into one product.
     """
 
-    def __init__(self, matrices: list[Tensor], rate: float, weight_decay: float) -> None:
-        super().__init__(matrices, {"lr": rate, "weight_decay": weight_decay})
+    def __init__(self, matrices: Sequence[Tensor], schedule: Schedule) -> None:
+        self.parameters, self._schedule = list(matrices), schedule
         self._dtype = torch.bfloat16 if has_bfloat16(matrices[0].device) else torch.float32
+        self.state = [matrices[0].new_zeros(len(matrices), *matrices[0].shape)]
 
-    @torch.no_grad()
-    def step(self, closure: Any = None) -> None:  # type: ignore[override]
-        (group,) = self.param_groups
-        by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
-        for matrix in group["params"]:
-            by_shape[matrix.shape].append(matrix)
-        for shape, matrices in by_shape.items():
-            gradient = torch.stack([matrix.grad for matrix in matrices])  # type: ignore[misc]
-            state = self.state[matrices[0]]
-            if not state:
-                state["momentum"] = torch.zeros_like(gradient)
-            state["momentum"].lerp_(gradient, 1 - _MOMENTUM)
-            gradient.lerp_(state["momentum"], _MOMENTUM)
-            gradient /= torch.linalg.vector_norm(gradient, dim=(1, 2), keepdim=True) + 1e-12
-            update = _orthogonalise(gradient.to(self._dtype))
-            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
-            # At this scale Muon and AdamW take steps of the same size.
-            size = group["lr"] * 0.2 * max(shape) ** 0.5
-            torch._foreach_add_(matrices, list(update.float().unbind(0)), alpha=-size)
+    def step(self, pace: float) -> None:
+        (momentum,), matrices, rate = self.state, self.parameters, self._schedule.rate * pace
+        gradient = torch.stack([matrix.grad for matrix in matrices])  # type: ignore[misc]
+        momentum.lerp_(gradient, 1 - _MOMENTUM)
+        gradient.lerp_(momentum, _MOMENTUM)
+        gradient /= torch.linalg.vector_norm(gradient, dim=(1, 2), keepdim=True) + 1e-12
+        update = _orthogonalise(gradient.to(self._dtype))
+        torch._foreach_mul_(matrices, 1 - rate * self._schedule.weight_decay)
+        # At this scale Muon and AdamW take steps of the same size.
+        size = rate * 0.2 * max(matrices[0].shape) ** 0.5
+        torch._foreach_add_(matrices, list(update.float().unbind(0)), alpha=-size)
 
 
 def _orthogonalise(x: Tensor) -> Tensor:
@@ -57,32 +90,18 @@ def _orthogonalise(x: Tensor) -> Tensor:
     return x
 
 
-def optimisers(network: Network, schedule: Schedule) -> list[torch.optim.Optimizer]:
-    """The optimisers of a stage. Each parameter group keeps its peak rate as `peak`."""
-    matrices, embeddings, rest = [], [], []
+def optimisers(network: Network, schedule: Schedule) -> list[AdamW | Muon]:
+    matrices: dict[torch.Size, list[Tensor]] = defaultdict(list)
+    embeddings, rest = [], []
     for name, parameter in network.named_parameters():
         if schedule.muon and parameter.ndim == 2 and name.startswith(("encoder.", "decoder.")):
-            matrices.append(parameter)
+            matrices[parameter.shape].append(parameter)
         elif name in (BY_LANGUAGE, "sound_in.weight"):
             embeddings.append(parameter)
         else:
             rest.append(parameter)
-    groups: list[dict[str, Any]] = [
-        {"params": rest},
-        {"params": embeddings, "lr": schedule.rate * schedule.embedding_rate},
+    return [
+        AdamW(rest, schedule.rate, schedule),
+        AdamW(embeddings, schedule.rate * schedule.embedding_rate, schedule),
+        *(Muon(same_shape, schedule) for same_shape in matrices.values()),
     ]
-    result: list[torch.optim.Optimizer] = [
-        torch.optim.AdamW(
-            groups,
-            lr=schedule.rate,
-            betas=(0.9, 0.98 if schedule.muon else 0.999),
-            weight_decay=schedule.weight_decay,
-            fused=rest[0].device.type in ("cpu", "cuda"),
-        )
-    ]
-    if matrices:
-        result.append(Muon(list(matrices), schedule.rate, schedule.weight_decay))
-    for optimiser in result:
-        for group in optimiser.param_groups:
-            group["peak"] = group["lr"]
-    return result

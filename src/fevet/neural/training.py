@@ -51,6 +51,12 @@ class Trainer:
             mode = "reduce-overhead" if device.type == "cuda" else None
             self._loss = torch.compile(loss, mode=mode, dynamic=False)
 
+    @property
+    def state(self) -> list[Tensor]:
+        """Every tensor that a step changes."""
+        kept = (tensor for optimiser in self.optimisers for tensor in optimiser.state)
+        return [*(parameter.detach() for parameter in self.network.parameters()), *kept]
+
     def reseed(self, random: np.random.Generator) -> None:
         if self._pooled:
             self.drop.random = random
@@ -62,11 +68,10 @@ class Trainer:
         with training_precision(self.device):
             value = self._loss(self.network, batch._replace(words=0), self.schedule, self.drop)
         value.backward()
-        for optimiser in self.optimisers:
-            for group in optimiser.param_groups:
-                group["lr"] = group["peak"] * pace
-            optimiser.step()
-            optimiser.zero_grad()
+        with torch.no_grad():
+            for optimiser in self.optimisers:
+                optimiser.step(pace)
+        self.network.zero_grad()
         return value.detach()
 
 
@@ -87,13 +92,13 @@ def train(
     """Train in place. With `checkpoint`, an interrupted run goes on where it stopped."""
     schedule, steps = sampler.schedule, sampler.steps()
     trainer = Trainer(network, schedule, device, compile)
-    saved = checkpoint and Checkpoint(checkpoint, trainer.network, (sampler.sets, schedule, seed))
-    done = saved.restore(trainer.optimisers) if saved else 0
+    saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.sets, schedule, seed))
+    done = saved.restore() if saved else 0
     forked = [device] if device.type == "cuda" else []
     with torch.random.fork_rng(devices=forked), progress("training", steps, "step", done) as bar:
         for start in range(done, steps, CHUNK):
             if saved and start > done:
-                saved.save(trainer.optimisers, start)
+                saved.save(start)
             random = np.random.default_rng([seed, start])
             trainer.reseed(random)
             batches = sampler.batches(random, device)

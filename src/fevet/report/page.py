@@ -8,6 +8,7 @@ import jinja2
 
 from fevet import __version__
 from fevet.correspondences.evidence import Correspondence
+from fevet.errors import readable
 from fevet.notation import normalise
 from fevet.quiet import import_lingpy
 from fevet.report.items import Item
@@ -99,7 +100,7 @@ def report(
     return render(
         "report.html",
         kind=kind,
-        dataset=dataset,
+        dataset=readable(dataset),
         data=_data(items, kind),
         tables=tables,
         images=images,

@@ -1,0 +1,65 @@
+"""Which proto-forms to ask the linguist for."""
+
+import heapq
+from collections import Counter
+
+from fevet.cognates import CognateSet, Corpus
+from fevet.tables import Table
+
+#: Each further example of a sound teaches this much of what the one before taught.
+_REPETITION = 0.4
+#: A daughter and one of its sounds.
+Lesson = tuple[str, str]
+
+
+def _lessons(cognates: CognateSet, ancestor: str) -> list[Lesson]:
+    daughters = (form for id_, form in cognates.witnesses.items() if id_ != ancestor)
+    return list(dict.fromkeys((form.language, s) for form in daughters for s in form.sounds))
+
+
+def most_instructive(
+    corpus: Corpus, ancestor: str, candidates: list[CognateSet], count: int
+) -> list[tuple[CognateSet, list[str]]]:
+    """The candidates whose proto-forms would teach most, each with the sounds that it adds.
+
+    A set is worth the frequency of its daughters' sounds, less so where a reconstructed set, or
+    one chosen before it, already shows where a sound comes from.
+    """
+    frequency: Counter[Lesson] = Counter()
+    shown: Counter[Lesson] = Counter()
+    for cognates in corpus.sets:
+        (shown if ancestor in cognates.witnesses else frequency).update(
+            _lessons(cognates, ancestor)
+        )
+    lessons = [_lessons(cognates, ancestor) for cognates in candidates]
+
+    def entry(i: int) -> tuple[float, int]:
+        return -sum(frequency[x] * _REPETITION ** shown[x] for x in lessons[i]), i
+
+    # A set's worth only falls, so only the best one needs a second look.
+    heap = sorted(map(entry, range(len(candidates))))
+    chosen: list[tuple[CognateSet, list[str]]] = []
+    while heap and len(chosen) < count:
+        _, i = fresh = entry(heapq.heappop(heap)[1])
+        if heap and fresh > heap[0]:
+            heapq.heappush(heap, fresh)
+            continue
+        new = Counter(sound for id_, sound in lessons[i] if not shown[id_, sound])
+        chosen.append((candidates[i], [sound for sound, _ in new.most_common()]))
+        shown.update(lessons[i])
+    return chosen
+
+
+def advice_table(corpus: Corpus, chosen: list[tuple[CognateSet, list[str]]]) -> Table:
+    rows = [
+        (
+            rank,
+            cognates.id,
+            corpus.gloss(cognates.concept),
+            len(cognates.witnesses),
+            " ".join(sounds),
+        )
+        for rank, (cognates, sounds) in enumerate(chosen, 1)
+    ]
+    header = ("Rank", "Set", "Concept", "Witnesses", "Sounds of unknown origin")
+    return Table("advice", "The sets to reconstruct next", header, rows)

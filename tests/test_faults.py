@@ -1,0 +1,128 @@
+"""A process that dies, or finds the disk full, at each step of writing."""
+
+import errno
+import itertools
+import os
+import shutil
+import signal
+import sys
+
+import pytest
+import torch
+from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
+
+from fevet import FevetError, files
+from fevet.formats import read
+from fevet.storage import load_model, save_model
+
+resource = pytest.importorskip("resource")
+DONE, REFUSED, UNTOUCHED = 0, 1, 2
+CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "ctypes.dlopen"}
+
+
+def at_step(step, kill):
+    """A fault before the file system's `step`th change. It stays a full disk from then on."""
+
+    def arm():
+        count = itertools.count()
+        struck = []
+
+        def hook(event, arguments):
+            writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+            if (writes or event in CHANGES) and next(count) >= step:
+                if kill:
+                    os.kill(os.getpid(), signal.SIGKILL)
+                struck.append(event)
+                if event not in ("os.remove", "os.rmdir", "ctypes.dlopen"):
+                    raise OSError(errno.ENOSPC, "No space left on device")
+
+        sys.addaudithook(hook)
+        return struck
+
+    return arm
+
+
+def at_byte(size, kill):
+    """A fault in the middle of the first file that grows beyond `size`."""
+
+    def arm():
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL if kill else signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+        return [size]
+
+    return arm
+
+
+def in_a_child(write, arm):
+    if pid := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    status = 99
+    try:
+        torch.set_num_threads(1)  # The parent's threads do not exist here.
+        struck = arm()
+        write()
+        status = DONE if struck else UNTOUCHED
+    except FevetError:
+        status = REFUSED
+    finally:
+        os._exit(status)
+
+
+def writer(kind, folder):
+    """A function that writes `folder / "target"`, whose old state this sets up."""
+    target = folder / "target"
+    if kind == "model":
+        target.write_text("an older model")
+        model = load_model(FIXTURES / "v1" / "model.fevet")
+        return lambda: save_model(model, target, force=True)
+    if kind == "output":
+        family_cldf(target, 2)
+    make = family_wordlist if kind == "wordlist in place" else family_cldf
+    source = read(make(folder / "in" if kind == "output" else target, 4))
+    run = run_of(source, ("4", "North", "t a"))
+    if kind == "output":
+        return lambda: source.write(run, target, force=True)
+    return lambda: source.write_in_place(run)
+
+
+def visible(folder):
+    return {name: data for name, data in snapshot(folder).items() if name.parts[0][0] != "."}
+
+
+@pytest.mark.parametrize("kill", [True, False], ids=["killed", "disk full"])
+@pytest.mark.parametrize(
+    ("kind", "platform"),
+    [
+        *itertools.product(["output", "in place"], ["linux", "darwin"]),
+        ("wordlist in place", "linux"),
+        ("model", "linux"),
+    ],
+)
+def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
+    monkeypatch.setattr(files, "sys", type("System", (), {"platform": platform}))
+    monkeypatch.setattr("fevet.formats.cldf.validation_problem", lambda metadata: "")
+    folder, original = tmp_path / "work", tmp_path / "original"
+    folder.mkdir()
+    write = writer(kind, folder)
+    shutil.copytree(folder, original)
+    old = snapshot(folder)
+    write()
+    new, left = snapshot(folder), set()
+    steps = (at_step(step, kill) for step in range(200))
+    for arm in itertools.chain([at_byte(100, kill)], steps):
+        shutil.rmtree(folder)
+        shutil.copytree(original, folder)
+        status = in_a_child(write, arm)
+        if status == UNTOUCHED:
+            break
+        assert status in ((-signal.SIGKILL, -signal.SIGXFSZ) if kill else (DONE, REFUSED))
+        files.recover(folder / "target")  # As each run does first.
+        state = visible(folder)
+        assert state in ((new,) if status == DONE else (old, new))
+        left.add(state == new)
+        if state == old:
+            write()
+            assert snapshot(folder) == new
+    assert status == UNTOUCHED
+    assert left == {False, True}

@@ -1,0 +1,118 @@
+"""What a release promises: its files keep opening, and its names and flags keep working.
+
+Never rewrite the fixtures. A new format version gets a folder beside `v1`.
+"""
+
+import argparse
+import dataclasses
+import inspect
+import os
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
+
+import fevet as package
+from fevet.cognates import Alternative
+from fevet.correspondences.evidence import Correspondence, Evidence
+from fevet.formats import read
+from fevet.notation import to_word
+from fevet.settings import Reading, Settings
+
+V1 = FIXTURES / "v1"
+
+
+def test_a_version_1_model_predicts_as_it_did(fevet, tmp_path):
+    table = tmp_path / "now.tsv"
+    assert not fevet("predict", V1 / "cldf", "--model", V1 / "model.fevet", "--table", table).status
+    now, then = rows_of(table, "\t"), rows_of(V1 / "predictions.tsv", "\t")
+    assert [row["Segments"] for row in now] == [row["Segments"] for row in then]
+    assert [float(row["Probability"]) for row in now] == pytest.approx(
+        [float(row["Probability"]) for row in then], abs=0.002
+    )
+
+
+@pytest.mark.parametrize("name", ["cldf", "wordlist.tsv", "table.tsv"])
+def test_version_1_predictions_stay_apart_from_attested_words(name):
+    source = read(V1 / name)
+    assert [(key[0], key[2], word) for key, word in source.stored] == [
+        (row["Cognateset_ID"], row["Language_ID"], to_word(row["Segments"].split()))
+        for row in rows_of(V1 / "predictions.tsv", "\t")
+    ]
+    assert sum(len(cognates.forms) for cognates in source.corpus.sets) == 12 * 4 - 3
+
+
+def test_a_version_1_sheet_is_scored(fevet):
+    result = fevet("evaluate", "--sheet", V1 / "sheet.tsv")
+    assert not result.status
+    assert "no such word" in result.out.lower()
+
+
+def parameters(name, function):
+    for i, p in enumerate(inspect.signature(function).parameters.values()):
+        place = i if p.kind is p.POSITIONAL_OR_KEYWORD else p.kind.name.lower()
+        default = "" if p.default is p.empty else f"={p.default!r}"
+        if p.name != "self":
+            yield f"{name} {place} {p.name}{default}"
+
+
+def interface():
+    """A line for each public name, parameter, field, flag and choice."""
+    for name in package.__all__:
+        thing = getattr(package, name)
+        yield name
+        if inspect.isfunction(thing):
+            yield from parameters(name, thing)
+    for kind in (package.Reconstructor, package.FeatureScorer):
+        for name, method in inspect.getmembers(kind, inspect.isroutine):
+            if name in vars(kind) and (name[0] != "_" or name == "__init__"):
+                yield f"{kind.__name__}.{name}"
+                yield from parameters(f"{kind.__name__}.{name}", method)
+    for kind in (package.Prediction, Alternative, Evidence, Correspondence):
+        names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
+        yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
+    for field in (*dataclasses.fields(Settings), *dataclasses.fields(Reading)):
+        if field.name != "targets":
+            yield f"keyword {field.name}"
+    for command in ("train", "predict", "evaluate", "audit", "benchmark"):
+        parser = argparse.ArgumentParser(add_help=False)
+        import_module(f"fevet.commands.{command}").register(parser)
+        for action in parser._actions:
+            for flag in action.option_strings:
+                for choice in action.choices or [""]:
+                    yield f"fevet.{command} {flag} {choice}".strip()
+
+
+def test_the_public_interface_is_as_pinned():
+    """Lines may be added to interface.txt, and never removed."""
+    assert set(interface()) == set((FIXTURES / "interface.txt").read_text().splitlines())
+
+
+def test_an_ascii_locale_and_odd_paths(tmp_path):
+    folder = tmp_path / "мои данные 語"
+    shutil.copytree(EXAMPLE, folder / "Māori kupu")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    commands = [
+        ["fevet.train", "Māori kupu", "--output", "模型", "--target", "Māori", *FAST],
+        ["fevet.predict", "Māori kupu", "--model", "模型", "--target", "Māori", "--evidence"]
+        + ["--output", "вы ход", "--report", "é.html", "--sheet", "ü.tsv"],
+        ["fevet.evaluate", "Māori kupu", "--base", "模型", "--report", "ö.html", *FAST]
+        + ["--baselines", "typical", "--output", "ß"],
+    ]
+    code = f"""
+import sys
+from cldfbench.__main__ import main
+commands = {ascii([[os.fsencode(word) for word in command] for command in commands])}
+decoded = [[word.decode("ascii", "surrogateescape") for word in c] for c in commands]
+sys.exit(any(main(command) for command in decoded))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=folder, env=os.environ | ascii_only, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()[-2000:]
+    assert "ŋ" in done.stdout.decode()
+    assert is_valid(folder / "вы ход")
+    assert all("Māori kupu" in (folder / f"{page}.html").read_text("utf-8") for page in "éüö")
