@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.flop_counter import FlopCounterMode
 
+from fevet.cli_util import keep_freed_memory
 from fevet.cognates import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark_data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
@@ -27,6 +28,7 @@ from fevet.neural.devices import has_bfloat16, resolve_device, training_precisio
 from fevet.neural.network import VALUES, new_network
 from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
+from fevet.neural.workers import Workers, workers
 from fevet.predicting import Predictor
 from fevet.settings import PRESETS, Architecture, Schedule, Settings
 from fevet.sounds import FEATURES, Sounds
@@ -119,8 +121,11 @@ def padded_step(sampler: Sampler, device: torch.device, fevets_precision: bool) 
     return step
 
 
-def packed_step(sampler: Sampler, shape: Architecture, device: torch.device, compile: bool) -> Step:
-    trainer = Trainer(new_network(shape, sampler.vocabulary, 0), sampler.schedule, device, compile)
+def packed_step(
+    sampler: Sampler, shape: Architecture, device: torch.device, compile: bool, team: Workers
+) -> Step:
+    network = new_network(shape, sampler.vocabulary, 0)
+    trainer = Trainer(network, sampler.schedule, device, compile, team)
     lots = np.random.default_rng(0)
     trainer.reseed(lots)
     batches = sampler.batches(lots, device)
@@ -195,26 +200,31 @@ def main() -> None:
     vocabulary = Vocabulary.of(corpora, (), Sounds())
     sampler, default = Sampler(corpora, vocabulary, PAPER.from_scratch), PRESETS["default"]
     own = Sampler(corpora, vocabulary, default.from_scratch)
-    steps = {
-        "padded, width 256, float32": padded_step(sampler, device, False),
-        "padded, width 256, fevet's precision": padded_step(sampler, device, True),
-        "packed, width 256": packed_step(sampler, PAPER.architecture, device, args.compile),
-        f"packed, default network, width {default.architecture.width}": packed_step(
-            own, default.architecture, device, args.compile
-        ),
-    }
-    measured = {name: rates(step, device, args.seconds) for name, step in steps.items()}
-    plain, same_precision = (rate for rate, _ in list(measured.values())[:2])
+    keep_freed_memory()
     peaks = [peak_rate(device, precise=True), *[peak_rate(device, precise=False)] * 3]
+    measured, work = {}, []
+    for name, own_precision in (("float32", False), ("fevet's precision", True)):
+        step = padded_step(sampler, device, own_precision)
+        measured[f"padded, width 256, {name}"] = rates(step, device, args.seconds)
+        work.append(operations(step))
+    for name, data_of, shape in (
+        ("packed, the paper's network", sampler, PAPER.architecture),
+        ("packed, --base none", own, default.architecture),
+    ):
+        with workers(device) as team:
+            step = packed_step(data_of, shape, device, args.compile, team)
+            measured[f"{name}, width {shape.width}"] = rates(step, device, args.seconds)
+        work.append(operations(packed_step(data_of, shape, device, False, Workers())))
+    plain, same_precision = (rate for rate, _ in list(measured.values())[:2])
     rows = [
         (
             name,
             round(rate),
             f"{rate / plain:.1f}",
             f"{rate / same_precision:.1f}",
-            f"{operations(steps[name]) * pace / peak:.0%}",
+            f"{each * pace / peak:.0%}",
         )
-        for (name, (rate, pace)), peak in zip(measured.items(), peaks, strict=True)
+        for (name, (rate, pace)), each, peak in zip(measured.items(), work, peaks, strict=True)
     ]
     print(f"{device}, {torch.get_num_threads()} threads, at best {peaks[-1] / 1e9:.0f} GFLOP/s")
     words = PAPER.from_scratch.words or 0

@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fevet.cli_util import keep_freed_memory
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.formats.text import as_file, format_row
@@ -53,6 +54,7 @@ def time_words(benchmark: Path, budget: float) -> None:
     from fevet.settings import Settings
     from fevet.storage import load_model, save_model
 
+    keep_freed_memory()
     data, words, seconds = ReflexData(benchmark), 0, 0.0
     with tempfile.TemporaryDirectory() as folder:
         for name in data.datasets:

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import resolve_device
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, Vocabulary
+from fevet.neural.workers import Workers, workers
 from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, PRESETS, Architecture, Schedule, Settings
 from fevet.sounds import Sounds
@@ -61,6 +63,27 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
     assert torch.equal(trained(checkpoint=tmp_path / "state"), whole)
     assert len(calls) == 8 + 3
     assert torch.equal(trained(1, tmp_path / "state"), trained(1))
+
+
+def test_a_step_shared_among_cores_equals_a_whole_one(monkeypatch):
+    monkeypatch.setattr(training, "training_precision", lambda device: nullcontext())
+    schedule, cpu = Schedule(dropout=0, muon=False), torch.device("cpu")
+    batch = next(Sampler([CORPUS], VOCABULARY, schedule).batches(np.random.default_rng(0), cpu))
+    whole, shared = (
+        training.Trainer(new_network(TINY, VOCABULARY, 0), schedule, cpu, team=Workers(cores))
+        for cores in (1, 3)
+    )
+    torch.testing.assert_close(whole.step(batch), shared.step(batch))
+    torch.testing.assert_close(whole.optimisers[0].state, shared.optimisers[0].state)
+
+
+def test_workers_run_on_one_thread_each_and_restore_the_setting():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    with workers(torch.device("cpu")) as team:
+        assert (team.cores, *team.map(lambda _: torch.get_num_threads(), "ab")) == (3, 1, 1)
+    assert torch.get_num_threads() == 3
+    torch.set_num_threads(before)
 
 
 class OneDevice(TorchDispatchMode):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from rapidfuzz.distance import Hamming
@@ -86,12 +87,8 @@ def _judge_sets(
     cases = [
         (Query(s, form.language), form) for s in sets for form in s.forms if form.language in known
     ]
-    findings: list[Finding] = []
-    with progress("auditing", len(cases), "form") as bar:
-        for target, numbers in predictor.batches([query for query, _ in cases]):
-            findings += _judge(predictor, target, [cases[i] for i in numbers])
-            bar.update(len(numbers))
-    return findings
+    queries = [query for query, _ in cases]
+    return predictor.in_batches("auditing", queries, partial(_judge, predictor), cases)
 
 
 def cross_audit(corpus: Corpus, job_settings: Settings, count: int) -> list[Finding]:

@@ -4,6 +4,7 @@ Every cldfbench call imports this module, so it must not import torch, numpy or 
 """
 
 import argparse
+import ctypes
 import functools
 import io
 import logging
@@ -49,6 +50,14 @@ def _as_text(value: object) -> object:
     return readable(value) if isinstance(value, str) else value
 
 
+def keep_freed_memory() -> None:
+    """glibc hands large blocks back at once, and fetching them again slows training by a tenth."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in MB
+        for option, size in ((-1, 256), (-2, 64), (-3, 32)):
+            mallopt(option, size * 2**20)
+
+
 def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
     """Log to stderr, and turn errors and Ctrl-C into one message and an exit status.
 
@@ -57,6 +66,7 @@ def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
 
     @functools.wraps(run)
     def guarded(args: Arguments) -> int:
+        keep_freed_memory()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")

@@ -2,9 +2,9 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -21,6 +21,7 @@ from fevet.errors import FevetError, listing, suggestion
 from fevet.model import Model
 from fevet.neural.devices import resolve_device
 from fevet.neural.proposing import Proposer, Scored
+from fevet.neural.workers import workers
 from fevet.notation import to_word
 from fevet.progress import progress
 from fevet.settings import Settings
@@ -30,6 +31,8 @@ from fevet.unsupervised import Weights, choose, explanations, guessed, majority
 log = logging.getLogger("fevet")
 _BATCH = 48
 ALTERNATIVES = 4
+Case = TypeVar("Case")
+Answer = TypeVar("Answer")
 
 
 class Shortlist(NamedTuple):
@@ -63,7 +66,7 @@ class Predictor:
         self._ranking = lru_cache(None)(self.lexicon.ranking)
         self.spelling = lru_cache(None)(self._spelling)
         self._ranker = Ranker.of(model.ranker) if model.ranker else None
-        device = resolve_device(settings.device)
+        self._device = device = resolve_device(settings.device)
         self.proposer = Proposer(model.networks, model.vocabulary, name, self.features, device)
         self._imputer = model.imputer and Proposer(
             [model.imputer], model.vocabulary, name, self.features, device
@@ -136,15 +139,32 @@ class Predictor:
                 "sounds alone: %s.",
                 listing(unknown),
             )
-        found: dict[int, Prediction] = {}
-        with progress("predicting", len(queries), "word") as bar:
-            for target, numbers in self.batches(queries):
-                batch = [queries[i] for i in numbers]
-                answer = self._checked if target in self.lexicon.languages else self._unsupervised
-                answer = answer if self._ranker else self._unchecked
-                found.update(zip(numbers, answer(target, batch), strict=True))
-                bar.update(len(batch))
+        return self.in_batches("predicting", queries, self._answer, queries)
+
+    def in_batches(
+        self,
+        what: str,
+        queries: Sequence[Query],
+        answer: Callable[[str, list[Case]], Iterable[Answer]],
+        cases: Sequence[Case],
+    ) -> list[Answer]:
+        """Answer each query's case, batch by batch on all cores, under a progress bar."""
+        batches, found = list(self.batches(queries)), dict[int, Answer]()
+
+        def work(target: str, numbers: list[int]) -> dict[int, Answer]:
+            return dict(zip(numbers, answer(target, [cases[i] for i in numbers]), strict=True))
+
+        with progress(what, len(queries), "word") as bar, workers(self._device) as team:
+            for answers in team.map(lambda batch: work(*batch), batches):
+                found |= answers
+                bar.update(len(answers))
         return [found[i] for i in range(len(queries))]
+
+    def _answer(self, target: str, queries: Sequence[Query]) -> Iterator[Prediction]:
+        if not self._ranker:
+            return self._unchecked(target, queries)
+        attested = target in self.lexicon.languages
+        return (self._checked if attested else self._unsupervised)(target, queries)
 
     def _candidates(
         self, target: str, queries: Sequence[Query], also: Sequence[Sequence[Word]] | None

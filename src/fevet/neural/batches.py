@@ -45,6 +45,16 @@ class Batch(NamedTuple):
     weight: Tensor  # [rows, length]: what each target sound counts in the loss.
     words: int
 
+    def parts(self, count: int) -> list["Batch"]:
+        """The rows in up to `count` parts, each of two rows or more. Words are not counted."""
+        count = max(1, min(count, len(self.weight) // 2))
+        sources, targets = (
+            map(Rows._make, zip(*(tensor.tensor_split(count) for tensor in rows), strict=True))
+            for rows in (self.source, self.target)
+        )
+        weights = self.weight.tensor_split(count)
+        return [Batch(*part, 0) for part in zip(sources, targets, weights, strict=True)]
+
 
 def lay_out(
     rows: Sequence[Sequence[Group]],

@@ -31,19 +31,14 @@ class AdamW:
         #: What a checkpoint must keep.
         self.state = [*self._means, *self._squares, *self._steps]
 
-    def step(self, pace: float) -> None:
-        used = [i for i, parameter in enumerate(self.parameters) if parameter.grad is not None]
-        parameters, means, squares, steps = (
-            [tensors[i] for i in used]
-            for tensors in (self.parameters, self._means, self._squares, self._steps)
-        )
+    def step(self, gradients: Sequence[Tensor], pace: float) -> None:
         adamw(
-            parameters,
-            [parameter.grad for parameter in parameters],  # type: ignore[misc]
-            means,
-            squares,
+            self.parameters,
+            [gradient.contiguous() for gradient in gradients],  # The fused kernel needs that.
+            self._means,
+            self._squares,
             [],
-            steps,
+            self._steps,
             fused=self._fused,
             amsgrad=False,
             beta1=0.9,
@@ -67,9 +62,9 @@ class Muon:
         self._dtype = torch.bfloat16 if has_bfloat16(matrices[0].device) else torch.float32
         self.state = [matrices[0].new_zeros(len(matrices), *matrices[0].shape)]
 
-    def step(self, pace: float) -> None:
+    def step(self, gradients: Sequence[Tensor], pace: float) -> None:
         (momentum,), matrices, rate = self.state, self.parameters, self._schedule.rate * pace
-        gradient = torch.stack([matrix.grad for matrix in matrices])  # type: ignore[misc]
+        gradient = torch.stack(list(gradients))
         momentum.lerp_(gradient, 1 - _MOMENTUM)
         gradient.lerp_(momentum, _MOMENTUM)
         gradient /= torch.linalg.vector_norm(gradient, dim=(1, 2), keepdim=True) + 1e-12
@@ -101,7 +96,7 @@ def optimisers(network: Network, schedule: Schedule) -> list[AdamW | Muon]:
         else:
             rest.append(parameter)
     return [
+        *(Muon(same_shape, schedule) for same_shape in matrices.values()),
         AdamW(rest, schedule.rate, schedule),
         AdamW(embeddings, schedule.rate * schedule.embedding_rate, schedule),
-        *(Muon(same_shape, schedule) for same_shape in matrices.values()),
     ]

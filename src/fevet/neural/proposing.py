@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
+from threading import Lock
 
 import numpy as np
 import torch
@@ -33,15 +34,18 @@ class Proposer:
         self.networks = [network.to(device) for network in networks]
         self.vocabulary, self._dataset, self._features = vocabulary, dataset, features
         self._numbers, self._values = dict(vocabulary.sound_index), vocabulary.values
+        self._growing = Lock()
 
     def _language(self, id_: str) -> int:
         return self.vocabulary.language_index.get((self._dataset, id_), HIDDEN)
 
     def _member(self, language: str, word: Word) -> Member:
-        for sound in word:
-            if sound not in self._numbers:
-                self._numbers[sound] = len(self._values)
-                self._values = np.concatenate([self._values, self._features.matrix([sound]) + 1])
+        with self._growing:
+            for sound in word:
+                if sound not in self._numbers:
+                    self._numbers[sound] = len(self._values)
+                    values = self._features.matrix([sound]) + 1
+                    self._values = np.concatenate([self._values, values])
         return Member(self._language(language), (*(self._numbers[sound] for sound in word), END))
 
     def encode(self, queries: Sequence[Mapping[str, Word]]) -> Encoded:

@@ -1,6 +1,8 @@
 """The one training loop, for every stage and preset."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +14,9 @@ from fevet.neural.checkpoints import Checkpoint
 from fevet.neural.devices import training_precision
 from fevet.neural.layers import Dropout
 from fevet.neural.network import Network
-from fevet.neural.optimiser import optimisers
+from fevet.neural.optimiser import AdamW, Muon, optimisers
 from fevet.neural.vocabulary import PAD
+from fevet.neural.workers import Workers, workers
 from fevet.progress import progress
 from fevet.settings import Schedule
 
@@ -21,8 +24,13 @@ from fevet.settings import Schedule
 CHUNK = 500
 
 
-def loss(network: Network, batch: Batch, schedule: Schedule, drop: Dropout) -> Tensor:
-    """Cross-entropy of the sounds, smoothed over the language's inventory, and of the features."""
+def loss(
+    network: Network, batch: Batch, total: Tensor, schedule: Schedule, drop: Dropout
+) -> Tensor:
+    """Cross-entropy of the sounds, smoothed over the language's inventory, and of the features.
+
+    `batch` is part of a step whose weights add up to `total`.
+    """
     target = batch.target
     output = network(batch.source, target, drop)
     inventory = network.inventory[target.language]
@@ -33,18 +41,25 @@ def loss(network: Network, batch: Batch, schedule: Schedule, drop: Dropout) -> T
     errors = -(output.sounds.log_softmax(-1) * wanted).sum(-1)
     features = output.features.log_softmax(-2).gather(-2, target.values.long().unsqueeze(-2))
     errors = errors - schedule.feature_weight * features.mean((-1, -2))
-    return (errors * batch.weight).sum() / batch.weight.sum()
+    return (errors * batch.weight).sum() / total
 
 
 class Trainer:
     """A network with its optimisers. A step never waits for the device."""
 
     def __init__(
-        self, network: Network, schedule: Schedule, device: torch.device, compile: bool = False
+        self,
+        network: Network,
+        schedule: Schedule,
+        device: torch.device,
+        compile: bool = False,
+        team: Workers | None = None,
     ) -> None:
         self.network, self.schedule, self.device = network.to(device), schedule, device
         self.optimisers = optimisers(self.network, schedule)
-        self.drop = Dropout(schedule.dropout)
+        self._parameters = list(self.network.parameters())
+        self._team = Workers() if compile or team is None else team
+        self._drops = [Dropout(schedule.dropout) for _ in range(self._team.cores)]
         self._pooled = device.type == "cpu" and not compile
         self._loss: Callable[..., Tensor] = loss
         if compile:
@@ -55,24 +70,35 @@ class Trainer:
     def state(self) -> list[Tensor]:
         """Every tensor that a step changes."""
         kept = (tensor for optimiser in self.optimisers for tensor in optimiser.state)
-        return [*(parameter.detach() for parameter in self.network.parameters()), *kept]
+        return [*(parameter.detach() for parameter in self._parameters), *kept]
 
     def reseed(self, random: np.random.Generator) -> None:
         if self._pooled:
-            self.drop.random = random
+            own = [random, *random.spawn(len(self._drops) - 1)]
+            for drop, generator in zip(self._drops, own, strict=True):
+                drop.random = generator
         else:
             torch.manual_seed(int(random.integers(2**62)))
 
     def step(self, batch: Batch, pace: float = 1.0) -> Tensor:
         """One update, at `pace` times the peak rate. Returns the loss."""
-        with training_precision(self.device):
-            value = self._loss(self.network, batch._replace(words=0), self.schedule, self.drop)
-        value.backward()
-        with torch.no_grad():
-            for optimiser in self.optimisers:
-                optimiser.step(pace)
-        self.network.zero_grad()
-        return value.detach()
+        total = batch.weight.sum()
+
+        def learn(part: Batch, drop: Dropout) -> tuple[Tensor, dict[Tensor, Tensor]]:
+            with training_precision(self.device):
+                value = self._loss(self.network, part, total, self.schedule, drop)
+            found = torch.autograd.grad(value, self._parameters, materialize_grads=True)
+            return value.detach(), dict(zip(self._parameters, found, strict=True))
+
+        @torch.no_grad()
+        def update(optimiser: AdamW | Muon) -> None:
+            first, *others = ([own[p] for p in optimiser.parameters] for own in gradients)
+            optimiser.step(reduce(torch._foreach_add, others, first), pace)  # type: ignore
+
+        parts = batch.parts(self._team.cores)
+        values, gradients = zip(*self._team.map(learn, parts, self._drops), strict=True)
+        list(self._team.map(update, self.optimisers))
+        return torch.stack(values).sum()
 
 
 def _pace(step: int, steps: int) -> float:
@@ -91,11 +117,12 @@ def train(
 ) -> None:
     """Train in place. With `checkpoint`, an interrupted run goes on where it stopped."""
     schedule, steps = sampler.schedule, sampler.steps()
-    trainer = Trainer(network, schedule, device, compile)
-    saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.sets, schedule, seed))
-    done = saved.restore() if saved else 0
-    forked = [device] if device.type == "cuda" else []
-    with torch.random.fork_rng(devices=forked), progress("training", steps, "step", done) as bar:
+    with ExitStack() as stack:
+        stack.enter_context(torch.random.fork_rng([device] if device.type == "cuda" else []))
+        trainer = Trainer(network, schedule, device, compile, stack.enter_context(workers(device)))
+        saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.sets, schedule, seed))
+        done = saved.restore() if saved else 0
+        bar = stack.enter_context(progress("training", steps, "step", done))
         for start in range(done, steps, CHUNK):
             if saved and start > done:
                 saved.save(start)
@@ -105,6 +132,6 @@ def train(
             losses = []
             for step in range(start, min(start + CHUNK, steps)):
                 pace = _pace(step, steps) if schedule.decay else 1.0
-                losses.append(trainer.step(next(batches), pace).clone())
+                losses.append(trainer.step(next(batches), pace))
                 bar.update()
             bar.set_postfix(loss=f"{torch.stack(losses).mean().item():.3f}", refresh=False)
