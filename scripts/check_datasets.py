@@ -26,23 +26,23 @@ from fevet.quiet import import_lingpy
 from fevet.settings import Settings
 
 
-def _target(source: Source) -> tuple[str, str]:
-    """The best attested language that has gaps, and which kind of gaps."""
+def _target(source: Source) -> tuple[str, str, int]:
+    """The best attested language that has gaps, the kind of gaps, and their least witnesses."""
     corpus = source.corpus
     words = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
     languages = sorted(attested(corpus), key=lambda id_: -words[id_])
-    for gaps in ("open", "all"):
+    for gaps, least in (("open", 2), ("all", 2), ("all", 1)):
         for language in languages:
-            if find_gaps(corpus, [language], which=gaps):
-                return language, gaps
-    return languages[0], "all"
+            if find_gaps(corpus, [language], which=gaps, min_witnesses=least):
+                return language, gaps, least
+    return languages[0], "all", 1
 
 
 def round_trip(source: Source, settings: Settings, output: Path) -> str:
     require_cognates(source)
-    target, gaps = _target(source)
+    target, gaps, least = _target(source)
     job = Job(source, replace(settings, targets=(target,)))
-    predictions = job.predict(job.queries([target], gaps))
+    predictions = job.predict(job.queries([target], gaps, least))
     source.write(job.run(predictions, [target]), output)
     again = read(output)
     expected = sorted(

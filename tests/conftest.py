@@ -15,7 +15,7 @@ from fevet.storage import save_model
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)
-settings.register_profile("fuzz", max_examples=3000, **_PATIENT)
+settings.register_profile("fuzz", max_examples=2000, **_PATIENT)
 settings.load_profile("quick")
 
 

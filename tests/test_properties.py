@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from helpers import FIXTURES, cldf, is_valid, run_of, words_of
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fevet import FeatureScorer, FevetError
@@ -42,6 +42,7 @@ def test_any_segment_has_a_vector_and_a_score(token):
 
 
 @given(st.lists(tokens, max_size=5))
+@example(["/_!", "\u0361*a", "*.a"])
 def test_a_word_is_its_morphemes_and_survives_its_spelling(segments):
     segments = tidy(" ".join(segments)).split()
     word = to_word(segments)

@@ -32,6 +32,7 @@ def test_notations(written, sounds):
 
 
 def test_stray_boundaries_make_no_empty_morphemes():
+    assert morphemes(["t", "á/+a"]) == [["t"], ["á/a"]]
     assert morphemes(["+", "t", "a+", "+", "m", "_u", "_"]) == [["t", "a"], ["m"], ["u"]]
 
 

@@ -171,3 +171,11 @@ def test_whole_words_in_place_of_segments(tmp_path, text):
 def test_language_names_that_look_like_slips_are_reported(tmp_path):
     source = read(write(tmp_path / "t.tsv", "COGID|Atsi|ATSI.|Bola\n1|t a|t a|t a"))
     assert source.notes.warnings[0].endswith("Atsi, ATSI..")
+
+
+def test_lingpys_numeric_columns_get_a_number_in_predicted_rows(tmp_path):
+    text = "ID|DOCULECT|TOKENS|COGID|SCAID|ORCHID\n1|A|t a|1|4|x\n2|B|t a|1|4|y\n3|C|m a|2|5|z"
+    source = read(write(tmp_path / "in.tsv", text))
+    source.write(run_of(source, ("1", "C", "t a")), tmp_path / "out.tsv")
+    row = rows_of(tmp_path / "out.tsv", "\t")[-1]
+    assert (row["COGID"], row["SCAID"], row["ORCHID"]) == ("1", "0", "")

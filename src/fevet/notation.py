@@ -26,14 +26,18 @@ def parts(token: str) -> list[str]:
 
 def _spoken(token: str) -> str:
     """What follows the slash in each part, as it is spelled."""
-    spoken = (part.rpartition("/")[2].lstrip("*") for part in parts(token))
+    spoken = [part.rpartition("/")[2] for part in parts(token)]
+    if not token.startswith("<"):
+        spoken = [_GLUED.sub("", part) for part in spoken]
+    spoken = [part.lstrip("*") for part in spoken]
     return ".".join(part for part in spoken if part not in _SILENT)
 
 
 @lru_cache(maxsize=2**16)
 def normalise(token: str) -> str:
     """The sound that a segment stands for, or "" if it stands for none."""
-    return unicodedata.normalize("NFD", _spoken(token)).translate(_LOOKALIKES)
+    sound = unicodedata.normalize("NFD", _spoken(token)).translate(_LOOKALIKES)
+    return sound if sound == token else normalise(sound)  # A dropped mark may have hidden another.
 
 
 def unglue(tokens: Iterable[str]) -> list[str]:
@@ -52,11 +56,13 @@ def unglue(tokens: Iterable[str]) -> list[str]:
 def _unglue_slashed(token: str) -> list[str]:
     """Only what follows the slash can be a boundary: `_/+` is one, `_/ʔ` is a sound."""
     written, _, spoken = token.rpartition("/")
-    sound = spoken.rstrip(BOUNDARIES)
+    sound = spoken.strip(BOUNDARIES)
     if not sound and spoken:
         return ["+"]
-    before = ["+"] if len(written) > 1 and written[0] in BOUNDARIES else []
-    return [*before, f"{written[len(before) :]}/{sound}", *(["+"] if sound != spoken else [])]
+    glued = len(written) > 1 and written[0] in BOUNDARIES
+    before = ["+"] if glued or not spoken.startswith(sound) else []
+    after = [] if spoken.endswith(sound) else ["+"]
+    return [*before, f"{written[glued:]}/{sound}", *after]
 
 
 def morphemes(tokens: Iterable[str]) -> list[list[str]]:
@@ -108,10 +114,10 @@ def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str,
         for token, _ in counts.most_common():
             if sound := normalise(token):
                 ways[sound].append(token.lstrip("*") if "/" not in token else token)
-        result[language] = {
-            sound: written[0]
-            if len(written) == 1 and "!" not in written[0]
-            else _spoken(written[0])
-            for sound, written in ways.items()
-        }
+        result[language] = {sound: _spelling(sound, written) for sound, written in ways.items()}
     return result
+
+
+def _spelling(sound: str, written: Sequence[str]) -> str:
+    chosen = written[0] if len(written) == 1 and "!" not in written[0] else _spoken(written[0])
+    return chosen if to_word([chosen]) == (sound,) else sound

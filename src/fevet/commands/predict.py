@@ -109,7 +109,7 @@ def run(args: cli.Arguments) -> None:
         write_file(path, content, args.force)
     written = [str(path) for path in (args.output, args.in_place and args.data, *files) if path]
     if written:
-        cli.log.info("Wrote %d predictions to %s.", len(predictions), " and ".join(written))
+        cli.log.info("Wrote %d predictions to %s.", len(predictions), ", ".join(written))
     if args.evidence:
         print(evidence_table(predictions, job).render(args.format))
     elif not written:

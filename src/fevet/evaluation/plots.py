@@ -37,7 +37,7 @@ def reliability(confidence: Table) -> Figure:
         label="Predictions (area: their number)",
     )
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Claimed probability", ylabel="Share that was right")
-    axes.legend(loc="upper left", markerscale=0.6)
+    axes.legend(loc="lower right", markerscale=0.6)
     return figure
 
 

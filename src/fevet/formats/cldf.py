@@ -133,7 +133,7 @@ class CldfWordlist(Source):
             description = next(t for t in metadata["tables"] if t["url"] == table.url)
             if "dc:extent" in description:
                 description["dc:extent"] = len(rows)
-            schema = description["tableSchema"]
+            schema = description.get("tableSchema")
             if not isinstance(schema, dict):
                 raise FevetError(
                     f"{self._metadata_path} keeps the schema of {table.url} in another file. "

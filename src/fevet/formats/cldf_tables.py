@@ -71,9 +71,29 @@ def open_dataset(metadata: dict[str, Any], path: Path) -> pycldf.Dataset:
             warnings.simplefilter("ignore")
             tables = pycldf.dataset.TableGroup.fromvalue(json.loads(json.dumps(metadata)))
         tables._fname = path
-        return pycldf.Dataset(tables)
+        dataset = pycldf.Dataset(tables)
+        for table, description in zip(dataset.tables, metadata["tables"], strict=True):
+            _check_table(dataset, table, description)
+        return dataset
     except Exception as error:  # csvw raises whatever the damage happens to cause.
         raise FevetError(f"{path} is not valid CLDF metadata ({error}). Repair it.") from error
+
+
+def _check_table(dataset: pycldf.Dataset, table: Any, description: dict[str, Any]) -> None:
+    """csvw accepts much that fails only on use, so each part that fevet needs is used here."""
+    url, schema = description["url"], description.get("tableSchema")
+    if not isinstance(url, str) or not Path(url).name or "\0" in url:
+        raise ValueError(f"{url!r} is no file name")
+    if isinstance(schema, dict) and not all(isinstance(c, dict) for c in schema["columns"]):
+        raise ValueError(f"a column of {url} is not described")
+    for column in table.tableSchema.columns:
+        if not isinstance(column.header, str) or not isinstance(column.separator or "", str):
+            raise ValueError(f"the name and separator of a column of {url} must be text")
+    for key in table.tableSchema.foreignKeys:
+        "".join(key.columnReference)
+    if dialect := table.dialect or dataset.tablegroup.dialect:
+        csv.writer(io.StringIO(), **dialect.as_python_formatting_parameters())
+        (dialect.commentPrefix or "").encode(dialect.encoding)
 
 
 def inside(folder: Path, url: str) -> Path:

@@ -1,5 +1,6 @@
 """LingPy and EDICTOR wordlists: a word a row, with COGID or COGIDS."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -52,6 +53,8 @@ COGNATES = (
     "COGNACY",
 )
 QUINTILES = "QUINTILES"
+#: Columns such as LEXSTATID, in which LingPy wants a number and takes 0 for none.
+_NUMBERED = re.compile("[A-Z]+IDS?|COGNATE_SET|DUPLICATES")
 
 
 def is_header(keys: list[str]) -> bool:
@@ -145,6 +148,11 @@ class Wordlist(Source):
             key: entry.id
             for (key, _), entry in zip(self.stored, self._predicted.values(), strict=True)
         }
+        numbered = [
+            key
+            for key in filter(_NUMBERED.fullmatch, map(header_key, self.sheet.header))
+            if all(re.fullmatch(r"[-\d ]*", entry.cells[key]) for entry in self.entries)
+        ]
         rows, last = [], self._largest_id
         for p in run.predictions:
             id_ = earlier.get((p.cognateset_id, p.concept, p.language))
@@ -152,7 +160,7 @@ class Wordlist(Source):
             segments = " ".join(p.segments)
             rows.append(
                 {
-                    **dict.fromkeys(COGNATES, "0"),
+                    **dict.fromkeys([*COGNATES, *numbered], "0"),
                     **dict.fromkeys(IPA, starred(p)),
                     "FORM": starred(p) if not self._tokens else plain_form(p),
                     "ID": id_ or str(last),
