@@ -127,6 +127,22 @@ def test_a_new_ancestor_gets_a_language_row(fevet, tmp_path):
     assert len(read(tmp_path / "in").stored) == 40
 
 
+def test_suggested_sets_teach_what_the_known_proto_forms_do_not(fevet, tmp_path):
+    rows = """
+        COGID|Proto|A|B
+        known|t a t a|t a t a|t a t a
+        same||t a t a t a|t a t a t a
+        rare||ʔ a|t a
+        first||k i|s i
+        twin||k i k i|s i s i
+    """
+    path = write(tmp_path / "t.tsv", rows)
+    out = fevet("predict", path, "--ancestor", "Proto", "--suggest", 9, "--format", "tsv").out
+    listed = [line.split("\t") for line in out.splitlines()[1:]]
+    assert [row[1] for row in listed] == ["first", "rare", "twin", "same"]
+    assert [row[4] for row in listed] == ["i, k, s", "ʔ", "", ""]
+
+
 def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
     path = family_table(tmp_path / "t.tsv")
     assert (
@@ -159,6 +175,8 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
         ("predict in --output out --results-only", "needs a cognate table"),
         ("predict in --target Proto --sheet sheet.tsv", "no speakers"),
         ("predict in --sheet page.html", "already an input or output"),
+        ("predict in --suggest 3", "--ancestor"),
+        ("predict in --ancestor Proto --suggest 3 --output out", "only prints"),
         ("audit in --preset paper", "correspondence check"),
         ("evaluate --sheet junk", "no elicitation sheet"),
         ("train in --output junk", "--force"),

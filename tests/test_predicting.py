@@ -5,7 +5,7 @@ import pytest
 from helpers import cognate_set, family, proto_words, reflexes
 
 from fevet import FevetError
-from fevet.choosing import least_expected_distance
+from fevet.choosing import doubts, least_expected_distance
 from fevet.cognates import Query
 from fevet.gaps import find_gaps
 from fevet.learning import fit
@@ -78,6 +78,14 @@ def test_doubtful_input_gets_a_low_probability_and_a_reason(predictor, words, re
     assert reason in "; ".join(prediction.warnings)
 
 
+@pytest.mark.parametrize(("sets", "most"), [(4, 1.0), (80, 0.25)])
+def test_what_is_new_caps_a_probability_only_where_the_data_is_ample(model, sets, most):
+    corpus = family(sets)
+    counts = Predictor(replace(model, corpora=[corpus]), corpus, Settings()).counts("North")
+    witnesses = {id_: corpus.sets[0].witnesses[id_].sounds for id_ in ("South", "East")}
+    assert [cap for _, cap in doubts(counts, witnesses, unseen=0.6, oddness=0.5)] == [most, most]
+
+
 def test_witnesses_that_disagree_get_a_low_probability(predictor):
     assert (
         ask(predictor, "North", South="m u l o", East="t a k i p a", Proto="s e n i").probability
@@ -117,7 +125,7 @@ def test_an_ancestor_without_forms_is_reconstructed_and_called_unsupervised():
         find_gaps(corpus, ["Proto"])
     )
     assert all("unsupervised" in p.warnings[0] and p.probability <= 0.25 for p in found)
-    assert np.mean([p.segments == w for p, w in zip(found, proto_words(40), strict=True)]) > 0.5
+    assert np.mean([p.segments == w for p, w in zip(found, proto_words(40), strict=True)]) > 0.9
 
 
 def test_datasets_with_equal_language_ids_stay_apart():

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from helpers import FIXTURES, cldf, is_valid, run_of, words_of
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -130,6 +131,13 @@ def test_a_damaged_table_is_read_or_refused(name, edits):
             content = content[:at] + debris + content[at + length :]
         (folder / "in" / name).write_bytes(content)
         read_and_write_or_refuse(folder / "in" / Path(name).parts[0], folder / "in" / "out")
+
+
+def test_a_column_whose_name_is_no_text_is_refused(tmp_path):
+    path = shutil.copytree(FIXTURES / "v1" / "cldf", tmp_path / "in") / "Wordlist-metadata.json"
+    path.write_text(path.read_text("utf-8").replace('"name": "Comment"', '"name": []'))
+    with pytest.raises(FevetError, match="Wordlist-metadata.json is not valid CLDF metadata"):
+        read(path)
 
 
 ODD_JSON = st.sampled_from([None, 1, True, "", "x", "../x", "/x", "\0", [], [1], {}, {"x": 1}])

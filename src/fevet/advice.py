@@ -4,6 +4,9 @@ import heapq
 from collections import Counter
 
 from fevet.cognates import CognateSet, Corpus
+from fevet.errors import FevetError, listing
+from fevet.gaps import find_gaps
+from fevet.job import Job
 from fevet.tables import Table
 
 #: Each further example of a sound teaches this much of what the one before taught.
@@ -50,16 +53,21 @@ def most_instructive(
     return chosen
 
 
-def advice_table(corpus: Corpus, chosen: list[tuple[CognateSet, list[str]]]) -> Table:
+def advice_table(job: Job, count: int, min_witnesses: int) -> Table:
+    corpus, ancestor = job.corpus, job.settings.ancestor
+    if not ancestor or count < 1:
+        raise FevetError("Give --suggest a number above 0, and name the language with --ancestor.")
+    gaps = find_gaps(corpus, [ancestor], [ancestor], min_witnesses=min_witnesses)
+    chosen = most_instructive(corpus, ancestor, [query.cognates for query in gaps], count)
     rows = [
         (
             rank,
             cognates.id,
             corpus.gloss(cognates.concept),
             len(cognates.witnesses),
-            " ".join(sounds),
+            listing(sounds, 8),
         )
         for rank, (cognates, sounds) in enumerate(chosen, 1)
     ]
-    header = ("Rank", "Set", "Concept", "Witnesses", "Sounds of unknown origin")
+    header = ("Rank", "Set", "Concept", "Witnesses", "New sounds")
     return Table("advice", "The sets to reconstruct next", header, rows)

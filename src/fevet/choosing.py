@@ -60,10 +60,13 @@ def doubts(
     if any(new):
         sounds = listing(dict.fromkeys(sound for word in new for sound in word))
         found.append((f"sounds unseen in training: {sounds}", DOUBTFUL if all(new) else 1.0))
+    # In little data much is new even in ordinary words, and the ranker knows what that costs.
     if oddness > _ODD:
-        found.append(("the witnesses look unlike the training words", DOUBTFUL))
+        beyond = oddness > _ODD + lexicon.novelty
+        found.append(("the witnesses look unlike the training words", DOUBTFUL if beyond else 1.0))
     if unseen > _UNSEEN:
-        found.append(("most of its correspondences were never seen", DOUBTFUL))
+        ample = counts.shared[[counts.number(id_) for id_ in witnesses]].mean() >= _FEW_SETS
+        found.append(("most of its correspondences were never seen", DOUBTFUL if ample else 1.0))
     if len(witnesses) == 1:
         k = counts.number(next(iter(witnesses)))
         weak = counts.shared[k] < _FEW_SETS or counts.regularity[k] < _IRREGULAR

@@ -26,6 +26,12 @@ def register(parser: cli.Parser) -> None:
         default=0.0,
         help="keep only predictions that are at least this probable",
     )
+    parser.add_argument(
+        "--suggest",
+        metavar="N",
+        type=int,
+        help="instead of predicting, list the N sets whose proto-forms would teach fevet most",
+    )
     group = parser.add_argument_group("output")
     where = group.add_mutually_exclusive_group()
     where.add_argument("--output", metavar="OUT", type=Path, help="write DATA with the predictions")
@@ -57,6 +63,7 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
+    from fevet.advice import advice_table
     from fevet.display import evidence_table, prediction_list
     from fevet.fieldwork import sheet_file, sheet_rows, spoken
     from fevet.files import write_file
@@ -83,6 +90,11 @@ def run(args: cli.Arguments) -> None:
     log_summary(source)
 
     job = Job(source, settings, args.model and load_model(args.model))
+    if args.suggest is not None:
+        if args.output or args.in_place or args.evidence or any(files):
+            raise FevetError("--suggest only prints a list. Run it without an output option.")
+        print(advice_table(job, args.suggest, args.min_witnesses).render(args.format))
+        return
     targets = spoken(job, job.targets()) if args.sheet else job.targets()
     queries = job.queries(targets, args.gaps, args.min_witnesses, args.without)
     predictions = job.predict(queries, args.min_probability)

@@ -49,6 +49,7 @@ class Lexicon:
         self.counts = np.bincount(cells, minlength=len(self.languages) * size).reshape(-1, size)
         self.bigrams = np.zeros((size, size), dtype=bool)
         self.bigrams[sounds[:, :-1], sounds[:, 1:]] = True
+        self.novelty = self._novelty()
         self.distance = distances(self.vectors, self.vectors)
         self.affinity, self.prior = self._expectations()
         self._signatures = self._sign(sounds)
@@ -86,6 +87,14 @@ class Lexicon:
             [onset, tone, second, after],
             np.where(before != EDGE, before, GAP),
         )
+
+    def _novelty(self) -> float:
+        """The share of neighbouring sounds in a set that no other set has."""
+        sounds, size = self.words.sounds, len(self.sounds)
+        inside = np.arange(sounds.shape[1] - 1) <= self.words.lengths[:, None]
+        pairs = sounds[:, :-1] * size + sounds[:, 1:]
+        by_set = np.unique((self.set_of[:, None] * size**2 + pairs)[inside]) % size**2
+        return float(np.mean(np.bincount(by_set)[pairs[inside]] == 1))
 
     def _natural_classes(self) -> np.ndarray:
         def has(feature: str) -> np.ndarray:

@@ -84,8 +84,10 @@ def _check_table(dataset: pycldf.Dataset, table: Any, description: dict[str, Any
     url, schema = description["url"], description.get("tableSchema")
     if not isinstance(url, str) or not Path(url).name or "\0" in url:
         raise ValueError(f"{url!r} is no file name")
-    if isinstance(schema, dict) and not all(isinstance(c, dict) for c in schema["columns"]):
-        raise ValueError(f"a column of {url} is not described")
+    if isinstance(schema, dict) and not all(
+        isinstance(column.get("name", ""), str) for column in schema["columns"]
+    ):
+        raise ValueError(f"a column of {url} has no proper name")
     for column in table.tableSchema.columns:
         if not isinstance(column.header, str) or not isinstance(column.separator or "", str):
             raise ValueError(f"the name and separator of a column of {url} must be text")
