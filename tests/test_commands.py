@@ -108,6 +108,12 @@ def test_targets_thresholds_and_hidden_witnesses(fevet, tmp_path, saved):
     assert "Left out 6" in fevet("predict", path, "--model", saved, "--min-probability", 1).err
 
 
+def test_hidden_witnesses_do_not_count_towards_a_gap(fevet, tmp_path, saved):
+    path = write(tmp_path / "t.tsv", "COGID|Proto|North|South|East\n1||t a|t a|t a\n2|||m a|m a")
+    options = ("--model", saved, "--target", "Proto", "--without", "East", "--format", "tsv")
+    assert [line[0] for line in fevet("predict", path, *options).out.splitlines()[1:]] == ["1"]
+
+
 def test_training_on_several_datasets_and_fine_tuning(fevet, tmp_path):
     paths = [family_table(tmp_path / name / "cognates.tsv") for name in ("one", "two")]
     base, tuned = tmp_path / "base", tmp_path / "tuned"

@@ -32,11 +32,15 @@ def examples(page, language):
 def run_commands(fevet, page):
     for line in "".join(examples(page, "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
-        result = fevet(command.removeprefix("fevet."), *arguments, "--budget", 0.2)
+        result = fevet(command.removeprefix("fevet."), *arguments, "--budget", 0.1)
         assert result.status == 0, result.err
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/fieldwork.md"])
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+WITH_COMMANDS = [p for p in PAGES if "```sh\n" in p.read_text("utf-8") and p.stem != "edictor"]
+
+
+@pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_commands(fevet, page):
     run_commands(fevet, page)
 
@@ -64,10 +68,10 @@ def test_cldfbench(tmp_path):
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in PAGES:
         for target, anchor in re.findall(
             r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
         ):
-            text = (page.parent / target if target else page).read_text("utf-8")
+            text = (page.parent / target if target else page).read_text("utf-8", "replace")
             headings = re.findall(r"(?m)^#+ (.*)", text)
             assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor

@@ -15,6 +15,7 @@ from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
 from fevet.job import Job
 from fevet.learning import fit
+from fevet.notation import GAP
 from fevet.predicting import Predictor
 from fevet.progress import progress
 from fevet.report.items import Item
@@ -134,15 +135,16 @@ def audit(job: Job, count: int) -> list[Finding]:
 
 def _broken(finding: Finding, evidence: Sequence[Evidence]) -> str:
     """The best-attested correspondence that the offending sound goes against."""
-    column = next(c for c in evidence if c.sound != "-" and c.position == finding.offending)
+    column = next(c for c in evidence if c.sound != GAP and c.position == finding.offending)
     rival = max(column.witnesses, key=lambda c: (c.total - c.count) / (c.total + 2))
     if not rival.contradicting:
         return ""
     others = [sound for _, sound in rival.contradicting]
     usual = max(dict.fromkeys(others), key=others.count)
     where = "" if rival.context == "_" else f" / {rival.context}"
+    has, gives = ("∅" if sound == GAP else sound for sound in (rival.sound, usual))
     return (
-        f"{rival.language} {rival.sound}{where} gives {usual} in {others.count(usual)} sets, "
+        f"{rival.language} {has}{where} gives {gives} in {others.count(usual)} sets, "
         f"{column.sound} in {len(rival.supporting)}"
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fevet.cognates import Corpus, Prediction
 from fevet.errors import listing
-from fevet.job import Job
+from fevet.report.items import Item
 from fevet.tables import Table
 
 
@@ -30,7 +30,7 @@ def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
     return Table("predictions", "Predictions", header, rows)
 
 
-def evidence_table(predictions: Sequence[Prediction], job: Job) -> Table:
+def evidence_table(predictions: Sequence[Prediction], items: Sequence[Item]) -> Table:
     """A row for each predicted sound and witness."""
     rows = [
         (
@@ -47,8 +47,8 @@ def evidence_table(predictions: Sequence[Prediction], job: Job) -> Table:
             listing(c.supporting),
             listing(f"{id_} ({sound})" for id_, sound in c.contradicting),
         )
-        for p in predictions
-        for column in job.predictor.evidence(p.query, p.segments)
+        for p, item in zip(predictions, items, strict=True)
+        for column in item.evidence
         for c in column.witnesses
     ]
     header = (

@@ -86,13 +86,17 @@ class Job:
         """The `?` cells if the data has any, otherwise the gaps. `without` hides witnesses."""
         hidden = [self.language(name) for name in without]
         requests = self.corpus.requests
-        queries = [query for query in requests if query.language in targets]
+
+        def seen(query: Query) -> Query:
+            return Query(query.cognates.without(hidden), query.language) if hidden else query
+
+        queries = [seen(query) for query in requests if query.language in targets]
         # Cells that an earlier run filled do not stop another language's gaps from being found.
         if len(requests) == len(self.source.stored) or not requests:
-            rest = [id_ for id_ in targets if id_ not in {query.language for query in queries}]
-            queries += find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses)
-        if hidden:
-            queries = [Query(query.cognates.without(hidden), query.language) for query in queries]
+            asked = {query.language for query in queries}
+            rest = [id_ for id_ in targets if id_ not in asked]
+            found = map(seen, find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses))
+            queries += [q for q in found if not hidden or len(q.witnesses) >= min_witnesses]
         if empty := [query.cognates.id for query in queries if not query.witnesses]:
             log.warning("Nothing is predicted in sets without a witness: %s.", listing(empty))
         if len(queries) > MANY:

@@ -100,11 +100,12 @@ def run(args: cli.Arguments) -> None:
     predictions = job.predict(queries, args.min_probability)
     result = job.run(predictions, targets)
 
+    explain = predictions and (args.report or args.evidence)
+    items = explained(predictions, job.predictor, source.corpus) if explain else []
     contents = {}
     if args.table:
         contents[args.table] = prediction_table(predictions, result.method)
     if args.report:
-        items = explained(predictions, job.predictor, source.corpus) if predictions else []
         contents[args.report] = report("predict", source.corpus.name, items)
     if args.sheet:
         rows = sheet_rows(job, predictions)
@@ -123,6 +124,6 @@ def run(args: cli.Arguments) -> None:
     if written:
         cli.log.info("Wrote %d predictions to %s.", len(predictions), ", ".join(written))
     if args.evidence:
-        print(evidence_table(predictions, job).render(args.format))
+        print(evidence_table(predictions, items).render(args.format))
     elif not written:
         print(prediction_list(predictions, source.corpus).render(args.format))

@@ -12,6 +12,8 @@ from fevet.correspondences.lexicon import EDGE, GAP, NATURAL_CLASSES, Lexicon, W
 
 #: Only so many witness languages are counted for a target, however many the dataset has.
 KEPT_WITNESSES = 24
+#: The sets in which the target has a certain sound, and the others with what it has there.
+Cases = tuple[tuple[str, ...], tuple[tuple[str, str], ...]]
 
 
 class Seen(NamedTuple):
@@ -127,6 +129,7 @@ class Correspondences:
             for history, sound in self._histories(Words(*(part[own] for part in words)))
         ]
         self.size = len(own)
+        self._cases: dict[tuple[str, int, int], Cases] = {}
 
     def _alignment_scores(self, witness: np.ndarray, columns: Columns) -> np.ndarray:
         """Pointwise mutual information, drawn towards the scores that features give."""
@@ -176,11 +179,20 @@ class Correspondences:
     def number(self, language: str) -> int:
         return self.kept.get(language, len(self.kept))
 
-    def cases(self, level: str, condition: int) -> list[tuple[str, int]]:
-        """The training columns behind a forward count: each one's set, and the target's sound."""
-        rows = np.flatnonzero(self._conditions[level] == condition)
-        sets, sounds = self.set_of[rows].tolist(), self.columns.second.sound[rows].tolist()
-        return [(self.lexicon.sets[s].key, sound) for s, sound in zip(sets, sounds, strict=True)]
+    def cases(self, level: str, condition: int, sound: int) -> Cases:
+        """The sets behind a forward count. They are kept, since many words share one count."""
+        if (level, condition, sound) not in self._cases:
+            rows = np.flatnonzero(self._conditions[level] == condition)
+            sets, sounds = self.set_of[rows].tolist(), self.columns.second.sound[rows].tolist()
+            found = [
+                (self.lexicon.sets[s].key, own)
+                for s, own in dict.fromkeys(zip(sets, sounds, strict=True))
+            ]
+            self._cases[level, condition, sound] = (
+                tuple(id_ for id_, own in found if own == sound),
+                tuple((id_, self.lexicon.sounds[own]) for id_, own in found if own != sound),
+            )
+        return self._cases[level, condition, sound]
 
     @cached_property
     def _conditions(self) -> dict[str, np.ndarray]:

@@ -54,17 +54,13 @@ def evidence(counts: Correspondences, witnesses: Witnesses, word: Word) -> list[
         level = next((name for name in ("both", *sides) if seen[name].total[i] >= _ENOUGH), "plain")
         left = names[a.left[i]] if level in ("both", "left") else ""
         right = names[a.right[i]] if level in ("both", "right") else ""
-        cases = counts.cases(level, keys[level][i])
         found = Correspondence(
             languages[w],
             "-" if a.sound[i] == GAP else witnesses[languages[w]][a.position[i]],
             f"{left} _ {right}".strip(),
             int(seen[level].together[i]),
             int(seen[level].total[i]),
-            tuple(dict.fromkeys(id_ for id_, sound in cases if sound == b.sound[i])),
-            tuple(
-                dict.fromkeys((id_, names[sound]) for id_, sound in cases if sound != b.sound[i])
-            ),
+            *counts.cases(level, keys[level][i], b.sound[i]),
         )
         earlier = np.sum((lineup.witness[:i] == w) & (b.position[:i] == place))
         real = bool(b.sound[i] != GAP)

@@ -60,6 +60,7 @@ def explained(
     """The predictions with their evidence, and with the right words if those are known."""
     items = {}
     with progress("evidence", len(predictions), "word") as bar:
+        # Language by language, since the predictor keeps only a few targets' counts.
         for i, p in sorted(enumerate(predictions), key=lambda pair: pair[1].language):
             evidence = predictor.evidence(p.query, p.segments)
             items[i] = Item.of(p, corpus, evidence, attested[i] if attested else ())
