@@ -10,7 +10,7 @@ demo: $(VENV)/installed
 	@cut -f 2-5 demo-output.tsv | head -n 12
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
@@ -22,6 +22,7 @@ check-wheel: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[test,lint]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt \
+		--editable ".[test,lint]"
 	@$(BIN)/python -c "import lingpy" 2> /dev/null  # Its first import logs thousands of lines.
 	@touch $@

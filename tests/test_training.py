@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from helpers import family
+from helpers import cognate_set, family
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
@@ -77,13 +77,27 @@ def test_a_step_shared_among_cores_equals_a_whole_one(monkeypatch):
     torch.testing.assert_close(whole.optimisers[0].state, shared.optimisers[0].state)
 
 
-def test_workers_run_on_one_thread_each_and_restore_the_setting():
+@pytest.fixture
+def three_threads():
     before = torch.get_num_threads()
     torch.set_num_threads(3)
+    yield
+    torch.set_num_threads(before)
+
+
+def test_workers_run_on_one_thread_each_and_restore_the_setting(three_threads):
     with workers(torch.device("cpu")) as team:
         assert (team.cores, *team.map(lambda _: torch.get_num_threads(), "ab")) == (3, 1, 1)
     assert torch.get_num_threads() == 3
-    torch.set_num_threads(before)
+
+
+def test_several_cores_give_one_result(predictor, three_threads):
+    assert torch.equal(trained(1), trained(1))
+    odd = (cognate_set(i, {"East": ("t", "a", sound)}) for i, sound in enumerate("ʘǀǃǂǁ"))
+    queries = [Query(s, target) for s in (*CORPUS.sets, *odd) for target in ("North", "South")]
+    shared = predictor.predict(queries)
+    torch.set_num_threads(1)
+    assert predictor.predict(queries) == shared
 
 
 class OneDevice(TorchDispatchMode):

@@ -44,12 +44,13 @@ class Ranker(nn.Module):
     def of(cls, weights: Mapping[str, Tensor]) -> "Ranker":
         with torch.device("meta"):
             ranker = cls()
-        ranker.load_state_dict(weights, assign=True)
+        # Here and in `forward`, copies are aligned in memory, and so always round alike.
+        ranker.load_state_dict({name: t.clone() for name, t in weights.items()}, assign=True)
         return ranker
 
     def forward(self, measures: Measures) -> tuple[Tensor, Tensor]:
         """log P(candidate | one of them is right), and for each query the logit that one is."""
-        m: Any = Measures._make(map(torch.as_tensor, measures))
+        m: Any = Measures._make(map(torch.tensor, measures))
         queries, candidates, witnesses = len(m.queries), len(m.candidates), len(m.witness_query)
         distinct = self.column(m.columns)
         # A witness is trusted by how its columns look across all candidates.
