@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import ModuleType
 
 
@@ -31,6 +32,7 @@ def quiet_lingpy() -> Iterator[None]:
             logger.handlers, logger.disabled, logger.propagate = handlers, disabled, propagate
 
 
+@cache
 def import_lingpy() -> ModuleType:
     with quiet_lingpy():
         import lingpy
