@@ -22,7 +22,7 @@ check-wheel: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt \
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
 		--editable ".[test,lint]"
 	@$(BIN)/python -c "import lingpy" 2> /dev/null  # Its first import logs thousands of lines.
 	@touch $@

@@ -179,3 +179,25 @@ def test_lingpys_numeric_columns_get_a_number_in_predicted_rows(tmp_path):
     source.write(run_of(source, ("1", "C", "t a")), tmp_path / "out.tsv")
     row = rows_of(tmp_path / "out.tsv", "\t")[-1]
     assert (row["COGID"], row["SCAID"], row["ORCHID"]) == ("1", "0", "")
+
+
+@pytest.mark.parametrize(
+    ("rows", "languages", "message"),
+    [(10_001, 2, "set 1 has 10001 forms.*limit is 10000"), (2_001, 2_001, "limit is 2000")],
+)
+def test_too_large_a_set_and_too_many_languages_are_refused(tmp_path, rows, languages, message):
+    body = "".join(f"{n}|L{n % languages}|t a|1\n" for n in range(1, rows + 1))
+    with pytest.raises(FevetError, match=message):
+        read(write(tmp_path / "in.tsv", "ID|DOCULECT|TOKENS|COGID\n" + body))
+
+
+def test_too_large_a_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.tsv").open("wb") as file:
+        file.truncate(501 * 2**20)
+    with pytest.raises(FevetError, match="huge.tsv is larger than the limit of 500 MB"):
+        read(tmp_path / "huge.tsv")
+
+
+def test_an_id_of_thousands_of_digits_is_text(tmp_path):
+    path = write(tmp_path / "in.tsv", f"ID|DOCULECT|TOKENS|COGID\n{'9' * 5000}|A|t a|1\n2|B|t a|1")
+    assert words_of(read(path).corpus) == {"1": ["A: t a", "B: t a"]}

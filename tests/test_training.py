@@ -1,5 +1,6 @@
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -98,6 +99,18 @@ def test_several_cores_give_one_result(predictor, three_threads):
     shared = predictor.predict(queries)
     torch.set_num_threads(1)
     assert predictor.predict(queries) == shared
+
+
+def test_a_step_compiles_into_one_graph(monkeypatch):
+    whole = partial(torch.compile, backend="eager", fullgraph=True)
+    monkeypatch.setattr(torch, "compile", lambda function, **options: whole(function))
+    schedule, cpu = Schedule(dropout=0), torch.device("cpu")
+    batch = next(Sampler([CORPUS], VOCABULARY, schedule).batches(np.random.default_rng(0), cpu))
+    plain, compiled = (
+        training.Trainer(new_network(TINY, VOCABULARY, 0), schedule, cpu, compile).step(batch)
+        for compile in (False, True)
+    )
+    torch.testing.assert_close(plain, compiled)
 
 
 class OneDevice(TorchDispatchMode):

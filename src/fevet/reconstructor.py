@@ -16,6 +16,7 @@ from fevet.formats.cldf import CldfWordlist
 from fevet.formats.grouping import checked_word
 from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
 from fevet.formats.source import Run, Source
+from fevet.formats.text import is_number
 from fevet.job import Job
 from fevet.outputs import check_outputs
 from fevet.profiles import into_columns, multiple_alignment
@@ -125,7 +126,7 @@ class Reconstructor:
                 languages = [id_ for id_ in (*self.languages, target) if id_ in cognates.witnesses]
                 spelled = (corpus.spelled(cognates.witnesses[id_]) for id_ in languages)
                 words = [[segment.rpartition("/")[2] for segment in word] for word in spelled]
-                whole_number = cognates.id.isdecimal() and str(int(cognates.id)) == cognates.id
+                whole_number = is_number(cognates.id) and str(int(cognates.id)) == cognates.id
                 yield (
                     int(cognates.id) if whole_number else cognates.id,
                     multiple_alignment(words) if aligned else words,

@@ -14,7 +14,7 @@ from fevet.evaluation.outcomes import Outcome
 from fevet.fieldwork import PREFIX, SEALED, SHEET_VERSION, checksum
 from fevet.formats.entries import segmented
 from fevet.formats.flat import probability_in, read_tsv
-from fevet.formats.text import segments_in, tidy_id
+from fevet.formats.text import is_number, segments_in, tidy_id
 from fevet.notation import morphemes, to_word
 from fevet.tables import Table
 
@@ -28,7 +28,7 @@ def _verify(path: Path, rows: Sequence[tuple[str, Mapping[str, str]]]) -> None:
     seals = {row["CHECKSUM"] for _, row in rows}
     for where, row in rows:
         version = row["CHECKSUM"].removeprefix(PREFIX).partition(":")[0]
-        if not version.isdecimal() or not tidy_id(row["NO"]).isdecimal():
+        if not is_number(version) or not is_number(tidy_id(row["NO"])):
             raise FevetError(f"{where} lacks its number or checksum. Remove rows that were added.")
         if int(version) > SHEET_VERSION:
             raise FevetError(f"{path} was made by a newer fevet. Upgrade fevet.")

@@ -11,7 +11,7 @@ from fevet.errors import FevetError
 from fevet.formats import wordlist
 from fevet.formats.entries import Entry
 from fevet.formats.source import Run, Source
-from fevet.formats.text import Line, Sheet, header_key, tidy, tidy_id
+from fevet.formats.text import Line, Sheet, header_key, is_number, tidy, tidy_id
 from fevet.notation import morphemes
 from fevet.quiet import import_lingpy, quiet_lingpy
 from fevet.settings import Reading
@@ -29,7 +29,7 @@ def _value(column: str, cell: str) -> object:
     if column in (*wordlist.TOKENS, "ALIGNMENT"):
         return types.lists(cell.split())
     numbers = [tidy_id(item) for item in cell.split()]
-    if column in wordlist.COGNATES and all(item.removeprefix("-").isdecimal() for item in numbers):
+    if column in wordlist.COGNATES and all(is_number(item.removeprefix("-")) for item in numbers):
         if column.endswith("IDS"):
             return types.ints(numbers)
         if column == "COGID" and len(numbers) < 2:
@@ -110,7 +110,7 @@ def _as_wordlist(source: Source) -> wordlist.Wordlist:
 def to_lingpy(source: Source, run: Run) -> Any:
     """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
     numeric = isinstance(source, wordlist.Wordlist) and all(
-        id_.isdecimal()
+        is_number(id_)
         for id_ in (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
     )
     listed = source if isinstance(source, wordlist.Wordlist) and numeric else _as_wordlist(source)

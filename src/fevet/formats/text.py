@@ -74,6 +74,11 @@ def tidy_id(cell: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", id_)
 
 
+def is_number(text: str) -> bool:
+    """Whether the text is a whole number. `int` would refuse one of thousands of digits."""
+    return text.isdecimal() and len(text) < 100
+
+
 def check_intact(cell: str, where: str) -> None:
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise FevetError(

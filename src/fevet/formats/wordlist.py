@@ -31,6 +31,7 @@ from fevet.formats.text import (
     as_file,
     format_row,
     header_key,
+    is_number,
     segments_in,
     tidy,
     tidy_id,
@@ -118,7 +119,7 @@ class Wordlist(Source):
                 raise FevetError(f"{where} has no {self._language if id_ else 'ID'}. Fill it in.")
             if ids.setdefault(id_, line.number) != line.number:
                 raise FevetError(f"{where}: the ID {id_} is also on line {ids[id_]}. Change one.")
-            self._largest_id = max(self._largest_id, int(id_) if id_.isdecimal() else len(ids))
+            self._largest_id = max(self._largest_id, int(id_) if is_number(id_) else len(ids))
             tokens = segments_in(tidy(cells[self._tokens]), where) if self._tokens else []
             concept = tidy_id(cells[self._concept]) if self._concept else ""
             entry = Entry(id_, language, concept, tokens, where, cells)
