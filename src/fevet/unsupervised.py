@@ -14,6 +14,7 @@ from fevet.choosing import distances_between, least_expected_distance, sound_sha
 from fevet.cognates import CognateSet, Form, Word
 from fevet.correspondences.candidates import Witnesses, line_up
 from fevet.correspondences.counts import Correspondences
+from fevet.notation import GAP
 
 
 class Weights(NamedTuple):
@@ -30,7 +31,7 @@ def majority(daughters: Sequence[Word]) -> Word:
     votes = np.full(len(daughters), 1 / len(daughters))
     typical = daughters[least_expected_distance(daughters, votes)]
     winners = (options[0][0] for options in sound_shares(typical, daughters, votes))
-    return tuple(sound for sound in winners if sound != "-") or typical
+    return tuple(sound for sound in winners if sound != GAP) or typical
 
 
 def guessed(cognates: CognateSet, ancestor: str) -> CognateSet:

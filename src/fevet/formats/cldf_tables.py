@@ -92,7 +92,8 @@ def _check_table(dataset: pycldf.Dataset, table: Any, description: dict[str, Any
         if not isinstance(column.header, str) or not isinstance(column.separator or "", str):
             raise ValueError(f"the name and separator of a column of {url} must be text")
     for key in table.tableSchema.foreignKeys:
-        "".join(key.columnReference)
+        if not all(isinstance(name, str) for name in key.columnReference):
+            raise ValueError(f"a foreign key of {url} must name its columns as text")
     if dialect := table.dialect or dataset.tablegroup.dialect:
         csv.writer(io.StringIO(), **dialect.as_python_formatting_parameters())
         (dialect.commentPrefix or "").encode(dialect.encoding)
