@@ -22,8 +22,8 @@ from fevet.gaps import find_gaps
 from fevet.job import Job
 from fevet.learning import attested, require_cognates
 from fevet.notation import to_word
-from fevet.quiet import import_lingpy
 from fevet.settings import Settings
+from fevet.util.quiet import import_lingpy
 
 
 def _target(source: Source) -> tuple[str, str, int]:

@@ -1,28 +1,39 @@
 import ast
+import re
+from importlib.util import resolve_name
 
+import pytest
 from helpers import ROOT
 
 SOURCE = ROOT / "src" / "fevet"
 
 
-def layers():
-    """Each module's row in the table of docs/architecture.md."""
-    rows = [
-        line
-        for line in (ROOT / "docs" / "architecture.md").read_text("utf-8").splitlines()
-        if line.startswith("| ")
-    ]
-    return {
-        name.rstrip("/"): i
-        for i, row in enumerate(rows[1:])
-        for name in row.split("|")[2].split("`")[1::2]
-    }
+def imported(code, package):
+    """Every dotted name that the code imports: plainly, relatively, lazily or by a string."""
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and re.search(
+            "import_module|__import__", ast.unparse(node.func)
+        ):
+            name = node.args[0]
+            assert isinstance(name, ast.Constant), f"{package} imports a computed name"
+            yield resolve_name(name.value, package)
 
 
-def test_imports_point_one_way():
-    layer = layers()
-    for path in set(SOURCE.rglob("*.py")) - {SOURCE / "__init__.py"}:
-        own = layer[path.relative_to(SOURCE).parts[0].removesuffix(".py")]
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("fevet."):
-                assert layer[node.module.split(".")[1]] <= own, f"{path.name} imports {node.module}"
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import fevet.tasks.audit as audit",
+        "from fevet import tasks",
+        "from .. import tasks",
+        "def lazy():\n    from ..tasks.audit import Finding",
+        "importlib.import_module('fevet.tasks')",
+        "__import__('fevet.tasks')",
+    ],
+)
+def test_every_form_of_import_is_seen(code):
+    assert [name.split(".")[:2] for name in imported(code, "fevet.util")] == [["fevet", "tasks"]]

@@ -12,8 +12,8 @@ from helpers import EXAMPLE, ROOT, is_valid
 
 from fevet import Reconstructor
 from fevet.formats import read
-from fevet.quiet import quiet_lingpy
 from fevet.settings import PRESETS
+from fevet.util.quiet import quiet_lingpy
 
 
 @pytest.fixture(autouse=True)

@@ -11,9 +11,10 @@ import pytest
 import torch
 from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
-from fevet import FevetError, files
+from fevet import FevetError
 from fevet.formats import read
 from fevet.storage import load_model, save_model
+from fevet.util import writing
 
 resource = pytest.importorskip("resource")
 DONE, REFUSED, UNTOUCHED = 0, 1, 2
@@ -100,7 +101,7 @@ def visible(folder):
     ],
 )
 def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
-    monkeypatch.setattr(files, "sys", type("System", (), {"platform": platform}))
+    monkeypatch.setattr(writing, "sys", type("System", (), {"platform": platform}))
     monkeypatch.setattr("fevet.formats.cldf.validation_problem", lambda metadata: "")
     folder, original = tmp_path / "work", tmp_path / "original"
     folder.mkdir()
@@ -117,7 +118,7 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platf
         if status == UNTOUCHED:
             break
         assert status in ((-signal.SIGKILL, -signal.SIGXFSZ) if kill else (DONE, REFUSED))
-        files.recover(folder / "target")  # As each run does first.
+        writing.recover(folder / "target")  # As each run does first.
         state = visible(folder)
         assert state in ((new,) if status == DONE else (old, new))
         left.add(state == new)

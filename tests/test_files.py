@@ -3,13 +3,14 @@ import errno
 import pytest
 from helpers import snapshot
 
-from fevet import FevetError, files
+from fevet import FevetError
+from fevet.util import writing
 
 
 @pytest.fixture(params=["linux", "win32"])
 def folder(request, tmp_path, monkeypatch):
     """A folder, on a system that swaps folders in one step and on one that cannot."""
-    monkeypatch.setattr(files, "sys", type("System", (), {"platform": request.param}))
+    monkeypatch.setattr(writing, "sys", type("System", (), {"platform": request.param}))
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / "a").write_text("old")
     (tmp_path / "out" / "b").write_text("kept")
@@ -22,7 +23,9 @@ def replace_a(new):
     (new / "a").write_text("new")
 
 
-@pytest.mark.parametrize("stage", [lambda p: files.staged(p, True, True), files.staged_in_place])
+@pytest.mark.parametrize(
+    "stage", [lambda p: writing.staged(p, True, True), writing.staged_in_place]
+)
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space"), KeyboardInterrupt()])
 def test_a_failed_write_leaves_the_old_state(folder, stage, fault):
     before = snapshot(folder.parent)
@@ -33,22 +36,22 @@ def test_a_failed_write_leaves_the_old_state(folder, stage, fault):
 
 
 def test_a_forced_output_replaces_the_old_one_whole(folder):
-    with files.staged(folder, True, True) as new:
+    with writing.staged(folder, True, True) as new:
         replace_a(new)
     assert list(snapshot(folder.parent).values()) == [b"new"]
 
 
 def test_writing_in_place_keeps_the_folder_and_its_other_files(folder):
     inode = folder.stat().st_ino
-    with files.staged_in_place(folder) as new:
+    with writing.staged_in_place(folder) as new:
         replace_a(new)
     assert sorted(snapshot(folder.parent).values()) == [b"kept", b"new"]
     assert folder.stat().st_ino == inode
 
 
 def test_two_runs_do_not_write_one_output(tmp_path):
-    with files.staged(tmp_path / "model", False) as new:
+    with writing.staged(tmp_path / "model", False) as new:
         new.write_text("first")
         with pytest.raises(FevetError, match="Another run"):
-            files.write_file(tmp_path / "model", b"second", True)
+            writing.write_file(tmp_path / "model", b"second", True)
     assert (tmp_path / "model").read_text() == "first"

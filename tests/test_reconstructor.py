@@ -8,7 +8,7 @@ from helpers import family_cldf, family_table, family_wordlist, is_valid, write
 from sklearn.svm import SVC
 
 from fevet import FevetError, Reconstructor
-from fevet.quiet import import_lingpy
+from fevet.util.quiet import import_lingpy
 
 lingpy = import_lingpy()
 

@@ -2,7 +2,7 @@ import pytest
 from helpers import family_wordlist
 
 from fevet import FeatureScorer
-from fevet.quiet import import_lingpy
+from fevet.util.quiet import import_lingpy
 
 lingpy = import_lingpy()
 

@@ -7,8 +7,8 @@ from helpers import family_cldf, family_table, family_wordlist, rows_of, run_of,
 from fevet import FevetError
 from fevet.formats import read
 from fevet.formats.flat import read_tsv, tsv
-from fevet.quiet import import_lingpy
 from fevet.tables import Table
+from fevet.util.quiet import import_lingpy
 
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),

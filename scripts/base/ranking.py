@@ -16,8 +16,8 @@ from validation import Task
 from fevet.cognates import Query, Word
 from fevet.correspondences.measures import Measures
 from fevet.correspondences.ranker import Ranker, log_softmax_by
-from fevet.progress import progress
 from fevet.settings import Settings
+from fevet.util.progress import progress
 
 _NONSENSE, _THINNED = 0.03, 0.15
 

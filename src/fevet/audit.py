@@ -17,11 +17,11 @@ from fevet.job import Job
 from fevet.learning import fit
 from fevet.notation import GAP
 from fevet.predicting import Predictor
-from fevet.progress import progress
 from fevet.report.items import Item
 from fevet.settings import Settings
 from fevet.splits import folds
 from fevet.tables import Table
+from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")
 

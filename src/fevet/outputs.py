@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fevet.errors import FevetError
-from fevet.files import check_writable
 from fevet.formats.source import Source
+from fevet.util.writing import check_writable
 
 
 def check_files(files: Sequence[Path | None], inputs: Sequence[Path], force: bool) -> None:

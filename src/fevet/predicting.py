@@ -23,10 +23,10 @@ from fevet.neural.devices import resolve_device
 from fevet.neural.proposing import Proposer, Scored
 from fevet.neural.workers import workers
 from fevet.notation import to_word
-from fevet.progress import progress
 from fevet.settings import Settings
 from fevet.sounds import UNKNOWN, Sounds
 from fevet.unsupervised import Weights, choose, explanations, guessed, majority
+from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")
 _BATCH = 48

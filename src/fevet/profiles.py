@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from fevet.notation import GAP
-from fevet.quiet import import_lingpy, quiet_lingpy
 from fevet.scorer import FeatureScorer
+from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 
 def multiple_alignment(words: Sequence[Sequence[str]]) -> list[list[str]]:

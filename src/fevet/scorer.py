@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from fevet.notation import normalise
-from fevet.quiet import import_lingpy
 from fevet.sounds import FEATURES, UNKNOWN, Sounds, distances
+from fevet.util.quiet import import_lingpy
 
 
 class FeatureScorer:

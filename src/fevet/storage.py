@@ -15,11 +15,11 @@ from torch import Tensor
 
 from fevet.cognates import CognateSet, Corpus, Form
 from fevet.errors import FevetError
-from fevet.files import write_file
 from fevet.model import Model
 from fevet.neural.network import Network, new_network
 from fevet.neural.vocabulary import Vocabulary
 from fevet.settings import Architecture
+from fevet.util.writing import write_file
 
 FORMAT_VERSION = 1
 DATA = Path(__file__).parent / "data"

@@ -29,13 +29,13 @@ def register(parser: cli.Parser) -> None:
 @cli.command
 def run(args: cli.Arguments) -> None:
     from fevet.audit import audit, audit_table, explained
-    from fevet.files import write_file
     from fevet.formats import log_summary, read
     from fevet.job import Job
     from fevet.learning import require_cognates
     from fevet.outputs import check_outputs
     from fevet.report.page import report
     from fevet.storage import load_model
+    from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)
     if args.top < 1:

@@ -66,7 +66,6 @@ def run(args: cli.Arguments) -> None:
     from fevet.advice import advice_table
     from fevet.display import evidence_table, prediction_list
     from fevet.fieldwork import sheet_file, sheet_rows, spoken
-    from fevet.files import write_file
     from fevet.formats import log_summary, read
     from fevet.formats.flat import prediction_table
     from fevet.formats.table import CognateTable
@@ -75,6 +74,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.report.items import explained
     from fevet.report.page import render, report
     from fevet.storage import load_model
+    from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)
     if not 0 <= args.min_probability <= 1:

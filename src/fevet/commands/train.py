@@ -18,12 +18,12 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.files import beside, remove
     from fevet.formats import log_summary, read
     from fevet.learning import distinctly_named, fit, report_symbols, require_cognates, resolved
     from fevet.outputs import check_files
     from fevet.sounds import Sounds
     from fevet.storage import save_model
+    from fevet.util.writing import beside, remove
 
     settings = cli.get_settings(args)
     sources = [read(path, cli.get_reading(args)) for path in args.data]

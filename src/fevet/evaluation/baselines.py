@@ -8,8 +8,8 @@ import numpy as np
 from fevet.choosing import least_expected_distance
 from fevet.cognates import Corpus, Query, Word
 from fevet.notation import to_word
-from fevet.progress import progress
-from fevet.quiet import quiet_lingpy
+from fevet.util.progress import progress
+from fevet.util.quiet import quiet_lingpy
 
 
 def typical_witness(query: Query) -> Word:

@@ -19,15 +19,15 @@ from fevet.cognates import Corpus, Prediction, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.benchmark_data import ProtoData, ReflexData
-from fevet.files import write_file
 from fevet.fitting import fit_networks
 from fevet.formats.flat import prediction_table, tsv
 from fevet.learning import fit
 from fevet.neural.devices import resolve_device
 from fevet.predicting import Predictor
-from fevet.progress import progress
 from fevet.settings import PRETRAINING, Architecture, Settings
 from fevet.storage import load_model, save_model
+from fevet.util.progress import progress
+from fevet.util.writing import write_file
 
 PROPORTIONS = {"reflex": (0.1, 0.3, 0.5), "proto": (0.1, 0.5, 0.8)}
 #: The split whose test items the zero-shot condition uses.

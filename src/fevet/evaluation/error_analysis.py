@@ -10,10 +10,10 @@ import numpy as np
 
 from fevet.evaluation.outcomes import Outcome
 from fevet.notation import GAP
-from fevet.quiet import import_lingpy
 from fevet.scorer import FeatureScorer
 from fevet.sounds import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes
 from fevet.tables import Table
+from fevet.util.quiet import import_lingpy
 
 CATEGORIES = (
     "Deletion",

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from fevet.evaluation import plots
 from fevet.evaluation.cross_validation import Comparison
 from fevet.evaluation.error_analysis import ErrorAnalysis
-from fevet.files import staged
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.tables import Table
+from fevet.util.writing import staged
 
 _STYLES = {"txt": "simple", "tsv": "tsv", "tex": "latex_booktabs"}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from fevet.cognates import Word
-from fevet.quiet import import_lingpy
+from fevet.util.quiet import import_lingpy
 
 #: A predicted word and the right one.
 Pair = tuple[Word, Word]

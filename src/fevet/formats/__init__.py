@@ -7,13 +7,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
-from fevet.files import recover
 from fevet.formats import table, wordlist
 from fevet.formats.cldf import CldfWordlist
 from fevet.formats.cldf_tables import find_metadata, load_json
 from fevet.formats.source import Source
 from fevet.formats.text import header_key, read_sheet
 from fevet.settings import Reading
+from fevet.util.writing import recover
 
 log = logging.getLogger("fevet")
 

@@ -12,13 +12,13 @@ from typing import Any
 import pycldf
 
 from fevet.errors import FevetError
-from fevet.files import staged, staged_in_place, write_file
 from fevet.formats.cldf_read import COMPONENTS, Reader, Tables
 from fevet.formats.cldf_rows import changes, check_language_id, missing_columns, provenance
 from fevet.formats.cldf_tables import TERMS, RawTable, load_json, open_dataset
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key, tidy
 from fevet.settings import Reading
+from fevet.util.writing import staged, staged_in_place, write_file
 
 log = logging.getLogger("fevet")
 _PROVENANCE = "prov:wasGeneratedBy"

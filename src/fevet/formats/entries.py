@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.text import header_key, tidy, tidy_id
 from fevet.notation import morphemes
-from fevet.quiet import import_lingpy
 from fevet.settings import Reading
+from fevet.util.quiet import import_lingpy
 
 #: The value of `--cognates` that makes each concept a set.
 BY_CONCEPT = "concept"

@@ -13,8 +13,8 @@ from fevet.formats.entries import Entry
 from fevet.formats.source import Run, Source
 from fevet.formats.text import Line, Sheet, header_key, is_number, tidy, tidy_id
 from fevet.notation import morphemes
-from fevet.quiet import import_lingpy, quiet_lingpy
 from fevet.settings import Reading
+from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 
 def _text(value: object) -> str:

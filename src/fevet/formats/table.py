@@ -6,7 +6,6 @@ from pathlib import Path
 
 from fevet.cognates import CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError
-from fevet.files import write_file
 from fevet.formats.entries import Notes, are_unsegmented, segmented
 from fevet.formats.grouping import check_limits, checked_word
 from fevet.formats.source import Run, Source
@@ -22,6 +21,7 @@ from fevet.formats.text import (
     tidy_id,
 )
 from fevet.notation import spellings
+from fevet.util.writing import write_file
 
 ASK = "?"
 _NOT_LANGUAGES = re.compile("CONCEPTS?|GLOSS(ES)?|MEANINGS?|NOTES?|COMMENTS?|REMARKS?")

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from fevet.cognates import Prediction
 from fevet.errors import FevetError
-from fevet.files import write_file
 from fevet.formats.entries import (
     BY_CONCEPT,
     Entry,
@@ -38,6 +37,7 @@ from fevet.formats.text import (
 )
 from fevet.notation import to_word
 from fevet.settings import Reading
+from fevet.util.writing import write_file
 
 # LingPy's names for each column.
 LANGUAGE = ("DOCULECT", "LANGUAGE", "TAXON", "TAXA", "DOCULECTS", "LANGUAGES", "LANGUAGE_ID")

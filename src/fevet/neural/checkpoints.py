@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from fevet.files import write_file
+from fevet.util.writing import write_file
 
 log = logging.getLogger("fevet")
 

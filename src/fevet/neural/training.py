@@ -17,8 +17,8 @@ from fevet.neural.network import Network
 from fevet.neural.optimiser import AdamW, Muon, optimisers
 from fevet.neural.vocabulary import PAD
 from fevet.neural.workers import Workers, workers
-from fevet.progress import progress
 from fevet.settings import Schedule
+from fevet.util.progress import progress
 
 #: Randomness is seeded anew after this many steps, so that a run can resume there exactly.
 CHUNK = 500

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fevet.cognates import Alternative, Corpus, Prediction
 from fevet.correspondences.evidence import Evidence
 from fevet.predicting import Predictor
-from fevet.progress import progress
+from fevet.util.progress import progress
 
 
 @dataclass(frozen=True)

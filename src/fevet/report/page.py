@@ -10,9 +10,9 @@ from fevet import __version__
 from fevet.correspondences.evidence import Correspondence
 from fevet.errors import readable
 from fevet.notation import normalise
-from fevet.quiet import import_lingpy
 from fevet.report.items import Item
 from fevet.tables import Table
+from fevet.util.quiet import import_lingpy
 
 #: A page lists this many of the sets that support or contradict a correspondence.
 _SETS_SHOWN = 12

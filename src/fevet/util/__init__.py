@@ -1,0 +1,1 @@
+"""What knows no linguistics: safe writing, progress bars and the quiet import of LingPy."""
