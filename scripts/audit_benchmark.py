@@ -14,8 +14,8 @@ from fevet.audit import cross_audit
 from fevet.cognates import Corpus, Form
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
+from fevet.phonology.features import Sounds, classes
 from fevet.settings import Settings
-from fevet.sounds import Sounds, classes
 from fevet.tables import Table
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

@@ -21,7 +21,7 @@ from fevet.formats.source import Source
 from fevet.gaps import find_gaps
 from fevet.job import Job
 from fevet.learning import attested, require_cognates
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.settings import Settings
 from fevet.util.quiet import import_lingpy
 

@@ -29,9 +29,9 @@ from fevet.neural.network import VALUES, new_network
 from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.neural.workers import Workers, workers
+from fevet.phonology.features import FEATURES, Sounds
 from fevet.predicting import Predictor
 from fevet.settings import PRESETS, Architecture, Schedule, Settings
-from fevet.sounds import FEATURES, Sounds
 from fevet.tables import Table
 
 PAPER = PRESETS["paper"]

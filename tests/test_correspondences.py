@@ -8,7 +8,7 @@ from fevet.cognates import Query
 from fevet.correspondences.alignment import align
 from fevet.correspondences.counts import KEPT_WITNESSES, Correspondences, Tally
 from fevet.correspondences.lexicon import GAP, Lexicon
-from fevet.sounds import Sounds
+from fevet.phonology.features import Sounds
 from fevet.util.quiet import import_lingpy
 
 

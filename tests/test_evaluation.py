@@ -19,7 +19,7 @@ from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.metrics import score
 from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
 from fevet.formats import read
-from fevet.sounds import FEATURES
+from fevet.phonology.features import FEATURES
 from fevet.splits import folds, hold_out
 
 

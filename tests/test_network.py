@@ -14,9 +14,9 @@ from fevet.neural.batches import Group, Member, Sampler, lay_out
 from fevet.neural.layers import NO_DROPOUT
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, PAD, Vocabulary
+from fevet.phonology.features import Sounds
 from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, Architecture, Schedule, Settings
-from fevet.sounds import Sounds
 
 CPU = torch.device("cpu")
 CORPUS = family(30)

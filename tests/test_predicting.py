@@ -9,7 +9,7 @@ from fevet.choosing import doubts, least_expected_distance
 from fevet.cognates import Query
 from fevet.gaps import find_gaps
 from fevet.learning import fit
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.predicting import Predictor
 from fevet.settings import Settings
 

@@ -15,8 +15,8 @@ from fevet import FeatureScorer, FevetError
 from fevet.formats import read
 from fevet.formats.flat import read_tsv, tsv
 from fevet.formats.text import as_file, format_row, tidy
-from fevet.notation import morphemes, normalise, spellings, to_word
-from fevet.sounds import Sounds
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import morphemes, normalise, spellings, to_word
 
 SOUNDS = Sounds()
 SEGMENTS = ["t", "a", "kʷʰ", "ã", "aː", "tʃ", "⁵⁵", "k.j", "h₂", "C", "ŋ̊", "ai", "ʔ"]

@@ -19,7 +19,7 @@ import fevet as package
 from fevet.cognates import Alternative
 from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.formats import read
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.settings import Reading, Settings
 
 V1 = FIXTURES / "v1"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fevet import FevetError
-from fevet.notation import morphemes, normalise, outside_brackets, spellings, to_word
-from fevet.sounds import FEATURES, UNKNOWN, Sounds
+from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
+from fevet.phonology.notation import morphemes, normalise, outside_brackets, spellings, to_word
 
 SOUNDS = Sounds()
 

@@ -18,9 +18,9 @@ from fevet.neural.devices import resolve_device
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, Vocabulary
 from fevet.neural.workers import Workers, workers
+from fevet.phonology.features import Sounds
 from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, PRESETS, Architecture, Schedule, Settings
-from fevet.sounds import Sounds
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 CORPUS = family(20)

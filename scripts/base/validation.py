@@ -12,7 +12,7 @@ from recipe import datasets
 
 from fevet.cognates import Corpus, Query, Word
 from fevet.fitting import fit_networks
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.predicting import Predictor
 from fevet.settings import Preset, Settings
 from fevet.splits import hold_out

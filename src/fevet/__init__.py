@@ -11,13 +11,17 @@ if TYPE_CHECKING:
     from fevet.cognates import Prediction
     from fevet.errors import FevetError
     from fevet.makecldf import add_predictions
+    from fevet.phonology.scorer import FeatureScorer
     from fevet.reconstructor import Reconstructor
-    from fevet.scorer import FeatureScorer
 
 __version__ = "0.1.0"
 __all__ = ["FeatureScorer", "FevetError", "Prediction", "Reconstructor", "add_predictions"]
 _HOMES = dict(
-    zip(__all__, ["scorer", "errors", "cognates", "reconstructor", "makecldf"], strict=True)
+    zip(
+        __all__,
+        ["phonology.scorer", "errors", "cognates", "reconstructor", "makecldf"],
+        strict=True,
+    )
 )
 
 

@@ -15,7 +15,7 @@ from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
 from fevet.job import Job
 from fevet.learning import fit
-from fevet.notation import GAP
+from fevet.phonology.notation import GAP
 from fevet.predicting import Predictor
 from fevet.report.items import Item
 from fevet.settings import Settings

@@ -13,7 +13,7 @@ from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
 from fevet.gaps import is_open
 from fevet.job import Job
-from fevet.notation import morphemes
+from fevet.phonology.notation import morphemes
 
 log = logging.getLogger("fevet")
 COLUMNS = (

@@ -15,8 +15,8 @@ from fevet.neural.devices import resolve_device
 from fevet.neural.network import Network, new_network
 from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
+from fevet.phonology.features import Sounds
 from fevet.settings import Preset, Settings
-from fevet.sounds import Sounds
 from fevet.storage import SHIPPED_BASE, SHIPPED_RANKER, load_model
 
 

@@ -12,9 +12,9 @@ from fevet.formats.source import Run, Source
 from fevet.gaps import find_gaps
 from fevet.learning import attested, fit, report_symbols, require_cognates, resolved
 from fevet.model import Model
+from fevet.phonology.features import Sounds
 from fevet.predicting import Predictor
 from fevet.settings import Settings
-from fevet.sounds import Sounds
 
 log = logging.getLogger("fevet")
 #: A run that predicts more words than this says so before it starts.

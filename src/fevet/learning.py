@@ -13,10 +13,10 @@ from fevet.formats.source import Source
 from fevet.gaps import find_gaps
 from fevet.model import Model
 from fevet.neural.adapting import adapted
-from fevet.notation import to_word
+from fevet.phonology.features import UNKNOWN, Sounds
+from fevet.phonology.notation import to_word
 from fevet.predicting import Predictor
 from fevet.settings import Settings
-from fevet.sounds import UNKNOWN, Sounds
 
 log = logging.getLogger("fevet")
 

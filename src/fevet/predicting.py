@@ -22,9 +22,9 @@ from fevet.model import Model
 from fevet.neural.devices import resolve_device
 from fevet.neural.proposing import Proposer, Scored
 from fevet.neural.workers import workers
-from fevet.notation import to_word
+from fevet.phonology.features import UNKNOWN, Sounds
+from fevet.phonology.notation import to_word
 from fevet.settings import Settings
-from fevet.sounds import UNKNOWN, Sounds
 from fevet.unsupervised import Weights, choose, explanations, guessed, majority
 from fevet.util.progress import progress
 

@@ -19,7 +19,7 @@ from fevet.formats.source import Run, Source
 from fevet.formats.text import is_number
 from fevet.job import Job
 from fevet.outputs import check_outputs
-from fevet.profiles import into_columns, multiple_alignment
+from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.settings import Reading, Settings
 from fevet.storage import load_model, save_model
 

@@ -14,7 +14,7 @@ from fevet.choosing import distances_between, least_expected_distance, sound_sha
 from fevet.cognates import CognateSet, Form, Word
 from fevet.correspondences.candidates import Witnesses, line_up
 from fevet.correspondences.counts import Correspondences
-from fevet.notation import GAP
+from fevet.phonology.notation import GAP
 
 
 class Weights(NamedTuple):

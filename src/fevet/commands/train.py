@@ -21,7 +21,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.formats import log_summary, read
     from fevet.learning import distinctly_named, fit, report_symbols, require_cognates, resolved
     from fevet.outputs import check_files
-    from fevet.sounds import Sounds
+    from fevet.phonology.features import Sounds
     from fevet.storage import save_model
     from fevet.util.writing import beside, remove
 

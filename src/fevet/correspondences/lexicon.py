@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.cognates import CognateSet, Word
-from fevet.sounds import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
+from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
 
 GAP, EDGE = 0, 1
 #: The number of natural classes that `Lexicon.natural` tells apart.

@@ -10,7 +10,7 @@ from fevet.correspondences.alignment import Side
 from fevet.correspondences.candidates import Lineup, Witnesses, line_up
 from fevet.correspondences.counts import Correspondences, Direction
 from fevet.correspondences.lexicon import EDGE, GAP
-from fevet.sounds import TONE, VOWEL
+from fevet.phonology.features import TONE, VOWEL
 
 #: The widths of `Measures.columns`, `.slots`, `.candidates` and `.queries`.
 COLUMN, SLOT, CANDIDATE, QUERY = 53, 12, 7, 6

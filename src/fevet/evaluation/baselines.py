@@ -7,7 +7,7 @@ import numpy as np
 
 from fevet.choosing import least_expected_distance
 from fevet.cognates import Corpus, Query, Word
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.util.progress import progress
 from fevet.util.quiet import quiet_lingpy
 

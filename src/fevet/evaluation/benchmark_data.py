@@ -10,7 +10,7 @@ from fevet.cognates import CognateSet, Corpus, Form, Query, Word
 from fevet.errors import FevetError
 from fevet.formats import read
 from fevet.formats.text import read_bytes
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 
 #: (set ID, language) to the right word.
 Answers = dict[tuple[str, str], Word]

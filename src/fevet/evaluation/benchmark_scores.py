@@ -12,7 +12,7 @@ from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.formats.flat import read_tsv
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.settings import Reading
 from fevet.storage import DATA
 from fevet.tables import Table

@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 
 from fevet.evaluation.outcomes import Outcome
-from fevet.notation import GAP
-from fevet.scorer import FeatureScorer
-from fevet.sounds import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes
+from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes
+from fevet.phonology.notation import GAP
+from fevet.phonology.scorer import FeatureScorer
 from fevet.tables import Table
 from fevet.util.quiet import import_lingpy
 

@@ -15,7 +15,7 @@ from fevet.formats import read
 from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.table import CognateTable
 from fevet.formats.text import tidy_id
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.settings import Reading
 
 log = logging.getLogger("fevet")

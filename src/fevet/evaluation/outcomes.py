@@ -7,7 +7,7 @@ from statistics import fmean
 
 from fevet.cognates import Prediction, Word
 from fevet.evaluation.metrics import Scores, mean, score
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.tables import Table
 
 _BINS = 10

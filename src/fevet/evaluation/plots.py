@@ -6,7 +6,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from fevet.sounds import FEATURES
+from fevet.phonology.features import FEATURES
 from fevet.tables import Table
 
 

@@ -15,7 +15,7 @@ from fevet.fieldwork import PREFIX, SEALED, SHEET_VERSION, checksum
 from fevet.formats.entries import segmented
 from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.text import is_number, segments_in, tidy_id
-from fevet.notation import morphemes, to_word
+from fevet.phonology.notation import morphemes, to_word
 from fevet.tables import Table
 
 log = logging.getLogger("fevet")

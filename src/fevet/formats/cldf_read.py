@@ -26,7 +26,7 @@ from fevet.formats.entries import (
 from fevet.formats.grouping import check_limits, group
 from fevet.formats.source import METHOD, StoredPrediction
 from fevet.formats.text import header_key, segments_in, tidy, tidy_id
-from fevet.notation import morphemes, to_word
+from fevet.phonology.notation import morphemes, to_word
 from fevet.settings import Reading
 
 COGNATE_TABLE = "CognateTable"

@@ -20,7 +20,7 @@ from fevet.cognates import (
 from fevet.errors import FevetError, listing
 from fevet.formats.entries import UNJUDGED, Entry, Judgement, Notes
 from fevet.formats.text import check_intact
-from fevet.notation import morphemes, outside_brackets, spellings, to_word
+from fevet.phonology.notation import morphemes, outside_brackets, spellings, to_word
 from fevet.settings import Reading
 
 _SAMPLES = 2000

@@ -12,7 +12,7 @@ from fevet.formats import wordlist
 from fevet.formats.entries import Entry
 from fevet.formats.source import Run, Source
 from fevet.formats.text import Line, Sheet, header_key, is_number, tidy, tidy_id
-from fevet.notation import morphemes
+from fevet.phonology.notation import morphemes
 from fevet.settings import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

@@ -20,7 +20,7 @@ from fevet.formats.text import (
     tidy,
     tidy_id,
 )
-from fevet.notation import spellings
+from fevet.phonology.notation import spellings
 from fevet.util.writing import write_file
 
 ASK = "?"

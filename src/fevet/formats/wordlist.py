@@ -35,7 +35,7 @@ from fevet.formats.text import (
     tidy,
     tidy_id,
 )
-from fevet.notation import to_word
+from fevet.phonology.notation import to_word
 from fevet.settings import Reading
 from fevet.util.writing import write_file
 

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from fevet.neural.network import BY_LANGUAGE, BY_SOUND, Network, new_network, one_hot
 from fevet.neural.vocabulary import HIDDEN, SPECIAL, Vocabulary
-from fevet.sounds import distances
+from fevet.phonology.features import distances
 
 
 def adapted(

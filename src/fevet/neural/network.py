@@ -19,8 +19,8 @@ from fevet.neural.layers import (
     as_bias,
 )
 from fevet.neural.vocabulary import END, HIDDEN, NEW, PAD, Vocabulary
+from fevet.phonology.features import FEATURES
 from fevet.settings import Architecture
-from fevet.sounds import FEATURES
 
 VALUES = 5
 HEAD_DROPOUT = 0.5

@@ -13,7 +13,7 @@ from fevet.neural.batches import Member
 from fevet.neural.decoding import Encoded
 from fevet.neural.network import Network
 from fevet.neural.vocabulary import END, HIDDEN, Vocabulary
-from fevet.sounds import Sounds
+from fevet.phonology.features import Sounds
 
 #: The network reads a query's best witnesses up to these limits, about two training rows.
 _MOST_WORDS, _MOST_SOUNDS = 24, 192

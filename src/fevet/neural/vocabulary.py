@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fevet.cognates import Corpus
-from fevet.sounds import FEATURES, Sounds
+from fevet.phonology.features import FEATURES, Sounds
 
 #: END closes every word and also starts the decoder. NEW stands for a sound unseen in training.
 PAD, END, NEW = range(3)

@@ -9,7 +9,7 @@ import jinja2
 from fevet import __version__
 from fevet.correspondences.evidence import Correspondence
 from fevet.errors import readable
-from fevet.notation import normalise
+from fevet.phonology.notation import normalise
 from fevet.report.items import Item
 from fevet.tables import Table
 from fevet.util.quiet import import_lingpy

@@ -11,7 +11,7 @@ from linse.util import get_CLTS
 from soundvectors import FeatureBundle, SoundVectors
 
 from fevet.errors import FevetError
-from fevet.notation import normalise, parts
+from fevet.phonology.notation import normalise, parts
 
 FEATURES = tuple(field.name for field in FeatureBundle.fields())
 #: Values are 1 (present), -1 (absent) and 0 (not applicable).

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from fevet.notation import normalise
-from fevet.sounds import FEATURES, UNKNOWN, Sounds, distances
+from fevet.phonology.features import FEATURES, UNKNOWN, Sounds, distances
+from fevet.phonology.notation import normalise
 from fevet.util.quiet import import_lingpy
 
 

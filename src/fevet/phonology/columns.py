@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from fevet.notation import GAP
-from fevet.scorer import FeatureScorer
+from fevet.phonology.notation import GAP
+from fevet.phonology.scorer import FeatureScorer
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 
