@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.audit import cross_audit
-from fevet.cognates import Corpus, Form
+from fevet.corpus.sets import Corpus, Form
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.phonology.features import Sounds, classes

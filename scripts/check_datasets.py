@@ -14,11 +14,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from fevet.corpus.gaps import find_gaps
 from fevet.errors import FevetError
 from fevet.formats import read
 from fevet.formats.cldf import validation_problem
 from fevet.formats.source import Source
-from fevet.gaps import find_gaps
 from fevet.job import Job
 from fevet.learning import attested, require_cognates
 from fevet.phonology.notation import to_word

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pycldf
 
-from fevet.cognates import Alternative, CognateSet, Corpus, Form, Prediction, Query
+from fevet.corpus.sets import Alternative, CognateSet, Corpus, Form, Prediction, Query
 from fevet.formats.source import Run
 
 ROOT = Path(__file__).parent.parent

@@ -5,8 +5,8 @@ import pytest
 from helpers import cldf, family_cldf, words_of
 
 from fevet import FevetError
+from fevet.corpus.gaps import find_gaps
 from fevet.formats import read
-from fevet.gaps import find_gaps
 from fevet.learning import require_cognates
 from fevet.settings import Reading
 

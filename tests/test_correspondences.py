@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import cognate_set, family
 
-from fevet.cognates import Query
+from fevet.corpus.sets import Query
 from fevet.correspondences.alignment import align
 from fevet.correspondences.counts import KEPT_WITNESSES, Correspondences, Tally
 from fevet.correspondences.lexicon import GAP, Lexicon

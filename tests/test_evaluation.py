@@ -13,14 +13,14 @@ from helpers import (
     write,
 )
 
-from fevet.cognates import Query
+from fevet.corpus.sets import Query
+from fevet.corpus.splits import folds, hold_out
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.metrics import score
 from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
 from fevet.formats import read
 from fevet.phonology.features import FEATURES
-from fevet.splits import folds, hold_out
 
 
 def outcome(predicted, gold, family=""):

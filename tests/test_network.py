@@ -6,7 +6,7 @@ import torch
 from helpers import cognate_set, family, proto_words, reflexes
 from torch.nn import functional
 
-from fevet.cognates import Query
+from fevet.corpus.sets import Query
 from fevet.learning import fit
 from fevet.neural import decoding
 from fevet.neural.adapting import adapted

@@ -6,8 +6,8 @@ from helpers import cognate_set, family, proto_words, reflexes
 
 from fevet import FevetError
 from fevet.choosing import doubts, least_expected_distance
-from fevet.cognates import Query
-from fevet.gaps import find_gaps
+from fevet.corpus.gaps import find_gaps
+from fevet.corpus.sets import Query
 from fevet.learning import fit
 from fevet.phonology.notation import to_word
 from fevet.predicting import Predictor

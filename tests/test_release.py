@@ -16,7 +16,7 @@ import pytest
 from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
 
 import fevet as package
-from fevet.cognates import Alternative
+from fevet.corpus.sets import Alternative
 from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.formats import read
 from fevet.phonology.notation import to_word

@@ -7,7 +7,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from fevet import FevetError
-from fevet.cognates import Query
+from fevet.corpus.sets import Query
 from fevet.learning import fit
 from fevet.predicting import Predictor
 from fevet.settings import Settings

@@ -10,7 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
-from fevet.cognates import Query
+from fevet.corpus.sets import Query
 from fevet.learning import fit
 from fevet.neural import decoding, training
 from fevet.neural.batches import Member, Sampler

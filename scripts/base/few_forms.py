@@ -14,9 +14,9 @@ from recipe import ancestral
 from validation import Task, score
 
 from fevet.advice import most_instructive
-from fevet.cognates import CognateSet, Corpus
+from fevet.corpus.sets import CognateSet, Corpus
+from fevet.corpus.splits import hold_out
 from fevet.settings import Settings
-from fevet.splits import hold_out
 from fevet.tables import Table
 
 COUNTS = (10, 25, 50)

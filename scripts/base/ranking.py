@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 from torch.nn import functional
 from validation import Task
 
-from fevet.cognates import Query, Word
+from fevet.corpus.sets import Query, Word
 from fevet.correspondences.measures import Measures
 from fevet.correspondences.ranker import Ranker, log_softmax_by
 from fevet.settings import Settings

@@ -4,7 +4,7 @@ import csv
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.cognates import Corpus
+from fevet.corpus.sets import Corpus
 from fevet.formats import read
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from recipe import datasets
 
-from fevet.cognates import Corpus, Query, Word
+from fevet.corpus.sets import Corpus, Query, Word
+from fevet.corpus.splits import hold_out
 from fevet.fitting import fit_networks
 from fevet.phonology.notation import to_word
 from fevet.predicting import Predictor
 from fevet.settings import Preset, Settings
-from fevet.splits import hold_out
 
 
 class Task(NamedTuple):

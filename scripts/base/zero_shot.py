@@ -13,9 +13,9 @@ from rapidfuzz.distance import Levenshtein
 from recipe import ancestral
 from validation import Task, score
 
+from fevet.corpus.splits import Split
 from fevet.evaluation.baselines import typical_witness
 from fevet.settings import Settings
-from fevet.splits import Split
 from fevet.tables import Table
 from fevet.unsupervised import Weights
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fevet.cognates import Prediction
+    from fevet.corpus.sets import Prediction
     from fevet.errors import FevetError
     from fevet.makecldf import add_predictions
     from fevet.phonology.scorer import FeatureScorer
@@ -19,7 +19,7 @@ __all__ = ["FeatureScorer", "FevetError", "Prediction", "Reconstructor", "add_pr
 _HOMES = dict(
     zip(
         __all__,
-        ["phonology.scorer", "errors", "cognates", "reconstructor", "makecldf"],
+        ["phonology.scorer", "errors", "corpus.sets", "reconstructor", "makecldf"],
         strict=True,
     )
 )

@@ -3,9 +3,9 @@
 import heapq
 from collections import Counter
 
-from fevet.cognates import CognateSet, Corpus
+from fevet.corpus.gaps import find_gaps
+from fevet.corpus.sets import CognateSet, Corpus
 from fevet.errors import FevetError, listing
-from fevet.gaps import find_gaps
 from fevet.job import Job
 from fevet.tables import Table
 

@@ -9,7 +9,8 @@ import numpy as np
 from rapidfuzz.distance import Hamming
 
 from fevet.choosing import least_expected_distance
-from fevet.cognates import CognateSet, Corpus, Form, Query, Word
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
+from fevet.corpus.splits import folds
 from fevet.correspondences.candidates import checking, suggestions
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
@@ -19,7 +20,6 @@ from fevet.phonology.notation import GAP
 from fevet.predicting import Predictor
 from fevet.report.items import Item
 from fevet.settings import Settings
-from fevet.splits import folds
 from fevet.tables import Table
 from fevet.util.progress import progress
 

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.correspondences.candidates import Witnesses
 from fevet.correspondences.counts import Correspondences
 from fevet.errors import listing

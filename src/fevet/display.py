@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fevet.cognates import Corpus, Prediction
+from fevet.corpus.sets import Corpus, Prediction
 from fevet.errors import listing
 from fevet.report.items import Item
 from fevet.tables import Table

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
-from fevet.cognates import CognateSet, Form, Prediction, Query
+from fevet.corpus.gaps import is_open
+from fevet.corpus.sets import CognateSet, Form, Prediction, Query
 from fevet.display import shown
 from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
-from fevet.gaps import is_open
 from fevet.job import Job
 from fevet.phonology.notation import morphemes
 

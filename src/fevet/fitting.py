@@ -6,7 +6,7 @@ from pathlib import Path
 from safetensors.torch import load_file
 
 from fevet import __version__
-from fevet.cognates import Corpus
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.model import Model
 from fevet.neural.adapting import adapted

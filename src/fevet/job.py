@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet import __version__
-from fevet.cognates import Prediction, Query
+from fevet.corpus.gaps import find_gaps
+from fevet.corpus.sets import Prediction, Query
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.source import Run, Source
-from fevet.gaps import find_gaps
 from fevet.learning import attested, fit, report_symbols, require_cognates, resolved
 from fevet.model import Model
 from fevet.phonology.features import Sounds

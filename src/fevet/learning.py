@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.cognates import Corpus, Form, Query
+from fevet.corpus.gaps import find_gaps
+from fevet.corpus.sets import Corpus, Form, Query
 from fevet.errors import FevetError, listing, suggestion
 from fevet.fitting import fit_networks
 from fevet.formats.source import Source
-from fevet.gaps import find_gaps
 from fevet.model import Model
 from fevet.neural.adapting import adapted
 from fevet.phonology.features import UNKNOWN, Sounds

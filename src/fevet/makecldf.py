@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fevet.cognates import Prediction
+from fevet.corpus.sets import Prediction
 from fevet.errors import FevetError
 from fevet.formats import log_summary
 from fevet.formats.cldf_read import COMPONENTS, Reader, Tables

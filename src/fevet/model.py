@@ -6,7 +6,7 @@ from typing import Any
 
 from torch import Tensor
 
-from fevet.cognates import Corpus
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
 from fevet.neural.network import Network
 from fevet.neural.vocabulary import Vocabulary

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from fevet.choosing import UNSUPERVISED, doubts, least_expected_distance, sound_shares
-from fevet.cognates import Alternative, CognateSet, Corpus, Prediction, Query, Word
+from fevet.corpus.sets import Alternative, CognateSet, Corpus, Prediction, Query, Word
 from fevet.correspondences.candidates import Witnesses, checking, suggestions
 from fevet.correspondences.counts import Correspondences
 from fevet.correspondences.evidence import Evidence, evidence

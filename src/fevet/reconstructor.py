@@ -8,7 +8,7 @@ from typing import Any
 
 import pycldf
 
-from fevet.cognates import CognateSet, Form, Prediction, Query
+from fevet.corpus.sets import CognateSet, Form, Prediction, Query
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats import log_summary, read

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from fevet.cognates import CognateSet, Corpus, Form
+from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.errors import FevetError
 from fevet.model import Model
 from fevet.neural.network import Network, new_network

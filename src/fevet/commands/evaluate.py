@@ -55,10 +55,10 @@ def register(parser: cli.Parser) -> None:
 
 
 def _held_out(args: cli.Arguments) -> "Comparison":
+    from fevet.corpus.splits import folds, hold_out
     from fevet.evaluation.cross_validation import cross_validate
     from fevet.formats import log_summary, read
     from fevet.job import Job
-    from fevet.splits import folds, hold_out
 
     settings = cli.get_settings(args)
     source = read(args.data, cli.get_reading(args))

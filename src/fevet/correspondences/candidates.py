@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.correspondences.alignment import Columns, align
 from fevet.correspondences.counts import Correspondences
 from fevet.correspondences.lexicon import EDGE, GAP, Words

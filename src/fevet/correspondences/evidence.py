@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.correspondences.candidates import Witnesses, checking, line_up
 from fevet.correspondences.counts import Correspondences, conditions
 from fevet.correspondences.lexicon import GAP

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.cognates import CognateSet, Word
+from fevet.corpus.sets import CognateSet, Word
 from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
 
 GAP, EDGE = 0, 1

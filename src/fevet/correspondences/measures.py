@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.correspondences.alignment import Side
 from fevet.correspondences.candidates import Lineup, Witnesses, line_up
 from fevet.correspondences.counts import Correspondences, Direction

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fevet.choosing import least_expected_distance
-from fevet.cognates import Corpus, Query, Word
+from fevet.corpus.sets import Corpus, Query, Word
 from fevet.phonology.notation import to_word
 from fevet.util.progress import progress
 from fevet.util.quiet import quiet_lingpy

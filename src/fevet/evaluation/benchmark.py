@@ -15,7 +15,7 @@ from typing import NamedTuple
 import torch
 from filelock import FileLock
 
-from fevet.cognates import Corpus, Prediction, Query
+from fevet.corpus.sets import Corpus, Prediction, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.benchmark_data import ProtoData, ReflexData

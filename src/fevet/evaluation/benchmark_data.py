@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fevet.cognates import CognateSet, Corpus, Form, Query, Word
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.errors import FevetError
 from fevet.formats import read
 from fevet.formats.text import read_bytes

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from fevet.cognates import Form, Query
+from fevet.corpus.sets import Form, Query
+from fevet.corpus.splits import Split
 from fevet.errors import FevetError
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.metrics import Scores
@@ -13,7 +14,6 @@ from fevet.learning import attested, fit
 from fevet.predicting import Predictor
 from fevet.report.items import Item, explained
 from fevet.settings import BASELINES, Settings
-from fevet.splits import Split
 from fevet.tables import Table
 
 log = logging.getLogger("fevet")

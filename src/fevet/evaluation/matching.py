@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.cognates import Corpus, Word
+from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.evaluation.outcomes import Outcome
 from fevet.formats import read

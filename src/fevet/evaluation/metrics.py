@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.util.quiet import import_lingpy
 
 #: A predicted word and the right one.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from fevet.cognates import Prediction, Word
+from fevet.corpus.sets import Prediction, Word
 from fevet.evaluation.metrics import Scores, mean, score
 from fevet.phonology.notation import to_word
 from fevet.tables import Table

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from fevet.cognates import Corpus
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.formats.cldf_tables import RawTable
 from fevet.formats.entries import (

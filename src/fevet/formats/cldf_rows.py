@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-from fevet.cognates import Prediction
+from fevet.corpus.sets import Prediction
 from fevet.errors import FevetError
 from fevet.formats.cldf_read import Reader
 from fevet.formats.cldf_tables import TERMS, RawTable

@@ -8,7 +8,7 @@ from statistics import mean
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.cognates import (
+from fevet.corpus.sets import (
     MAX_LANGUAGES,
     MAX_SET_SIZE,
     MAX_WORD_LENGTH,

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fevet.cognates import Corpus, Form
+from fevet.corpus.sets import Corpus, Form
 from fevet.errors import FevetError
 from fevet.formats import wordlist
 from fevet.formats.entries import Entry

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from fevet.cognates import CognateSet, Corpus, Form, Query
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError
 from fevet.formats.entries import Notes, are_unsegmented, segmented
 from fevet.formats.grouping import check_limits, checked_word

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fevet.cognates import MAX_FILE_BYTES
+from fevet.corpus.sets import MAX_FILE_BYTES
 from fevet.errors import FevetError
 
 _HEADER_WITHIN = 200

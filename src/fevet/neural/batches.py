@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fevet.cognates import CognateSet, Corpus
+from fevet.corpus.sets import CognateSet, Corpus
 from fevet.neural.network import Rows
 from fevet.neural.vocabulary import END, HIDDEN, PAD, Language, Vocabulary
 from fevet.settings import Schedule

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fevet.cognates import MAX_WORD_LENGTH
+from fevet.corpus.sets import MAX_WORD_LENGTH
 from fevet.neural.batches import Group, Member, lay_out
 from fevet.neural.layers import BLOCKED, NO_DROPOUT, KeysValues, as_bias
 from fevet.neural.network import Network, Output, Rows

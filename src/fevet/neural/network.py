@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fevet.cognates import MAX_WORD_LENGTH
+from fevet.corpus.sets import MAX_WORD_LENGTH
 from fevet.neural.layers import (
     BLOCKED,
     NO_DROPOUT,

@@ -7,7 +7,7 @@ from threading import Lock
 import numpy as np
 import torch
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 from fevet.neural import decoding
 from fevet.neural.batches import Member
 from fevet.neural.decoding import Encoded

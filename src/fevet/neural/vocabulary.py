@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fevet.cognates import Corpus
+from fevet.corpus.sets import Corpus
 from fevet.phonology.features import FEATURES, Sounds
 
 #: END closes every word and also starts the decoder. NEW stands for a sound unseen in training.

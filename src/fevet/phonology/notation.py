@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from fevet.cognates import Word
+from fevet.corpus.sets import Word
 
 GAP = "-"
 BOUNDARIES = "+_"

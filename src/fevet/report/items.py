@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fevet.cognates import Alternative, Corpus, Prediction
+from fevet.corpus.sets import Alternative, Corpus, Prediction
 from fevet.correspondences.evidence import Evidence
 from fevet.predicting import Predictor
 from fevet.util.progress import progress

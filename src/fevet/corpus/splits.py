@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from fevet.cognates import CognateSet, Corpus, Query, Word
+from fevet.corpus.sets import CognateSet, Corpus, Query, Word
 from fevet.errors import FevetError
 
 

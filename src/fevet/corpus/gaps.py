@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from fevet.cognates import Corpus, Query
+from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError
 from fevet.settings import GAPS, require_choice
 

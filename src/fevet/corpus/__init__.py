@@ -1,0 +1,1 @@
+"""The data that every layer passes, whatever file it came from."""
