@@ -17,7 +17,7 @@ from pathlib import Path
 from fevet.corpus.gaps import find_gaps
 from fevet.errors import FevetError
 from fevet.formats import read
-from fevet.formats.cldf import validation_problem
+from fevet.formats.cldf.dataset import validation_problem
 from fevet.formats.source import Source
 from fevet.job import Job
 from fevet.learning import attested, require_cognates

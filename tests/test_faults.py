@@ -102,7 +102,7 @@ def visible(folder):
 )
 def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
     monkeypatch.setattr(writing, "sys", type("System", (), {"platform": platform}))
-    monkeypatch.setattr("fevet.formats.cldf.validation_problem", lambda metadata: "")
+    monkeypatch.setattr("fevet.formats.cldf.dataset.validation_problem", lambda metadata: "")
     folder, original = tmp_path / "work", tmp_path / "original"
     folder.mkdir()
     write = writer(kind, folder)

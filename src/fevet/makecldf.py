@@ -7,9 +7,9 @@ from typing import Any
 from fevet.corpus.sets import Prediction
 from fevet.errors import FevetError
 from fevet.formats import log_summary
-from fevet.formats.cldf_read import COMPONENTS, Reader, Tables
-from fevet.formats.cldf_rows import changes, check_language_id, missing_columns, provenance
-from fevet.formats.cldf_tables import RawTable
+from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables
+from fevet.formats.cldf.rows import changes, check_language_id, missing_columns, provenance
+from fevet.formats.cldf.tables import RawTable
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
 from fevet.job import Job

@@ -12,7 +12,7 @@ from fevet.corpus.sets import CognateSet, Form, Prediction, Query
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats import log_summary, read
-from fevet.formats.cldf import CldfWordlist
+from fevet.formats.cldf.dataset import CldfWordlist
 from fevet.formats.grouping import checked_word
 from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
 from fevet.formats.source import Run, Source

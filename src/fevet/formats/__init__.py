@@ -8,8 +8,8 @@ from pathlib import Path
 
 from fevet.errors import FevetError, listing
 from fevet.formats import table, wordlist
-from fevet.formats.cldf import CldfWordlist
-from fevet.formats.cldf_tables import find_metadata, load_json
+from fevet.formats.cldf.dataset import CldfWordlist
+from fevet.formats.cldf.tables import find_metadata, load_json
 from fevet.formats.source import Source
 from fevet.formats.text import header_key, read_sheet
 from fevet.settings import Reading

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from fevet.corpus.sets import Prediction
 from fevet.errors import FevetError
-from fevet.formats.cldf_read import Reader
-from fevet.formats.cldf_tables import TERMS, RawTable
+from fevet.formats.cldf.reader import Reader
+from fevet.formats.cldf.tables import TERMS, RawTable
 from fevet.formats.source import ALTERNATIVES, METHOD, PROBABILITY, Run, plain_form, starred
 from fevet.formats.text import header_key, tidy
 

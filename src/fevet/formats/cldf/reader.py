@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
-from fevet.formats.cldf_tables import RawTable
+from fevet.formats.cldf.tables import RawTable
 from fevet.formats.entries import (
     BY_CONCEPT,
     Entry,

@@ -12,9 +12,9 @@ from typing import Any
 import pycldf
 
 from fevet.errors import FevetError
-from fevet.formats.cldf_read import COMPONENTS, Reader, Tables
-from fevet.formats.cldf_rows import changes, check_language_id, missing_columns, provenance
-from fevet.formats.cldf_tables import TERMS, RawTable, load_json, open_dataset
+from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables
+from fevet.formats.cldf.rows import changes, check_language_id, missing_columns, provenance
+from fevet.formats.cldf.tables import TERMS, RawTable, load_json, open_dataset
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key, tidy
 from fevet.settings import Reading
