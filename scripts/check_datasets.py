@@ -20,7 +20,7 @@ from fevet.formats import read
 from fevet.formats.cldf.dataset import validation_problem
 from fevet.formats.source import Source
 from fevet.job import Job
-from fevet.learning import attested, require_cognates
+from fevet.model.training import attested, require_cognates
 from fevet.phonology.notation import to_word
 from fevet.settings import Settings
 from fevet.util.quiet import import_lingpy

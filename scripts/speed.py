@@ -22,7 +22,8 @@ from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark_data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
-from fevet.fitting import fit_networks
+from fevet.model.networks import fit_networks
+from fevet.model.predicting import Predictor
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import has_bfloat16, resolve_device, training_precision
 from fevet.neural.network import VALUES, new_network
@@ -30,7 +31,6 @@ from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.neural.workers import Workers, workers
 from fevet.phonology.features import FEATURES, Sounds
-from fevet.predicting import Predictor
 from fevet.settings import PRESETS, Architecture, Schedule, Settings
 from fevet.tables import Table
 

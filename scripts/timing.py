@@ -49,10 +49,10 @@ def time_help() -> None:
 def time_words(benchmark: Path, budget: float) -> None:
     """The shared task's test items at 0.10, from loading each saved model to its last word."""
     from fevet.evaluation.benchmark_data import ReflexData
-    from fevet.learning import fit
-    from fevet.predicting import Predictor
+    from fevet.model.predicting import Predictor
+    from fevet.model.storage import load_model, save_model
+    from fevet.model.training import fit
     from fevet.settings import Settings
-    from fevet.storage import load_model, save_model
 
     keep_freed_memory()
     data, words, seconds = ReflexData(benchmark), 0, 0.0

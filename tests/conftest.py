@@ -8,10 +8,10 @@ from cldfbench.__main__ import main
 from helpers import family
 from hypothesis import HealthCheck, settings
 
-from fevet.learning import fit
-from fevet.predicting import Predictor
+from fevet.model.predicting import Predictor
+from fevet.model.storage import save_model
+from fevet.model.training import fit
 from fevet.settings import Settings
-from fevet.storage import save_model
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)

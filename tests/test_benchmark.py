@@ -3,9 +3,9 @@ import json
 import pytest
 from helpers import FAST, LANGUAGES, family, family_table, write
 
-from fevet import fitting
 from fevet.evaluation.benchmark import Experiment
 from fevet.evaluation.benchmark_scores import benchmark_tables, released_outcomes
+from fevet.model import networks
 from fevet.settings import Settings
 
 #: A sound that only the answers have.
@@ -44,13 +44,13 @@ def folder(tmp_path):
 @pytest.fixture
 def seen(monkeypatch):
     """The corpora of each training. They are also all that is counted, or put in a vocabulary."""
-    calls, sampler = [], fitting.Sampler
+    calls, sampler = [], networks.Sampler
 
     def spy(corpora, *arguments):
         calls.append(corpora)
         return sampler(corpora, *arguments)
 
-    monkeypatch.setattr(fitting, "Sampler", spy)
+    monkeypatch.setattr(networks, "Sampler", spy)
     return calls
 
 

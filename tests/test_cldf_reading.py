@@ -7,7 +7,7 @@ from helpers import cldf, family_cldf, words_of
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.formats import read
-from fevet.learning import require_cognates
+from fevet.model.training import require_cognates
 from fevet.settings import Reading
 
 PAIR = [("A", "hand", "m a n"), ("B", "hand", "m o n")]

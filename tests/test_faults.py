@@ -13,7 +13,7 @@ from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
 from fevet import FevetError
 from fevet.formats import read
-from fevet.storage import load_model, save_model
+from fevet.model.storage import load_model, save_model
 from fevet.util import writing
 
 resource = pytest.importorskip("resource")

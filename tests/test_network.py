@@ -7,7 +7,8 @@ from helpers import cognate_set, family, proto_words, reflexes
 from torch.nn import functional
 
 from fevet.corpus.sets import Query
-from fevet.learning import fit
+from fevet.model.predicting import Predictor
+from fevet.model.training import fit
 from fevet.neural import decoding
 from fevet.neural.adapting import adapted
 from fevet.neural.batches import Group, Member, Sampler, lay_out
@@ -15,7 +16,6 @@ from fevet.neural.layers import NO_DROPOUT
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.phonology.features import Sounds
-from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, Architecture, Schedule, Settings
 
 CPU = torch.device("cpu")

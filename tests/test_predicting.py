@@ -5,12 +5,12 @@ import pytest
 from helpers import cognate_set, family, proto_words, reflexes
 
 from fevet import FevetError
-from fevet.choosing import doubts, least_expected_distance
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Query
-from fevet.learning import fit
+from fevet.model.choosing import doubts, least_expected_distance
+from fevet.model.predicting import Predictor
+from fevet.model.training import fit
 from fevet.phonology.notation import to_word
-from fevet.predicting import Predictor
 from fevet.settings import Settings
 
 UNSEEN = [cognate_set(i, reflexes(word)) for i, word in enumerate(proto_words(110)[80:])]

@@ -8,10 +8,10 @@ from safetensors.torch import load_file, save_file
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.learning import fit
-from fevet.predicting import Predictor
+from fevet.model.predicting import Predictor
+from fevet.model.storage import SHIPPED_BASE, load_model, save_model
+from fevet.model.training import fit
 from fevet.settings import Settings
-from fevet.storage import SHIPPED_BASE, load_model, save_model
 
 QUERIES = [
     Query(cognate_set(1, reflexes(w)).without(["East"]), "Proto") for w in proto_words(8, seed=1)

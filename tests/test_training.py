@@ -11,7 +11,8 @@ from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.learning import fit
+from fevet.model.predicting import Predictor
+from fevet.model.training import fit
 from fevet.neural import decoding, training
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import resolve_device
@@ -19,7 +20,6 @@ from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, Vocabulary
 from fevet.neural.workers import Workers, workers
 from fevet.phonology.features import Sounds
-from fevet.predicting import Predictor
 from fevet.settings import PAPER_PROTO, PRESETS, Architecture, Schedule, Settings
 
 CPU, META = torch.device("cpu"), torch.device("meta")

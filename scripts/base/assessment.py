@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from ranking import Block
 
-from fevet.choosing import least_expected_distance
 from fevet.correspondences.ranker import Ranker
 from fevet.evaluation.outcomes import Outcome, calibration_tables
+from fevet.model.choosing import least_expected_distance
 from fevet.tables import Table
 
 WAYS = (

@@ -18,8 +18,8 @@ from recipe import families
 from safetensors.torch import save
 from validation import tasks
 
+from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER
 from fevet.settings import Settings
-from fevet.storage import SHIPPED_BASE, SHIPPED_RANKER
 from fevet.tables import render_all
 
 

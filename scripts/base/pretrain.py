@@ -5,12 +5,12 @@ from pathlib import Path
 
 from recipe import datasets
 
-from fevet.fitting import fit_networks
-from fevet.model import Model
+from fevet.model.networks import fit_networks
+from fevet.model.storage import save_model
+from fevet.model.trained import Model
 from fevet.neural.adapting import adapted
 from fevet.neural.vocabulary import HIDDEN
 from fevet.settings import PRESETS, PRETRAINING, Architecture, Settings
-from fevet.storage import save_model
 
 
 def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None:

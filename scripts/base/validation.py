@@ -12,9 +12,9 @@ from recipe import datasets
 
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.corpus.splits import hold_out
-from fevet.fitting import fit_networks
+from fevet.model.networks import fit_networks
+from fevet.model.predicting import Predictor
 from fevet.phonology.notation import to_word
-from fevet.predicting import Predictor
 from fevet.settings import Preset, Settings
 
 

@@ -8,16 +8,16 @@ from functools import partial
 import numpy as np
 from rapidfuzz.distance import Hamming
 
-from fevet.choosing import least_expected_distance
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import folds
 from fevet.correspondences.candidates import checking, suggestions
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
 from fevet.job import Job
-from fevet.learning import fit
+from fevet.model.choosing import least_expected_distance
+from fevet.model.predicting import Predictor
+from fevet.model.training import fit
 from fevet.phonology.notation import GAP
-from fevet.predicting import Predictor
 from fevet.report.items import Item
 from fevet.settings import Settings
 from fevet.tables import Table

@@ -10,10 +10,10 @@ from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Prediction, Query
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.source import Run, Source
-from fevet.learning import attested, fit, report_symbols, require_cognates, resolved
-from fevet.model import Model
+from fevet.model.predicting import Predictor
+from fevet.model.trained import Model
+from fevet.model.training import attested, fit, report_symbols, require_cognates, resolved
 from fevet.phonology.features import Sounds
-from fevet.predicting import Predictor
 from fevet.settings import Settings
 
 log = logging.getLogger("fevet")

@@ -18,10 +18,10 @@ from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
 from fevet.formats.source import Run, Source
 from fevet.formats.text import is_number
 from fevet.job import Job
+from fevet.model.storage import load_model, save_model
 from fevet.outputs import check_outputs
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.settings import Reading, Settings
-from fevet.storage import load_model, save_model
 
 
 def split_options(

@@ -31,10 +31,10 @@ def run(args: cli.Arguments) -> None:
     from fevet.audit import audit, audit_table, explained
     from fevet.formats import log_summary, read
     from fevet.job import Job
-    from fevet.learning import require_cognates
+    from fevet.model.storage import load_model
+    from fevet.model.training import require_cognates
     from fevet.outputs import check_outputs
     from fevet.report.page import report
-    from fevet.storage import load_model
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

@@ -70,10 +70,10 @@ def run(args: cli.Arguments) -> None:
     from fevet.formats.flat import prediction_table
     from fevet.formats.table import CognateTable
     from fevet.job import Job
+    from fevet.model.storage import load_model
     from fevet.outputs import check_outputs
     from fevet.report.items import explained
     from fevet.report.page import render, report
-    from fevet.storage import load_model
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

@@ -19,10 +19,16 @@ def register(parser: cli.Parser) -> None:
 @cli.command
 def run(args: cli.Arguments) -> None:
     from fevet.formats import log_summary, read
-    from fevet.learning import distinctly_named, fit, report_symbols, require_cognates, resolved
+    from fevet.model.storage import save_model
+    from fevet.model.training import (
+        distinctly_named,
+        fit,
+        report_symbols,
+        require_cognates,
+        resolved,
+    )
     from fevet.outputs import check_files
     from fevet.phonology.features import Sounds
-    from fevet.storage import save_model
     from fevet.util.writing import beside, remove
 
     settings = cli.get_settings(args)

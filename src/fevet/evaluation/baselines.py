@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from fevet.choosing import least_expected_distance
 from fevet.corpus.sets import Corpus, Query, Word
+from fevet.model.choosing import least_expected_distance
 from fevet.phonology.notation import to_word
 from fevet.util.progress import progress
 from fevet.util.quiet import quiet_lingpy

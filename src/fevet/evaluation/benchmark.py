@@ -19,13 +19,13 @@ from fevet.corpus.sets import Corpus, Prediction, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.benchmark_data import ProtoData, ReflexData
-from fevet.fitting import fit_networks
 from fevet.formats.flat import prediction_table, tsv
-from fevet.learning import fit
+from fevet.model.networks import fit_networks
+from fevet.model.predicting import Predictor
+from fevet.model.storage import load_model, save_model
+from fevet.model.training import fit
 from fevet.neural.devices import resolve_device
-from fevet.predicting import Predictor
 from fevet.settings import PRETRAINING, Architecture, Settings
-from fevet.storage import load_model, save_model
 from fevet.util.progress import progress
 from fevet.util.writing import write_file
 

@@ -12,9 +12,9 @@ from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.formats.flat import read_tsv
+from fevet.model.storage import DATA
 from fevet.phonology.notation import to_word
 from fevet.settings import Reading
-from fevet.storage import DATA
 from fevet.tables import Table
 
 Results = Mapping[Unit, Sequence[Outcome]]

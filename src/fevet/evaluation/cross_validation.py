@@ -10,8 +10,8 @@ from fevet.errors import FevetError
 from fevet.evaluation.baselines import baseline
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.outcomes import Outcome, overall
-from fevet.learning import attested, fit
-from fevet.predicting import Predictor
+from fevet.model.predicting import Predictor
+from fevet.model.training import attested, fit
 from fevet.report.items import Item, explained
 from fevet.settings import BASELINES, Settings
 from fevet.tables import Table

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fevet.corpus.sets import Alternative, Corpus, Prediction
 from fevet.correspondences.evidence import Evidence
-from fevet.predicting import Predictor
+from fevet.model.predicting import Predictor
 from fevet.util.progress import progress
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Corpus, Form, Query
 from fevet.errors import FevetError, listing, suggestion
-from fevet.fitting import fit_networks
 from fevet.formats.source import Source
-from fevet.model import Model
+from fevet.model.networks import fit_networks
+from fevet.model.predicting import Predictor
+from fevet.model.trained import Model
 from fevet.neural.adapting import adapted
 from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.phonology.notation import to_word
-from fevet.predicting import Predictor
 from fevet.settings import Settings
 
 log = logging.getLogger("fevet")

@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import torch
 
-from fevet.choosing import UNSUPERVISED, doubts, least_expected_distance, sound_shares
 from fevet.corpus.sets import Alternative, CognateSet, Corpus, Prediction, Query, Word
 from fevet.correspondences.candidates import Witnesses, checking, suggestions
 from fevet.correspondences.counts import Correspondences
@@ -18,14 +17,15 @@ from fevet.correspondences.lexicon import Lexicon
 from fevet.correspondences.measures import Measures, measure
 from fevet.correspondences.ranker import Ranker
 from fevet.errors import FevetError, listing, suggestion
-from fevet.model import Model
+from fevet.model.choosing import UNSUPERVISED, doubts, least_expected_distance, sound_shares
+from fevet.model.trained import Model
+from fevet.model.unsupervised import Weights, choose, explanations, guessed, majority
 from fevet.neural.devices import resolve_device
 from fevet.neural.proposing import Proposer, Scored
 from fevet.neural.workers import workers
 from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.phonology.notation import to_word
 from fevet.settings import Settings
-from fevet.unsupervised import Weights, choose, explanations, guessed, majority
 from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")

@@ -15,14 +15,14 @@ from torch import Tensor
 
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.errors import FevetError
-from fevet.model import Model
+from fevet.model.trained import Model
 from fevet.neural.network import Network, new_network
 from fevet.neural.vocabulary import Vocabulary
 from fevet.settings import Architecture
 from fevet.util.writing import write_file
 
 FORMAT_VERSION = 1
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent.parent / "data"
 SHIPPED_BASE = DATA / "base.fevet"
 SHIPPED_RANKER = DATA / "ranker.safetensors"
 _KEY = "fevet"

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.choosing import distances_between, least_expected_distance, sound_shares
 from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.correspondences.candidates import Witnesses, line_up
 from fevet.correspondences.counts import Correspondences
+from fevet.model.choosing import distances_between, least_expected_distance, sound_shares
 from fevet.phonology.notation import GAP
 
 

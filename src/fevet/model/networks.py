@@ -8,7 +8,8 @@ from safetensors.torch import load_file
 from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
-from fevet.model import Model
+from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER, load_model
+from fevet.model.trained import Model
 from fevet.neural.adapting import adapted
 from fevet.neural.batches import Sampler
 from fevet.neural.devices import resolve_device
@@ -17,7 +18,6 @@ from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
 from fevet.phonology.features import Sounds
 from fevet.settings import Preset, Settings
-from fevet.storage import SHIPPED_BASE, SHIPPED_RANKER, load_model
 
 
 def starting_point(settings: Settings, recipe: Preset) -> Model | None:

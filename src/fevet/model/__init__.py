@@ -1,0 +1,1 @@
+"""A model: how it is trained, how it predicts, and its file."""
