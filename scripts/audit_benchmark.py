@@ -15,8 +15,8 @@ from fevet.corpus.sets import Corpus, Form
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.phonology.features import Sounds, classes
+from fevet.report.tables import Table
 from fevet.settings import Settings
-from fevet.tables import Table
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 KINDS = ("wrong set", "typo")

@@ -31,8 +31,8 @@ from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.neural.workers import Workers, workers
 from fevet.phonology.features import FEATURES, Sounds
+from fevet.report.tables import Table
 from fevet.settings import PRESETS, Architecture, Schedule, Settings
-from fevet.tables import Table
 
 PAPER = PRESETS["paper"]
 PAPER_BATCH = 48

@@ -7,7 +7,7 @@ from helpers import family_cldf, family_table, family_wordlist, rows_of, run_of,
 from fevet import FevetError
 from fevet.formats import read
 from fevet.formats.flat import read_tsv, tsv
-from fevet.tables import Table
+from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
 SAVED = {

@@ -10,7 +10,7 @@ from ranking import Block
 from fevet.correspondences.ranker import Ranker
 from fevet.evaluation.outcomes import Outcome, calibration_tables
 from fevet.model.choosing import least_expected_distance
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 WAYS = (
     "network alone",

@@ -19,8 +19,8 @@ from safetensors.torch import save
 from validation import tasks
 
 from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER
+from fevet.report.tables import render_all
 from fevet.settings import Settings
-from fevet.tables import render_all
 
 
 def main() -> None:

@@ -16,8 +16,8 @@ from validation import Task, score
 from fevet.advice import most_instructive
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.corpus.splits import hold_out
+from fevet.report.tables import Table
 from fevet.settings import Settings
-from fevet.tables import Table
 
 COUNTS = (10, 25, 50)
 #: So many proto-forms are known before any is chosen.

@@ -16,8 +16,8 @@ from validation import Task, score
 from fevet.corpus.splits import Split
 from fevet.evaluation.baselines import typical_witness
 from fevet.model.unsupervised import Weights
+from fevet.report.tables import Table
 from fevet.settings import Settings
-from fevet.tables import Table
 
 WAYS = {
     "the network alone": Weights(1, 0, 0),

@@ -7,7 +7,7 @@ from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.errors import FevetError, listing
 from fevet.job import Job
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 #: Each further example of a sound teaches this much of what the one before taught.
 _REPETITION = 0.4

@@ -19,8 +19,8 @@ from fevet.model.predicting import Predictor
 from fevet.model.training import fit
 from fevet.phonology.notation import GAP
 from fevet.report.items import Item
+from fevet.report.tables import Table
 from fevet.settings import Settings
-from fevet.tables import Table
 from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")

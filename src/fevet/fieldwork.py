@@ -9,11 +9,11 @@ from itertools import islice
 
 from fevet.corpus.gaps import is_open
 from fevet.corpus.sets import CognateSet, Form, Prediction, Query
-from fevet.display import shown
 from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
 from fevet.job import Job
 from fevet.phonology.notation import morphemes
+from fevet.report.terminal import shown
 
 log = logging.getLogger("fevet")
 COLUMNS = (

@@ -106,7 +106,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.export import export
     from fevet.evaluation.outcomes import calibration_tables
-    from fevet.tables import render_all
+    from fevet.report.tables import render_all
 
     settings = cli.get_settings(args)
     if args.jobs < 1 or not args.pretraining_budget > 0:

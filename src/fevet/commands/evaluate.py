@@ -101,7 +101,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.outcomes import calibration_tables, score_table
     from fevet.outputs import check_files, check_folder
-    from fevet.tables import render_all
+    from fevet.report.tables import render_all
     from fevet.util.writing import write_file
 
     inputs = [path for path in (args.data, args.predictions, args.sheet) if path]

@@ -64,7 +64,6 @@ def register(parser: cli.Parser) -> None:
 @cli.command
 def run(args: cli.Arguments) -> None:
     from fevet.advice import advice_table
-    from fevet.display import evidence_table, prediction_list
     from fevet.fieldwork import sheet_file, sheet_rows, spoken
     from fevet.formats import log_summary, read
     from fevet.formats.flat import prediction_table
@@ -74,6 +73,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.outputs import check_outputs
     from fevet.report.items import explained
     from fevet.report.page import render, report
+    from fevet.report.terminal import evidence_table, prediction_list
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

@@ -13,8 +13,8 @@ from fevet.evaluation.outcomes import Outcome, overall
 from fevet.model.predicting import Predictor
 from fevet.model.training import attested, fit
 from fevet.report.items import Item, explained
+from fevet.report.tables import Table
 from fevet.settings import BASELINES, Settings
-from fevet.tables import Table
 
 log = logging.getLogger("fevet")
 

@@ -12,7 +12,7 @@ from fevet.evaluation.outcomes import Outcome
 from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes
 from fevet.phonology.notation import GAP
 from fevet.phonology.scorer import FeatureScorer
-from fevet.tables import Table
+from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
 CATEGORIES = (

@@ -10,7 +10,7 @@ from fevet.evaluation.cross_validation import Comparison
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.report.items import Item
 from fevet.report.page import report
-from fevet.tables import Table
+from fevet.report.tables import Table
 from fevet.util.writing import staged
 
 _STYLES = {"txt": "simple", "tsv": "tsv", "tex": "latex_booktabs"}

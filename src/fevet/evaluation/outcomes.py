@@ -8,7 +8,7 @@ from statistics import fmean
 from fevet.corpus.sets import Prediction, Word
 from fevet.evaluation.metrics import Scores, mean, score
 from fevet.phonology.notation import to_word
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 _BINS = 10
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from fevet.phonology.features import FEATURES
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 
 def heatmap(co_occurrence: np.ndarray) -> Figure:

@@ -16,7 +16,7 @@ from fevet.formats.entries import segmented
 from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.text import is_number, segments_in, tidy_id
 from fevet.phonology.notation import morphemes, to_word
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 log = logging.getLogger("fevet")
 _NO_SUCH_WORD = {"none", "no such word", "-", "–", "ø", "∅"}

@@ -11,7 +11,7 @@ from fevet.correspondences.evidence import Correspondence
 from fevet.errors import readable
 from fevet.phonology.notation import normalise
 from fevet.report.items import Item
-from fevet.tables import Table
+from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
 #: A page lists this many of the sets that support or contradict a correspondence.

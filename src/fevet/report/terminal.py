@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fevet.corpus.sets import Corpus, Prediction
 from fevet.errors import listing
 from fevet.report.items import Item
-from fevet.tables import Table
+from fevet.report.tables import Table
 
 
 def shown(segments: Sequence[str]) -> str:
