@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.audit import cross_audit
 from fevet.corpus.sets import Corpus, Form
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
 from fevet.settings import Settings
+from fevet.tasks.audit import cross_audit
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 KINDS = ("wrong set", "typo")

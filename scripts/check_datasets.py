@@ -19,10 +19,10 @@ from fevet.errors import FevetError
 from fevet.formats import read
 from fevet.formats.cldf.dataset import validation_problem
 from fevet.formats.source import Source
-from fevet.job import Job
 from fevet.model.training import attested, require_cognates
 from fevet.phonology.notation import to_word
 from fevet.settings import Settings
+from fevet.tasks.predict import Job
 from fevet.util.quiet import import_lingpy
 
 

@@ -13,11 +13,11 @@ from statistics import fmean
 from recipe import ancestral
 from validation import Task, score
 
-from fevet.advice import most_instructive
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.corpus.splits import hold_out
 from fevet.report.tables import Table
 from fevet.settings import Settings
+from fevet.tasks.suggest import most_instructive
 
 COUNTS = (10, 25, 50)
 #: So many proto-forms are known before any is chosen.

@@ -12,10 +12,10 @@ from fevet.formats.cldf.rows import changes, check_language_id, missing_columns,
 from fevet.formats.cldf.tables import RawTable
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
-from fevet.job import Job
 from fevet.model.storage import load_model
 from fevet.reconstructor import split_options
 from fevet.settings import Reading
+from fevet.tasks.predict import Job
 
 
 class _WriterRows(Source):

@@ -17,11 +17,11 @@ from fevet.formats.grouping import checked_word
 from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
 from fevet.formats.source import Run, Source
 from fevet.formats.text import is_number
-from fevet.job import Job
 from fevet.model.storage import load_model, save_model
-from fevet.outputs import check_outputs
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.settings import Reading, Settings
+from fevet.tasks.outputs import check_outputs
+from fevet.tasks.predict import Job
 
 
 def split_options(

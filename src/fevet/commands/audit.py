@@ -28,13 +28,13 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.audit import audit, audit_table, explained
     from fevet.formats import log_summary, read
-    from fevet.job import Job
     from fevet.model.storage import load_model
     from fevet.model.training import require_cognates
-    from fevet.outputs import check_outputs
     from fevet.report.page import report
+    from fevet.tasks.audit import audit, audit_table, explained
+    from fevet.tasks.outputs import check_outputs
+    from fevet.tasks.predict import Job
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

@@ -58,7 +58,7 @@ def _held_out(args: cli.Arguments) -> "Comparison":
     from fevet.corpus.splits import folds, hold_out
     from fevet.evaluation.cross_validation import cross_validate
     from fevet.formats import log_summary, read
-    from fevet.job import Job
+    from fevet.tasks.predict import Job
 
     settings = cli.get_settings(args)
     source = read(args.data, cli.get_reading(args))
@@ -100,8 +100,8 @@ def _from_files(args: cli.Arguments) -> "Comparison":
 def run(args: cli.Arguments) -> None:
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.outcomes import calibration_tables, score_table
-    from fevet.outputs import check_files, check_folder
     from fevet.report.tables import render_all
+    from fevet.tasks.outputs import check_files, check_folder
     from fevet.util.writing import write_file
 
     inputs = [path for path in (args.data, args.predictions, args.sheet) if path]

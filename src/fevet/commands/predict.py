@@ -63,17 +63,17 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.advice import advice_table
-    from fevet.fieldwork import sheet_file, sheet_rows, spoken
     from fevet.formats import log_summary, read
     from fevet.formats.flat import prediction_table
     from fevet.formats.table import CognateTable
-    from fevet.job import Job
     from fevet.model.storage import load_model
-    from fevet.outputs import check_outputs
     from fevet.report.items import explained
     from fevet.report.page import render, report
     from fevet.report.terminal import evidence_table, prediction_list
+    from fevet.tasks.outputs import check_outputs
+    from fevet.tasks.predict import Job
+    from fevet.tasks.sheets import sheet_file, sheet_rows, spoken
+    from fevet.tasks.suggest import advice_table
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

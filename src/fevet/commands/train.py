@@ -27,8 +27,8 @@ def run(args: cli.Arguments) -> None:
         require_cognates,
         resolved,
     )
-    from fevet.outputs import check_files
     from fevet.phonology.features import Sounds
+    from fevet.tasks.outputs import check_files
     from fevet.util.writing import beside, remove
 
     settings = cli.get_settings(args)

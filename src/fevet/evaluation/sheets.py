@@ -11,12 +11,12 @@ from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome
-from fevet.fieldwork import PREFIX, SEALED, SHEET_VERSION, checksum
 from fevet.formats.entries import segmented
 from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.text import is_number, segments_in, tidy_id
 from fevet.phonology.notation import morphemes, to_word
 from fevet.report.tables import Table
+from fevet.tasks.sheets import PREFIX, SEALED, SHEET_VERSION, checksum
 
 log = logging.getLogger("fevet")
 _NO_SUCH_WORD = {"none", "no such word", "-", "–", "ø", "∅"}

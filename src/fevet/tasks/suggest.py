@@ -6,8 +6,8 @@ from collections import Counter
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.errors import FevetError, listing
-from fevet.job import Job
 from fevet.report.tables import Table
+from fevet.tasks.predict import Job
 
 #: Each further example of a sound teaches this much of what the one before taught.
 _REPETITION = 0.4

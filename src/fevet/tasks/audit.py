@@ -13,7 +13,6 @@ from fevet.corpus.splits import folds
 from fevet.correspondences.candidates import checking, suggestions
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
-from fevet.job import Job
 from fevet.model.choosing import least_expected_distance
 from fevet.model.predicting import Predictor
 from fevet.model.training import fit
@@ -21,6 +20,7 @@ from fevet.phonology.notation import GAP
 from fevet.report.items import Item
 from fevet.report.tables import Table
 from fevet.settings import Settings
+from fevet.tasks.predict import Job
 from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")

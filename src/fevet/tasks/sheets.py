@@ -11,9 +11,9 @@ from fevet.corpus.gaps import is_open
 from fevet.corpus.sets import CognateSet, Form, Prediction, Query
 from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
-from fevet.job import Job
 from fevet.phonology.notation import morphemes
 from fevet.report.terminal import shown
+from fevet.tasks.predict import Job
 
 log = logging.getLogger("fevet")
 COLUMNS = (

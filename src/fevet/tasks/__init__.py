@@ -1,0 +1,1 @@
+"""The linguist's jobs, each from a dataset to a result."""
