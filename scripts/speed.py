@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.flop_counter import FlopCounterMode
 
-from fevet.cli_util import keep_freed_memory
+from fevet.cli.options import keep_freed_memory
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark_data import ReflexData
 from fevet.evaluation.metrics import Scores, mean

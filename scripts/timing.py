@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.cli_util import keep_freed_memory
+from fevet.cli.options import keep_freed_memory
 from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.formats.text import as_file, format_row

@@ -8,18 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fevet.api.makecldf import add_predictions
+    from fevet.api.reconstructor import Reconstructor
     from fevet.corpus.sets import Prediction
     from fevet.errors import FevetError
-    from fevet.makecldf import add_predictions
     from fevet.phonology.scorer import FeatureScorer
-    from fevet.reconstructor import Reconstructor
 
 __version__ = "0.1.0"
 __all__ = ["FeatureScorer", "FevetError", "Prediction", "Reconstructor", "add_predictions"]
 _HOMES = dict(
     zip(
         __all__,
-        ["phonology.scorer", "errors", "corpus.sets", "reconstructor", "makecldf"],
+        ["phonology.scorer", "errors", "corpus.sets", "api.reconstructor", "api.makecldf"],
         strict=True,
     )
 )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fevet import cli_util as cli
+from fevet.cli import options as cli
 from fevet.errors import FevetError
 
 

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from fevet import cli_util as cli
+from fevet.cli import options as cli
 from fevet.errors import FevetError
 from fevet.settings import BASELINES
 

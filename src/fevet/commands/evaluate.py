@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fevet import cli_util as cli
+from fevet.cli import options as cli
 from fevet.errors import FevetError
 from fevet.settings import BASELINES
 

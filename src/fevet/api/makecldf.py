@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from fevet.api.reconstructor import split_options
 from fevet.corpus.sets import Prediction
 from fevet.errors import FevetError
 from fevet.formats import log_summary
@@ -13,7 +14,6 @@ from fevet.formats.cldf.tables import RawTable
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
 from fevet.model.storage import load_model
-from fevet.reconstructor import split_options
 from fevet.settings import Reading
 from fevet.tasks.predict import Job
 

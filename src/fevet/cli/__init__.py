@@ -1,0 +1,1 @@
+"""What the commands share. Every cldfbench call imports it, so it imports nothing heavy."""
