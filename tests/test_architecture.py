@@ -37,3 +37,24 @@ def imported(code, package):
 )
 def test_every_form_of_import_is_seen(code):
     assert [name.split(".")[:2] for name in imported(code, "fevet.util")] == [["fevet", "tasks"]]
+
+
+def layers():
+    """The names in the listing of docs/architecture.md, in order."""
+    listing = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("```")[1]
+    return re.findall(r"(?m)^  (\w+)(?:/|\.py)", listing)
+
+
+def test_the_listing_is_the_folder():
+    found = {path.stem for path in SOURCE.iterdir() if path.name[0] != "_"}
+    assert found - {"py", "data"} == set(layers())
+
+
+def test_imports_point_to_earlier_layers():
+    order = layers()
+    for path in set(SOURCE.rglob("*.py")) - {SOURCE / "__init__.py"}:
+        parts = path.relative_to(SOURCE).with_suffix("").parts
+        allowed = {"__version__", *order[: order.index(parts[0]) + 1]}
+        for name in imported(path.read_text("utf-8"), ".".join(["fevet", *parts[:-1]])):
+            package, _, rest = name.partition(".")
+            assert package != "fevet" or rest.split(".")[0] in allowed, f"{path} imports {name}"
