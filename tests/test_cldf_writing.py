@@ -6,7 +6,7 @@ from helpers import cldf, family_cldf, is_valid, rows_of, run_of, snapshot, writ
 
 from fevet import FevetError
 from fevet.formats import read
-from fevet.settings import Reading
+from fevet.reading import Reading
 
 
 @pytest.fixture

@@ -20,7 +20,8 @@ from fevet.corpus.sets import Alternative
 from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.formats import read
 from fevet.phonology.notation import to_word
-from fevet.settings import Reading, Settings
+from fevet.reading import Reading
+from fevet.settings import Settings
 
 V1 = FIXTURES / "v1"
 

@@ -27,3 +27,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     if near:
         return f"Did you mean {' or '.join(folded[item] for item in near)}?"
     return f"Choose from {listing(folded.values(), 12)}."
+
+
+def require_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise FevetError(f"Unknown {what} '{value}'. {suggestion(str(value), choices)}")

@@ -1,28 +1,11 @@
-"""Every default: how data is read, the networks, the training schedules and the presets."""
+"""Every default: the networks, the training schedules and the presets."""
 
 import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fevet.errors import FevetError, readable, suggestion
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read cognate judgements where the data leaves a choice."""
-
-    #: The column or table with the judgements; "concept" makes each concept a set.
-    cognates: str | None = None
-    #: "global" or "concept" (IDs restart in each concept); "auto" decides from the data.
-    cognate_scope: str = "auto"
-    #: (column, value) pairs that a judgement must match.
-    filters: tuple[tuple[str, str], ...] = ()
-    loans: bool = False
-    doubtful: bool = False
-
-    def __post_init__(self) -> None:
-        require_choice("cognate scope", self.cognate_scope, SCOPES)
+from fevet.errors import FevetError, readable, require_choice
 
 
 @dataclass(frozen=True)
@@ -147,7 +130,6 @@ PRETRAINING = Schedule(
 
 BASELINES = {"corpar": "LingRex CorPaR", "svm": "LingRex SVM", "typical": "most typical witness"}
 GAPS = ("open", "all")
-SCOPES = ("auto", "global", "concept")
 IMPUTATIONS = ("none", "training", "test", "both")
 
 
@@ -201,8 +183,3 @@ class Settings:
     def wanted(self) -> tuple[str, ...]:
         """The target languages; none means all."""
         return self.targets or ((self.ancestor,) if self.ancestor else ())
-
-
-def require_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise FevetError(f"Unknown {what} '{value}'. {suggestion(str(value), choices)}")

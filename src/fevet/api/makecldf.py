@@ -14,7 +14,7 @@ from fevet.formats.cldf.tables import RawTable
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
 from fevet.model.storage import load_model
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.tasks.predict import Job
 
 

@@ -19,7 +19,8 @@ from fevet.formats.source import Run, Source
 from fevet.formats.text import is_number
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
-from fevet.settings import Reading, Settings
+from fevet.reading import Reading
+from fevet.settings import Settings
 from fevet.tasks.outputs import check_outputs
 from fevet.tasks.predict import Job
 

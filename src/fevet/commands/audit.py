@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
+from fevet.cli.reading import add_reading, get_reading
 from fevet.errors import FevetError
 
 
@@ -23,7 +24,7 @@ def register(parser: cli.Parser) -> None:
     cli.add_format(parser)
     cli.add_languages(parser)
     cli.add_settings(parser)
-    cli.add_reading(parser)
+    add_reading(parser)
 
 
 @cli.command
@@ -40,7 +41,7 @@ def run(args: cli.Arguments) -> None:
     settings = cli.get_settings(args)
     if args.top < 1:
         raise FevetError(f"--top must be at least 1, not {args.top}.")
-    source = read(args.data, cli.get_reading(args))
+    source = read(args.data, get_reading(args))
     check_outputs(source, None, [args.table, args.report], args.force, [args.model])
     log_summary(source)
     require_cognates(source)

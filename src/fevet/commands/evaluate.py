@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fevet.cli import options as cli
+from fevet.cli.reading import add_reading, get_reading
 from fevet.errors import FevetError
 from fevet.settings import BASELINES
 
@@ -51,7 +52,7 @@ def register(parser: cli.Parser) -> None:
     cli.add_languages(parser)
     cli.add_witnesses(parser, least=1)
     cli.add_settings(parser)
-    cli.add_reading(parser)
+    add_reading(parser)
 
 
 def _held_out(args: cli.Arguments) -> "Comparison":
@@ -61,7 +62,7 @@ def _held_out(args: cli.Arguments) -> "Comparison":
     from fevet.tasks.predict import Job
 
     settings = cli.get_settings(args)
-    source = read(args.data, cli.get_reading(args))
+    source = read(args.data, get_reading(args))
     log_summary(source)
     job = Job(source, settings)
     corpus, settings = job.corpus, job.settings
@@ -88,12 +89,12 @@ def _from_files(args: cli.Arguments) -> "Comparison":
     if args.sheet:
         outcomes, answers = score_sheet(args.sheet)
         return Comparison(outcomes, tables=[answers])
-    gold = read(args.gold, cli.get_reading(args))
+    gold = read(args.gold, get_reading(args))
     log_summary(gold)
     corpus = gold.corpus
     if named := args.target or [args.ancestor] * bool(args.ancestor):
         corpus = corpus.without(set(corpus.languages) - set(map(corpus.language, named)))
-    return Comparison(against_gold(args.predictions, corpus, cli.get_reading(args)))
+    return Comparison(against_gold(args.predictions, corpus, get_reading(args)))
 
 
 @cli.command

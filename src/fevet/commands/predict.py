@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
+from fevet.cli.reading import add_reading, get_reading
 from fevet.errors import FevetError
 from fevet.settings import GAPS
 
@@ -58,7 +59,7 @@ def register(parser: cli.Parser) -> None:
     cli.add_force(parser)
     cli.add_format(parser)
     cli.add_settings(parser)
-    cli.add_reading(parser)
+    add_reading(parser)
 
 
 @cli.command
@@ -79,7 +80,7 @@ def run(args: cli.Arguments) -> None:
     settings = cli.get_settings(args)
     if not 0 <= args.min_probability <= 1:
         raise FevetError(f"--min-probability must lie between 0 and 1, not {args.min_probability}.")
-    source = read(args.data, cli.get_reading(args))
+    source = read(args.data, get_reading(args))
     if args.results_only and not (args.output and isinstance(source, CognateTable)):
         raise FevetError(
             "--results-only needs a cognate table and --output. Otherwise use --table."

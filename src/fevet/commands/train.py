@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
+from fevet.cli.reading import add_reading, get_reading
 
 
 def register(parser: cli.Parser) -> None:
@@ -13,7 +14,7 @@ def register(parser: cli.Parser) -> None:
     cli.add_force(parser)
     cli.add_languages(parser)
     cli.add_settings(parser)
-    cli.add_reading(parser)
+    add_reading(parser)
 
 
 @cli.command
@@ -32,7 +33,7 @@ def run(args: cli.Arguments) -> None:
     from fevet.util.writing import beside, remove
 
     settings = cli.get_settings(args)
-    sources = [read(path, cli.get_reading(args)) for path in args.data]
+    sources = [read(path, get_reading(args)) for path in args.data]
     check_files([args.output], [path for source in sources for path in source.files], args.force)
     features = Sounds(settings.clts)
     for source in sources:

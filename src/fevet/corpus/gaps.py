@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from fevet.corpus.sets import Corpus, Query
-from fevet.errors import FevetError
-from fevet.settings import GAPS, require_choice
+from fevet.errors import FevetError, require_choice
+from fevet.settings import GAPS
 
 
 def is_open(corpus: Corpus, query: Query) -> bool:

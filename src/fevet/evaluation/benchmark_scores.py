@@ -14,8 +14,8 @@ from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.formats.flat import read_tsv
 from fevet.model.storage import DATA
 from fevet.phonology.notation import to_word
+from fevet.reading import Reading
 from fevet.report.tables import Table
-from fevet.settings import Reading
 
 Results = Mapping[Unit, Sequence[Outcome]]
 

@@ -16,7 +16,7 @@ from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.table import CognateTable
 from fevet.formats.text import tidy_id
 from fevet.phonology.notation import to_word
-from fevet.settings import Reading
+from fevet.reading import Reading
 
 log = logging.getLogger("fevet")
 

@@ -12,7 +12,7 @@ from fevet.formats.cldf.dataset import CldfWordlist
 from fevet.formats.cldf.tables import find_metadata, load_json
 from fevet.formats.source import Source
 from fevet.formats.text import header_key, read_sheet
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.util.writing import recover
 
 log = logging.getLogger("fevet")

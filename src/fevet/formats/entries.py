@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.text import header_key, tidy, tidy_id
 from fevet.phonology.notation import morphemes
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy
 
 #: The value of `--cognates` that makes each concept a set.

@@ -21,7 +21,7 @@ from fevet.errors import FevetError, listing
 from fevet.formats.entries import UNJUDGED, Entry, Judgement, Notes
 from fevet.formats.text import check_intact
 from fevet.phonology.notation import morphemes, outside_brackets, spellings, to_word
-from fevet.settings import Reading
+from fevet.reading import Reading
 
 _SAMPLES = 2000
 

@@ -13,7 +13,7 @@ from fevet.formats.entries import Entry
 from fevet.formats.source import Run, Source
 from fevet.formats.text import Line, Sheet, header_key, is_number, tidy, tidy_id
 from fevet.phonology.notation import morphemes
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 

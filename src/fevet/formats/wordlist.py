@@ -36,7 +36,7 @@ from fevet.formats.text import (
     tidy_id,
 )
 from fevet.phonology.notation import to_word
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.util.writing import write_file
 
 # LingPy's names for each column.

@@ -17,7 +17,7 @@ from fevet.formats.cldf.rows import changes, check_language_id, missing_columns,
 from fevet.formats.cldf.tables import TERMS, RawTable, load_json, open_dataset
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key, tidy
-from fevet.settings import Reading
+from fevet.reading import Reading
 from fevet.util.writing import staged, staged_in_place, write_file
 
 log = logging.getLogger("fevet")

@@ -27,7 +27,7 @@ from fevet.formats.grouping import check_limits, group
 from fevet.formats.source import METHOD, StoredPrediction
 from fevet.formats.text import header_key, segments_in, tidy, tidy_id
 from fevet.phonology.notation import morphemes, to_word
-from fevet.settings import Reading
+from fevet.reading import Reading
 
 COGNATE_TABLE = "CognateTable"
 #: The components in the order of `Tables`.
