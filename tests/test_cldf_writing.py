@@ -115,7 +115,7 @@ def test_a_bare_unsegmented_form_table_keeps_its_own_columns(tmp_path):
     )
     source = read(path)
     assert source.corpus.sets[0].forms[0].sounds == ("tʃ", "aː", "n")
-    assert "LingPy segmented" in " ".join(source.notes.assumed)
+    assert "fevet segmented" in " ".join(source.notes.assumed)
     source.write(run_of(source, ("1", "C", "k a n")), tmp_path / "out")
     source.write_in_place(run_of(source, ("1", "C", "k a n")))
     assert is_valid(tmp_path / "out")

@@ -4,6 +4,7 @@ import pytest
 from fevet import FevetError
 from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
 from fevet.phonology.notation import morphemes, normalise, outside_brackets, spellings, to_word
+from fevet.phonology.segmenting import typed_word, variants
 
 SOUNDS = Sounds()
 
@@ -22,6 +23,10 @@ def features(sound):
         ("\u00e3 a\u0303", "a\u0303 a\u0303"),
         ("+ t a+ + _ m a _", "t a m a"),
         ("*t a", "t a"),
+        ("n u ◦ l u → a← # m◦a", "n u l u a m a"),
+        ("ˈt a ˌ m 'a", "t a m a"),
+        ("k' k’ kʼ '", "kʼ kʼ kʼ '"),
+        ("b ̥ a ː d ̥͡ʑ k ʷ", "b̥ aː d̥ʑ kʷ"),
         ("* t a", "t a"),
         ("á/a+ _/ʔ _/+ b", "a ʔ b"),
         ("C h₂ ∼ <<[>> <<.>> ?", "C h₂ ∼ <<[>> <<.>> ?"),
@@ -64,6 +69,69 @@ def test_a_diacritic_that_the_table_lacks_still_counts(sound, plain, feature):
 def test_diphthongs_and_groups_take_features_from_their_parts():
     assert features("ɐ̃ʊ̃")["closing"] == features("ɐ̃ʊ̃")["nas"] == 1
     assert features("k.w")["dorsal"] == features("k.w")["round"] == 1
+
+
+@pytest.mark.parametrize(
+    ("sound", "like"),
+    [
+        ("˩˩", "¹¹"),
+        ("˨˩˧", "²¹³"),
+        ("₅₅", "⁵⁵"),
+        ("上", "³⁵"),
+        ("⁷", "⁰"),
+        ("ff", "fː"),
+        ("ʻ", "ʔ"),
+    ],
+)
+def test_other_ways_to_write_a_sound_have_its_features(sound, like):
+    assert SOUNDS[sound] == SOUNDS[like] != UNKNOWN
+
+
+def test_a_triphthong_opens_and_closes():
+    assert [features("i̯au̯")[name] for name in ("syl", "opening", "closing")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "sounds"),
+    [
+        ("taŋata", "t a ŋ a t a"),
+        ("t a ŋ a t a", "t a ŋ a t a"),
+        (["t", "á/a"], "t a"),
+        ("[ˈma.ta:]", "m a t aː"),
+        ("/m a t a/", "m a t a"),
+        ("*te tai-na ?", "t e t a i n a"),
+        ("mata (eye)", "m a t a"),
+        ("k'ot’o", "kʼ o tʼ o"),
+        ("'ete'a", "' e t e ' a"),
+        ("'mata", "m a t a"),
+        ("pʃamʃa", "p ʃ a m ʃ a"),
+        ("tʃʰats'ak͡pa", "tʃʰ a tsʼ a kp a"),
+        ("ⁿdaᵐba", "ⁿd a ᵐb a"),
+        ("ma⁵⁵ti˨˩˧", "m a ⁵⁵ t i ˨˩˧"),
+        ("ph₂ter", "p h₂ t e r"),
+        ("m a ng/ŋ a.n", "m a ŋ a.n"),
+        ("", ""),
+    ],
+)
+def test_words_as_people_type_them(typed, sounds):
+    assert typed_word(typed) == tuple(sounds.split())
+
+
+def test_a_language_s_sounds_decide_what_is_one_segment():
+    assert typed_word("Mbaitsa", {"mb", "m", "ai", "a", "t", "s"}) == ("mb", "ai", "t", "s", "a")
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("nulu/nolo", ["nulu", "nolo"]),
+        ("nulu ~ nolo; te nulu", ["nulu", "nolo", "te nulu"]),
+        ("nulu (old, rare), nolo", ["nulu", "nolo"]),
+        ("n ú/u l u, n o / n a", ["n ú/u l u", "n o", "n a"]),
+    ],
+)
+def test_variants(cell, words):
+    assert variants(cell) == words
 
 
 @pytest.mark.parametrize("symbol", ["C", "V", "h₂", "∼", "<<[>>", "?", "st", "Ø", ""])

@@ -143,7 +143,7 @@ def test_unsegmented_words_are_segmented_and_the_summary_says_so(tmp_path):
         write(tmp_path / "w.tsv", "ID|DOCULECT|CONCEPT|IPA|COGID\n1|A|c|*tʃaː-ma|1\n2|B|c|tʰa|1")
     )
     assert words_of(source.corpus) == {"1": ["A: tʃ aː m a", "B: tʰ a"]}
-    assert "LingPy segmented the column IPA" in " ".join(source.notes.assumed)
+    assert "fevet segmented the column IPA" in " ".join(source.notes.assumed)
 
 
 def test_text_is_never_a_formula_or_latex(tmp_path):
@@ -165,7 +165,7 @@ def test_text_is_never_a_formula_or_latex(tmp_path):
 def test_whole_words_in_place_of_segments(tmp_path, text):
     source = read(write(tmp_path / "t.tsv", text))
     assert words_of(source.corpus) == {"1": ["A: tʃ a m a", "B: tʰ a m a"]}
-    assert "LingPy segmented the words" in " ".join(source.notes.assumed)
+    assert "fevet segmented the words" in " ".join(source.notes.assumed)
 
 
 def test_language_names_that_look_like_slips_are_reported(tmp_path):

@@ -11,10 +11,10 @@ from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome
-from fevet.formats.entries import segmented
 from fevet.formats.flat import probability_in, read_tsv
 from fevet.formats.text import is_number, segments_in, tidy_id
 from fevet.phonology.notation import morphemes, to_word
+from fevet.phonology.segmenting import typed_segments
 from fevet.report.tables import Table
 from fevet.tasks.sheets import PREFIX, SEALED, SHEET_VERSION, checksum
 
@@ -50,10 +50,7 @@ def _verify(path: Path, rows: Sequence[tuple[str, Mapping[str, str]]]) -> None:
 
 def _answer(cell: str, predicted: Word, where: str) -> Word:
     """The answer, or its morpheme that is nearest to the prediction."""
-    tokens = segments_in(cell, where)
-    whole_words = sum(sum(map(str.isalpha, token)) > 2 for token in tokens) > len(tokens) / 2
-    if whole_words or len(tokens) == 1:
-        tokens = segmented(cell)
+    tokens = typed_segments(" ".join(segments_in(cell, where)))
     options = [to_word(tokens), *map(to_word, morphemes(tokens))]
     return min(options, key=lambda word: Levenshtein.distance(word, predicted))
 

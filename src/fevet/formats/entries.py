@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.text import header_key, tidy, tidy_id
 from fevet.phonology.notation import morphemes
+from fevet.phonology.segmenting import segment
 from fevet.reading import Reading
-from fevet.util.quiet import import_lingpy
 
 #: The value of `--cognates` that makes each concept a set.
 BY_CONCEPT = "concept"
@@ -85,20 +85,6 @@ def are_unsegmented(words: Sequence[Sequence[str]]) -> bool:
     return not filled or whole > len(filled) / 2
 
 
-def segmented(word: str) -> list[str]:
-    """LingPy's segments for a word in IPA. Spaces and hyphens are morpheme boundaries."""
-    ipa2tokens, tokens = import_lingpy().ipa2tokens, list[str]()
-    for piece in filter(None, re.split(r"[\s+_=-]+", word.lstrip("* "))):
-        tokens += ["+"] * bool(tokens)
-        try:
-            tokens += ipa2tokens(
-                piece, merge_vowels=False, merge_geminates=False, semi_diacritics="sʃɕʂzʒʑʐ"
-            )
-        except (ValueError, IndexError):
-            tokens.append(piece)
-    return tokens
-
-
 def ensure_segments(entries: Sequence[Entry], ipa: str | None, notes: Notes) -> None:
     """Segment a wordlist that has only whole words: as its segments, or in the column `ipa`."""
     if not entries or not are_unsegmented([entry.tokens for entry in entries]):
@@ -108,9 +94,9 @@ def ensure_segments(entries: Sequence[Entry], ipa: str | None, notes: Notes) -> 
     elif not ipa:
         raise FevetError(f"{entries[0].where}: no row has a word. Fill the column of segments.")
     for entry in entries:
-        entry.tokens = segmented(entry.cells[ipa] if ipa else " ".join(entry.tokens))
+        entry.tokens = segment(entry.cells[ipa] if ipa else " ".join(entry.tokens))
     what = f"the column {ipa}" if ipa else "the words"
-    notes.assumed.append(f"There are no segments, so LingPy segmented {what}.")
+    notes.assumed.append(f"There are no segments, so fevet segmented {what}.")
 
 
 def _ids(cell: str) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError
-from fevet.formats.entries import Notes, are_unsegmented, segmented
+from fevet.formats.entries import Notes, are_unsegmented
 from fevet.formats.grouping import check_limits, checked_word
 from fevet.formats.source import Run, Source
 from fevet.formats.text import (
@@ -21,6 +21,7 @@ from fevet.formats.text import (
     tidy_id,
 )
 from fevet.phonology.notation import spellings
+from fevet.phonology.segmenting import segment
 from fevet.util.writing import write_file
 
 ASK = "?"
@@ -48,7 +49,7 @@ class CognateTable(Source):
         words = [word for word in words if word and word[0] not in (ASK, "-")]
         self._unsegmented = bool(words) and are_unsegmented(words)
         if self._unsegmented:
-            self.notes.assumed.append("There are no segments, so LingPy segmented the words.")
+            self.notes.assumed.append("There are no segments, so fevet segmented the words.")
         self._columns = {tidy_id(sheet.header[i]): i for i in columns}
         names = Counter(tidy_id(sheet.header[i]) for i in columns)
         if len(names) < len(columns):
@@ -87,7 +88,7 @@ class CognateTable(Source):
         for language, column in self._columns.items():
             tokens = segments_in(tidy(cells[column]), where)
             if self._unsegmented and tokens[:1] != [ASK]:
-                tokens = segmented(cells[column])
+                tokens = segment(cells[column])
             if tokens[:1] == [ASK]:
                 if word := checked_word(tokens[1:], where):
                     self.stored.append(((id_, "", language), word))

@@ -33,7 +33,6 @@ _AFTER = {
     "ˁ": "pharyngealized",
     "ˀ": "glottalized",
     "ʼ": "ejective",
-    "’": "ejective",
     "ᶣ": "labio-palatalized",
     "˞": "rhotacized",
     "ⁿ": "with-nasal-release",
@@ -73,10 +72,11 @@ _BEFORE = {
     "ʱ": "pre-aspirated",
     "ʷ": "pre-labialized",
     "ʲ": "pre-palatalized",
-    "ˈ": "",
-    "ˌ": "",
     **dict.fromkeys("ⁿᵐᵑᶮᶯᶬ", "pre-nasalized"),
 }
+_PITCHES = str.maketrans("˩˨˧˦˥12345₁₂₃₄₅", "¹²³⁴⁵" * 3)
+# Apostrophes of practical spellings, and the Chinese tone classes: level, rising, falling, short.
+_STAND_INS = {**dict.fromkeys("'’‘ʻʼ", "ʔ"), "平": "³³", "上": "³⁵", "去": "⁵¹", "入": "³"}
 
 
 @cache
@@ -112,6 +112,25 @@ def _name(sound: str) -> str | None:
                 return f"from {word} {rest[5:]}" if word else rest
             return f"{word} {rest}".strip()
     return None
+
+
+def _known_ways(sound: str) -> list[str]:
+    """The CLTS sounds that together describe one that CLTS cannot name."""
+    if sound in _STAND_INS:
+        return [_STAND_INS[sound]]
+    if (tone := sound.translate(_PITCHES)).isdigit():
+        if tone.strip("¹²³⁴⁵"):  # The number of a tone class says nothing of its pitch.
+            return ["⁰"]
+        return [tone if len(tone) < 4 else tone[:2] + tone[-1]]
+    half = sound[: len(sound) // 2]
+    if half * 2 == sound:
+        return [half + "ː"]
+    letters = [i for i, c in enumerate(sound) if c not in _AFTER and c not in _BEFORE]
+    if len(letters) == 3:
+        glides = [sound[: letters[2]], sound[letters[1] :]]
+        if all((_name(glide) or "").endswith("diphthong") for glide in glides):
+            return glides
+    return []
 
 
 def _merge(vectors: Sequence[Vector]) -> Vector:
@@ -157,8 +176,14 @@ class Sounds:
     def _vector(self, sound: str) -> Vector:
         if not sound or any(c.isupper() for c in sound):
             return UNKNOWN
+        if (vector := self._named(sound)) != UNKNOWN:
+            return vector
+        vectors = [self._named(way) for way in _known_ways(sound)]
+        return _merge(vectors) if vectors and UNKNOWN not in vectors else UNKNOWN
+
+    def _named(self, sound: str) -> Vector:
         try:
-            name = _name(sound) if self._bipa is None else self._bipa[sound].name
+            name = (self._bipa is not None and self._bipa[sound].name) or _name(sound)
             return tuple(self._vectors.get_vec(name)) if name else UNKNOWN
         except (ValueError, KeyError):
             return UNKNOWN

@@ -9,14 +9,19 @@ from functools import lru_cache
 from fevet.corpus.sets import Word
 
 GAP = "-"
-BOUNDARIES = "+_"
+#: LingPy's morpheme and word separators.
+BOUNDARIES = "+_◦→←#"
 _SILENT = {"", "Ø", "∅", GAP, "*", "(", ")", *BOUNDARIES}
 _LOOKALIKES = str.maketrans(
-    {":": "ː", "ɡ": "g", "ǝ": "ə", "\u0361": None, "\u035c": None, "\u200b": None, "\ufeff": None}
+    {":": "ː", "ɡ": "g", "ǝ": "ə", **dict.fromkeys("\u0361\u035c\u200b\ufeff")}
 )
 # The dot in `k.j` groups two sounds. The one in `o./o` belongs to the source spelling.
 _GROUP_DOT = re.compile(r"(?<=.)\.(?=[^/])")
-_GLUED = re.compile(r"([+_])")
+_GLUED = re.compile(f"([{BOUNDARIES}])")
+_MODIFIERS = frozenset("ːˑ:ʰʱʷʲˠˤˁ˞")
+# Before a letter, LingPy's apostrophe is a stress mark. After one it is IPA's, however typed.
+_STRESS = re.compile(r"^'(?=\w)")
+_APOSTROPHE = re.compile("(?<=[^<.])['’]")
 
 
 def parts(token: str) -> list[str]:
@@ -37,20 +42,42 @@ def _spoken(token: str) -> str:
 def normalise(token: str) -> str:
     """The sound that a segment stands for, or "" if it stands for none."""
     sound = unicodedata.normalize("NFD", _spoken(token)).translate(_LOOKALIKES)
+    sound = _APOSTROPHE.sub("ʼ", unstressed(sound))
     return sound if sound == token else normalise(sound)  # A dropped mark may have hidden another.
 
 
 def unglue(tokens: Iterable[str]) -> list[str]:
-    """The tokens with each morpheme boundary as a `+` of its own: `a+` becomes `a`, `+`."""
+    """The tokens with each boundary as a `+` of its own, and each diacritic on its sound.
+
+    `a+` becomes `a`, `+`, and `k`, `ʷ` becomes `kʷ`.
+    """
     result: list[str] = []
     for token in tokens:
-        if token.startswith("<") or not _GLUED.search(token):
+        if _is_plain(token):
             result.append(token)
-        elif "/" in token.strip(BOUNDARIES) or token.startswith(("+/", "_/")):
-            result.extend(_unglue_slashed(token))
-        else:
-            result.extend("+" if p in BOUNDARIES else p for p in _GLUED.split(token) if p)
+            continue
+        for piece in _pieces(token):
+            if result and _is_diacritic(piece) and normalise(result[-1]):
+                result[-1] += piece
+            else:
+                result.append(piece)
     return result
+
+
+@lru_cache(maxsize=2**16)
+def _is_plain(token: str) -> bool:
+    return token.startswith("<") or not (_GLUED.search(token) or _is_diacritic(token))
+
+
+def _is_diacritic(token: str) -> bool:
+    """Whether the token cannot be a sound by itself."""
+    return bool(token) and (token in _MODIFIERS or bool(unicodedata.combining(token[0])))
+
+
+def _pieces(token: str) -> list[str]:
+    if "/" in token.strip(BOUNDARIES) or (token[0] in BOUNDARIES and token[1:2] == "/"):
+        return _unglue_slashed(token)
+    return ["+" if piece in BOUNDARIES else piece for piece in _GLUED.split(token) if piece]
 
 
 def _unglue_slashed(token: str) -> list[str]:
@@ -113,9 +140,13 @@ def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str,
         ways: dict[str, list[str]] = defaultdict(list)
         for token, _ in counts.most_common():
             if sound := normalise(token):
-                ways[sound].append(token.lstrip("*") if "/" not in token else token)
+                ways[sound].append(token if "/" in token else unstressed(token.lstrip("*")))
         result[language] = {sound: _spelling(sound, written) for sound, written in ways.items()}
     return result
+
+
+def unstressed(token: str) -> str:
+    return _STRESS.sub("", token).replace("ˈ", "").replace("ˌ", "")
 
 
 def _spelling(sound: str, written: Sequence[str]) -> str:

@@ -1,0 +1,137 @@
+"""From words as people type them to segments."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+
+import regex
+
+from fevet.corpus.sets import Word
+from fevet.phonology.notation import BOUNDARIES, normalise, parts, to_word
+
+_VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ"
+_TONES = r"0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖"
+_TIE = "[\u0361\u035c]"
+_MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·])"
+# These open the next consonant where a vowel or nothing comes before them.
+_PREFIX = "ⁿᵐᵑᶮᶯᶬʰʱ"
+_APOSTROPHES = "'’ʼ"
+_PIECE = regex.compile(
+    rf"h[₁₂₃ₓ](?![₀-₉])|[{_TONES}]+|^{_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
+)
+_AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
+_BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")
+# Stress, syllable dots, stars, doubt, and brackets around optional sounds.
+_UNSPOKEN = regex.compile(r"[ˈˌ.*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
+_REMARK = regex.compile(
+    r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~]|$)"
+    r"|^\([^()]*\)\s+(?=[^\s,;/~])"
+)
+_PUNCTUATION = frozenset("~/,;|?*-–+=")
+_BETWEEN = regex.compile(r"[,;/|~，；、～\r\n]|\s∼\s")
+
+
+@lru_cache(maxsize=2**12)
+def _is_vowel(piece: str) -> bool:
+    return any(letter in _VOWELS for letter in normalise(piece).lower())
+
+
+def _is_consonant(piece: str) -> bool:
+    return piece[:1].isalpha() and piece[0] not in "ʻʼ" and not _is_vowel(piece)
+
+
+def _pieces(morpheme: str) -> list[str]:
+    """Letters with their diacritics, affricates, and tones."""
+    pieces: list[str] = []
+    for piece in _PIECE.findall(morpheme):
+        last = pieces[-1] if pieces else ""
+        if (piece[0] in _APOSTROPHES and _is_consonant(last)) or (
+            (match := _AFFRICATE.match(last + piece)) and match.end() > len(last)
+        ):
+            pieces[-1] += piece
+        elif pieces == ["'"] and _is_consonant(piece):  # A typewriter's stress mark.
+            pieces[0] = piece
+        elif last[-1:] in _PREFIX and _is_vowel(last) and _is_consonant(piece):
+            pieces[-1:] = [last[:-1], last[-1] + piece]
+        else:
+            pieces.append(piece)
+    return pieces
+
+
+def _fitted(pieces: list[str], known: Collection[str]) -> Iterator[str]:
+    """The pieces joined or split as a language's own segments are: the longest known first."""
+    pieces = [
+        p.lower() if normalise(p) not in known and normalise(p.lower()) in known else p
+        for p in pieces
+    ]
+    while pieces:
+        size = next((n for n in (4, 3, 2) if normalise("".join(pieces[:n])) in known), 1)
+        piece, pieces = "".join(pieces[:size]), pieces[size:]
+        halves = _PIECE.findall(piece)
+        apart = normalise(piece) not in known and all(normalise(h) in known for h in halves)
+        yield from halves if apart else [piece]
+
+
+def segment(word: str, known: Collection[str] = ()) -> list[str]:
+    """The segments of an unsegmented word in IPA, spelled as in the word.
+
+    Spaces and hyphens become `+`. `known` are the sounds of the word's language: they decide
+    whether `ai`, `ts` or `mb` is one segment, and whether a capital is a sound of its own.
+    """
+    tokens: list[str] = []
+    for morpheme in _BREAK.split(word):
+        pieces = _pieces(_UNSPOKEN.sub("", morpheme))
+        if pieces and pieces != ["?"]:
+            tokens += ["+"] * bool(tokens)
+            tokens += _fitted(pieces, known) if known else pieces
+    return tokens
+
+
+@lru_cache(maxsize=2**14)
+def is_syllabic(token: str) -> bool:
+    """Whether a token has a vowel and a consonant, and so is more than one segment."""
+    if token.startswith("<<"):
+        return False
+    sides = token.split("/")
+    if len(sides) == 2 and len(_pieces(sides[1])) < 2:  # `ng/ŋ`
+        return False
+    pieces = _pieces(sides[-1] or token)
+    group = all(len(_pieces(part)) < 2 for part in parts(sides[-1] or token))  # `a.n`
+    return not group and any(map(_is_vowel, pieces)) and any(map(_is_consonant, pieces))
+
+
+def is_segmented(text: str) -> bool:
+    """Whether spaces stand between the sounds of a word, rather than between words."""
+    tokens = [token for token in text.split() if token not in _PUNCTUATION]
+    return len(tokens) > 1 and 2 * sum(map(is_syllabic, tokens)) < len(tokens)
+
+
+def without_remarks(cell: str) -> str:
+    """An unsegmented cell without what stands apart in brackets or quotes, as in `mata (eye)`."""
+    return _REMARK.sub("", cell.strip())
+
+
+def variants(cell: str) -> list[str]:
+    """The words of a cell such as `nulu/nolo`, `nulu ~ nolo` or `n u l u, n o l o`.
+
+    A slash inside a segment, as in `n ú/u l u`, separates nothing.
+    """
+    if is_segmented(cell):
+        words = regex.split(r"[,;，；](?=\s|$)|\s[/~|]\s|[\r\n]", cell)
+    else:
+        words = _BETWEEN.split(without_remarks(cell))
+    return [word.strip() for word in words if word.strip()]
+
+
+def typed_segments(word: str | Sequence[str], known: Collection[str] = ()) -> list[str]:
+    """The segments of one word: `taŋata`, `[ˈtaŋata]`, `t a ŋ a t a` or a list of segments."""
+    if not isinstance(word, str):
+        return list(word)
+    word = word.strip()
+    if word[:1] + word[-1:] in ("[]", "//"):
+        word = word[1:-1]
+    return word.split() if is_segmented(word) else segment(without_remarks(word), known)
+
+
+def typed_word(word: str | Sequence[str], known: Collection[str] = ()) -> Word:
+    """The sounds of one word as a person types it, segmented or not."""
+    return to_word(typed_segments(word, known))
