@@ -6,9 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fevet.errors import FevetError, readable, suggestion
-
-#: A word as normalised sounds, without morpheme boundaries.
-Word = tuple[str, ...]
+from fevet.phonology.notation import Word
 
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000

@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from fevet.corpus.sets import Word
+#: A word as normalised sounds, without morpheme boundaries.
+Word = tuple[str, ...]
 
 GAP = "-"
 #: LingPy's morpheme and word separators.

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from fevet.corpus.sets import Word
-from fevet.phonology.notation import BOUNDARIES, normalise, parts, to_word
+from fevet.phonology.notation import BOUNDARIES, Word, normalise, parts, to_word
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ"
 _TONES = r"0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖"
