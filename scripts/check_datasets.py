@@ -22,7 +22,7 @@ from fevet.formats.source import Source
 from fevet.model.training import attested, require_cognates
 from fevet.phonology.notation import to_word
 from fevet.settings import Settings
-from fevet.tasks.predict import Job
+from fevet.tasks.job import Job
 from fevet.util.quiet import import_lingpy
 
 

@@ -19,7 +19,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from fevet.cli.options import keep_freed_memory
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
-from fevet.evaluation.benchmark_data import ReflexData
+from fevet.evaluation.benchmark.data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.model.networks import fit_networks

@@ -48,7 +48,7 @@ def time_help() -> None:
 
 def time_words(benchmark: Path, budget: float) -> None:
     """The shared task's test items at 0.10, from loading each saved model to its last word."""
-    from fevet.evaluation.benchmark_data import ReflexData
+    from fevet.evaluation.benchmark.data import ReflexData
     from fevet.model.predicting import Predictor
     from fevet.model.storage import load_model, save_model
     from fevet.model.training import fit

@@ -3,8 +3,8 @@ import json
 import pytest
 from helpers import FAST, LANGUAGES, family, family_table, write
 
-from fevet.evaluation.benchmark import Experiment
-from fevet.evaluation.benchmark_scores import benchmark_tables, released_outcomes
+from fevet.evaluation.benchmark.experiment import Experiment
+from fevet.evaluation.benchmark.scores import benchmark_tables, released_outcomes
 from fevet.model import networks
 from fevet.settings import Settings
 

@@ -15,7 +15,7 @@ from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
 from fevet.model.storage import load_model
 from fevet.reading import Reading
-from fevet.tasks.predict import Job
+from fevet.tasks.job import Job
 
 
 class _WriterRows(Source):

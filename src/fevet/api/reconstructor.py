@@ -21,8 +21,8 @@ from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.reading import Reading
 from fevet.settings import Settings
+from fevet.tasks.job import Job
 from fevet.tasks.outputs import check_outputs
-from fevet.tasks.predict import Job
 
 
 def split_options(

@@ -34,8 +34,8 @@ def run(args: cli.Arguments) -> None:
     from fevet.model.training import require_cognates
     from fevet.report.page import report
     from fevet.tasks.audit import audit, audit_table, explained
+    from fevet.tasks.job import Job
     from fevet.tasks.outputs import check_outputs
-    from fevet.tasks.predict import Job
     from fevet.util.writing import write_file
 
     settings = cli.get_settings(args)

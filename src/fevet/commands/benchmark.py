@@ -101,8 +101,8 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.evaluation.benchmark import Experiment
-    from fevet.evaluation.benchmark_scores import benchmark_tables, own_outcomes, released_outcomes
+    from fevet.evaluation.benchmark.experiment import Experiment
+    from fevet.evaluation.benchmark.scores import benchmark_tables, own_outcomes, released_outcomes
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.export import export
     from fevet.evaluation.outcomes import calibration_tables

@@ -59,7 +59,7 @@ def _held_out(args: cli.Arguments) -> "Comparison":
     from fevet.corpus.splits import folds, hold_out
     from fevet.evaluation.cross_validation import cross_validate
     from fevet.formats import log_summary, read
-    from fevet.tasks.predict import Job
+    from fevet.tasks.job import Job
 
     settings = cli.get_settings(args)
     source = read(args.data, get_reading(args))

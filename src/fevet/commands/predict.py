@@ -71,8 +71,8 @@ def run(args: cli.Arguments) -> None:
     from fevet.report.items import explained
     from fevet.report.page import render, report
     from fevet.report.terminal import evidence_table, prediction_list
+    from fevet.tasks.job import Job
     from fevet.tasks.outputs import check_outputs
-    from fevet.tasks.predict import Job
     from fevet.tasks.sheets import sheet_file, sheet_rows, spoken
     from fevet.tasks.suggest import advice_table
     from fevet.util.writing import write_file

@@ -20,7 +20,7 @@ from fevet.phonology.notation import GAP
 from fevet.report.items import Item
 from fevet.report.tables import Table
 from fevet.settings import Settings
-from fevet.tasks.predict import Job
+from fevet.tasks.job import Job
 from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")

@@ -13,7 +13,7 @@ from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
 from fevet.phonology.notation import morphemes
 from fevet.report.terminal import shown
-from fevet.tasks.predict import Job
+from fevet.tasks.job import Job
 
 log = logging.getLogger("fevet")
 COLUMNS = (

@@ -7,7 +7,7 @@ from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.errors import FevetError, listing
 from fevet.report.tables import Table
-from fevet.tasks.predict import Job
+from fevet.tasks.job import Job
 
 #: Each further example of a sound teaches this much of what the one before taught.
 _REPETITION = 0.4

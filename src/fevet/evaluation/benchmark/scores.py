@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.errors import FevetError
-from fevet.evaluation.benchmark import Experiment, Unit
-from fevet.evaluation.benchmark_data import ProtoData, ReflexData
+from fevet.evaluation.benchmark.data import ProtoData, ReflexData
+from fevet.evaluation.benchmark.experiment import Experiment, Unit
 from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language

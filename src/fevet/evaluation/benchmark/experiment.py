@@ -18,7 +18,7 @@ from filelock import FileLock
 from fevet.corpus.sets import Corpus, Prediction, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import baseline
-from fevet.evaluation.benchmark_data import ProtoData, ReflexData
+from fevet.evaluation.benchmark.data import ProtoData, ReflexData
 from fevet.formats.flat import prediction_table, tsv
 from fevet.model.networks import fit_networks
 from fevet.model.predicting import Predictor
