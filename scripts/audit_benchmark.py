@@ -15,7 +15,7 @@ from fevet.formats import read
 from fevet.formats.lingpy_objects import as_rows
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.settings import Settings
+from fevet.settings import Question, Runtime, Training
 from fevet.tasks.audit import cross_audit
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
@@ -107,7 +107,8 @@ def main() -> None:
         corpus, planted = plant(read(path).corpus, args.seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
         findings = sorted(
-            cross_audit(corpus, Settings(seed=args.seed), 3), key=lambda f: -f.suspicion
+            cross_audit(corpus, 3, Question(), Training(seed=args.seed), Runtime()),
+            key=lambda f: -f.suspicion,
         )
         ours = [(finding.query.cognates.key, finding.form.id) for finding in findings]
         names.append(corpus.name)

@@ -11,7 +11,6 @@ import logging
 import tempfile
 import time
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.gaps import find_gaps
@@ -19,9 +18,8 @@ from fevet.errors import FevetError
 from fevet.formats import read
 from fevet.formats.cldf.dataset import validation_problem
 from fevet.formats.source import Source
-from fevet.model.training import attested, require_cognates
-from fevet.phonology.notation import to_word
 from fevet.settings import Settings
+from fevet.tasks.checks import require_cognates
 from fevet.tasks.job import Job
 from fevet.util.quiet import import_lingpy
 
@@ -30,7 +28,7 @@ def _target(source: Source) -> tuple[str, str, int]:
     """The best attested language that has gaps, the kind of gaps, and their least witnesses."""
     corpus = source.corpus
     words = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
-    languages = sorted(attested(corpus), key=lambda id_: -words[id_])
+    languages = sorted(corpus.attested, key=lambda id_: -words[id_])
     for gaps, least in (("open", 2), ("all", 2), ("all", 1)):
         for language in languages:
             if find_gaps(corpus, [language], which=gaps, min_witnesses=least):
@@ -38,16 +36,14 @@ def _target(source: Source) -> tuple[str, str, int]:
     return languages[0], "all", 1
 
 
-def round_trip(source: Source, settings: Settings, output: Path) -> str:
+def round_trip(source: Source, output: Path) -> str:
     require_cognates(source)
     target, gaps, least = _target(source)
-    job = Job(source, replace(settings, targets=(target,)))
+    job = Job(source, Settings.of(preset="quick", targets=target))
     predictions = job.predict(job.queries([target], gaps, least))
     source.write(job.run(predictions, [target]), output)
     again = read(output)
-    expected = sorted(
-        ((p.cognateset_id, p.concept, p.language), to_word(p.segments)) for p in predictions
-    )
+    expected = sorted(((p.cognateset_id, p.concept, p.language), p.sounds) for p in predictions)
     assert again.corpus.sets == source.corpus.sets, "the attested sets changed"
     assert sorted(again.stored) == expected, "the predictions did not come back"
     if again.is_folder:
@@ -78,7 +74,7 @@ def main() -> int:
             source = read(path)
             sets = len(source.corpus.informative)
             with tempfile.TemporaryDirectory() as folder:
-                result = round_trip(source, Settings(preset="quick"), Path(folder) / path.name)
+                result = round_trip(source, Path(folder) / path.name)
         except FevetError as error:
             result = f"refused: {error}"
         except Exception as error:

@@ -22,8 +22,8 @@ from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark.data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
+from fevet.model.applied import AppliedModel
 from fevet.model.networks import fit_networks
-from fevet.model.predicting import Predictor
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import has_bfloat16, resolve_device, training_precision
 from fevet.neural.network import VALUES, new_network
@@ -31,8 +31,9 @@ from fevet.neural.training import Trainer
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.neural.workers import Workers, workers
 from fevet.phonology.features import FEATURES, Sounds
+from fevet.presets import PRESETS, Architecture, Schedule
 from fevet.report.tables import Table
-from fevet.settings import PRESETS, Architecture, Schedule, Settings
+from fevet.settings import Runtime, Start, Training
 
 PAPER = PRESETS["paper"]
 PAPER_BATCH = 48
@@ -167,16 +168,21 @@ def peak_rate(device: torch.device, precise: bool) -> float:
 
 
 def timed_training(
-    data: ReflexData, corpora: Sequence[Corpus], schedule: Schedule, settings: Settings
+    data: ReflexData, corpora: Sequence[Corpus], schedule: Schedule, runtime: Runtime
 ) -> Table:
     """Train one model on all datasets, and test it on each with no fine-tuning."""
     start = time.perf_counter()
-    model = fit_networks(corpora, settings, replace(settings.recipe, from_scratch=schedule))
+    model = fit_networks(
+        corpora,
+        replace(PRESETS["default"], from_scratch=schedule),
+        training=Training(base=Start.SCRATCH),
+        runtime=runtime,
+    )
     seconds, rows = time.perf_counter() - start, []
     for name, variant in (("network alone", replace(model, ranker={})), ("with the check", model)):
         scores: list[Scores] = []
         for dataset in data.datasets:
-            predictor = Predictor(variant, data.training(dataset, 0.1), settings)
+            predictor = AppliedModel(variant, data.training(dataset, 0.1), runtime)
             predictions, answers = (
                 predictor.predict(data.queries(dataset, 0.1)),
                 data.answers(dataset, 0.1),
@@ -192,7 +198,7 @@ def main() -> None:
     parser.add_argument("benchmark", type=Path)
     parser.add_argument("--seconds", type=float, default=10, help="for each speed measurement")
     parser.add_argument("--minutes", type=float, default=0, help="also train this long, and test")
-    parser.add_argument("--device", default="auto")
+    parser.add_argument("--device")
     parser.add_argument("--compile", action="store_true")
     args = parser.parse_args()
     device, data = resolve_device(args.device), ReflexData(args.benchmark)
@@ -234,8 +240,8 @@ def main() -> None:
     if args.minutes:
         count = int(0.85 * 60 * args.minutes * list(measured.values())[-1][1])
         schedule = replace(default.from_scratch, step_range=(count, count))
-        settings = Settings(base="none", device=args.device, compile=args.compile)
-        print(timed_training(data, corpora, schedule, settings).render("pipe"))
+        runtime = Runtime(args.device, args.compile)
+        print(timed_training(data, corpora, schedule, runtime).render("pipe"))
 
 
 if __name__ == "__main__":

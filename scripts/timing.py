@@ -49,19 +49,19 @@ def time_help() -> None:
 def time_words(benchmark: Path, budget: float) -> None:
     """The shared task's test items at 0.10, from loading each saved model to its last word."""
     from fevet.evaluation.benchmark.data import ReflexData
-    from fevet.model.predicting import Predictor
+    from fevet.model.applied import AppliedModel
     from fevet.model.storage import load_model, save_model
     from fevet.model.training import fit
-    from fevet.settings import Settings
+    from fevet.settings import Training
 
     keep_freed_memory()
     data, words, seconds = ReflexData(benchmark), 0, 0.0
     with tempfile.TemporaryDirectory() as folder:
         for name in data.datasets:
             corpus, queries = data.training(name, 0.1), data.queries(name, 0.1)
-            save_model(fit([corpus], Settings(budget=budget)), Path(folder) / name)
+            save_model(fit([corpus], training=Training(budget=budget)), Path(folder) / name)
             start = time.perf_counter()
-            predictor = Predictor(load_model(Path(folder) / name), corpus, Settings())
+            predictor = AppliedModel(load_model(Path(folder) / name), corpus)
             words += len(predictor.predict(queries))
             seconds += time.perf_counter() - start
     print(f"{words} words in {seconds:.1f} s: {words / seconds:.0f} a second")

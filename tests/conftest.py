@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import pytest
 from cldfbench.__main__ import main
-from helpers import family
+from helpers import applied, family, fitted
 from hypothesis import HealthCheck, settings
 
-from fevet.model.predicting import Predictor
 from fevet.model.storage import save_model
-from fevet.model.training import fit
 from fevet.settings import Settings
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -47,7 +45,7 @@ def data():
 @pytest.fixture(scope="session")
 def model():
     """The default preset, trained on the made-up family."""
-    return fit([family()], Settings(device="cpu"))
+    return fitted([family()], Settings.of(device="cpu"))
 
 
 @pytest.fixture(scope="session")
@@ -59,4 +57,4 @@ def saved(model, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def predictor(model):
-    return Predictor(model, family(), Settings(device="cpu"))
+    return applied(model, family(), Settings.of(device="cpu"))

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pycldf
 
-from fevet.corpus.sets import Alternative, CognateSet, Corpus, Form, Prediction, Query
+from fevet.corpus.predictions import Alternative, Prediction
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.formats.source import Run
+from fevet.model.applied import AppliedModel
+from fevet.model.training import fit
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "polynesian"
@@ -48,6 +51,15 @@ def cognate_set(id_, words):
 def family(count=80, name="family"):
     sets = (cognate_set(i, reflexes(word)) for i, word in enumerate(proto_words(count), 1))
     return Corpus(name, LANGUAGES, tuple(sets))
+
+
+def fitted(corpora, settings):
+    return fit(corpora, settings.question, settings.training, settings.runtime)
+
+
+def applied(model, corpus, settings):
+    asked = settings.question
+    return AppliedModel(model, corpus, settings.runtime, asked.dataset, asked.novel_sounds)
 
 
 def write(path, text):

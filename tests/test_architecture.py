@@ -1,5 +1,7 @@
 import ast
 import re
+import subprocess
+import sys
 from importlib.util import resolve_name
 
 import pytest
@@ -43,6 +45,23 @@ def layers():
     """The names in the listing of docs/architecture.md, in order."""
     listing = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("```")[1]
     return re.findall(r"(?m)^  (\w+)(?:/|\.py)", listing)
+
+
+def test_only_networks_need_torch():
+    code = """
+import pkgutil, sys, fevet
+sys.modules["torch"] = None
+for module in pkgutil.walk_packages(fevet.__path__, "fevet."):
+    try:
+        __import__(module.name)
+    except ImportError:
+        print(module.name.split(".")[1])
+import fevet.model.applied, fevet.model.training
+from fevet.model.storage import SHIPPED_BASE, load_model
+load_model(SHIPPED_BASE)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert set(done.stdout.split()) <= {"correspondences", "decoder", "neural", "model"}
 
 
 def test_the_listing_is_the_folder():

@@ -7,8 +7,8 @@ from helpers import cldf, family_cldf, words_of
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.formats import read
-from fevet.model.training import require_cognates
 from fevet.reading import Reading
+from fevet.tasks.checks import require_cognates
 
 PAIR = [("A", "hand", "m a n"), ("B", "hand", "m o n")]
 MAN = ["A: m a n", "B: m o n"]

@@ -55,7 +55,7 @@ def test_only_the_most_informative_witnesses_are_counted():
 
 def test_evidence_is_the_true_count_in_the_training_sets(predictor):
     query = Query(cognate_set("x", {"East": "maki"}), "North")
-    columns = predictor.evidence(query, ["m", "a", "tʃ", "i"])
+    columns = predictor.predictor.explain(query, ("m", "a", "tʃ", "i"))
     assert [column.sound for column in columns] == ["m", "a", "tʃ", "i"]
     (found,) = columns[2].witnesses
     assert (found.language, found.sound) == ("East", "k")
@@ -74,7 +74,9 @@ def test_evidence_is_the_true_count_in_the_training_sets(predictor):
 
 
 def test_evidence_shows_a_sound_that_the_word_lacks(predictor):
-    columns = predictor.evidence(Query(cognate_set("x", {"East": "mal"}), "North"), ["m", "a"])
+    columns = predictor.predictor.explain(
+        Query(cognate_set("x", {"East": "mal"}), "North"), ("m", "a")
+    )
     assert [(c.sound, c.witnesses[0].sound, c.witnesses[0].count > 0) for c in columns] == [
         ("m", "m", True),
         ("a", "a", True),

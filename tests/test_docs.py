@@ -12,7 +12,7 @@ from helpers import EXAMPLE, ROOT, is_valid
 
 from fevet import Reconstructor
 from fevet.formats import read
-from fevet.settings import PRESETS
+from fevet.presets import PRESETS
 from fevet.util.quiet import quiet_lingpy
 
 

@@ -15,7 +15,7 @@ from helpers import (
 
 from fevet.corpus.sets import Query
 from fevet.corpus.splits import folds, hold_out
-from fevet.evaluation.baselines import baseline
+from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.metrics import score
 from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
@@ -104,13 +104,22 @@ def test_lingrex_baselines_learn_a_regular_family(system, tmp_path):
     split = hold_out(read(family_table(tmp_path / "t.tsv", 160)).corpus, 0.1, seed=0)
     queries, gold = zip(*split.items(["East"]), strict=True)
     assert (
-        score(list(zip(baseline(system, split.training, queries), gold, strict=True))).Exact > 0.8
+        score(
+            list(
+                zip(
+                    [p.word for p in Baseline(system, split.training).propose(queries)],
+                    gold,
+                    strict=True,
+                )
+            )
+        ).Exact
+        > 0.8
     )
 
 
 def test_the_most_typical_witness():
     query = Query(cognate_set(1, {"A": "mulo", "B": "taka", "C": "taki", "D": "toka"}), "E")
-    assert baseline("typical", family(), [query]) == [tuple("taka")]
+    assert Baseline("typical", family()).propose([query])[0].word == tuple("taka")
 
 
 @pytest.mark.parametrize("make", [family_cldf, family_table, family_wordlist])

@@ -3,12 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from helpers import cognate_set, family, proto_words, reflexes
+from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 from torch.nn import functional
 
 from fevet.corpus.sets import Query
-from fevet.model.predicting import Predictor
-from fevet.model.training import fit
 from fevet.neural import decoding
 from fevet.neural.adapting import adapted
 from fevet.neural.batches import Group, Member, Sampler, lay_out
@@ -16,7 +14,8 @@ from fevet.neural.layers import NO_DROPOUT
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, PAD, Vocabulary
 from fevet.phonology.features import Sounds
-from fevet.settings import PAPER_PROTO, Architecture, Schedule, Settings
+from fevet.presets import PAPER_PROTO, Architecture, Schedule
+from fevet.settings import Settings
 
 CPU = torch.device("cpu")
 CORPUS = family(30)
@@ -183,17 +182,17 @@ def test_a_base_model_gains_new_sounds_and_languages():
 def test_sounds_that_the_base_model_lacks_do_not_crowd_out_the_others():
     odd = cognate_set("odd", dict.fromkeys(("North", "South"), ("kʼː", "ɨi̯", "tʼː", "ˀkʰ")))
     corpus = replace(family(20), sets=(odd, *family(20).sets))
-    model = replace(fit([corpus], Settings(budget=0)), ranker={})
-    found = Predictor(model, corpus, Settings()).predict([Query(s, "North") for s in CORPUS.sets])
+    model = replace(fitted([corpus], Settings.of(budget=0)), ranker={})
+    found = applied(model, corpus, Settings()).predict([Query(s, "North") for s in CORPUS.sets])
     assert not {sound for p in found for sound in p.segments} & {*odd.forms[0].sounds}
 
 
 def test_the_network_alone_learns_a_conditioned_sound_law_from_nothing():
-    settings = Settings(base="none", device="cpu", budget=0.7)
-    model = replace(fit([family(150)], settings), ranker={})
+    settings = Settings.of(base="none", device="cpu", budget=0.7)
+    model = replace(fitted([family(150)], settings), ranker={})
     words = [word for word in proto_words(300)[150:] if "k" in word]
     queries = [Query(cognate_set(i, reflexes(word)), "North") for i, word in enumerate(words)]
-    found = [p.segments for p in Predictor(model, family(), settings).predict(queries)]
+    found = [p.segments for p in applied(model, family(), settings).predict(queries)]
     gold = [reflexes(word)["North"] for word in words]
     for palatalised in (True, False):
         right = [a == b for a, b in zip(found, gold, strict=True) if ("tʃ" in b) == palatalised]

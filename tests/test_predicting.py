@@ -2,16 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import cognate_set, family, proto_words, reflexes
+from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Query
 from fevet.model.choosing import doubts, least_expected_distance
-from fevet.model.predicting import Predictor
-from fevet.model.training import fit
+from fevet.model.predictors.network import NetworkPredictor
 from fevet.phonology.notation import to_word
-from fevet.settings import Settings
+from fevet.settings import Runtime, Settings
 
 UNSEEN = [cognate_set(i, reflexes(word)) for i, word in enumerate(proto_words(110)[80:])]
 QUERIES = [Query(s, language) for s in UNSEEN for language in s.witnesses]
@@ -81,7 +80,7 @@ def test_doubtful_input_gets_a_low_probability_and_a_reason(predictor, words, re
 @pytest.mark.parametrize(("sets", "most"), [(4, 1.0), (80, 0.25)])
 def test_what_is_new_caps_a_probability_only_where_the_data_is_ample(model, sets, most):
     corpus = family(sets)
-    counts = Predictor(replace(model, corpora=[corpus]), corpus, Settings()).counts("North")
+    counts = NetworkPredictor(replace(model, corpora=[corpus]), "family", Runtime()).counts("North")
     witnesses = {id_: corpus.sets[0].witnesses[id_].sounds for id_ in ("South", "East")}
     assert [cap for _, cap in doubts(counts, witnesses, unseen=0.6, oddness=0.5)] == [most, most]
 
@@ -113,15 +112,15 @@ def test_sounds_with_one_feature_vector_stay_apart():
 
     words = proto_words(70)
     corpus = replace(family(), languages=("A", "B"), sets=tuple(map(toned, range(60), words)))
-    settings = Settings(preset="quick")
+    settings = Settings.of(preset="quick")
     queries = [Query(toned(i, words[i]), "B") for i in range(60, 70)]
-    found = Predictor(fit([corpus], settings), corpus, settings).predict(queries)
+    found = applied(fitted([corpus], settings), corpus, settings).predict(queries)
     assert [p.segments[-1] for p in found] == ["⁵¹", "⁵³"] * 5
 
 
 def test_an_ancestor_without_forms_is_reconstructed_and_called_unsupervised():
-    corpus, settings = family(40).without(["Proto"]), Settings(preset="quick", ancestor="Proto")
-    found = Predictor(fit([corpus], settings), corpus, settings).predict(
+    corpus, settings = family(40).without(["Proto"]), Settings.of(preset="quick", ancestor="Proto")
+    found = applied(fitted([corpus], settings), corpus, settings).predict(
         find_gaps(corpus, ["Proto"])
     )
     assert all("unsupervised" in p.warnings[0] and p.probability <= 0.25 for p in found)
@@ -137,23 +136,23 @@ def test_datasets_with_equal_language_ids_stay_apart():
     )
     corpora = [family(name="one"), replace(family(name="two"), sets=swapped)]
     model, data = (
-        fit(corpora, Settings(preset="quick")),
+        fitted(corpora, Settings.of(preset="quick")),
         replace(family(), languages=("Proto", "North")),
     )
     for name, expected in (("one", "t a tʃ i"), ("two", "t a g i")):
-        predictor = Predictor(model, data, Settings(dataset=name))
+        predictor = applied(model, data, Settings.of(dataset=name))
         assert ask(predictor, "North", Proto="t a k i").segments == tuple(expected.split())
     with pytest.raises(FevetError, match="--dataset"):
-        Predictor(model, data, Settings())
+        applied(model, data, Settings())
 
 
 @pytest.mark.parametrize("impute", ["training", "test", "both"])
 def test_imputed_words_reach_the_network_but_are_never_counted(impute):
     whole = family(24)
     corpus = replace(whole, sets=tuple(s.without(["East"] * (int(s.id) % 2)) for s in whole.sets))
-    settings = Settings(preset="quick", budget=0.1, ancestor="Proto", impute=impute)
-    model = fit([corpus], settings)
-    predictor = Predictor(model, corpus, settings)
+    settings = Settings.of(preset="quick", budget=0.1, ancestor="Proto", impute=impute)
+    model = fitted([corpus], settings)
+    predictor = NetworkPredictor(model, "family", Runtime())
     trained = model.vocabulary.counts[model.vocabulary.language_index["family", "East"], 1]
     assert trained == (12 if impute == "test" else 24)
     assert ("East" in predictor._heard("Proto", [Query(corpus.sets[0], "Proto")])[0]) == (

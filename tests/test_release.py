@@ -16,12 +16,12 @@ import pytest
 from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
 
 import fevet as package
-from fevet.corpus.sets import Alternative
+from fevet.corpus.predictions import Alternative
 from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.formats import read
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
-from fevet.settings import Settings
+from fevet.settings import KEYWORDS
 
 V1 = FIXTURES / "v1"
 
@@ -75,9 +75,9 @@ def interface():
     for kind in (package.Prediction, Alternative, Evidence, Correspondence):
         names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
         yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
-    for field in (*dataclasses.fields(Settings), *dataclasses.fields(Reading)):
-        if field.name != "targets":
-            yield f"keyword {field.name}"
+    for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):
+        if name != "targets":
+            yield f"keyword {name}"
     for command in ("train", "predict", "evaluate", "audit", "benchmark"):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)

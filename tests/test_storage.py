@@ -2,15 +2,13 @@ import json
 
 import pytest
 import torch
-from helpers import cognate_set, family, proto_words, reflexes
+from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.model.predicting import Predictor
 from fevet.model.storage import SHIPPED_BASE, load_model, save_model
-from fevet.model.training import fit
 from fevet.settings import Settings
 
 QUERIES = [
@@ -21,17 +19,17 @@ QUERIES = [
 @pytest.mark.parametrize(
     "settings",
     [
-        Settings(preset="quick", budget=0.1, ancestor="Proto", impute="both"),
-        Settings(preset="best", budget=0.02),
-        Settings(preset="paper", budget=0.0005, ancestor="Proto", novel_sounds=True),
-        Settings(preset="quick", budget=0.1, ipa_only=True),
+        Settings.of(preset="quick", budget=0.1, ancestor="Proto", impute="both"),
+        Settings.of(preset="best", budget=0.02),
+        Settings.of(preset="paper", budget=0.0005, ancestor="Proto", novel_sounds=True),
+        Settings.of(preset="quick", budget=0.1, ipa_only=True),
     ],
 )
 def test_saving_and_loading_changes_no_prediction(tmp_path, settings):
-    model = fit([family(20)], settings)
+    model = fitted([family(20)], settings)
     save_model(model, tmp_path / "model")
     before, after = (
-        Predictor(m, family(20), settings).predict(QUERIES)
+        applied(m, family(20), settings).predict(QUERIES)
         for m in (model, load_model(tmp_path / "model"))
     )
     assert before == after
@@ -75,4 +73,4 @@ def test_the_shipped_base_is_small_and_holds_no_data():
     base = load_model(SHIPPED_BASE)
     assert SHIPPED_BASE.stat().st_size <= 10_000_000
     assert (base.corpora, base.vocabulary.languages[1:]) == ([], ())
-    assert base.networks[0].role.weight[1].any()
+    assert base.networks[0]["role.weight"][1].any()

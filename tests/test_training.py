@@ -5,14 +5,12 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
-from helpers import cognate_set, family
+from helpers import applied, cognate_set, family, fitted
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.model.predicting import Predictor
-from fevet.model.training import fit
 from fevet.neural import decoding, training
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import resolve_device
@@ -20,7 +18,8 @@ from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, Vocabulary
 from fevet.neural.workers import Workers, workers
 from fevet.phonology.features import Sounds
-from fevet.settings import PAPER_PROTO, PRESETS, Architecture, Schedule, Settings
+from fevet.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
+from fevet.settings import Settings
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 CORPUS = family(20)
@@ -34,9 +33,9 @@ GPUS = [
 ]
 
 
-def trained(seed=0, checkpoint=None):
+def trained(seed=0, checkpoint=None, targets=()):
     network = new_network(TINY, VOCABULARY, seed)
-    sampler = Sampler([CORPUS], VOCABULARY, Schedule(step_range=(9, 9), rows=2))
+    sampler = Sampler([CORPUS], VOCABULARY, Schedule(step_range=(9, 9), rows=2), targets)
     training.train(network, sampler, seed, CPU, checkpoint)
     return torch.cat([parameter.flatten() for parameter in network.parameters()])
 
@@ -64,6 +63,13 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
     assert torch.equal(trained(checkpoint=tmp_path / "state"), whole)
     assert len(calls) == 8 + 3
     assert torch.equal(trained(1, tmp_path / "state"), trained(1))
+
+
+def test_a_checkpoint_does_not_resume_under_another_target(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHUNK", 3)
+    trained(checkpoint=tmp_path / "state", targets=[("family", "North")])
+    south = [("family", "South")]
+    assert torch.equal(trained(0, tmp_path / "state", south), trained(targets=south))
 
 
 def test_a_step_shared_among_cores_equals_a_whole_one(monkeypatch):
@@ -156,10 +162,10 @@ def test_an_absent_device_is_refused(name):
 
 @pytest.mark.parametrize("device", GPUS)
 def test_a_gpu_trains_and_predicts_as_the_cpu_does(device):
-    model = fit([family()], Settings(device=device))
+    model = fitted([family()], Settings.of(device=device))
     queries = [Query(cognates, "North") for cognates in CORPUS.sets]
     there, here = (
-        Predictor(model, CORPUS, Settings(device=d)).predict(queries) for d in (device, "cpu")
+        applied(model, CORPUS, Settings.of(device=d)).predict(queries) for d in (device, "cpu")
     )
     assert [p.segments for p in there] == [p.segments for p in here]
     assert [p.segments for p in there] == [s.witnesses["North"].sounds for s in CORPUS.sets]

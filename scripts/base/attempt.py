@@ -15,7 +15,8 @@ from statistics import fmean
 from recipe import datasets
 from validation import score, task
 
-from fevet.settings import PRESETS, Preset, Settings
+from fevet.presets import PRESETS, Preset
+from fevet.settings import Settings
 
 
 def changed(preset: Preset, changes: str) -> Preset:

@@ -32,8 +32,8 @@ def main() -> None:
     torch.set_num_threads(1)  # The shipped files were made so; other counts round differently.
     base = args.work / "base.fevet"
     if not base.exists():
-        pretrain(args.data, base, args.work / "base", Settings(device=args.device))
-    settings = Settings(base=base, device=args.device)
+        pretrain(args.data, base, args.work / "base", Settings.of(device=args.device))
+    settings = Settings.of(base=base, device=args.device)
     data = [b for task in tasks(args.data) for b in blocks(task, settings, args.work / "tasks")]
     SHIPPED_RANKER.write_bytes(save(fit_ranker(data).state_dict()))
     shutil.copyfile(base, SHIPPED_BASE)

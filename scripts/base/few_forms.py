@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--preset", default="quick")
     args = parser.parse_args()
-    settings, found = Settings(preset=args.preset), defaultdict(list)
+    settings, found = Settings.of(preset=args.preset), defaultdict(list)
     for corpus, ancestor in ancestral(args.data):
         for seed in range(args.seeds):
             split = hold_out(corpus, 0.3, seed, [ancestor])
@@ -51,7 +51,9 @@ def main() -> None:
             for count in COUNTS:
                 for name, order in orders.items():
                     task = Task("", knowing(corpus, ancestor, order[:count]), ancestor, items)
-                    distance = score(task, task.predictor(settings, settings.recipe))
+                    distance = score(
+                        task, task.predictor(settings, settings.training.recipe(for_ancestor=True))
+                    )
                     for group in (ancestor, "mean"):
                         found[group, name, count].append(distance)
     rows = [

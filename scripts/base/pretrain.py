@@ -5,12 +5,14 @@ from pathlib import Path
 
 from recipe import datasets
 
-from fevet.model.networks import fit_networks
+from fevet.model.networks import built, fit_networks
 from fevet.model.storage import save_model
 from fevet.model.trained import Model
 from fevet.neural.adapting import adapted
+from fevet.neural.network import weights_of
 from fevet.neural.vocabulary import HIDDEN
-from fevet.settings import PRESETS, PRETRAINING, Architecture, Settings
+from fevet.presets import PRESETS, PRETRAINING, Architecture
+from fevet.settings import Settings
 
 
 def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None:
@@ -23,12 +25,22 @@ def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None
         check=False,
     )
     ancestors = {(corpus.name, id_) for corpus, ids in data for id_ in ids}
-    model = fit_networks([corpus for corpus, _ in data], settings, recipe, ancestors, work)
+    model = fit_networks(
+        [corpus for corpus, _ in data],
+        recipe,
+        settings.question,
+        settings.training,
+        settings.runtime,
+        ancestors,
+        work,
+    )
     # What ships knows sounds and roles, but no language and no word of the data.
     known = model.vocabulary
     vocabulary = replace(
         known, languages=known.languages[:1], ancestors=known.ancestors[:1], counts=known.counts[:1]
     )
-    network = adapted(model.networks[0], known, vocabulary, [HIDDEN])
-    base = Model([network], vocabulary, [], model.beam, record=model.record)
+    network = adapted(built(model, model.networks[0]), known, vocabulary, [HIDDEN])
+    base = Model(
+        vocabulary, [], model.beam, model.architecture, [weights_of(network)], record=model.record
+    )
     save_model(base, output, force=True, half=True)

@@ -16,6 +16,7 @@ from validation import Task
 from fevet.corpus.sets import Query, Word
 from fevet.correspondences.measures import Measures
 from fevet.correspondences.ranker import Ranker, log_softmax_by
+from fevet.model.predictors.ranked import RankedPredictor
 from fevet.settings import Settings
 from fevet.util.progress import progress
 
@@ -65,7 +66,8 @@ def blocks(task: Task, settings: Settings, cache: Path) -> list[Block]:
     path = cache / f"{task.name}.pickle"
     if path.exists():
         return pickle.loads(path.read_bytes())
-    predictor = task.predictor(settings, replace(settings.recipe, check=False))
+    model = task.predictor(settings, replace(settings.training.recipe(), check=False)).model
+    predictor = RankedPredictor(model, task.training.name, settings.runtime)
     items, found = list(_varied(task)), []
     for target, numbers in predictor.batches([query for query, _, _ in items]):
         queries, gold, real = zip(*(items[i] for i in numbers), strict=True)

@@ -12,10 +12,10 @@ from recipe import datasets
 
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.corpus.splits import hold_out
+from fevet.model.applied import AppliedModel
 from fevet.model.networks import fit_networks
-from fevet.model.predicting import Predictor
-from fevet.phonology.notation import to_word
-from fevet.settings import Preset, Settings
+from fevet.presets import Preset
+from fevet.settings import Question, Settings
 
 
 class Task(NamedTuple):
@@ -24,19 +24,21 @@ class Task(NamedTuple):
     ancestor: str | None
     items: list[tuple[Query, Word]]
 
-    def predictor(self, settings: Settings, recipe: Preset) -> Predictor:
+    def predictor(self, settings: Settings, recipe: Preset) -> AppliedModel:
         """Train on the task as a user would."""
-        settings = replace(settings, ancestor=self.ancestor)
+        question = Question(ancestor=self.ancestor)
         ancestors = {(self.training.name, self.ancestor)} if self.ancestor else set()
-        model = fit_networks([self.training], settings, recipe, ancestors)
-        return Predictor(model, self.training, settings)
+        model = fit_networks(
+            [self.training], recipe, question, settings.training, settings.runtime, ancestors
+        )
+        return AppliedModel(model, self.training, settings.runtime)
 
 
-def score(task: Task, predictor: Predictor) -> float:
+def score(task: Task, predictor: AppliedModel) -> float:
     """The mean NED of the task's items."""
     predictions = predictor.predict([query for query, _ in task.items])
     return fmean(
-        Levenshtein.normalized_distance(to_word(prediction.segments), gold)
+        Levenshtein.normalized_distance(prediction.sounds, gold)
         for prediction, (_, gold) in zip(predictions, task.items, strict=True)
     )
 

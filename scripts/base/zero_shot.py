@@ -15,6 +15,7 @@ from validation import Task, score
 
 from fevet.corpus.splits import Split
 from fevet.evaluation.baselines import typical_witness
+from fevet.model.predictors.formless import FormlessPredictor
 from fevet.model.unsupervised import Weights
 from fevet.report.tables import Table
 from fevet.settings import Settings
@@ -43,9 +44,9 @@ def main() -> None:
             found["the most typical daughter"][ancestor].append(
                 fmean(Levenshtein.normalized_distance(typical_witness(q), w) for q, w in task.items)
             )
-            predictor = task.predictor(settings, settings.recipe)
+            predictor = task.predictor(settings, settings.training.recipe())
             for way, weights in WAYS.items():
-                predictor.unsupervised = weights
+                FormlessPredictor.unsupervised = weights
                 found[way][ancestor].append(score(task, predictor))
     means = {way: [*map(fmean, results.values())] for way, results in found.items()}
     rows = [(way, *values, fmean(values)) for way, values in means.items()]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fevet.api.makecldf import add_predictions
     from fevet.api.reconstructor import Reconstructor
-    from fevet.corpus.sets import Prediction
+    from fevet.corpus.predictions import Prediction
     from fevet.errors import FevetError
     from fevet.phonology.scorer import FeatureScorer
 
@@ -19,7 +19,7 @@ __all__ = ["FeatureScorer", "FevetError", "Prediction", "Reconstructor", "add_pr
 _HOMES = dict(
     zip(
         __all__,
-        ["phonology.scorer", "errors", "corpus.sets", "api.reconstructor", "api.makecldf"],
+        ["phonology.scorer", "errors", "corpus.predictions", "api.reconstructor", "api.makecldf"],
         strict=True,
     )
 )

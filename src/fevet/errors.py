@@ -1,11 +1,20 @@
 """The one error that fevet raises for bad input, and helpers for wording it."""
 
 import difflib
+import reprlib
 from collections.abc import Iterable
 
 
 class FevetError(ValueError):
     """A problem that the user can fix. The message names the place and the remedy."""
+
+
+class WrongType(FevetError, TypeError):
+    """An argument of the wrong kind, made from its name, what it must be, and its value."""
+
+    def __str__(self) -> str:
+        name, wanted, value = self.args
+        return f"{name} must be {wanted}, not {reprlib.repr(value)}."
 
 
 def readable(text: str) -> str:

@@ -1,185 +1,175 @@
-"""Every default: the networks, the training schedules and the presets."""
+"""What a user chooses: what is asked, how to train, and where to run."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from enum import Enum, Flag
 from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError, readable, require_choice
-
-
-@dataclass(frozen=True)
-class Architecture:
-    """The shape of a network. It is stored in the model file."""
-
-    width: int = 160
-    heads: int = 4
-    encoder_layers: int = 1
-    decoder_layers: int = 3
-    #: "mixed": one-hot features, neighbours and a learned vector for each sound;
-    #: "numeric": the paper's feature values 0 to 4; "symbols": the paper's IPA-only variant.
-    inputs: str = "mixed"
-    #: The paper's head: feature logits first, and sounds from those alone.
-    two_step_head: bool = False
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """One stage of training."""
-
-    #: The number of steps is `steps_per_root * sqrt(tokens in the data)`, within `step_range`...
-    steps_per_root: float = 2.0
-    step_range: tuple[int, int] = (60, 1500)
-    #: ...unless the stage is measured in predicted words, or in passes over the data.
-    words: int | None = None
-    epochs: int | None = None
-    rows: int = 8
-    rate: float = 7e-4
-    #: The rate of the language and sound embeddings, as a multiple of `rate`.
-    embedding_rate: float = 50.0
-    muon: bool = True
-    decay: bool = True
-    weight_decay: float = 0.01
-    dropout: float = 0.15
-    smoothing: float = 0.1
-    feature_weight: float = 0.3
-    #: Up to this share of a set's words is left out each time the set is drawn.
-    hide_witnesses: float = 0.3
-    #: The share of sets whose languages are shown without their embeddings.
-    hide_languages: float = 0.0
-    #: How much more the words of `--target` languages count. Infinity trains on them alone.
-    target_weight: float = 3.0
-
-    def scaled(self, budget: float) -> "Schedule":
-        """The same stage at a multiple of its length."""
-        low, high = (math.ceil(steps * budget) for steps in self.step_range)
-        return replace(
-            self,
-            steps_per_root=self.steps_per_root * budget,
-            step_range=(low, high),
-            words=self.words and math.ceil(self.words * budget),
-            epochs=self.epochs and math.ceil(self.epochs * budget),
-        )
-
-
-@dataclass(frozen=True)
-class Preset:
-    """A network, its training with and without a base model, and its decoding."""
-
-    architecture: Architecture
-    from_scratch: Schedule
-    fine_tuning: Schedule
-    beam: int = 12
-    #: Whether sound correspondences check the network's candidates.
-    check: bool = True
-    members: int = 1
-    #: Whether training starts from the shipped base model unless told otherwise.
-    shipped_base: bool = True
-
-
-_SCRATCH = Schedule(
-    steps_per_root=8.0, step_range=(150, 20_000), rate=3e-3, embedding_rate=1.0, dropout=0.1
-)
-_SMALL = Architecture(width=128, encoder_layers=1, decoder_layers=2)
-_PAPER = Schedule(
-    words=32 * 500 * 48,
-    rate=5e-4,
-    embedding_rate=1.0,
-    muon=False,
-    decay=False,
-    dropout=0.15,
-    smoothing=0.0,
-    feature_weight=1.0,
-    hide_witnesses=0.0,
-    target_weight=1.0,
-)
-_PAPER_NETWORK = Architecture(256, 4, 1, 2, inputs="numeric", two_step_head=True)
-
-PRESETS = {
-    "quick": Preset(_SMALL, _SCRATCH.scaled(0.25), Schedule().scaled(0.25), beam=8),
-    "default": Preset(_SMALL, _SCRATCH, Schedule()),
-    "best": Preset(_SMALL, _SCRATCH, Schedule(), members=4),
-    "paper": Preset(
-        _PAPER_NETWORK,
-        _PAPER,
-        replace(_PAPER, words=8 * 100 * 48, rate=1e-4),
-        beam=1,
-        check=False,
-        shipped_base=False,
-    ),
-}
-#: What `paper` means when there is an ancestor to reconstruct.
-PAPER_PROTO = replace(
-    PRESETS["paper"],
-    architecture=replace(_PAPER_NETWORK, width=128),
-    from_scratch=replace(_PAPER, rate=1e-3),
-    fine_tuning=replace(_PAPER, words=None, epochs=40, target_weight=math.inf),
-)
-#: How the shipped base model is trained.
-PRETRAINING = Schedule(
-    step_range=(19_000, 19_000),
-    rows=24,
-    rate=3e-3,
-    embedding_rate=1.0,
-    weight_decay=0.05,
-    dropout=0.05,
-    smoothing=0.05,
-    hide_witnesses=0.4,
-    hide_languages=0.25,
-)
+from fevet.presets import PAPER_PROTO, PRESETS, Preset
+from fevet.values import as_flag, as_name, as_names, as_number, as_path, as_whole_number
 
 BASELINES = {"corpar": "LingRex CorPaR", "svm": "LingRex SVM", "typical": "most typical witness"}
 GAPS = ("open", "all")
-IMPUTATIONS = ("none", "training", "test", "both")
+
+
+class Start(Enum):
+    """Where training starts, if not from a model file of the user's."""
+
+    #: From the shipped base model, if the preset has one.
+    USUAL = None
+    SCRATCH = "none"
+
+
+class Imputation(Flag):
+    """When missing reflexes are predicted before an ancestor is reconstructed."""
+
+    NONE = 0
+    TRAINING = 1
+    TEST = 2
+    BOTH = 3
+
+    def __str__(self) -> str:
+        return str(self.name).lower()
+
+
+IMPUTATIONS = {str(when): when for when in Imputation.__members__.values()}
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What the commands and `Reconstructor` let a user choose."""
+class Question:
+    """What is asked."""
 
-    preset: str = "default"
-    seed: int = 0
-    device: str = "auto"
-    #: A model file to start from; "none" starts from nothing; None leaves it to the preset.
-    base: str | Path | None = None
     targets: tuple[str, ...] = ()
     ancestor: str | None = None
-    clts: str | Path | None = None
-    #: Which of a model's datasets is meant, where it was trained on several.
+    #: Which dataset of a model file is meant, where it was trained on several.
     dataset: str | None = None
-    #: A multiple of the preset's training length. 0 leaves the base model as it is.
-    budget: float = 1.0
-    ipa_only: bool = False
-    impute: str = "none"
+    #: Whether a word may have sounds that the data lacks.
     novel_sounds: bool = False
-    compile: bool = False
-
-    def __post_init__(self) -> None:
-        require_choice("preset", self.preset, tuple(PRESETS))
-        require_choice("imputation", self.impute, IMPUTATIONS)
-        if self.novel_sounds and self.preset != "paper":
-            raise FevetError("Novel sounds have no correspondences to check. Use --preset paper.")
-        if not 0 <= self.seed < 2**32:
-            raise FevetError(f"The seed must be between 0 and {2**32 - 1}, not {self.seed}.")
-        if not 0 <= self.budget < math.inf:
-            raise FevetError(f"The budget must be 0 or a positive number, not {self.budget}.")
-
-    @property
-    def recipe(self) -> Preset:
-        """The preset, with the variants that these settings ask for."""
-        preset = PAPER_PROTO if self.preset == "paper" and self.ancestor else PRESETS[self.preset]
-        if self.ipa_only:
-            symbols = replace(preset.architecture, inputs="symbols")
-            preset = replace(preset, architecture=symbols, shipped_base=False)
-        return preset
-
-    def record(self) -> dict[str, Any]:
-        """The settings as they are stored: file names without the folders of this computer."""
-        values: dict[str, Any] = asdict(self) | {"targets": list(self.targets)}
-        files = [key for key in ("base", "clts") if values[key]]
-        return values | {key: readable(Path(values[key]).name) for key in files}
 
     @property
     def wanted(self) -> tuple[str, ...]:
         """The target languages; none means all."""
         return self.targets or ((self.ancestor,) if self.ancestor else ())
+
+
+@dataclass(frozen=True)
+class Training:
+    """How to train."""
+
+    preset: str = "default"
+    seed: int = 0
+    base: Path | Start = Start.USUAL
+    #: A multiple of the preset's training length. 0 leaves the base model as it is.
+    budget: float = 1.0
+    ipa_only: bool = False
+    impute: Imputation = Imputation.NONE
+    #: Which of these fields the user gave, and did not leave to their defaults.
+    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        require_choice("preset", self.preset, tuple(PRESETS))
+        if not 0 <= self.seed < 2**32:
+            raise FevetError(f"The seed must be between 0 and {2**32 - 1}, not {self.seed}.")
+        if not 0 <= self.budget < math.inf:
+            raise FevetError(f"The budget must be 0 or a positive number, not {self.budget}.")
+
+    def recipe(self, for_ancestor: bool = False) -> Preset:
+        """The preset, with the variants that were asked for."""
+        preset = PAPER_PROTO if self.preset == "paper" and for_ancestor else PRESETS[self.preset]
+        if self.ipa_only:
+            symbols = replace(preset.architecture, inputs="symbols")
+            preset = replace(preset, architecture=symbols, shipped_base=False)
+        return preset
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where to run."""
+
+    #: None takes a GPU if there is one.
+    device: str | None = None
+    compile: bool = False
+    #: A CLTS clone to take features from, in place of the built-in table.
+    clts: Path | None = None
+
+
+def _base(name: str, value: object) -> Path | Start:
+    return Start.SCRATCH if str(value) == Start.SCRATCH.value else as_path(name, value)
+
+
+def _imputation(name: str, value: object) -> Imputation:
+    require_choice("imputation", str(value), tuple(IMPUTATIONS))
+    return IMPUTATIONS[str(value)]
+
+
+def _device(name: str, value: object) -> str | None:
+    return None if value == "auto" else str(value)
+
+
+#: The options of commands and functions, and how each is read. None always means the default.
+KEYWORDS = {
+    "targets": as_names,
+    "ancestor": as_name,
+    "dataset": as_name,
+    "novel_sounds": as_flag,
+    "preset": as_name,
+    "seed": as_whole_number,
+    "base": _base,
+    "budget": as_number,
+    "ipa_only": as_flag,
+    "impute": _imputation,
+    "device": _device,
+    "compile": as_flag,
+    "clts": as_path,
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All three, as the front ends collect them. The lower layers take only what they need."""
+
+    question: Question = Question()
+    training: Training = Training()
+    runtime: Runtime = Runtime()
+
+    def __post_init__(self) -> None:
+        if self.question.novel_sounds and self.training.preset != "paper":
+            raise FevetError("Novel sounds have no correspondences to check. Use --preset paper.")
+
+    @classmethod
+    def of(cls, **keywords: Any) -> "Settings":
+        """From KEYWORDS as users write them. Here "none" and "auto" stop being strings."""
+        values: dict[str, Any] = {
+            k: KEYWORDS[k](k, value) for k, value in keywords.items() if value is not None
+        }
+        question, training, runtime = (
+            {f.name: values[f.name] for f in fields(part) if f.name in values}
+            for part in (Question, Training, Runtime)
+        )
+        return cls(
+            Question(**question),
+            Training(**training, given=frozenset(training)),
+            Runtime(**runtime),
+        )
+
+    def record(self) -> dict[str, Any]:
+        """The settings as they are stored: file names without the folders of this computer."""
+        question, training, runtime = self.question, self.training, self.runtime
+        base = training.base
+        return {
+            "preset": training.preset,
+            "seed": training.seed,
+            "device": runtime.device or "auto",
+            "base": base.value if isinstance(base, Start) else readable(base.name),
+            "targets": list(question.targets),
+            "ancestor": question.ancestor,
+            "clts": runtime.clts and readable(runtime.clts.name),
+            "dataset": question.dataset,
+            "budget": training.budget,
+            "ipa_only": training.ipa_only,
+            "impute": str(training.impute),
+            "novel_sounds": question.novel_sounds,
+            "compile": runtime.compile,
+        }

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fevet.api.reconstructor import split_options
-from fevet.corpus.sets import Prediction
+from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
 from fevet.formats import log_summary
 from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables

@@ -8,7 +8,8 @@ from typing import Any
 
 import pycldf
 
-from fevet.corpus.sets import CognateSet, Form, Prediction, Query
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats import log_summary, read
@@ -20,7 +21,7 @@ from fevet.formats.text import is_number
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.reading import Reading
-from fevet.settings import Settings
+from fevet.settings import KEYWORDS, Settings
 from fevet.tasks.job import Job
 from fevet.tasks.outputs import check_outputs
 
@@ -29,18 +30,13 @@ def split_options(
     target: str | Sequence[str] | None, options: Mapping[str, Any]
 ) -> tuple[Reading, Settings]:
     """The commands' options, given as keywords."""
-    reading, settings = (
-        {f.name for f in fields(kind)} - {"targets"} for kind in (Reading, Settings)
-    )
+    reading, settings = {f.name for f in fields(Reading)}, KEYWORDS.keys() - {"targets"}
     for name in options.keys() - reading - settings:
         raise TypeError(f"Unknown setting '{name}'. {suggestion(name, reading | settings)}")
     values: dict[str, Any] = dict(options, filters=tuple(dict(options.get("filters", ())).items()))
-    targets = (target,) if isinstance(target, str) else tuple(target or ())
     return (
         Reading(**{name: value for name, value in values.items() if name in reading}),
-        Settings(
-            targets=targets, **{name: value for name, value in values.items() if name in settings}
-        ),
+        Settings.of(targets=target, **{k: value for k, value in values.items() if k in settings}),
     )
 
 
@@ -86,7 +82,7 @@ class Reconstructor:
         log_summary(source)
         self._job = Job(source, chosen, load_model(Path(model)) if model else None)
         self.missing, self.gap = missing, gap
-        self.target = next(iter(self._job.settings.wanted), None)
+        self.target = next(iter(self._job.question.wanted), None)
         #: The other languages, in LingPy's order.
         self.languages = sorted(set(source.corpus.languages) - {self.target}, key=str.lower)
 
@@ -115,7 +111,7 @@ class Reconstructor:
         self._job.fit()
 
     def save(self, path: str | os.PathLike, force: bool = False) -> None:
-        save_model(self._job.predictor.model, Path(path), force)
+        save_model(self._job.applied.model, Path(path), force)
 
     def iter_sequences(
         self, aligned: bool = False
@@ -156,7 +152,7 @@ class Reconstructor:
         """One word, with its probability and ranked alternatives."""
         words = self._present(alignment, languages)
         forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-        return self._job.predictor.predict([Query(CognateSet("?", forms), self._target(target))])[0]
+        return self._job.applied.predict([Query(CognateSet("?", forms), self._target(target))])[0]
 
     def predict(
         self,
@@ -186,11 +182,11 @@ class Reconstructor:
     ) -> list[Prediction]:
         """All gaps in one batched call: those of `target`, the object's target, or everyone's."""
         targets = self._job.targets([target] if isinstance(target, str) else target or ())
-        return self._job.predictor.predict(self._job.queries(targets, gaps, min_witnesses, without))
+        return self._job.applied.predict(self._job.queries(targets, gaps, min_witnesses, without))
 
     def evidence(self, prediction: Prediction) -> list[Evidence]:
         """The correspondences behind each sound of a prediction."""
-        return self._job.predictor.evidence(prediction.query, prediction.segments)
+        return self._job.applied.predictor.explain(prediction.query, prediction.sounds)
 
     def _run(self, predictions: Sequence[Prediction] | None) -> Run:
         if predictions is None:

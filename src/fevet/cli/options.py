@@ -11,11 +11,11 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 
 from fevet.errors import FevetError, readable
-from fevet.settings import IMPUTATIONS, PRESETS, Settings
+from fevet.presets import PRESETS
+from fevet.settings import IMPUTATIONS, KEYWORDS, Settings
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
@@ -123,8 +123,8 @@ def add_settings(parser: Parser) -> None:
     group.add_argument(
         "--preset",
         choices=list(PRESETS),
-        default="default",
-        help="speed against accuracy, or the published method",
+        default=argparse.SUPPRESS,
+        help="speed against accuracy, or the published method (default: default)",
     )
     group.add_argument(
         "--base",
@@ -136,10 +136,16 @@ def add_settings(parser: Parser) -> None:
         "--budget",
         metavar="X",
         type=float,
-        default=1.0,
-        help="train X times as long as the preset says",
+        default=argparse.SUPPRESS,
+        help="train X times as long as the preset says (default: 1)",
     )
-    group.add_argument("--seed", metavar="N", type=int, default=0, help="one seed, one result")
+    group.add_argument(
+        "--seed",
+        metavar="N",
+        type=int,
+        default=argparse.SUPPRESS,
+        help="one seed, one result (default: 0)",
+    )
     group.add_argument("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
     group.add_argument(
         "--clts",
@@ -154,11 +160,16 @@ def add_settings(parser: Parser) -> None:
         help="compile the training step (experimental; meant for CUDA)",
     )
     group = parser.add_argument_group("the paper's variants")
-    group.add_argument("--ipa-only", action="store_true", help="read symbols, not features")
+    group.add_argument(
+        "--ipa-only",
+        action="store_true",
+        default=argparse.SUPPRESS,
+        help="read symbols, not features",
+    )
     group.add_argument(
         "--impute",
-        choices=IMPUTATIONS,
-        default="none",
+        choices=list(IMPUTATIONS),
+        default=argparse.SUPPRESS,
         help="predict missing reflexes before reconstructing",
     )
     group.add_argument(
@@ -169,13 +180,14 @@ def add_settings(parser: Parser) -> None:
 
 
 def get_settings(args: Arguments) -> Settings:
-    """The settings, with the device checked before any data is read."""
-    from fevet.neural.devices import resolve_device
+    """The settings, with a named device checked before any data is read."""
+    renamed = {"targets": "target", "clts": "clts_folder"}
+    settings = Settings.of(**{k: getattr(args, renamed.get(k, k), None) for k in KEYWORDS})
+    if settings.runtime.device not in (None, "cpu"):
+        from fevet.neural.devices import resolve_device
 
-    resolve_device(args.device)
-    values = {f.name: getattr(args, f.name) for f in fields(Settings) if hasattr(args, f.name)}
-    targets = tuple(getattr(args, "target", None) or ())
-    return Settings(**values, targets=targets, clts=args.clts_folder)
+        resolve_device(settings.runtime.device)
+    return settings
 
 
 def add_witnesses(parser: Parser, least: int) -> None:

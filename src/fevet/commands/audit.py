@@ -31,9 +31,9 @@ def register(parser: cli.Parser) -> None:
 def run(args: cli.Arguments) -> None:
     from fevet.formats import log_summary, read
     from fevet.model.storage import load_model
-    from fevet.model.training import require_cognates
     from fevet.report.page import report
     from fevet.tasks.audit import audit, audit_table, explained
+    from fevet.tasks.checks import require_cognates
     from fevet.tasks.job import Job
     from fevet.tasks.outputs import check_outputs
     from fevet.util.writing import write_file

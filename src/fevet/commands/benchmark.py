@@ -101,7 +101,7 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.evaluation.benchmark.experiment import Experiment
+    from fevet.evaluation.benchmark.experiment import Experiment, Pretraining
     from fevet.evaluation.benchmark.scores import benchmark_tables, own_outcomes, released_outcomes
     from fevet.evaluation.error_analysis import ErrorAnalysis
     from fevet.evaluation.export import export
@@ -117,7 +117,9 @@ def run(args: cli.Arguments) -> None:
         args.task,
         settings,
         args.system,
-        args.pretraining or ("shipped" if settings.recipe.shipped_base else "paper"),
+        Pretraining(
+            args.pretraining or ("shipped" if settings.training.recipe().shipped_base else "paper")
+        ),
         args.pretraining_budget,
         not args.no_fine_tuning,
         args.zero_shot,
@@ -140,7 +142,10 @@ def run(args: cli.Arguments) -> None:
             unit: outcomes for unit, outcomes in results.items() if unit.proportion == proportion
         }
         outcomes = [outcome for found in own.values() for outcome in found]
-        calibration, errors = calibration_tables(outcomes), ErrorAnalysis(outcomes, settings.clts)
+        calibration, errors = (
+            calibration_tables(outcomes),
+            ErrorAnalysis(outcomes, settings.runtime.clts),
+        )
         tables = benchmark_tables(own, args.task, args.zero_shot) + calibration
         export(folder / f"analysis-{proportion:g}", tables, errors, args.plot_format, force=True)
         extra = calibration * args.calibration + errors.tables() * args.errors

@@ -65,16 +65,23 @@ def _held_out(args: cli.Arguments) -> "Comparison":
     source = read(args.data, get_reading(args))
     log_summary(source)
     job = Job(source, settings)
-    corpus, settings = job.corpus, job.settings
+    corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
     if args.folds is None:
-        splits = [hold_out(corpus, args.test_size, settings.seed, settings.wanted)]
+        splits = [hold_out(corpus, args.test_size, seed, wanted)]
     else:
-        splits = folds(corpus, args.folds, settings.seed, settings.wanted)
+        splits = folds(corpus, args.folds, seed, wanted)
     everyone = args.report or args.baselines is not None
     baselines = args.baselines or (list(BASELINES) if everyone else [])
     without = [job.language(name) for name in args.without]
     return cross_validate(
-        splits, settings, baselines, without, args.min_witnesses, bool(args.report)
+        splits,
+        job.question,
+        job.training,
+        job.runtime,
+        baselines,
+        without,
+        args.min_witnesses,
+        bool(args.report),
     )
 
 

@@ -102,7 +102,7 @@ def run(args: cli.Arguments) -> None:
     result = job.run(predictions, targets)
 
     explain = predictions and (args.report or args.evidence)
-    items = explained(predictions, job.predictor, source.corpus) if explain else []
+    items = explained(predictions, job.applied.predictor, source.corpus) if explain else []
     contents = {}
     if args.table:
         contents[args.table] = prediction_table(predictions, result.method)

@@ -21,27 +21,32 @@ def register(parser: cli.Parser) -> None:
 def run(args: cli.Arguments) -> None:
     from fevet.formats import log_summary, read
     from fevet.model.storage import save_model
-    from fevet.model.training import (
-        distinctly_named,
-        fit,
-        report_symbols,
-        require_cognates,
-        resolved,
-    )
+    from fevet.model.training import fit
     from fevet.phonology.features import Sounds
+    from fevet.tasks.checks import distinctly_named, report_symbols, require_cognates, resolved
     from fevet.tasks.outputs import check_files
     from fevet.util.writing import beside, remove
 
     settings = cli.get_settings(args)
     sources = [read(path, get_reading(args)) for path in args.data]
     check_files([args.output], [path for source in sources for path in source.files], args.force)
-    features = Sounds(settings.clts)
+    features = Sounds(settings.runtime.clts)
     for source in sources:
         log_summary(source)
         require_cognates(source)
         report_symbols(source.corpus, features)
     corpora = distinctly_named(sources)
     checkpoint = beside(args.output, "checkpoint")
-    save_model(fit(corpora, resolved(settings, corpora), checkpoint), args.output, args.force)
+    save_model(
+        fit(
+            corpora,
+            resolved(settings.question, corpora),
+            settings.training,
+            settings.runtime,
+            checkpoint,
+        ),
+        args.output,
+        args.force,
+    )
     remove(checkpoint)
     cli.log.info("Wrote the model %s, of %s.", args.output, ", ".join(c.name for c in corpora))

@@ -1,17 +1,19 @@
-"""The data that every layer passes: forms, cognate sets, queries and predictions."""
+"""The data that every layer passes: forms, cognate sets, queries and the corpus."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from fevet.errors import FevetError, readable, suggestion
+from fevet.errors import FevetError, listing, readable, suggestion
 from fevet.phonology.notation import Word
 
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000
 MAX_LANGUAGES = 2_000
 MAX_FILE_BYTES = 500 * 2**20
+_PROTO = re.compile("(pre.?)?proto", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class CognateSet:
         return best
 
     @cached_property
+    def words(self) -> frozenset[tuple[str, Word]]:
+        """What the set says, whatever its ID: each language with its word."""
+        return frozenset((language, form.sounds) for language, form in self.witnesses.items())
+
+    @cached_property
     def concept(self) -> str:
         """The concept of most witnesses, the earliest among equals."""
         votes = Counter(
@@ -83,42 +90,6 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Alternative:
-    """A word, spelled as in the dataset, and the probability that it is the right one."""
-
-    segments: tuple[str, ...]
-    probability: float
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A predicted word. It is never an attested one."""
-
-    query: Query = field(repr=False)
-    segments: tuple[str, ...]
-    #: The probability that the whole word is right.
-    probability: float
-    #: Other words, the most probable first.
-    alternatives: tuple[Alternative, ...] = ()
-    #: For each segment: the sounds that may stand there ("-" for none), with their shares.
-    sound_alternatives: tuple[tuple[tuple[str, float], ...], ...] = ()
-    #: Reasons for doubt, in plain words.
-    warnings: tuple[str, ...] = ()
-
-    @property
-    def language(self) -> str:
-        return self.query.language
-
-    @property
-    def cognateset_id(self) -> str:
-        return self.query.cognates.id
-
-    @property
-    def concept(self) -> str:
-        return self.query.cognates.concept
-
-
-@dataclass(frozen=True)
 class Corpus:
     """A dataset as fevet understands it, whatever its format."""
 
@@ -142,6 +113,12 @@ class Corpus:
         """The sets that can teach something: those with two or more languages."""
         return tuple(cognates for cognates in self.sets if len(cognates.witnesses) > 1)
 
+    @cached_property
+    def attested(self) -> tuple[str, ...]:
+        """The languages that training can learn something about."""
+        seen = {language for cognates in self.informative for language in cognates.witnesses}
+        return tuple(language for language in self.languages if language in seen)
+
     def gloss(self, concept: str) -> str:
         return self.glosses.get(concept, concept)
 
@@ -149,15 +126,27 @@ class Corpus:
         spelling = self.spellings.get(form.language, {})
         return [spelling.get(sound, sound) for sound in form.sounds]
 
+    def named(self, name: str) -> list[str]:
+        """The language with this ID, or else all that have this name."""
+        if name in self.languages:
+            return [name]
+        return [id_ for id_, full in self.language_names.items() if full == name]
+
     def language(self, name: str) -> str:
         """The ID of a language, given its ID or an unambiguous name."""
-        if name in self.languages:
-            return name
-        named = [id_ for id_, full in self.language_names.items() if full == name]
-        if len(named) == 1:
-            return named[0]
-        known = [*self.languages, *self.language_names.values()]
-        raise FevetError(f"{self.name} has no language '{name}'. {suggestion(name, known)}")
+        found = self.named(name)
+        if len(found) > 1:
+            raise FevetError(
+                f"Several languages are called '{name}'. Choose from {listing(found)}."
+            )
+        if not found:
+            known = [*self.languages, *self.language_names.values()]
+            raise FevetError(f"{self.name} has no language '{name}'. {suggestion(name, known)}")
+        return found[0]
+
+    def is_proto(self, language: str) -> bool:
+        """Whether its ID or its name says that a language is reconstructed."""
+        return any(map(_PROTO.match, (language, self.language_names.get(language, ""))))
 
     def without(self, languages: Iterable[str]) -> "Corpus":
         """The corpus with every form of these languages hidden. They stay in `languages`."""

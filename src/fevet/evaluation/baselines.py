@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 
 from fevet.corpus.sets import Corpus, Query, Word
+from fevet.correspondences.evidence import Evidence
 from fevet.model.choosing import least_expected_distance
+from fevet.model.predictor import Proposal
 from fevet.phonology.notation import to_word
 from fevet.util.progress import progress
 from fevet.util.quiet import quiet_lingpy
@@ -54,15 +56,32 @@ def _lingrex(system: str, training: Corpus, target: str) -> Callable[[Query], Wo
     return predict
 
 
-def baseline(system: str, training: Corpus, queries: Sequence[Query]) -> list[Word]:
-    if system == "typical":
-        return [typical_witness(query) for query in queries]
-    words: dict[int, Word] = {}
-    with progress(system, len(queries), "word") as bar, quiet_lingpy():
-        for target in dict.fromkeys(query.language for query in queries):
-            predict = _lingrex(system, training, target)
-            for i, query in enumerate(queries):
-                if query.language == target:
-                    words[i] = predict(query)
-                    bar.update()
-    return [words[i] for i in range(len(queries))]
+class Baseline:
+    """A system that gives one word and no reasons. It puts all its probability on that word."""
+
+    def __init__(self, system: str, training: Corpus) -> None:
+        self._system, self._training = system, training
+
+    def _for_target(self, target: str) -> Callable[[Query], Word]:
+        typical = self._system == "typical"
+        return typical_witness if typical else _lingrex(self._system, self._training, target)
+
+    def propose(self, queries: Sequence[Query]) -> list[Proposal]:
+        words: dict[int, Word] = {}
+        with progress(self._system, len(queries), "word") as bar, quiet_lingpy():
+            for target in dict.fromkeys(query.language for query in queries):
+                predict = self._for_target(target)
+                for i, query in enumerate(queries):
+                    if query.language == target:
+                        words[i] = predict(query)
+                        bar.update()
+        return [Proposal([words[i]], np.ones(1), 0) for i in range(len(queries))]
+
+    def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
+        return [
+            np.array([0.0 if word == proposal.word else -np.inf for word in own])
+            for proposal, own in zip(self.propose(queries), words, strict=True)
+        ]
+
+    def explain(self, query: Query, word: Word) -> list[Evidence]:
+        return []

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field, replace
 from fevet.corpus.sets import Form, Query
 from fevet.corpus.splits import Split
 from fevet.errors import FevetError
-from fevet.evaluation.baselines import baseline
+from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.outcomes import Outcome, overall
-from fevet.model.predicting import Predictor
-from fevet.model.training import attested, fit
+from fevet.model.training import learn
 from fevet.report.items import Item, explained
 from fevet.report.tables import Table
-from fevet.settings import BASELINES, Settings
+from fevet.settings import BASELINES, Question, Runtime, Training
 
 log = logging.getLogger("fevet")
 
@@ -43,7 +42,9 @@ class Comparison:
 
 def cross_validate(
     splits: Sequence[Split],
-    settings: Settings,
+    question: Question,
+    training: Training,
+    runtime: Runtime,
     baselines: Sequence[str] = (),
     without: Sequence[str] = (),
     min_witnesses: int = 1,
@@ -51,11 +52,11 @@ def cross_validate(
 ) -> Comparison:
     result = Comparison(baselines={system: [] for system in baselines})
     for number, split in enumerate(splits, 1):
-        training = split.training
-        known = {*attested(training), settings.ancestor}
+        seen = split.training
+        known = {*seen.attested, question.ancestor}
         asked = [
             (Query(query.cognates.without(without), query.language), gold)
-            for query, gold in split.items(settings.wanted)
+            for query, gold in split.items(question.wanted)
         ]
         items = [
             (q, gold)
@@ -66,7 +67,7 @@ def cross_validate(
             "Split %d of %d: training on %d sets, testing %d words.",
             number,
             len(splits),
-            len(training.informative),
+            len(seen.informative),
             len(items),
         )
         if len(items) < len(asked):
@@ -74,25 +75,23 @@ def cross_validate(
                 "%d more have too few witnesses, or a language that training lacks.",
                 len(asked) - len(items),
             )
-        if not items or not training.informative:
+        if not items or not seen.informative:
             continue
         queries = [query for query, _ in items]
-        model = fit(
-            [training], replace(settings, targets=tuple(t for t in settings.targets if t in known))
-        )
-        predictor = Predictor(model, training, replace(settings, dataset=None))
-        predictions = predictor.predict(queries)
+        learnable = tuple(target for target in question.targets if target in known)
+        model = learn(seen, replace(question, targets=learnable), training, runtime)
+        predictions = model.predict(queries)
         if explain:
-            answers = [training.spelled(Form("", query.language, gold)) for query, gold in items]
-            result.items += explained(predictions, predictor, training, answers)
+            answers = [seen.spelled(Form("", query.language, gold)) for query, gold in items]
+            result.items += explained(predictions, model.predictor, seen, answers)
         result.fevet += [
             Outcome.of(p, gold) for p, (_, gold) in zip(predictions, items, strict=True)
         ]
         for system in baselines:
             result.baselines[system] += [
-                Outcome(query.cognates.id, query.language, word, gold)
-                for word, (query, gold) in zip(
-                    baseline(system, training, queries), items, strict=True
+                Outcome(query.cognates.id, query.language, proposal.word, gold)
+                for proposal, (query, gold) in zip(
+                    Baseline(system, seen).propose(queries), items, strict=True
                 )
             ]
     if not result.fevet:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from fevet.corpus.sets import Prediction, Word
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Word
 from fevet.evaluation.metrics import Scores, mean, score
-from fevet.phonology.notation import to_word
 from fevet.report.tables import Table
 
 _BINS = 10
@@ -26,11 +26,11 @@ class Outcome:
 
     @classmethod
     def of(cls, prediction: Prediction, gold: Word, family: str = "") -> "Outcome":
-        alternatives = tuple(to_word(other.segments) for other in prediction.alternatives)
+        alternatives = tuple(other.sounds for other in prediction.alternatives)
         return cls(
             prediction.cognateset_id,
             prediction.language,
-            to_word(prediction.segments),
+            prediction.sounds,
             gold,
             prediction.probability,
             alternatives,

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from fevet.corpus.sets import Prediction
+from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
 from fevet.formats.source import format_alternatives, format_probability
 from fevet.formats.text import read_sheet, tidy

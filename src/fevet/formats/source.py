@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from fevet.corpus.sets import Corpus, Prediction, Word
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.formats.entries import Entry, Notes
 from fevet.formats.text import tidy

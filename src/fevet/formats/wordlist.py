@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
-from fevet.corpus.sets import Prediction
+from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
 from fevet.formats.entries import (
     BY_CONCEPT,

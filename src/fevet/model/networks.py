@@ -1,33 +1,41 @@
-"""Training a model on one or more corpora."""
+"""Training the Transformers of a model."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 
 from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER, load_model
-from fevet.model.trained import Model
+from fevet.model.trained import Model, Weights
 from fevet.neural.adapting import adapted
 from fevet.neural.batches import Sampler
 from fevet.neural.devices import resolve_device
-from fevet.neural.network import Network, new_network
+from fevet.neural.network import Network, network_from, new_network, weights_of
 from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
 from fevet.phonology.features import Sounds
-from fevet.settings import Preset, Settings
+from fevet.presets import Preset
+from fevet.settings import Question, Runtime, Settings, Start, Training
 
 
-def starting_point(settings: Settings, recipe: Preset) -> Model | None:
-    if settings.base is None:
-        return load_model(SHIPPED_BASE) if recipe.shipped_base else None
-    if str(settings.base) == "none":
-        return None
-    base = load_model(Path(settings.base))
-    if settings.ipa_only and base.networks[0].architecture.inputs != "symbols":
-        raise FevetError(f"{settings.base} reads features. With --ipa-only, use --base none.")
+def built(model: Model, weights: Weights) -> Network:
+    """One of a model's networks."""
+    assert model.architecture, "a model with weights has their shape"
+    return network_from(weights, model.architecture, model.vocabulary)
+
+
+def starting_point(training: Training, recipe: Preset) -> Model | None:
+    if isinstance(training.base, Start):
+        shipped = training.base is Start.USUAL and recipe.shipped_base
+        return load_model(SHIPPED_BASE) if shipped else None
+    base = load_model(training.base)
+    if not base.architecture:
+        raise FevetError(f"{training.base} holds no Transformer to start from. Leave out --base.")
+    if training.ipa_only and base.architecture.inputs != "symbols":
+        raise FevetError(f"{training.base} reads features. With --ipa-only, use --base none.")
     return base
 
 
@@ -41,35 +49,45 @@ def _rows_in_base(
 
 def fit_networks(
     corpora: Sequence[Corpus],
-    settings: Settings,
     recipe: Preset,
+    question: Question = Question(),
+    training: Training = Training(),
+    runtime: Runtime = Runtime(),
     ancestors: Collection[Language] = (),
     checkpoint: Path | None = None,
 ) -> Model:
     """Train the recipe's networks, from the base model if there is one."""
-    device = resolve_device(settings.device)
-    features = Sounds(settings.clts)
-    base = starting_point(settings, recipe)
+    device = resolve_device(runtime.device)
+    features = Sounds(runtime.clts)
+    base = starting_point(training, recipe)
     vocabulary = Vocabulary.of(corpora, ancestors, features)
-    targets = [(corpus.name, id_) for corpus in corpora for id_ in settings.wanted]
-    schedule = (recipe.fine_tuning if base else recipe.from_scratch).scaled(settings.budget)
+    targets = [(corpus.name, id_) for corpus in corpora for id_ in question.wanted]
+    schedule = (recipe.fine_tuning if base else recipe.from_scratch).scaled(training.budget)
     sampler = Sampler(corpora, vocabulary, schedule, targets)
     networks: list[Network] = []
     for member in range(recipe.members):
-        seed = settings.seed + member * 2**32
+        seed = training.seed + member * 2**32
         if base:
-            rows = _rows_in_base(base, corpora, vocabulary, settings.dataset)
-            start = base.networks[member % len(base.networks)]
+            rows = _rows_in_base(base, corpora, vocabulary, question.dataset)
+            start = built(base, base.networks[member % len(base.networks)])
             network = adapted(start, base.vocabulary, vocabulary, rows)
         else:
             network = new_network(recipe.architecture, vocabulary, seed)
         own = checkpoint and checkpoint / f"network{member}"
-        train(network, sampler, seed, device, own, settings.compile)
+        train(network, sampler, seed, device, own, runtime.compile)
         networks.append(network)
     record = {
         "fevet": __version__,
-        "settings": settings.record(),
+        "settings": Settings(question, training, runtime).record(),
         "features": features.origin,
     }
     ranker = load_file(SHIPPED_RANKER) if recipe.check else {}
-    return Model(networks, vocabulary, list(corpora), recipe.beam, ranker, record=record)
+    return Model(
+        vocabulary,
+        list(corpora),
+        recipe.beam,
+        networks[0].architecture,
+        [*map(weights_of, networks)],
+        ranker,
+        record=record,
+    )

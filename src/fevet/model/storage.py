@@ -8,17 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
-from torch import Tensor
+from safetensors.numpy import load_file, save
 
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.errors import FevetError
-from fevet.model.trained import Model
-from fevet.neural.network import Network, new_network
+from fevet.model.trained import Model, Weights
 from fevet.neural.vocabulary import Vocabulary
-from fevet.settings import Architecture
+from fevet.presets import Architecture
 from fevet.util.writing import write_file
 
 FORMAT_VERSION = 1
@@ -29,10 +26,10 @@ _KEY = "fevet"
 _RETRAIN = "Copy it again, or make a new one with fevet.train."
 
 
-def _checksum(content: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> str:
+def _checksum(content: Mapping[str, Any], tensors: Weights) -> str:
     digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
     for name in sorted(tensors):
-        digest.update(name.encode() + tensors[name].numpy().tobytes())
+        digest.update(name.encode() + tensors[name].tobytes())
     return digest.hexdigest()
 
 
@@ -40,20 +37,20 @@ def save_model(model: Model, path: Path, force: bool = False, half: bool = False
     """Write a model. `half` stores the networks in 16 bits, which changes them slightly."""
     vocabulary = model.vocabulary
     tensors = {
-        "vectors": torch.from_numpy(vocabulary.vectors),
-        "counts": torch.from_numpy(vocabulary.counts),
+        "vectors": vocabulary.vectors,
+        "counts": vocabulary.counts,
         **{f"ranker/{name}": tensor for name, tensor in model.ranker.items()},
     }
     networks = {f"network{i}": network for i, network in enumerate(model.networks)}
     for owner, network in (
         networks | ({"imputer": model.imputer} if model.imputer else {})
     ).items():
-        for name, tensor in network.state_dict().items():
-            tensors[f"{owner}/{name}"] = tensor.half() if half else tensor
-    tensors = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
+        for name, tensor in network.items():
+            tensors[f"{owner}/{name}"] = tensor.astype(np.float16) if half else tensor
+    tensors = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
     content = {
         "format_version": FORMAT_VERSION,
-        "architecture": asdict(model.networks[0].architecture),
+        "architecture": model.architecture and asdict(model.architecture),
         "networks": len(networks),
         "beam": model.beam,
         "record": model.record,
@@ -90,7 +87,7 @@ def load_model(path: Path) -> Model:
     if not path.is_file():
         raise FevetError(f"There is no model file {path}. Check the path, or run fevet.train.")
     try:
-        with safe_open(path, "pt") as file:
+        with safe_open(path, "np") as file:
             metadata = file.metadata() or {}
         if _KEY not in metadata:
             raise FevetError(f"{path} is some other program's model. Make one with fevet.train.")
@@ -110,32 +107,26 @@ def load_model(path: Path) -> Model:
         raise FevetError(f"{path} is damaged or not a fevet model ({error}). {_RETRAIN}") from error
 
 
-def _model(content: dict[str, Any], tensors: dict[str, Tensor]) -> Model:
+def _model(content: dict[str, Any], tensors: Weights) -> Model:
     vocabulary = Vocabulary(
         tuple(content["sounds"]),
-        tensors["vectors"].numpy().copy(),
+        tensors["vectors"],
         tuple((dataset, id_) for dataset, id_ in content["languages"]),
         np.array(content["ancestors"]),
-        tensors["counts"].numpy().copy(),
+        tensors["counts"],
     )
 
-    def owned(owner: str) -> dict[str, Tensor]:
+    def owned(owner: str) -> Weights:
         prefix = f"{owner}/"
-        return {
-            k.removeprefix(prefix): t.clone() for k, t in tensors.items() if k.startswith(prefix)
-        }
-
-    def network(owner: str) -> Network:
-        result = new_network(Architecture(**content["architecture"]), vocabulary, seed=0)
-        result.load_state_dict(owned(owner))
-        return result
+        return {k.removeprefix(prefix): t for k, t in tensors.items() if k.startswith(prefix)}
 
     return Model(
-        [network(f"network{i}") for i in range(content["networks"])],
         vocabulary,
         [_corpus_from_json(stored) for stored in content["datasets"]],
         content["beam"],
+        content["architecture"] and Architecture(**content["architecture"]),
+        [owned(f"network{i}") for i in range(content["networks"])],
         owned("ranker"),
-        network("imputer") if owned("imputer") else None,
+        owned("imputer") or None,
         content["record"],
     )

@@ -4,28 +4,38 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from torch import Tensor
+import numpy as np
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
-from fevet.neural.network import Network
 from fevet.neural.vocabulary import Vocabulary
+from fevet.presets import Architecture
+
+#: A network's arrays by name. The network itself is built when something needs it.
+Weights = dict[str, np.ndarray]
 
 
 @dataclass
 class Model:
-    #: One network, or the members of an ensemble.
-    networks: list[Network]
+    """Plain data: holding, storing and pickling one needs no torch."""
+
     vocabulary: Vocabulary
     #: The training sets, from which the correspondences are counted. A base model has none.
     corpora: list[Corpus]
     beam: int
+    #: The shape of the Transformers, if there are any.
+    architecture: Architecture | None = None
+    #: No Transformer, one, or the members of an ensemble.
+    networks: list[Weights] = field(default_factory=list)
     #: The weights that rank candidates by their correspondences. Without them there is no check.
-    ranker: dict[str, Tensor] = field(default_factory=dict)
+    ranker: Weights = field(default_factory=dict)
     #: The network that fills in missing witnesses before a prediction, if that was asked for.
-    imputer: Network | None = None
+    imputer: Weights | None = None
     #: How the model was made: the version, the settings and the origin of the feature vectors.
     record: dict[str, Any] = field(default_factory=dict)
+
+    def corpus(self, dataset: str) -> Corpus:
+        return next(corpus for corpus in self.corpora if corpus.name == dataset)
 
     def languages(self, dataset: str) -> list[str]:
         return [id_ for name, id_ in self.vocabulary.languages[1:] if name == dataset]

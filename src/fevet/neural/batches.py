@@ -12,7 +12,7 @@ from torch import Tensor
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.neural.network import Rows
 from fevet.neural.vocabulary import END, HIDDEN, PAD, Language, Vocabulary
-from fevet.settings import Schedule
+from fevet.presets import Schedule
 
 ROW_LENGTH = 96
 #: Further shapes of one language in one set add little but noise.
@@ -139,6 +139,11 @@ class Sampler:
         self._weights = np.ones(len(vocabulary.languages), dtype=np.float32)
         if not self.targets_only:
             self._weights[list(self.targets)] = schedule.target_weight
+
+    def identity(self) -> object:
+        """Everything that the batches depend on, apart from chance."""
+        roles, vectors = self.vocabulary.ancestors.tolist(), self.vocabulary.vectors.tolist()
+        return self.sets, self.draws.tolist(), self.schedule, sorted(self.targets), roles, vectors
 
     def _members(self, dataset: str, cognates: CognateSet) -> list[Member]:
         sound, language = self.vocabulary.sound_index, self.vocabulary.language_index

@@ -8,9 +8,9 @@ import torch
 from fevet.errors import FevetError
 
 
-def resolve_device(name: str) -> torch.device:
-    """The device for `auto`, `cpu`, `cuda`, `cuda:N` or `mps`."""
-    if name == "auto":
+def resolve_device(name: str | None) -> torch.device:
+    """The device for `cpu`, `cuda`, `cuda:N` or `mps`. None takes a GPU if there is one."""
+    if name is None:
         if torch.cuda.is_available():
             return torch.device("cuda")
         return torch.device("mps" if torch.backends.mps.is_available() else "cpu")

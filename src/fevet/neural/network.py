@@ -1,5 +1,6 @@
 """The Feature Vector Transformer of Wientzek (2025), on packed rows of words."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from fevet.neural.layers import (
 )
 from fevet.neural.vocabulary import END, HIDDEN, NEW, PAD, Vocabulary
 from fevet.phonology.features import FEATURES
-from fevet.settings import Architecture
+from fevet.presets import Architecture
 
 VALUES = 5
 HEAD_DROPOUT = 0.5
@@ -199,6 +200,19 @@ def one_hot(values: Tensor) -> Tensor:
 
 def _equal(queries: Tensor, keys: Tensor) -> Tensor:
     return queries.unsqueeze(2) == keys.unsqueeze(1)
+
+
+def weights_of(network: nn.Module) -> dict[str, np.ndarray]:
+    """A copy of the weights that can be stored, pickled and read without torch."""
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
+
+def network_from(
+    weights: Mapping[str, np.ndarray], architecture: Architecture, vocabulary: Vocabulary
+) -> Network:
+    network = new_network(architecture, vocabulary, seed=0)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return network
 
 
 def new_network(architecture: Architecture, vocabulary: Vocabulary, seed: int) -> Network:

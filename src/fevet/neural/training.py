@@ -17,7 +17,7 @@ from fevet.neural.network import Network
 from fevet.neural.optimiser import AdamW, Muon, optimisers
 from fevet.neural.vocabulary import PAD
 from fevet.neural.workers import Workers, workers
-from fevet.settings import Schedule
+from fevet.presets import Schedule
 from fevet.util.progress import progress
 
 #: Randomness is seeded anew after this many steps, so that a run can resume there exactly.
@@ -120,7 +120,7 @@ def train(
     with ExitStack() as stack:
         stack.enter_context(torch.random.fork_rng([device] if device.type == "cuda" else []))
         trainer = Trainer(network, schedule, device, compile, stack.enter_context(workers(device)))
-        saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.sets, schedule, seed))
+        saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.identity(), seed))
         done = saved.restore() if saved else 0
         bar = stack.enter_context(progress("training", steps, "step", done))
         for start in range(done, steps, CHUNK):

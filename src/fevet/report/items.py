@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fevet.corpus.sets import Alternative, Corpus, Prediction
+from fevet.corpus.predictions import Alternative, Prediction
+from fevet.corpus.sets import Corpus
 from fevet.correspondences.evidence import Evidence
-from fevet.model.predicting import Predictor
+from fevet.model.predictor import Predictor
 from fevet.util.progress import progress
 
 
@@ -62,7 +63,7 @@ def explained(
     with progress("evidence", len(predictions), "word") as bar:
         # Language by language, since the predictor keeps only a few targets' counts.
         for i, p in sorted(enumerate(predictions), key=lambda pair: pair[1].language):
-            evidence = predictor.evidence(p.query, p.segments)
+            evidence = predictor.explain(p.query, p.sounds)
             items[i] = Item.of(p, corpus, evidence, attested[i] if attested else ())
             bar.update()
     return [items[i] for i in range(len(items))]

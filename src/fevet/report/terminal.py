@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from fevet.corpus.sets import Corpus, Prediction
+from fevet.corpus.predictions import Prediction, shown
+from fevet.corpus.sets import Corpus
 from fevet.errors import listing
 from fevet.report.items import Item
 from fevet.report.tables import Table
-
-
-def shown(segments: Sequence[str]) -> str:
-    """A predicted word, which always carries a star."""
-    return "*" + " ".join(segments)
 
 
 def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:

@@ -1,25 +1,24 @@
 """Ranking attested forms by how badly they fit their cognate sets."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
-from rapidfuzz.distance import Hamming
 
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import folds
-from fevet.correspondences.candidates import checking, suggestions
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
-from fevet.model.choosing import least_expected_distance
-from fevet.model.predicting import Predictor
-from fevet.model.training import fit
+from fevet.model.applied import AppliedModel
+from fevet.model.choosing import sound_shares
+from fevet.model.predictor import Predictor, Proposal
+from fevet.model.training import learn
 from fevet.phonology.notation import GAP
 from fevet.report.items import Item
 from fevet.report.tables import Table
-from fevet.settings import Settings
+from fevet.settings import Question, Runtime, Training
 from fevet.tasks.job import Job
 from fevet.util.progress import progress
 
@@ -43,93 +42,89 @@ class Finding:
         return float(np.logaddexp(self.slip, self.stranger))
 
 
-def _judge(
-    predictor: Predictor, target: str, cases: Sequence[tuple[Query, Form]]
-) -> Iterator[Finding]:
-    """Rank each form among what was expected, and among its own one-sound corrections."""
-    counts, queries = predictor.counts(target), [query for query, _ in cases]
-    words = [form.sounds for _, form in cases]
-    witnesses = [checking(counts, predictor.witnesses(query)) for query in queries]
-    also = [
-        [word, *mended]
-        for word, mended in zip(words, suggestions(counts, witnesses, words), strict=True)
+def _corrections(word: Word, proposal: Proposal) -> list[tuple[int, Word]]:
+    """The word with one sound replaced by what the proposed words have there, and its position."""
+    return [
+        (i, (*word[:i], sound, *word[i + 1 :]))
+        for i, options in enumerate(sound_shares(word, proposal.words, proposal.shares))
+        for sound, _ in options[:3]
+        if sound not in (word[i], GAP)
     ]
-    shortlist = predictor.shortlist(target, queries, also)
-    measures, first = shortlist.measures, 0
-    for (query, form), options, shares in zip(
-        cases, shortlist.words, predictor.rank(shortlist)[0], strict=True
+
+
+def _judge(
+    model: AppliedModel, sets: Sequence[CognateSet], targets: Sequence[str]
+) -> list[Finding]:
+    """Weigh each form against its own one-sound corrections, and against a word drawn by lot."""
+    known = set(model.training.attested) & set(targets or model.languages)
+    cases = [(Query(s, f.language), f) for s in sets for f in s.forms if f.language in known]
+    queries, predictor = [query for query, _ in cases], model.predictor
+    usage: dict[str, Counter[str]] = defaultdict(Counter)
+    for cognates in model.training.sets:
+        for form in cognates.forms:
+            usage[form.language].update((*form.sounds, ""))
+    proposals = predictor.propose(queries)
+    mended = [_corrections(f.sounds, p) for (_, f), p in zip(cases, proposals, strict=True)]
+    words = [[f.sounds, *(w for _, w in own)] for (_, f), own in zip(cases, mended, strict=True)]
+    findings = []
+    for (query, form), proposal, corrections, scores in zip(
+        cases, proposals, mended, predictor.score(queries, words), strict=True
     ):
-        word, own = form.sounds, options.index(form.sounds)
-        network, _, alone, _, in_context = (
-            3 * measures.slots[measures.slot_candidate == first + own, :5].T
-        )
-        first += len(options)
+        word, counts = form.sounds, usage[form.language]
+        by_lot = np.array([counts[sound] + 1 for sound in (*word, "")]) / (counts.total() + 1)
         # A slip puts a random sound of the language in one random place.
         odds = np.zeros(len(word))
-        for other, share in zip(options, shares, strict=True):
-            if len(other) == len(word) and Hamming.distance(other, word) == 1:
-                odds[next(i for i, sound in enumerate(word) if sound != other[i])] += share
-        odds *= np.exp(alone[:-1] / 2) / (shares[own] + 1e-30) / len(word)
-        yield Finding(
-            query,
-            form,
-            options[least_expected_distance(options, shares)],
-            float(np.log(odds.sum() + 1e-9)),
-            float((in_context - network).sum()),
-            int(odds.argmax() if odds.any() else network[:-1].argmin()),
-            predictor,
+        np.add.at(odds, [i for i, _ in corrections], np.exp(scores[1:] - scores[0]))
+        odds *= np.sqrt(by_lot[:-1]) / len(word)
+        slip, stranger = np.log(odds.sum() + 1e-9), np.log(by_lot).sum() - scores[0]
+        findings.append(
+            Finding(
+                query,
+                form,
+                proposal.word,
+                float(slip),
+                float(stranger),
+                int(odds.argmax()),
+                predictor,
+            )
         )
+    return findings
 
 
-def _judge_sets(
-    predictor: Predictor, sets: Sequence[CognateSet], targets: Sequence[str]
+def cross_audit(
+    corpus: Corpus, count: int, question: Question, training: Training, runtime: Runtime
 ) -> list[Finding]:
-    known = set(predictor.lexicon.languages) & set(targets or predictor.languages)
-    cases = [
-        (Query(s, form.language), form) for s in sets for form in s.forms if form.language in known
-    ]
-    queries = [query for query, _ in cases]
-    return predictor.in_batches("auditing", queries, partial(_judge, predictor), cases)
-
-
-def cross_audit(corpus: Corpus, job_settings: Settings, count: int) -> list[Finding]:
     """Judge each part of the sets by a model that was trained on the others."""
     findings = []
-    for number, split in enumerate(folds(corpus, count, job_settings.seed, job_settings.wanted), 1):
+    everyone = Question(ancestor=question.ancestor, dataset=question.dataset)
+    for number, split in enumerate(folds(corpus, count, training.seed, question.wanted), 1):
         log.info(
             "Part %d of %d: training on %d sets.", number, count, len(split.training.informative)
         )
         if split.training.informative:
-            settings = replace(job_settings, targets=())
-            predictor = Predictor(
-                fit([split.training], settings), corpus, replace(settings, dataset=None)
-            )
-            findings += _judge_sets(predictor, split.held_out, job_settings.wanted)
+            model = learn(split.training, everyone, training, runtime)
+            findings += _judge(model, split.held_out, question.wanted)
     return findings
 
 
 def audit(job: Job, count: int) -> list[Finding]:
     """Every form that has witnesses, the most suspect first."""
-    corpus, settings = job.corpus, job.settings
-    if not (job.model.ranker if job.model else settings.recipe.check):
+    corpus = job.corpus
+    if not (job.model.ranker if job.model else job.training.recipe().check):
         raise FevetError(
             "An audit needs the correspondence check. Use another --preset than paper."
         )
     if job.model:
-
-        def content(cognates: CognateSet) -> frozenset[tuple[str, Word]]:
-            return frozenset((id_, form.sounds) for id_, form in cognates.witnesses.items())
-
-        trained = set(map(content, job.predictor.training.sets))
-        if seen := sum(content(cognates) in trained for cognates in corpus.informative):
+        trained = {cognates.words for cognates in job.applied.training.sets}
+        if seen := sum(cognates.words in trained for cognates in corpus.informative):
             log.warning(
                 "The model was trained on %d of these sets, and will overlook errors in "
                 "them. Leave out --model to have them judged afresh.",
                 seen,
             )
-        findings = _judge_sets(job.predictor, corpus.informative, settings.wanted)
+        findings = _judge(job.applied, corpus.informative, job.question.wanted)
     else:
-        findings = cross_audit(corpus, settings, count)
+        findings = cross_audit(corpus, count, job.question, job.training, job.runtime)
     return sorted(findings, key=lambda finding: -finding.suspicion)
 
 
@@ -157,7 +152,7 @@ def explained(findings: Sequence[Finding], corpus: Corpus) -> list[Item]:
     with progress("evidence", len(findings), "form") as bar:
         for i in order:
             f = findings[i]
-            evidence = f.predictor.evidence(f.query, f.form.sounds)
+            evidence = f.predictor.explain(f.query, f.form.sounds)
             fits = f.expected == f.form.sounds
             items[i] = Item(
                 f.query.cognates.id,

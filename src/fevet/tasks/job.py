@@ -3,18 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from fevet import __version__
 from fevet.corpus.gaps import find_gaps
-from fevet.corpus.sets import Prediction, Query
-from fevet.errors import FevetError, listing, suggestion
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Query
+from fevet.errors import FevetError, listing
 from fevet.formats.source import Run, Source
-from fevet.model.predicting import Predictor
+from fevet.model.applied import AppliedModel
 from fevet.model.trained import Model
-from fevet.model.training import attested, fit, report_symbols, require_cognates, resolved
+from fevet.model.training import learn
 from fevet.phonology.features import Sounds
 from fevet.settings import Settings
+from fevet.tasks.checks import report_symbols, require_cognates, resolved
 
 log = logging.getLogger("fevet")
 #: A run that predicts more words than this says so before it starts.
@@ -25,47 +26,67 @@ class Job:
     """With `model` nothing is trained, and the data may lack languages that the model knows."""
 
     def __init__(self, source: Source, settings: Settings, model: Model | None = None) -> None:
-        self.source, self.corpus, self.model = source, source.corpus, model
-        self._predictor = Predictor(model, self.corpus, settings) if model else None
-        if self._predictor:
-            known = self._predictor.languages
-            languages = tuple(dict.fromkeys([*self.corpus.languages, *known]))
-            self.settings = resolved(settings, [replace(self.corpus, languages=languages)])
-            self.ancestors = set(self._predictor.ancestors)
-            for language in self.settings.wanted:
-                self._predictor.require_language(language)
+        self.source, self.corpus = source, source.corpus
+        self.training, self.runtime, asked = settings.training, settings.runtime, settings.question
+        self._applied: AppliedModel | None = None
+        #: Whether the model came from a file.
+        self.loaded = model is not None
+        if model:
+            self._applied = AppliedModel(
+                model, self.corpus, self.runtime, asked.dataset, asked.novel_sounds
+            )
+            self.question = resolved(asked, [self.corpus], self.applied.languages)
+            for language in self.question.wanted:
+                self.applied.require_language(language)
+            self._warn_of_ignored(model)
         else:
             require_cognates(source)
-            self.settings, self.ancestors = resolved(settings, [self.corpus]), set()
-            known = attested(self.corpus)
-        self.ancestors |= {self.settings.ancestor} if self.settings.ancestor else set()
+            self.question = resolved(asked, [self.corpus])
+        known = self.applied.languages if model else self.corpus.attested
         self.known = [id_ for id_ in self.corpus.languages if id_ in known]
-        for language in set(self.settings.wanted) - set(self.corpus.languages):
+        self.ancestors = set(self.applied.ancestors if model else ())
+        self.ancestors |= {self.question.ancestor} if self.question.ancestor else set()
+        for language in set(self.question.wanted) - set(self.corpus.languages):
             source.check_new_language(language)
-        report_symbols(self.corpus, Sounds(settings.clts))
+        report_symbols(self.corpus, Sounds(self.runtime.clts))
 
-    def fit(self, checkpoint: Path | None = None) -> None:
-        self.model = fit([self.corpus], self.settings, checkpoint)
-        self._predictor = Predictor(self.model, self.corpus, replace(self.settings, dataset=None))
+    def _warn_of_ignored(self, model: Model) -> None:
+        ignored = self.training.given - ({"preset"} if self.question.novel_sounds else set())
+        if ignored:
+            log.warning(
+                "The model is already trained (preset %s), so these are ignored: %s. To train "
+                "it further, give it as --base instead of --model.",
+                model.record["settings"]["preset"],
+                ", ".join(f"--{name.replace('_', '-')}" for name in sorted(ignored)),
+            )
+
+    def fit(self) -> None:
+        if self.loaded:
+            log.warning(
+                "fit() trains a new model, and drops the loaded one. To predict with that, leave "
+                "out fit(). To train it further, use Reconstructor(data, base=path).fit()."
+            )
+        self._applied = learn(self.corpus, self.question, self.training, self.runtime)
+        self.loaded = False
 
     @property
-    def predictor(self) -> Predictor:
-        if self._predictor is None:
+    def model(self) -> Model | None:
+        return self._applied.model if self._applied else None
+
+    @property
+    def applied(self) -> AppliedModel:
+        if self._applied is None:
             raise FevetError("There is no model yet. Call fit() first, or load() one.")
-        return self._predictor
+        return self._applied
 
     def language(self, name: str) -> str:
-        known = self._predictor.languages if self._predictor else self.settings.wanted
-        if name in known:
-            return name
-        if name not in (*self.corpus.languages, *self.corpus.language_names.values()):
-            everyone = [*known, *self.corpus.languages]
-            raise FevetError(f"There is no language '{name}'. {suggestion(name, everyone)}")
-        return self.corpus.language(name)
+        """The ID of a language of the data, the model or the question."""
+        others = self._applied.languages if self._applied else self.question.wanted
+        return replace(self.corpus, languages=(*self.corpus.languages, *others)).language(name)
 
     def targets(self, named: Sequence[str] = ()) -> list[str]:
-        """The languages to predict: those named, or the settings', or all that can be."""
-        if wanted := [self.language(name) for name in named] or list(self.settings.wanted):
+        """The languages to predict: those named, or the question's, or all that can be."""
+        if wanted := [self.language(name) for name in named] or list(self.question.wanted):
             return wanted
         if self.corpus.requests:
             return list(dict.fromkeys(query.language for query in self.corpus.requests))
@@ -116,9 +137,7 @@ class Job:
             return []
         if self.model is None:
             self.fit()
-        predictions = [
-            p for p in self.predictor.predict(queries) if p.probability >= min_probability
-        ]
+        predictions = [p for p in self.applied.predict(queries) if p.probability >= min_probability]
         if len(predictions) < len(queries):
             log.info(
                 "Left out %d predictions whose probability is below %g.",
@@ -129,7 +148,8 @@ class Job:
 
     def run(self, predictions: Sequence[Prediction], targets: Sequence[str]) -> Run:
         """Predictions with the record of how they were made."""
-        trained = self.model.record["settings"] if self.model else self.settings.record()
+        settings = Settings(self.question, self.training, self.runtime)
+        trained = self.model.record["settings"] if self.model else settings.record()
         provenance = {
             "version": __version__,
             "seed": trained["seed"],

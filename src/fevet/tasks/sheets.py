@@ -2,17 +2,16 @@
 
 import hashlib
 import logging
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from fevet.corpus.gaps import is_open
-from fevet.corpus.sets import CognateSet, Form, Prediction, Query
+from fevet.corpus.predictions import Prediction, shown
+from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.errors import FevetError, listing
 from fevet.formats.flat import tsv
 from fevet.phonology.notation import morphemes
-from fevet.report.terminal import shown
 from fevet.tasks.job import Job
 
 log = logging.getLogger("fevet")
@@ -35,7 +34,6 @@ COLUMNS = (
 #: The checksum starts with this and the sheet's format version.
 PREFIX, SHEET_VERSION = "fevet-sheet-", 1
 SEALED = ("Language_ID", "Prediction", "Whole_Word", "Alternatives")
-_PROTO = re.compile("(pre.?)?proto", re.IGNORECASE)
 _WITNESSES_SHOWN = 6
 Row = dict[str, str]
 
@@ -51,12 +49,7 @@ def checksum(rows: Iterable[tuple[int, Sequence[str], float]]) -> str:
 
 def spoken(job: Job, languages: Sequence[str]) -> list[str]:
     """The languages that can be elicited: neither ancestors nor named as proto-languages."""
-    names = job.corpus.language_names
-    ancestors = [
-        id_
-        for id_ in languages
-        if id_ in job.ancestors or _PROTO.match(id_) or _PROTO.match(names.get(id_, ""))
-    ]
+    ancestors = [id_ for id_ in languages if id_ in job.ancestors or job.corpus.is_proto(id_)]
     if len(ancestors) == len(languages):
         raise FevetError("An ancestor has no speakers to ask. Give --sheet a living --target.")
     if ancestors:
@@ -98,7 +91,7 @@ def _whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
             segments[key, language] = " ".join(job.corpus.spelled(form))
         elif (key, language) not in segments:
             lacking.append(Query(sets[key], language))
-    for p in job.predictor.predict(lacking) if lacking else ():
+    for p in job.applied.predict(lacking) if lacking else ():
         segments[p.query.cognates.key, p.language] = " ".join(p.segments)
     return [
         "*" + " + ".join(segments[key, p.language] for key in order) if order else ""
@@ -108,9 +101,11 @@ def _whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
 
 def _witnesses(job: Job, prediction: Prediction) -> str:
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
-    best = (
-        forms[id_] for id_ in islice(job.predictor.witnesses(prediction.query), _WITNESSES_SHOWN)
+    columns = job.applied.predictor.explain(prediction.query, prediction.sounds)
+    telling = dict.fromkeys(
+        [*(c.language for column in columns for c in column.witnesses), *prediction.query.witnesses]
     )
+    best = (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
     return "; ".join(
         f"{form.language} {''.join(s.rpartition('/')[2] for s in corpus.spelled(form))}"
         + (f" ‘{corpus.gloss(form.concept)}’" if form.concept else "")

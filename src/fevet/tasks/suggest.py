@@ -54,7 +54,7 @@ def most_instructive(
 
 
 def advice_table(job: Job, count: int, min_witnesses: int) -> Table:
-    corpus, ancestor = job.corpus, job.settings.ancestor
+    corpus, ancestor = job.corpus, job.question.ancestor
     if not ancestor or count < 1:
         raise FevetError("Give --suggest a number above 0, and name the language with --ancestor.")
     gaps = find_gaps(corpus, [ancestor], [ancestor], min_witnesses=min_witnesses)

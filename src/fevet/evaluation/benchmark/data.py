@@ -1,7 +1,6 @@
 """The files of the public benchmark. Answers are read by functions of their own, for scoring."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -124,10 +123,6 @@ class ProtoData:
         ancestors = {self.ancestor(family, proportion, 1) for family in self.datasets}
         reflexes = ReflexData(self.folder if self.folder != self.root else self.root.parent)
         return [
-            corpus.without(ancestors | set(_proto_languages(corpus.languages)))
+            corpus.without(ancestors | set(filter(corpus.is_proto, corpus.languages)))
             for corpus in reflexes.everything()
         ] + corpora
-
-
-def _proto_languages(languages: Iterable[str]) -> list[str]:
-    return [language for language in languages if language.casefold().startswith("proto")]

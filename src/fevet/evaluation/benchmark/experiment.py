@@ -1,5 +1,6 @@
 """Running the experiments of the paper's Tables 3 and 4. Nothing here reads an answer."""
 
+import hashlib
 import logging
 import multiprocessing
 import os
@@ -8,30 +9,45 @@ import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import torch
 from filelock import FileLock
 
-from fevet.corpus.sets import Corpus, Prediction, Query
+from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
-from fevet.evaluation.baselines import baseline
+from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ProtoData, ReflexData
 from fevet.formats.flat import prediction_table, tsv
-from fevet.model.networks import fit_networks
-from fevet.model.predicting import Predictor
+from fevet.model.applied import AppliedModel
 from fevet.model.storage import load_model, save_model
-from fevet.model.training import fit
-from fevet.neural.devices import resolve_device
-from fevet.settings import PRETRAINING, Architecture, Settings
+from fevet.model.training import learn
+from fevet.presets import PRETRAINING, Architecture
+from fevet.settings import Question, Runtime, Settings, Start, Training
 from fevet.util.progress import progress
 from fevet.util.writing import write_file
 
 PROPORTIONS = {"reflex": (0.1, 0.3, 0.5), "proto": (0.1, 0.5, 0.8)}
 #: The split whose test items the zero-shot condition uses.
 ZERO_SHOT = 0.8
+
+
+class Pretraining(Enum):
+    """The shipped base model, the paper's data, or only the task's own."""
+
+    SHIPPED = "shipped"
+    PAPER = "paper"
+    NONE = "none"
+
+
+def _named(base: Path | Start) -> str:
+    """A base as part of a folder's name. A file goes by its content, since names repeat."""
+    if isinstance(base, Start):
+        return f"base-{base.value}" if base.value else ""
+    load_model(base)  # A missing or damaged file is refused here, by name.
+    return f"base-{base.stem}-{hashlib.sha256(base.read_bytes()).hexdigest()[:10]}"
 
 
 class Unit(NamedTuple):
@@ -50,8 +66,7 @@ class Experiment:
     settings: Settings
     #: "fevet", or one of the baselines.
     system: str = "fevet"
-    #: "shipped": the base model; "paper": the paper's data; "none": the task's own.
-    pretraining: str = "shipped"
+    pretraining: Pretraining = Pretraining.SHIPPED
     pretraining_budget: float = 1.0
     fine_tuning: bool = True
     zero_shot: bool = False
@@ -59,9 +74,12 @@ class Experiment:
     def __post_init__(self) -> None:
         if self.zero_shot and self.task != "proto":
             raise FevetError("--zero-shot reconstructs proto-forms. Use it with --task proto.")
-        if self.settings.impute != "none" and self.task != "proto":
+        if self.settings.training.impute and self.task != "proto":
             raise FevetError("--impute comes before reconstruction. Use it with --task proto.")
-        if self.pretraining == "shipped" and not self.settings.recipe.shipped_base:
+        if (
+            self.pretraining is Pretraining.SHIPPED
+            and not self.settings.training.recipe().shipped_base
+        ):
             raise FevetError(
                 "The shipped base is another network. Use --pretraining paper or none."
             )
@@ -69,32 +87,32 @@ class Experiment:
     @property
     def _start(self) -> str:
         """Everything that pre-training depends on, as part of a file name."""
-        s = self.settings
+        s = self.settings.training
         words = [
             self.task,
             s.preset,
-            f"pretraining-{self.pretraining}",
+            f"pretraining-{self.pretraining.value}",
             "ipa-only" * s.ipa_only,
             f"x{self.pretraining_budget:g}" * (self.pretraining_budget != 1),
             f"seed-{s.seed}" * bool(s.seed),
-            "clts" * bool(s.clts),
+            "clts" * bool(self.settings.runtime.clts),
         ]
         return "_".join(filter(None, words))
 
-    @property
+    @cached_property
     def results(self) -> Path:
         """The folder of this experiment's predictions. Other settings never share it."""
         if self.system != "fevet":
             return self.output / f"{self.task}_{self.system}{'_zero-shot' * self.zero_shot}"
-        s = self.settings
+        s = self.settings.training
         words = [
             self._start,
             "no-fine-tuning" * (not self.fine_tuning),
             "zero-shot" * self.zero_shot,
             f"budget-{s.budget:g}" * (s.budget != 1),
-            f"impute-{s.impute}" * (s.impute != "none"),
-            "novel-sounds" * s.novel_sounds,
-            f"base-{Path(s.base).stem}" if s.base else "",
+            f"impute-{s.impute}" * bool(s.impute),
+            "novel-sounds" * self.settings.question.novel_sounds,
+            _named(s.base),
         ]
         return self.output / "_".join(filter(None, words))
 
@@ -136,68 +154,76 @@ class Experiment:
         training = data.all_daughters(*unit) if self.zero_shot else data.training(*unit)
         return training, [Query(s, ancestor) for s in data.daughters(*unit)], ancestor
 
-    def base(self, unit: Unit, settings: Settings) -> str | Path | None:
+    def base(self, unit: Unit, runtime: Runtime) -> Path | Start:
         """What the unit starts from. A pre-trained model is made once, by whoever comes first."""
-        on_daughters = self.task == "proto" and settings.preset == "paper"
-        if settings.base or self.pretraining == "shipped":
-            return settings.base
-        if self.pretraining == "none" and not on_daughters:
-            return "none"
+        training = self.settings.training
+        on_daughters = self.task == "proto" and training.preset == "paper"
+        if training.base is not Start.USUAL or self.pretraining is Pretraining.SHIPPED:
+            return training.base
+        if self.pretraining is Pretraining.NONE and not on_daughters:
+            return Start.SCRATCH
         part = f"_{unit.proportion:g}" * (self.task == "reflex")
         path = self.output / "models" / f"{self._start}{part}.fevet"
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
-                self._pretrain(unit, settings, path)
+                self._pretrain(unit, runtime, path)
         return path
 
-    def _pretrain(self, unit: Unit, settings: Settings, path: Path) -> None:
+    def _pretrain(self, unit: Unit, runtime: Runtime, path: Path) -> None:
+        from fevet.model.networks import fit_networks
+
         if self.task == "reflex":
             corpora = ReflexData(self.folder).pretraining(unit.proportion)
         else:
-            corpora = ProtoData(self.folder).pretraining(ZERO_SHOT, self.pretraining == "paper")
-        recipe = replace(settings.recipe, members=1)
-        if settings.preset != "paper":
+            corpora = ProtoData(self.folder).pretraining(
+                ZERO_SHOT, self.pretraining is Pretraining.PAPER
+            )
+        chosen = self.settings.training
+        recipe = replace(chosen.recipe(for_ancestor=self.task == "proto"), members=1)
+        if chosen.preset != "paper":
             network = replace(Architecture(), inputs=recipe.architecture.inputs)
             recipe = replace(recipe, architecture=network, from_scratch=PRETRAINING)
-        everyone = replace(settings, base="none", ancestor=None, budget=self.pretraining_budget)
+        training = Training(
+            chosen.preset, chosen.seed, Start.SCRATCH, self.pretraining_budget, chosen.ipa_only
+        )
         checkpoint = path.with_suffix(".checkpoint")
-        save_model(fit_networks(corpora, everyone, recipe, (), checkpoint), path)
+        save_model(
+            fit_networks(corpora, recipe, Question(), training, runtime, (), checkpoint), path
+        )
         shutil.rmtree(checkpoint, ignore_errors=True)
 
-    def _predictor(self, unit: Unit, training: Corpus, settings: Settings) -> Predictor:
-        settings = replace(settings, base=self.base(unit, settings))
-        if not self.fine_tuning and self.task == "reflex" and self.pretraining == "paper":
-            model = load_model(Path(str(settings.base)))
-        else:
-            untrained = not self.fine_tuning or (self.zero_shot and settings.preset == "paper")
-            model = fit([training], replace(settings, budget=0) if untrained else settings)
-        return Predictor(model, training, settings)
+    def _model(
+        self, unit: Unit, corpus: Corpus, ancestor: str | None, runtime: Runtime
+    ) -> AppliedModel:
+        base, chosen = self.base(unit, runtime), self.settings.training
+        question = Question(ancestor=ancestor, novel_sounds=self.settings.question.novel_sounds)
+        knows_the_task = self.task == "reflex" and self.pretraining is Pretraining.PAPER
+        if not self.fine_tuning and knows_the_task and isinstance(base, Path):
+            return AppliedModel(load_model(base), corpus, runtime, None, question.novel_sounds)
+        untrained = not self.fine_tuning or (self.zero_shot and chosen.preset == "paper")
+        training = replace(chosen, base=base, budget=0 if untrained else chosen.budget)
+        return learn(corpus, question, training, runtime)
 
     @cached_property
-    def _zero_shot(self) -> dict[str, Predictor]:
+    def _zero_shot(self) -> dict[str, AppliedModel]:
         """By family. Without proto-forms, all its folds have the same training data."""
         return {}
 
-    def _predict(
-        self, unit: Unit, training: Corpus, queries: list[Query], settings: Settings
-    ) -> list[Prediction]:
-        kept = self._zero_shot if self.zero_shot else {}
-        if unit.dataset not in kept:
-            kept[unit.dataset] = self._predictor(unit, training, settings)
-        return kept[unit.dataset].predict(queries)
-
-    def run_unit(self, unit: Unit, device: str) -> None:
+    def run_unit(self, unit: Unit, device: str | None) -> None:
         training, queries, ancestor = self.problem(unit)
         queries = [query for query in queries if query.witnesses]
         if self.system == "fevet":
-            settings = replace(self.settings, ancestor=ancestor, device=device)
-            content = prediction_table(self._predict(unit, training, queries, settings), "fevet")
+            kept = self._zero_shot if self.zero_shot else {}
+            if unit.dataset not in kept:
+                runtime = replace(self.settings.runtime, device=device)
+                kept[unit.dataset] = self._model(unit, training, ancestor, runtime)
+            content = prediction_table(kept[unit.dataset].predict(queries), "fevet")
         else:
-            words = baseline(self.system, training, queries)
+            proposals = Baseline(self.system, training).propose(queries)
             rows = (
-                (q.cognates.id, q.language, " ".join(w))
-                for q, w in zip(queries, words, strict=True)
+                (q.cognates.id, q.language, " ".join(p.word))
+                for q, p in zip(queries, proposals, strict=True)
             )
             content = tsv(("Cognateset_ID", "Language_ID", "Segments"), rows).encode()
         write_file(self.file(unit), content, force=True)
@@ -205,15 +231,19 @@ class Experiment:
     def run(self, units: Sequence[Unit], jobs: int = 1) -> None:
         """Make the predictions that are not there yet, over `jobs` cores or GPUs."""
         todo = [unit for unit in units if not self.file(unit).exists()]
-        devices = [str(resolve_device(self.settings.device))]
-        if devices == ["cuda"]:
-            devices = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
         with progress("benchmark", len(units), "run", len(units) - len(todo)) as bar:
             if jobs == 1:
                 for unit in todo:
-                    self.run_unit(unit, devices[0])
+                    self.run_unit(unit, self.settings.runtime.device)
                     bar.update()
                 return
+            import torch
+
+            from fevet.neural.devices import resolve_device
+
+            devices = [str(resolve_device(self.settings.runtime.device))]
+            if devices == ["cuda"]:
+                devices = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
             context = multiprocessing.get_context("spawn")
             free = context.SimpleQueue()
             for job in range(jobs):
@@ -234,6 +264,8 @@ _worker_device: list[str] = []
 
 
 def _start_worker(free: "multiprocessing.SimpleQueue[str]", threads: int) -> None:
+    import torch
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     logging.getLogger("fevet").setLevel(logging.WARNING)
     torch.set_num_threads(threads)

@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-from fevet.corpus.sets import Prediction
+from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
 from fevet.formats.cldf.reader import Reader
 from fevet.formats.cldf.tables import TERMS, RawTable

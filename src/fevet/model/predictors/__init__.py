@@ -1,0 +1,1 @@
+"""The algorithms behind `Predictor`, one a module. `model.applied` picks among them."""

@@ -1,0 +1,74 @@
+"""What is checked and settled about a user's data before any work on it."""
+
+import difflib
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fevet.corpus.sets import Corpus
+from fevet.errors import FevetError, listing, suggestion
+from fevet.formats.source import Source
+from fevet.phonology.features import UNKNOWN, Sounds
+from fevet.settings import Question
+
+log = logging.getLogger("fevet")
+
+
+def require_cognates(source: Source) -> None:
+    if source.corpus.informative:
+        return
+    if any("--loans" in note for note in source.notes.skipped):
+        raise FevetError(
+            f"{source.path} has no cognate set left once its loans are left out. "
+            "If the loans are its subject, keep them with --loans."
+        )
+    remedy = (
+        "judge cognates first, for example with LingPy's LexStat, or treat each concept as a set "
+        "with --cognates concept"
+        if source.entries
+        else "give some rows two or more words"
+    )
+    raise FevetError(f"{source.path} has no cognate set that joins two languages: {remedy}.")
+
+
+def report_symbols(corpus: Corpus, features: Sounds) -> None:
+    """List the symbols that have no features, each with a form that has it."""
+    found: dict[str, str] = {}
+    for cognates in corpus.sets:
+        for form in cognates.forms:
+            for sound in form.sounds:
+                found.setdefault(sound, form.id)
+    if odd := [f"{sound} (in {id_})" for sound, id_ in found.items() if features[sound] == UNKNOWN]:
+        log.warning("These are no known sounds, and count as plain symbols: %s.", listing(odd, 12))
+
+
+def distinctly_named(sources: Sequence[Source]) -> list[Corpus]:
+    """The corpora. Those that share a name get their folder's in front, and then a number."""
+    names = [source.corpus.name for source in sources]
+    names = [
+        f"{source.path.resolve().parent.name}/{name}" if names.count(name) > 1 else name
+        for source, name in zip(sources, names, strict=True)
+    ]
+    return [
+        replace(source.corpus, name=f"{name}-{i}" if names.count(name) > 1 else name)
+        for i, (source, name) in enumerate(zip(sources, names, strict=True), 1)
+    ]
+
+
+def resolved(question: Question, corpora: Sequence[Corpus], more: Sequence[str] = ()) -> Question:
+    """The question with languages as IDs. Only the ancestor may be absent from the data.
+
+    `more` are languages that a model knows, and the data may lack.
+    """
+    names = {id_: name for c in corpora for id_, name in c.language_names.items()}
+    ids = tuple(dict.fromkeys([*(id_ for corpus in corpora for id_ in corpus.languages), *more]))
+    everything = Corpus(listing(c.name for c in corpora), ids, (), language_names=names)
+    ancestor = question.ancestor
+    if ancestor and everything.named(ancestor):
+        ancestor = everything.language(ancestor)
+    elif ancestor and difflib.get_close_matches(ancestor, ids, cutoff=0.8):
+        log.warning("The data has no language '%s'. %s", ancestor, suggestion(ancestor, ids))
+    targets = (
+        ancestor if t == question.ancestor else everything.language(t) for t in question.targets
+    )
+    return replace(question, ancestor=ancestor, targets=tuple(dict.fromkeys(filter(None, targets))))
