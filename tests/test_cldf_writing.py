@@ -132,15 +132,17 @@ def test_an_output_inside_the_input_does_not_copy_itself(folder):
     source = read(folder)
     for _ in range(2):
         source.write(run_of(source, ("4", "North", "t a")), folder / "out", force=True)
-    assert {p.name for p in (folder / "out").iterdir()} == {p.name for p in folder.iterdir()} - {
-        "out"
-    }
+    assert {p.name for p in (folder / "out").glob("[!.]*")} == {
+        p.name for p in folder.iterdir()
+    } - {"out"}
 
 
-def test_a_linked_table_is_not_written_through(folder, tmp_path):
+def test_a_linked_table_stays_a_link(folder, tmp_path):
     (folder / "forms.csv").rename(tmp_path / "elsewhere.csv")
     (folder / "forms.csv").symlink_to(tmp_path / "elsewhere.csv")
     before, source = (tmp_path / "elsewhere.csv").read_bytes(), read(folder)
-    source.write_in_place(run_of(source, ("4", "North", "t a")))
+    source.write(run_of(source, ("4", "North", "t a")), tmp_path / "out")
     assert (tmp_path / "elsewhere.csv").read_bytes() == before
+    source.write_in_place(run_of(source, ("4", "North", "t a")))
+    assert (folder / "forms.csv").is_symlink()
     assert len(read(folder).stored) == 1

@@ -3,22 +3,31 @@
 import errno
 import itertools
 import os
+import re
 import shutil
 import signal
 import sys
 
 import pytest
-import torch
 from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
 from fevet import FevetError
 from fevet.formats import read
 from fevet.model.storage import load_model, save_model
-from fevet.util import writing
+from fevet.util import files, in_place, writing
 
 resource = pytest.importorskip("resource")
 DONE, REFUSED, UNTOUCHED = 0, 1, 2
-CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "ctypes.dlopen"}
+CHANGES = {
+    "os.mkdir",
+    "os.rename",
+    "os.remove",
+    "os.rmdir",
+    "os.link",
+    "os.chmod",
+    "os.chown",
+    "ctypes.dlopen",
+}
 
 
 def at_step(step, kill):
@@ -60,7 +69,6 @@ def in_a_child(write, arm):
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     status = 99
     try:
-        torch.set_num_threads(1)  # The parent's threads do not exist here.
         struck = arm()
         write()
         status = DONE if struck else UNTOUCHED
@@ -77,18 +85,25 @@ def writer(kind, folder):
         target.write_text("an older model")
         model = load_model(FIXTURES / "v1" / "model.fevet")
         return lambda: save_model(model, target, force=True)
-    if kind == "output":
-        family_cldf(target, 2)
     make = family_wordlist if kind == "wordlist in place" else family_cldf
     source = read(make(folder / "in" if kind == "output" else target, 4))
     run = run_of(source, ("4", "North", "t a"))
     if kind == "output":
+        source.write(run_of(source), target)
         return lambda: source.write(run, target, force=True)
+    if kind == "in place":  # The new tables are made elsewhere, and only this touches the old.
+        return lambda: in_place.replace_files(
+            target, dict.fromkeys(source.files[:3], b"x" * 200), source.hashes
+        )
     return lambda: source.write_in_place(run)
 
 
 def visible(folder):
-    return {name: data for name, data in snapshot(folder).items() if name.parts[0][0] != "."}
+    return {
+        name: data
+        for name, data in snapshot(folder).items()
+        if not re.search(r"\.fevet-(?!written)", str(name))
+    }
 
 
 @pytest.mark.parametrize("kill", [True, False], ids=["killed", "disk full"])
@@ -101,10 +116,12 @@ def visible(folder):
     ],
 )
 def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
-    monkeypatch.setattr(writing, "sys", type("System", (), {"platform": platform}))
+    monkeypatch.setattr(files, "sys", type("System", (), {"platform": platform}))
     monkeypatch.setattr("fevet.formats.cldf.dataset.validation_problem", lambda metadata: "")
     folder, original = tmp_path / "work", tmp_path / "original"
     folder.mkdir()
+    monkeypatch.setattr(os, "fsync", lambda handle: None)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     write = writer(kind, folder)
     shutil.copytree(folder, original)
     old = snapshot(folder)
@@ -118,7 +135,8 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platf
         if status == UNTOUCHED:
             break
         assert status in ((-signal.SIGKILL, -signal.SIGXFSZ) if kill else (DONE, REFUSED))
-        writing.recover(folder / "target")  # As each run does first.
+        if platform != "linux":  # Linux needs no help.
+            writing.recover(folder / "target")  # As each run does first.
         state = visible(folder)
         assert state in ((new,) if status == DONE else (old, new))
         left.add(state == new)

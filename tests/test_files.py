@@ -1,52 +1,176 @@
+"""No way of writing loses anything of the user's."""
+
 import errno
+import os
+import shutil
 
 import pytest
-from helpers import snapshot
+from helpers import family_cldf, family_wordlist, is_valid, run_of, snapshot
 
 from fevet import FevetError
-from fevet.util import writing
+from fevet.formats import read
+from fevet.util import files, in_place, writing
+from fevet.util.outputs import check_outputs
+
+WORD = ("4", "North", "t a")
 
 
 @pytest.fixture(params=["linux", "win32"])
-def folder(request, tmp_path, monkeypatch):
-    """A folder, on a system that swaps folders in one step and on one that cannot."""
-    monkeypatch.setattr(writing, "sys", type("System", (), {"platform": request.param}))
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "a").write_text("old")
-    (tmp_path / "out" / "b").write_text("kept")
-    return tmp_path / "out"
+def source(request, tmp_path, monkeypatch):
+    """A dataset, on a system that swaps folders in one step and on one that cannot."""
+    monkeypatch.setattr(files, "sys", type("System", (), {"platform": request.param}))
+    family_cldf(tmp_path / "data", 4)
+    (tmp_path / "data" / "README.md").write_text("Mine")
+    return read(tmp_path / "data")
 
 
-def replace_a(new):
-    new.mkdir(exist_ok=True)
-    (new / "a").unlink(missing_ok=True)
-    (new / "a").write_text("new")
+def append(path, text="\n"):
+    with path.open("a") as file:
+        file.write(text)
 
 
-@pytest.mark.parametrize(
-    "stage", [lambda p: writing.staged(p, True, True), writing.staged_in_place]
-)
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space"), KeyboardInterrupt()])
-def test_a_failed_write_leaves_the_old_state(folder, stage, fault):
-    before = snapshot(folder.parent)
-    with pytest.raises((FevetError, KeyboardInterrupt)), stage(folder) as new:
-        replace_a(new)
+def test_a_failed_write_leaves_the_old_state(source, tmp_path, fault):
+    source.write(run_of(source), tmp_path / "out")
+    before = snapshot(tmp_path)
+    stage = writing.staged(tmp_path / "out", True, source.earlier_output)
+    with pytest.raises((FevetError, KeyboardInterrupt)), stage as new:
+        new.mkdir()
         raise fault
-    assert snapshot(folder.parent) == before
+    assert snapshot(tmp_path) == before
 
 
-def test_a_forced_output_replaces_the_old_one_whole(folder):
-    with writing.staged(folder, True, True) as new:
-        replace_a(new)
-    assert list(snapshot(folder.parent).values()) == [b"new"]
+@pytest.mark.parametrize("manifest", [True, False], ids=["0.2.0", "0.1.0"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda out: (out / "notes.txt").write_text("Mine"),
+        lambda out: (out / ".git").mkdir(),
+        lambda out: (out / "link").symlink_to(out / "forms.csv"),
+        lambda out: append(out / "README.md"),
+        lambda out: append(out / "languages.csv", "West,Westish,,,,,\n"),
+        lambda out: (out / "forms.csv").write_text(
+            (out / "forms.csv").read_text().replace("c1", "c9")
+        ),
+    ],
+)
+def test_force_replaces_an_output_only_as_fevet_left_it(source, tmp_path, change, manifest):
+    out = tmp_path / "out"
+    for run in (run_of(source, ("1", "Ur", "t a")), run_of(source, WORD)):
+        source.write(run, out, force=True)
+        if not manifest:
+            (out / writing.MANIFEST).unlink()
+    change(out)
+    before = snapshot(tmp_path)
+    for force in (False, True):
+        with pytest.raises(FevetError, match="did not write") as error:
+            source.write(run, out, force)
+        assert "--force" not in str(error.value)
+    assert snapshot(tmp_path) == before
 
 
-def test_writing_in_place_keeps_the_folder_and_its_other_files(folder):
-    inode = folder.stat().st_ino
-    with writing.staged_in_place(folder) as new:
-        replace_a(new)
-    assert sorted(snapshot(folder.parent).values()) == [b"kept", b"new"]
-    assert folder.stat().st_ino == inode
+def test_a_copy_of_the_dataset_is_no_output(source, tmp_path):
+    shutil.copytree(source.path, tmp_path / "backup")
+    with pytest.raises(FevetError, match="did not write"):
+        source.write(run_of(source, WORD), tmp_path / "backup", force=True)
+
+
+def test_files_are_compared_and_not_their_names(tmp_path):
+    (tmp_path / "a").write_text("input")
+    (tmp_path / "soft").symlink_to(tmp_path / "a")
+    (tmp_path / "here").symlink_to(tmp_path)
+    os.link(tmp_path / "a", tmp_path / "hard")
+    for name in ("soft", "hard", "here/a", "here/here/hard"):
+        with pytest.raises(FevetError, match="would replace the input"):
+            check_outputs([tmp_path / "a"], [tmp_path / name], force=True)
+    for other in ("here/new", "new/below"):
+        with pytest.raises(FevetError, match="already an output"):
+            check_outputs([], [tmp_path / "new", tmp_path / other], force=True)
+
+
+def test_writing_in_place_keeps_the_folder_its_modes_and_its_other_files(source):
+    (source.path / "forms.csv").chmod(0o640)
+    inode, names = source.path.stat().st_ino, set(snapshot(source.path.parent))
+    source.write_in_place(run_of(source, WORD))
+    assert (source.path.stat().st_ino, set(snapshot(source.path.parent))) == (inode, names)
+    assert (source.path / "forms.csv").stat().st_mode & 0o777 == 0o640
+    assert len(read(source.path).stored) == 1 and is_valid(source.path)
+
+
+@pytest.mark.parametrize("name", ["forms.csv", "."])
+def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
+    before, mode = snapshot(source.path.parent), (source.path / name).stat().st_mode
+    (source.path / name).chmod(0o555)
+    for attempt in (source.check_in_place, lambda: source.write_in_place(run_of(source, WORD))):
+        with pytest.raises(FevetError, match="is read-only"):
+            attempt()
+    assert snapshot(source.path.parent) == before
+    (source.path / name).chmod(mode)
+    source.write_in_place(run_of(source, WORD))
+    assert len(read(source.path).stored) == 1
+
+
+@pytest.mark.parametrize("step", ["settle", "exchange"])
+def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
+    real, edited = getattr(in_place, step), source.path / "cognates.csv"
+    expected = edited.read_bytes() + b"\n"
+
+    def meanwhile(*arguments):
+        monkeypatch.setattr(in_place, step, real)
+        append(edited)
+        return real(*arguments)
+
+    before = snapshot(source.path)
+    monkeypatch.setattr(in_place, step, meanwhile)
+    with pytest.raises(FevetError, match="cognates.csv changed"):
+        source.write_in_place(run_of(source, WORD))
+    assert snapshot(source.path) == before | {edited.relative_to(source.path): expected}
+
+
+def test_a_file_saved_between_the_two_swaps_survives(source, monkeypatch):
+    def swap(*folders):
+        done = files.exchange(*folders)
+        if not (source.path / "new.txt").exists() and not saved:
+            saved.append((source.path / "new.txt").write_text("Mine"))
+        return done
+
+    saved = []
+    monkeypatch.setattr(in_place, "exchange", swap)
+    source.write_in_place(run_of(source, WORD))
+    assert (source.path / "new.txt").read_text() == "Mine"
+
+
+def test_an_edit_to_a_wordlist_during_the_write_survives(tmp_path, monkeypatch):
+    source = read(family_wordlist(tmp_path / "w.tsv", 4))
+    monkeypatch.setattr(in_place, "settle", lambda *_: append(source.path, "# Mine"))
+    with pytest.raises(FevetError, match="changed while"):
+        source.write_in_place(run_of(source, WORD))
+    assert list(snapshot(tmp_path).values())[0].endswith(b"# Mine")
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_reading_restores_an_interrupted_write_and_says_so(tmp_path, monkeypatch, caplog, edited):
+    source = read(family_cldf(tmp_path / "data", 4))
+    before, replace = snapshot(tmp_path), os.replace
+
+    def dying(new, target):
+        if tmp_path in target.parents and target.name != "forms.csv" or "fevet-old" in new.name:
+            raise OSError(errno.EIO, "Unplugged")
+        replace(new, target)
+
+    with monkeypatch.context() as patch, pytest.raises(FevetError, match="Unplugged"):
+        patch.setattr(in_place, "exchange", lambda *_: False)
+        patch.setattr(os, "replace", dying)
+        source.write_in_place(run_of(source, WORD))
+    if edited:
+        append(source.path / "forms.csv")
+        before = snapshot(tmp_path)
+        with pytest.raises(FevetError, match="has changed since"):
+            read(source.path)
+    else:
+        assert not read(source.path).stored
+        assert "Restored" in caplog.text
+    assert snapshot(tmp_path) == before
 
 
 def test_two_runs_do_not_write_one_output(tmp_path):

@@ -107,18 +107,17 @@ def _from_files(args: cli.Arguments) -> "Comparison":
 @cli.command
 def run(args: cli.Arguments) -> None:
     from fevet.evaluation.error_analysis import ErrorAnalysis
+    from fevet.evaluation.export import earlier_export
     from fevet.evaluation.outcomes import calibration_tables, score_table
     from fevet.report.tables import render_all
-    from fevet.tasks.outputs import check_files, check_folder
+    from fevet.util.outputs import check_outputs
     from fevet.util.writing import write_file
 
     inputs = [path for path in (args.data, args.predictions, args.sheet) if path]
     if len(inputs) != 1 or bool(args.predictions) != bool(args.gold):
         raise FevetError("Give either DATA, or --predictions with --gold, or --sheet.")
     inputs += [args.gold] if args.gold else []
-    if args.output:
-        check_folder(args.output, inputs, args.force)
-    check_files([args.report], inputs, args.force)
+    check_outputs(inputs, [args.report], args.force, args.output and {args.output: earlier_export})
     result = _held_out(args) if args.data else _from_files(args)
 
     scores = [score_table(result.fevet), *result.tables]

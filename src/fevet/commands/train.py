@@ -24,12 +24,13 @@ def run(args: cli.Arguments) -> None:
     from fevet.model.training import fit
     from fevet.phonology.features import Sounds
     from fevet.tasks.checks import distinctly_named, report_symbols, require_cognates, resolved
-    from fevet.tasks.outputs import check_files
-    from fevet.util.writing import beside, remove
+    from fevet.util.files import beside, remove
+    from fevet.util.outputs import check_outputs
 
     settings = cli.get_settings(args)
     sources = [read(path, get_reading(args)) for path in args.data]
-    check_files([args.output], [path for source in sources for path in source.files], args.force)
+    inputs = [path for source in sources for path in source.belongings]
+    check_outputs([*inputs, args.base, args.clts_folder], [args.output], args.force)
     features = Sounds(settings.runtime.clts)
     for source in sources:
         log_summary(source)

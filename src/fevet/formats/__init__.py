@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 import unicodedata
 from collections import defaultdict
 from pathlib import Path
@@ -22,9 +23,10 @@ def read(path: Path, reading: Reading | None = None) -> Source:
     """Read a dataset, whose format is recognised by its content."""
     for folder in (path, path.parent, path / "cldf"):
         recover(folder)
+    started = time.time_ns()
     source = (_read_folder if path.is_dir() else _read_file)(path, reading or Reading())
     _warn_of_twins(source)
-    source.digest  # noqa: B018 (taken now, to notice later changes)
+    source.remember(started)
     return source
 
 

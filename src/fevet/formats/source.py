@@ -1,17 +1,20 @@
 """The interface of the three formats, and how a prediction is marked in each."""
 
-import hashlib
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.formats.entries import Entry, Notes
 from fevet.formats.text import tidy
+from fevet.util.files import digest, writing
+from fevet.util.in_place import check_replaceable, replace_files
+from fevet.util.quiet import silenced
 
 METHOD, PROBABILITY, ALTERNATIVES = MARKS = (
     "Prediction_Method",
@@ -74,36 +77,63 @@ class Source(ABC):
     stored: list[StoredPrediction]
     #: The attested rows, where the format has a row for each word.
     entries: Sequence[Entry] = ()
+    #: The SHA-256 hash of each file as it was read, and of all together.
+    hashes: Mapping[Path, str] = {}
+    digest = ""
 
     @property
     def files(self) -> list[Path]:
         """The files that were read."""
         return [self.path]
 
-    @cached_property
-    def digest(self) -> str:
-        """A SHA-256 hash of those files, as they are when it is first asked for."""
-        digest = hashlib.sha256()
-        for path in self.files:
-            digest.update(path.read_bytes() if path.is_file() else b"")
-        return digest.hexdigest()
+    @property
+    def belongings(self) -> list[Path]:
+        """All files of the dataset, read or not. No output may replace one."""
+        return self.files
+
+    def remember(self, since: int) -> None:
+        """Note the state of the files, whose reading began at `time.time_ns()` `since`."""
+        files = {path: path.read_bytes() for path in self.files if path.is_file()}
+        self.hashes = {path: digest(content) for path, content in files.items()}
+        self.digest = digest(b"".join(files.values()))
+        for path in files:
+            if since < path.stat().st_mtime_ns <= time.time_ns():
+                raise FevetError(f"{path} changed while fevet was reading it. Run fevet again.")
 
     def check_new_language(self, language: str) -> None:
         """Refuse a name that the format could not store."""
         if not language or language != tidy(language):
             raise FevetError(f"'{language}' cannot name a language. Remove the stray spaces.")
 
-    def write_in_place(self, run: Run) -> None:
-        self.check_unchanged()
-        self.write(run, self.path, force=True)
+    def earlier_output(self, folder: Path) -> Collection[Path]:
+        """The files of a folder that 0.1.0 provably wrote from this dataset."""
+        return ()
 
-    def check_unchanged(self) -> None:
-        """Refuse to write if that would undo somebody's edits since the reading."""
-        before = self.digest
-        del self.digest
-        if self.digest != before:
-            self.digest = before
-            raise FevetError(f"{self.path} changed while fevet was working. Run fevet again.")
+    def check_in_place(self) -> None:
+        """Refuse, before any long work, a dataset that cannot be written."""
+        check_replaceable(self._rewritten)
+
+    @property
+    def _rewritten(self) -> list[Path]:
+        """The files that writing in place may change."""
+        return self.files
+
+    def rehearse(self, run: Run) -> None:
+        """Write to a scratch folder, to meet now whatever would stop the real write."""
+        with silenced(), writing(self.path), TemporaryDirectory() as scratch:
+            self.write(run, Path(scratch) / "copy")
+
+    def write_in_place(self, run: Run) -> None:
+        """Write the dataset anew elsewhere, and take over the files that differ."""
+        folder = self.path if self.path.is_dir() else self.path.parent
+        with writing(self.path), TemporaryDirectory() as scratch:
+            self.write(run, copy := Path(scratch) / "copy")
+            contents = {
+                path: (copy / path.relative_to(folder) if copy.is_dir() else copy).read_bytes()
+                for path in self._rewritten
+            }
+        changed = {path: new for path, new in contents.items() if digest(new) != self.hashes[path]}
+        replace_files(folder, changed, self.hashes)
 
     @abstractmethod
     def write(self, run: Run, output: Path, force: bool = False) -> None:

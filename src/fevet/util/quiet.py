@@ -9,6 +9,17 @@ from types import ModuleType
 
 
 @contextmanager
+def silenced() -> Iterator[None]:
+    """Log nothing inside the block."""
+    before = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logging.disable(before)
+
+
+@contextmanager
 def quiet_lingpy() -> Iterator[None]:
     """Silence LingPy inside the block, and leave the logging set-up as it was.
 
@@ -20,12 +31,11 @@ def quiet_lingpy() -> Iterator[None]:
         *(x for x in manager.loggerDict.values() if isinstance(x, logging.Logger)),
     ]
     before = [(x, x.level, x.handlers[:], x.disabled, x.propagate) for x in loggers]
-    silenced, filters = manager.disable, warnings.filters[:]
-    logging.disable(logging.CRITICAL)
+    filters = warnings.filters[:]
     try:
-        yield
+        with silenced():
+            yield
     finally:
-        logging.disable(silenced)
         warnings.filters = filters
         for logger, level, handlers, disabled, propagate in before:
             logger.setLevel(level)

@@ -1,6 +1,7 @@
 """CLDF Wordlists on disk."""
 
 import copy
+import filecmp
 import json
 import logging
 import shutil
@@ -18,7 +19,9 @@ from fevet.formats.cldf.tables import TERMS, RawTable, load_json, open_dataset
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key, tidy
 from fevet.reading import Reading
-from fevet.util.writing import staged, staged_in_place, write_file
+from fevet.util.files import HIDDEN, entries
+from fevet.util.in_place import replace_files
+from fevet.util.writing import staged
 
 log = logging.getLogger("fevet")
 _PROVENANCE = "prov:wasGeneratedBy"
@@ -64,7 +67,7 @@ class CldfWordlist(Source):
     is_folder = True
 
     def __init__(self, path: Path, reading: Reading, bare: bool = False) -> None:
-        self._bare = bare
+        self._bare, self._reading = bare, reading
         self._metadata_path = path.with_name("Wordlist-metadata.json") if bare else path
         self._metadata = _implied_metadata(path) if bare else load_json(path)
         self.path = path if bare else path.parent
@@ -86,22 +89,66 @@ class CldfWordlist(Source):
     def check_new_language(self, language: str) -> None:
         check_language_id(language)
 
+    @property
+    def belongings(self) -> list[Path]:
+        urls = [table.get("url") for table in self._metadata["tables"] if isinstance(table, dict)]
+        urls += [self._metadata.get("dc:source"), "sources.bib"]
+        folder = self._metadata_path.parent
+        named = (folder / f"{url}{suffix}" for url in urls for suffix in ("", ".zip"))
+        return [*self.files, *filter(Path.is_file, named)]
+
+    @property
+    def _rewritten(self) -> list[Path]:
+        forms, cognates, languages = self._reader.tables[:3]
+        tables = [table.file for table in (forms, cognates, languages) if table]
+        return tables if self._bare else [*tables, self._metadata_path]
+
     def write(self, run: Run, output: Path, force: bool = False) -> None:
-        with staged(output, force, folder=True) as folder:
+        with staged(output, force, self.earlier_output) as folder:
             folder.mkdir()
             if not self._bare:
                 _copy(self.path, folder, {output.resolve(), folder})
             self._write_into(folder, run)
 
     def write_in_place(self, run: Run) -> None:
-        self.check_unchanged()
         if self._bare:
             ((table, rows),) = self._tables(run)
-            write_file(self.path, table.text(rows), force=True)
-            return
-        with staged_in_place(self.path) as folder:
-            self.check_unchanged()
-            self._write_into(folder, run)
+            replace_files(self.path.parent, {table.file: table.text(rows)}, self.hashes)
+        else:
+            super().write_in_place(run)
+
+    def earlier_output(self, folder: Path) -> list[Path]:
+        """Copies of this dataset's files, and its tables with no more than predictions added."""
+        try:
+            other = CldfWordlist(folder / self._metadata_path.name, self._reading)
+            targets = {language for (_, _, language), _ in other.stored}
+            attested = {t.url: rows for t, rows in other._tables(Run((), targets, ""))}
+        except FevetError:
+            return []
+        added = (_PROVENANCE, "tables")
+        own, theirs = (
+            {k: v for k, v in s._metadata.items() if k not in added} for s in (self, other)
+        )
+        if own != theirs or "input_sha256" not in str(other._metadata.get(_PROVENANCE)):
+            return []
+
+        def filled(row: dict[str, str]) -> frozenset[tuple[str, str]]:
+            return frozenset((key, tidy(cell)) for key, cell in row.items() if tidy(cell))
+
+        found = [other._metadata_path]
+        for mine, table in zip(self._reader.tables, other._reader.tables, strict=True):
+            if mine and table:
+                rest = set(map(filled, attested.get(table.url, table.rows))) - set(
+                    map(filled, mine.rows)
+                )
+                # What is left may be the row of a new ancestor, which holds only its name.
+                if all({cell for _, cell in row} <= targets for row in rest):
+                    found.append(table.file)
+        for path in entries(folder):
+            original = self._metadata_path.parent / path.relative_to(folder)
+            if path.is_file() and original.is_file() and filecmp.cmp(path, original, shallow=False):
+                found.append(path)
+        return found
 
     def _tables(self, run: Run) -> list[tuple[RawTable, list[dict[str, str]]]]:
         """The tables that change, with all their rows."""
@@ -179,7 +226,7 @@ def validation_problem(metadata: Path) -> str:
 def _copy(source: Path, target: Path, leave_out: set[Path]) -> None:
     """Copy a dataset's files, though not its version history or an output inside it."""
     for path in source.iterdir():
-        if path.name == ".git" or ".fevet-" in path.name or path.resolve() in leave_out:
+        if path.name == ".git" or HIDDEN in path.name or path.resolve() in leave_out:
             continue
         if path.is_dir():
             (target / path.name).mkdir()
