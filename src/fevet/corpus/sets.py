@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, listing, readable, suggestion
 from fevet.phonology.notation import Word
 
@@ -104,6 +105,8 @@ class Corpus:
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     glosses: Mapping[str, str] = field(default_factory=dict)
     language_names: Mapping[str, str] = field(default_factory=dict)
+    #: The family tree, where a task has asked for one and there is one.
+    tree: Tree | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.
