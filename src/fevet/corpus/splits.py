@@ -1,11 +1,16 @@
 """Splitting a corpus by cognate set, so that no test word is seen in training."""
 
+import logging
 import random
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from fevet.corpus.sets import CognateSet, Corpus, Query, Word
-from fevet.errors import FevetError
+from fevet.corpus.twins import twin_groups
+from fevet.errors import FevetError, listing
+
+log = logging.getLogger("fevet")
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,29 @@ class Split:
         ]
 
 
-def _shuffled(corpus: Corpus, targets: Collection[str], seed: int) -> list[CognateSet]:
-    sets = [s for s in corpus.informative if not targets or set(targets) & set(s.witnesses)]
-    random.Random(seed).shuffle(sets)
-    return sets
+def _shuffled(corpus: Corpus, targets: Collection[str], seed: int) -> list[list[CognateSet]]:
+    """The sets that can be tested, each with its twins."""
+    together = defaultdict(list)
+    for cognates, number in zip(corpus.informative, twin_groups(corpus.informative), strict=True):
+        together[number].append(cognates)
+    groups = [
+        group
+        for group in together.values()
+        if not targets or any(set(targets) & set(s.witnesses) for s in group)
+    ]
+    if twins := [group for group in groups if len(group) > 1]:
+        log.warning(
+            "%d sets have the same words as another. Such twins stay on one side of a split: %s.",
+            sum(map(len, twins)),
+            listing((" = ".join(s.id for s in group[:3]) for group in twins), 3),
+        )
+    random.Random(seed).shuffle(groups)
+    return groups
 
 
-def _split(corpus: Corpus, held_out: Sequence[CognateSet]) -> Split:
+def _split(corpus: Corpus, groups: Sequence[Sequence[CognateSet]]) -> Split:
     """A form that is in a held-out set leaves training, whatever other set it is in."""
+    held_out = [cognates for group in groups for cognates in group]
     keys = {cognates.key for cognates in held_out}
     forms = {(f.id, f.morpheme) for cognates in held_out for f in cognates.forms if f.id}
     training = tuple(
@@ -47,7 +67,9 @@ def hold_out(corpus: Corpus, share: float, seed: int, targets: Collection[str] =
     if not 0 < share < 1:
         raise FevetError(f"--test-size must lie between 0 and 1, not {share}.")
     if len(sets) < 2:
-        raise FevetError(f"{corpus.name} has fewer than two sets to test on. Add cognate sets.")
+        raise FevetError(
+            f"{corpus.name} has fewer than two distinct sets to test on. Add cognate sets."
+        )
     return _split(corpus, sets[: min(len(sets) - 1, max(1, round(share * len(sets))))])
 
 
@@ -55,6 +77,6 @@ def folds(corpus: Corpus, count: int, seed: int, targets: Collection[str] = ()) 
     sets = _shuffled(corpus, targets, seed)
     if not 2 <= count <= len(sets):
         raise FevetError(
-            f"--folds must lie between 2 and the {len(sets)} sets to test on, not {count}."
+            f"--folds must lie between 2 and the {len(sets)} distinct sets to test on, not {count}."
         )
     return [_split(corpus, sets[fold::count]) for fold in range(count)]

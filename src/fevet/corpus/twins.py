@@ -10,10 +10,10 @@ _COMPARED = 16
 
 
 def _are_twins(first: CognateSet, second: CognateSet, same: int) -> bool:
-    """They have `same` words in common: two or more, and nearly all that both could have."""
+    """They have `same` words in common: two or more, and most that both could have."""
     shared = len(first.witnesses.keys() & second.witnesses.keys())
     smaller = min(len(first.witnesses), len(second.witnesses))
-    return same >= 2 and 5 * same >= 4 * shared and 3 * same >= 2 * smaller
+    return same >= 2 and 3 * same >= 2 * shared and 2 * same >= smaller
 
 
 def twin_groups(sets: Sequence[CognateSet]) -> list[int]:
