@@ -50,9 +50,12 @@ def test_folds_test_each_set_once_and_never_train_on_it():
 
 
 def test_a_form_in_two_sets_is_not_on_both_sides():
-    (first,) = family(1).sets
-    split = hold_out(replace(family(), sets=(first, replace(first, id="2"))), 0.5, seed=0)
-    assert not split.training.informative
+    first, second = family().sets[:2]
+    shared = first.forms[0]
+    sets = (first, replace(second, forms=(shared, *second.forms[1:])))
+    split = hold_out(replace(family(), sets=sets), 0.5, seed=0)
+    ((training,), (held_out,)) = split.training.sets, split.held_out
+    assert shared in held_out.forms and shared not in training.forms
 
 
 def test_calibration():

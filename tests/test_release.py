@@ -18,10 +18,14 @@ from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
 import fevet as package
 from fevet.corpus.predictions import Alternative
 from fevet.correspondences.evidence import Correspondence, Evidence
+from fevet.evaluation.metrics import Scores
+from fevet.evaluation.result import Evaluation
 from fevet.formats import read
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
+from fevet.tasks.suggest import Suggestion
+from fevet.tasks.suspects import Audit, Suspect
 
 V1 = FIXTURES / "v1"
 
@@ -67,12 +71,18 @@ def interface():
         yield name
         if inspect.isfunction(thing):
             yield from parameters(name, thing)
-    for kind in (package.Reconstructor, package.FeatureScorer):
+    for kind in (package.Reconstructor, package.FeatureScorer, Evaluation, Audit):
         for name, method in inspect.getmembers(kind, inspect.isroutine):
-            if name in vars(kind) and (name[0] != "_" or name == "__init__"):
+            if (
+                inspect.isfunction(getattr(method, "__func__", method))
+                and name in vars(kind)
+                and (name[0] != "_" or (name == "__init__" and kind.__name__ in package.__all__))
+            ):
                 yield f"{kind.__name__}.{name}"
                 yield from parameters(f"{kind.__name__}.{name}", method)
-    for kind in (package.Prediction, Alternative, Evidence, Correspondence):
+    for kind in (Evaluation, Scores):
+        yield from (f"{kind.__name__}.{name}" for name in vars(kind) if name[0] != "_")
+    for kind in (package.Prediction, Alternative, Evidence, Correspondence, Suspect, Suggestion):
         names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
         yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
     for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):

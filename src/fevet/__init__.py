@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fevet.api.auditing import audit
+    from fevet.api.evaluating import evaluate
     from fevet.api.makecldf import add_predictions
     from fevet.api.reconstructor import Reconstructor
     from fevet.corpus.predictions import Prediction
@@ -15,14 +17,28 @@ if TYPE_CHECKING:
     from fevet.phonology.scorer import FeatureScorer
 
 __version__ = "0.1.0"
-__all__ = ["FeatureScorer", "FevetError", "Prediction", "Reconstructor", "add_predictions"]
-_HOMES = dict(
-    zip(
-        __all__,
-        ["phonology.scorer", "errors", "corpus.predictions", "api.reconstructor", "api.makecldf"],
-        strict=True,
-    )
-)
+_HOMES = {
+    "FeatureScorer": "phonology.scorer",
+    "FevetError": "errors",
+    "Prediction": "corpus.predictions",
+    "Reconstructor": "api.reconstructor",
+    "add_predictions": "api.makecldf",
+    "audit": "api.auditing",
+    "evaluate": "api.evaluating",
+}
+__all__ = [
+    "FeatureScorer",
+    "FevetError",
+    "Prediction",
+    "Reconstructor",
+    "add_predictions",
+    "audit",
+    "evaluate",
+]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

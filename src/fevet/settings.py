@@ -11,6 +11,7 @@ from fevet.presets import PAPER_PROTO, PRESETS, Preset
 from fevet.values import as_flag, as_name, as_names, as_number, as_path, as_whole_number
 
 BASELINES = {"corpar": "LingRex CorPaR", "svm": "LingRex SVM", "typical": "most typical witness"}
+PLOT_FORMATS = ("svg", "png")
 GAPS = ("open", "all")
 
 

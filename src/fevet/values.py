@@ -7,6 +7,8 @@ from pathlib import Path
 
 from fevet.errors import WrongType
 
+File = str | os.PathLike[str]
+
 
 def as_name(name: str, value: object) -> str:
     if not isinstance(value, str):
@@ -28,6 +30,10 @@ def as_path(name: str, value: object) -> Path:
     if not isinstance(value, str | os.PathLike):
         raise WrongType(name, "a path", value)
     return Path(value)
+
+
+def as_optional_path(name: str, value: object) -> Path | None:
+    return None if value is None else as_path(name, value)
 
 
 def as_whole_number(name: str, value: object) -> int:

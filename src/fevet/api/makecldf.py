@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fevet.api.reconstructor import split_options
+from fevet.api.opening import Options
 from fevet.corpus.predictions import Prediction
-from fevet.errors import FevetError
+from fevet.errors import FevetError, WrongType
 from fevet.formats import log_summary
 from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables
 from fevet.formats.cldf.rows import changes, check_language_id, missing_columns, provenance
 from fevet.formats.cldf.tables import RawTable
 from fevet.formats.source import Run, Source
 from fevet.formats.text import header_key
-from fevet.model.storage import load_model
 from fevet.reading import Reading
-from fevet.tasks.job import Job
+from fevet.values import as_number, as_whole_number
 
 
 class _WriterRows(Source):
@@ -90,12 +89,14 @@ def add_predictions(
     **settings: Any,
 ) -> list[Prediction]:
     """Predict the gaps among a cldfbench or pylexibank writer's rows, and add them to it."""
-    reading, chosen = split_options(target, settings)
-    source = _WriterRows(writer, reading)
+    if not hasattr(writer, "cldf") or not hasattr(writer, "objects"):
+        raise WrongType("writer", "the CLDFWriter of cmd_makecldf, `args.writer`", writer)
+    options = Options.of(target, settings | {"model": model})
+    source = _WriterRows(writer, options.reading)
     log_summary(source)
-    job = Job(source, chosen, load_model(Path(model)) if model else None)
+    job = options.job(source)
     targets = job.targets()
-    queries = job.queries(targets, gaps, min_witnesses)
-    predictions = job.predict(queries, min_probability)
+    queries = job.queries(targets, gaps, as_whole_number("min_witnesses", min_witnesses))
+    predictions = job.predict(queries, as_number("min_probability", min_probability))
     source.write(job.run(predictions, targets), source.path)
     return predictions

@@ -1,59 +1,28 @@
 """fevet for LingPy and LingRex scripts."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, replace
-from pathlib import Path
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-import pycldf
-
+from fevet.api.opening import open_job
+from fevet.api.words import witness_rows
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.correspondences.evidence import Evidence
-from fevet.errors import FevetError, listing, suggestion
-from fevet.formats import log_summary, read
-from fevet.formats.cldf.dataset import CldfWordlist
+from fevet.errors import FevetError, WrongType, listing
 from fevet.formats.grouping import checked_word
-from fevet.formats.lingpy_objects import WordlistInMemory, as_rows, to_lingpy
-from fevet.formats.source import Run, Source
+from fevet.formats.lingpy_objects import as_rows, to_lingpy
 from fevet.formats.text import is_number
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
-from fevet.reading import Reading
-from fevet.settings import KEYWORDS, Settings
-from fevet.tasks.job import Job
-from fevet.tasks.outputs import check_outputs
+from fevet.tasks.predict import Outputs
+from fevet.tasks.sheets import spoken
+from fevet.tasks.suggest import Suggestion, suggestions
+from fevet.util.outputs import check_outputs
+from fevet.values import File, as_names, as_path, as_whole_number
 
-
-def split_options(
-    target: str | Sequence[str] | None, options: Mapping[str, Any]
-) -> tuple[Reading, Settings]:
-    """The commands' options, given as keywords."""
-    reading, settings = {f.name for f in fields(Reading)}, KEYWORDS.keys() - {"targets"}
-    for name in options.keys() - reading - settings:
-        raise TypeError(f"Unknown setting '{name}'. {suggestion(name, reading | settings)}")
-    values: dict[str, Any] = dict(options, filters=tuple(dict(options.get("filters", ())).items()))
-    return (
-        Reading(**{name: value for name, value in values.items() if name in reading}),
-        Settings.of(targets=target, **{k: value for k, value in values.items() if k in settings}),
-    )
-
-
-def _source(data: Any, ref: str | None, reading: Reading) -> Source:
-    if isinstance(data, pycldf.Dataset):
-        metadata = Path(data.directory) / data.filename
-        data = metadata if metadata.exists() else Path(data.directory) / str(data["FormTable"].url)
-    if not isinstance(data, str | os.PathLike):
-        if not isinstance(data, Mapping) and not hasattr(data, "columns"):
-            raise FevetError("Give a Wordlist, a dictionary, a pycldf Dataset or a path.")
-        return WordlistInMemory(data, replace(reading, cognates=reading.cognates or ref))
-    source = read(Path(data), reading)
-    # LingPy's own column names mean nothing in the other formats.
-    ours = isinstance(source, CldfWordlist) and str(ref).lower() in ("cogid", "cogids")
-    if ref and not reading.cognates and not ours:
-        return read(Path(data), replace(reading, cognates=ref))
-    return source
+log = logging.getLogger("fevet")
+Predictions = Prediction | Iterable[Prediction] | None
 
 
 class Reconstructor:
@@ -67,32 +36,38 @@ class Reconstructor:
     def __init__(
         self,
         infile: Any,
-        target: str | None = None,
+        target: str | Sequence[str] | None = None,
         ref: str | None = None,
         fuzzy: bool | None = None,
         transcription: str = "form",
         missing: str = "Ø",
         gap: str = "-",
         *,
-        model: str | os.PathLike | None = None,
+        model: File | None = None,
         **settings: Any,
     ) -> None:
-        reading, chosen = split_options(target, settings)
-        source = _source(infile, ref, reading)
-        log_summary(source)
-        self._job = Job(source, chosen, load_model(Path(model)) if model else None)
+        self._job = open_job(infile, target, ref, model=model, **settings)
         self.missing, self.gap = missing, gap
         self.target = next(iter(self._job.question.wanted), None)
         #: The other languages, in LingPy's order.
-        self.languages = sorted(set(source.corpus.languages) - {self.target}, key=str.lower)
+        self.languages = sorted(set(self._job.corpus.languages) - {self.target}, key=str.lower)
 
     @classmethod
     def load(
-        cls, path: str | os.PathLike, infile: Any = None, target: str | None = None, **settings: Any
+        cls,
+        path: File,
+        infile: Any = None,
+        target: str | Sequence[str] | None = None,
+        *,
+        data: Any = None,
+        **settings: Any,
     ) -> "Reconstructor":
         """A model that `save` or `fevet.train` wrote. Without data, it has its training sets."""
+        if infile is not None and data is not None:
+            raise FevetError("`infile` and `data` are the same argument. Give only one.")
+        infile = data if infile is None else infile
         if infile is None:
-            model = load_model(Path(path))
+            model = load_model(as_path("path", path))
             own = [c for c in model.corpora if settings.get("dataset") in (None, c.name)]
             if len(own) != 1:
                 names = listing(corpus.name for corpus in model.corpora) or "none"
@@ -102,7 +77,7 @@ class Reconstructor:
             infile = as_rows(own[0])
             trained = model.record["settings"]
             target = target or next(iter(trained["targets"]), trained["ancestor"])
-        return cls(infile, target, model=path, **settings)
+        return cls(infile, target, model=as_path("path", path), **settings)
 
     def fit(
         self, clf: Any = None, onehot: bool = False, func: Any = None, aligned: bool = False
@@ -110,8 +85,10 @@ class Reconstructor:
         """Train. The arguments configure LingRex's classifier, and have no effect here."""
         self._job.fit()
 
-    def save(self, path: str | os.PathLike, force: bool = False) -> None:
-        save_model(self._job.applied.model, Path(path), force)
+    def save(self, path: File, force: bool = False) -> None:
+        model, file = self._job.applied.model, as_path("path", path)
+        check_outputs(self._job.inputs, [file], force)
+        save_model(model, file, force)
 
     def iter_sequences(
         self, aligned: bool = False
@@ -130,29 +107,32 @@ class Reconstructor:
                     languages,
                 )
 
-    def _target(self, target: str | None) -> str:
-        if chosen := target or self.target:
-            return self._job.language(chosen)
-        raise FevetError("There is no target language. Give one with target=.")
+    def __repr__(self) -> str:
+        job = self._job
+        targets = listing(job.question.wanted) or "all languages"
+        state = "fitted" if job.model else "not fitted"
+        return f"<Reconstructor: {job.corpus.name}, for {targets}, {state}>"
 
-    def _present(self, alignment: Sequence[Any], languages: Sequence[str]) -> dict[str, list[str]]:
-        if len(alignment) != len(languages):
-            raise FevetError(
-                f"There are {len(alignment)} words for {len(languages)} languages. Give one each."
-            )
-        rows = (row.split() if isinstance(row, str) else row for row in alignment)
-        words = ([("-" if s in (self.gap, self.missing) else s) for s in row] for row in rows)
-        return {
-            id_: word for id_, word in zip(languages, words, strict=True) if checked_word(word, id_)
-        }
+    def _target(self, target: object) -> str:
+        names = as_names("target", target or self.target)
+        if not names:
+            raise FevetError("There is no target language. Give one with target=.")
+        if len(names) > 1:
+            raise FevetError("One word has one target. Call this for each, or use predict_gaps().")
+        return self._job.language(names[0])
+
+    def _present(self, alignment: Any, languages: Any) -> dict[str, list[str]]:
+        return witness_rows(alignment, languages, self._job.corpus, (self.gap, self.missing))
+
+    def _predict(self, words: Mapping[str, list[str]], target: str | None) -> Prediction:
+        forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
+        return self._job.applied.predict([Query(CognateSet("?", forms), self._target(target))])[0]
 
     def predict_word(
         self, alignment: Sequence[Any], languages: Sequence[str], target: str | None = None
     ) -> Prediction:
         """One word, with its probability and ranked alternatives."""
-        words = self._present(alignment, languages)
-        forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-        return self._job.applied.predict([Query(CognateSet("?", forms), self._target(target))])[0]
+        return self._predict(self._present(alignment, languages), target)
 
     def predict(
         self,
@@ -165,10 +145,11 @@ class Reconstructor:
         target: str | None = None,
     ) -> list[str]:
         """The target's segments. With `desegment=False`, one item for each alignment column."""
-        segments = list(self.predict_word(alignment, languages, target).segments)
+        present = self._present(alignment, languages)
+        segments = list(self._predict(present, target).segments)
         if desegment:
             return segments
-        words = list(self._present(alignment, languages).values())
+        words = list(present.values())
         rows = words if len(set(map(len, words))) == 1 else multiple_alignment(words)
         return [".".join(column) or self.gap for column in into_columns(segments, rows)]
 
@@ -178,36 +159,72 @@ class Reconstructor:
         *,
         gaps: str = "open",
         min_witnesses: int = 2,
-        without: Sequence[str] = (),
+        without: str | Sequence[str] = (),
     ) -> list[Prediction]:
         """All gaps in one batched call: those of `target`, the object's target, or everyone's."""
-        targets = self._job.targets([target] if isinstance(target, str) else target or ())
-        return self._job.applied.predict(self._job.queries(targets, gaps, min_witnesses, without))
+        targets = self._job.targets(as_names("target", target))
+        least, hidden = (
+            as_whole_number("min_witnesses", min_witnesses),
+            as_names("without", without),
+        )
+        return self._job.applied.predict(self._job.queries(targets, gaps, least, hidden))
+
+    def suggest(self, count: int = 10, *, min_witnesses: int = 2) -> list[Suggestion]:
+        """The sets whose proto-forms would teach fevet most. It needs `ancestor`, and no `fit`."""
+        return suggestions(
+            self._job,
+            as_whole_number("count", count),
+            as_whole_number("min_witnesses", min_witnesses),
+        )
 
     def evidence(self, prediction: Prediction) -> list[Evidence]:
         """The correspondences behind each sound of a prediction."""
+        if not isinstance(prediction, Prediction):
+            raise WrongType("prediction", "what predict_word() returns", prediction)
         return self._job.applied.predictor.explain(prediction.query, prediction.sounds)
 
-    def _run(self, predictions: Sequence[Prediction] | None) -> Run:
+    def _chosen(
+        self, predictions: Predictions, living: bool = False
+    ) -> tuple[list[Prediction], list[str]]:
+        """The predictions as a list, by default all open gaps, and their languages."""
         if predictions is None:
-            return self._job.run(self.predict_gaps(), self._job.targets())
+            targets = spoken(self._job, self._job.targets()) if living else self._job.targets()
+            return self.predict_gaps(targets), targets
+        chosen = list(predictions) if isinstance(predictions, Iterable) else [predictions]
+        for item in chosen:
+            if not isinstance(item, Prediction):
+                raise WrongType("Each prediction", "one from predict_gaps()", item)
+        if not chosen:
+            log.warning("No predictions were given, so none are written.")
         keys = {cognates.key for cognates in self._job.corpus.sets}
-        if any(p.query.cognates.key not in keys for p in predictions):
+        if any(p.query.cognates.key not in keys for p in chosen):
             raise FevetError(
                 "Only predictions for this dataset's sets fit in it: use predict_gaps()."
             )
-        return self._job.run(predictions, list(dict.fromkeys(p.language for p in predictions)))
+        return chosen, list(dict.fromkeys(p.language for p in chosen))
 
-    def to_wordlist(self, predictions: Sequence[Prediction] | None = None) -> Any:
+    def _write(self, outputs: Outputs, predictions: Predictions) -> None:
+        outputs.check(self._job)
+        outputs.write(self._job, *self._chosen(predictions, living=bool(outputs.sheet)))
+
+    def to_wordlist(self, predictions: Predictions = None) -> Any:
         """A new `lingpy.Wordlist` with the predictions (by default all open gaps) as last rows."""
-        return to_lingpy(self._job.source, self._run(predictions))
+        return to_lingpy(self._job.source, self._job.run(*self._chosen(predictions)))
 
-    def write(
-        self,
-        path: str | os.PathLike,
-        predictions: Sequence[Prediction] | None = None,
-        force: bool = False,
-    ) -> None:
+    def write(self, path: File, predictions: Predictions = None, force: bool = False) -> None:
         """Write the data with the predictions in the format that it came in, as `--output` does."""
-        check_outputs(self._job.source, Path(path), [], force)
-        self._job.source.write(self._run(predictions), Path(path), force)
+        self._write(Outputs(as_path("path", path), force=force), predictions)
+
+    def write_table(self, path: File, predictions: Predictions = None, force: bool = False) -> None:
+        """Write the predictions alone as TSV, as `--table` does."""
+        self._write(Outputs(table=as_path("path", path), force=force), predictions)
+
+    def write_report(
+        self, path: File, predictions: Predictions = None, force: bool = False
+    ) -> None:
+        """Write a page with the predictions' alignments and evidence, as `--report` does."""
+        self._write(Outputs(report=as_path("path", path), force=force), predictions)
+
+    def write_sheet(self, path: File, predictions: Predictions = None, force: bool = False) -> None:
+        """Write an elicitation sheet, and beside it a page to print, as `--sheet` does."""
+        self._write(Outputs(sheet=as_path("path", path), force=force), predictions)

@@ -12,10 +12,12 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from fevet.cli.reading import get_reading
 from fevet.errors import FevetError, readable
 from fevet.presets import PRESETS
-from fevet.settings import IMPUTATIONS, KEYWORDS, Settings
+from fevet.settings import IMPUTATIONS, KEYWORDS, PLOT_FORMATS, Settings
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
@@ -179,10 +181,21 @@ def add_settings(parser: Parser) -> None:
     )
 
 
+def _named(args: Arguments) -> dict[str, Any]:
+    renamed = {"targets": "target", "clts": "clts_folder"}
+    return {name: getattr(args, renamed.get(name, name), None) for name in KEYWORDS}
+
+
+def get_keywords(args: Arguments) -> dict[str, Any]:
+    """The options for languages, model and reading, as the public functions take them."""
+    if hasattr(args, "device"):
+        get_settings(args)
+    return _named(args) | vars(get_reading(args)) | {"model": getattr(args, "model", None)}
+
+
 def get_settings(args: Arguments) -> Settings:
     """The settings, with a named device checked before any data is read."""
-    renamed = {"targets": "target", "clts": "clts_folder"}
-    settings = Settings.of(**{k: getattr(args, renamed.get(k, k), None) for k in KEYWORDS})
+    settings = Settings.of(**_named(args))
     if settings.runtime.device not in (None, "cpu"):
         from fevet.neural.devices import resolve_device
 
@@ -238,4 +251,4 @@ def add_analysis(parser: Parser) -> None:
         action="store_true",
         help="also print calibration, top-5 accuracy and accuracy by confidence",
     )
-    parser.add_argument("--plot-format", choices=("svg", "png"), default="svg", help="of plots")
+    parser.add_argument("--plot-format", choices=PLOT_FORMATS, default="svg", help="of plots")

@@ -1,15 +1,10 @@
 """Measure fevet on held-out sets of a dataset, or score predictions against attested words."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fevet.cli import options as cli
-from fevet.cli.reading import add_reading, get_reading
-from fevet.errors import FevetError
+from fevet.cli.reading import add_reading
 from fevet.settings import BASELINES
-
-if TYPE_CHECKING:
-    from fevet.evaluation.cross_validation import Comparison
 
 
 def register(parser: cli.Parser) -> None:
@@ -55,91 +50,31 @@ def register(parser: cli.Parser) -> None:
     add_reading(parser)
 
 
-def _held_out(args: cli.Arguments) -> "Comparison":
-    from fevet.corpus.splits import folds, hold_out
-    from fevet.evaluation.cross_validation import cross_validate
-    from fevet.formats import log_summary, read
-    from fevet.tasks.job import Job
-
-    settings = cli.get_settings(args)
-    source = read(args.data, get_reading(args))
-    log_summary(source)
-    job = Job(source, settings)
-    corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
-    if args.folds is None:
-        splits = [hold_out(corpus, args.test_size, seed, wanted)]
-    else:
-        splits = folds(corpus, args.folds, seed, wanted)
-    everyone = args.report or args.baselines is not None
-    baselines = args.baselines or (list(BASELINES) if everyone else [])
-    without = [job.language(name) for name in args.without]
-    return cross_validate(
-        splits,
-        job.question,
-        job.training,
-        job.runtime,
-        baselines,
-        without,
-        args.min_witnesses,
-        bool(args.report),
-    )
-
-
-def _from_files(args: cli.Arguments) -> "Comparison":
-    from fevet.evaluation.cross_validation import Comparison
-    from fevet.evaluation.matching import against_gold
-    from fevet.evaluation.sheets import score_sheet
-    from fevet.formats import log_summary, read
-
-    if args.baselines is not None:
-        raise FevetError("The baselines need training data. Give DATA instead of predictions.")
-    if args.sheet:
-        outcomes, answers = score_sheet(args.sheet)
-        return Comparison(outcomes, tables=[answers])
-    gold = read(args.gold, get_reading(args))
-    log_summary(gold)
-    corpus = gold.corpus
-    if named := args.target or [args.ancestor] * bool(args.ancestor):
-        corpus = corpus.without(set(corpus.languages) - set(map(corpus.language, named)))
-    return Comparison(against_gold(args.predictions, corpus, get_reading(args)))
-
-
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.evaluation.error_analysis import ErrorAnalysis
-    from fevet.evaluation.export import earlier_export
-    from fevet.evaluation.outcomes import calibration_tables, score_table
-    from fevet.report.tables import render_all
-    from fevet.util.outputs import check_outputs
-    from fevet.util.writing import write_file
+    from fevet.api.evaluating import evaluate
 
-    inputs = [path for path in (args.data, args.predictions, args.sheet) if path]
-    if len(inputs) != 1 or bool(args.predictions) != bool(args.gold):
-        raise FevetError("Give either DATA, or --predictions with --gold, or --sheet.")
-    inputs += [args.gold] if args.gold else []
-    check_outputs(inputs, [args.report], args.force, args.output and {args.output: earlier_export})
-    result = _held_out(args) if args.data else _from_files(args)
-
-    scores = [score_table(result.fevet), *result.tables]
-    scores += [result.table()] if result.baselines else []
-    calibration = calibration_tables(result.fevet)
-    shown = scores + calibration * args.calibration
-    if calibration and not args.calibration:
-        _, error, _, top_five = calibration[-1].rows[0]
+    result = evaluate(
+        args.data,
+        test_size=args.test_size,
+        folds=args.folds,
+        baselines=args.baselines or args.baselines is not None,
+        without=args.without,
+        min_witnesses=args.min_witnesses,
+        predictions=args.predictions,
+        gold=args.gold,
+        sheet=args.sheet,
+        output=args.output,
+        report=args.report,
+        plot_format=args.plot_format,
+        force=args.force,
+        **cli.get_keywords(args),
+    )
+    if result.top_five is not None and not args.calibration:
         cli.log.info(
             "Calibration error %.3f, top-5 accuracy %.3f. --calibration shows the "
             "accuracy at each confidence.",
-            error,
-            top_five,
+            result.calibration_error,
+            result.top_five,
         )
-    if args.errors or args.output or args.report:
-        from fevet.evaluation.export import export, page
-
-        errors = ErrorAnalysis(result.fevet, args.clts_folder)
-        shown += errors.tables() if args.errors else []
-        if args.output:
-            export(args.output, scores + calibration, errors, args.plot_format, args.force)
-        if args.report:
-            content = page(inputs[0].resolve().name, result, scores + calibration, errors)
-            write_file(args.report, content, args.force)
-    print(render_all(shown, args.format))
+    print(result.render(args.format, args.calibration, args.errors))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
-from fevet.cli.reading import add_reading, get_reading
+from fevet.cli.reading import add_reading
 from fevet.errors import FevetError
 from fevet.settings import GAPS
 
@@ -64,67 +64,32 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.formats import log_summary, read
-    from fevet.formats.flat import prediction_table
-    from fevet.formats.table import CognateTable
-    from fevet.model.storage import load_model
+    from fevet.api.opening import open_job
     from fevet.report.items import explained
-    from fevet.report.page import render, report
     from fevet.report.terminal import evidence_table, prediction_list
-    from fevet.tasks.job import Job
-    from fevet.tasks.outputs import check_outputs
-    from fevet.tasks.sheets import sheet_file, sheet_rows, spoken
-    from fevet.tasks.suggest import advice_table
-    from fevet.util.writing import write_file
+    from fevet.tasks.predict import Outputs, predict_gaps
+    from fevet.tasks.suggest import advice_table, suggestions
 
-    settings = cli.get_settings(args)
-    if not 0 <= args.min_probability <= 1:
-        raise FevetError(f"--min-probability must lie between 0 and 1, not {args.min_probability}.")
-    source = read(args.data, get_reading(args))
-    if args.results_only and not (args.output and isinstance(source, CognateTable)):
-        raise FevetError(
-            "--results-only needs a cognate table and --output. Otherwise use --table."
-        )
-    page = args.sheet and args.sheet.parent / f"{args.sheet.stem}.html"
-    files = [args.table, args.report, args.sheet, page]
-    check_outputs(source, args.output, files, args.force, [args.model])
-    log_summary(source)
-
-    job = Job(source, settings, args.model and load_model(args.model))
+    outputs = Outputs(
+        args.output,
+        args.in_place,
+        args.results_only,
+        args.table,
+        args.report,
+        args.sheet,
+        args.force,
+    )
+    if args.suggest is not None and (outputs or args.evidence):
+        raise FevetError("--suggest only prints a list. Run it without an output option.")
+    job = open_job(args.data, **cli.get_keywords(args))
     if args.suggest is not None:
-        if args.output or args.in_place or args.evidence or any(files):
-            raise FevetError("--suggest only prints a list. Run it without an output option.")
-        print(advice_table(job, args.suggest, args.min_witnesses).render(args.format))
+        print(advice_table(suggestions(job, args.suggest, args.min_witnesses)).render(args.format))
         return
-    targets = spoken(job, job.targets()) if args.sheet else job.targets()
-    queries = job.queries(targets, args.gaps, args.min_witnesses, args.without)
-    predictions = job.predict(queries, args.min_probability)
-    result = job.run(predictions, targets)
-
-    explain = predictions and (args.report or args.evidence)
-    items = explained(predictions, job.applied.predictor, source.corpus) if explain else []
-    contents = {}
-    if args.table:
-        contents[args.table] = prediction_table(predictions, result.method)
-    if args.report:
-        contents[args.report] = report("predict", source.corpus.name, items)
-    if args.sheet:
-        rows = sheet_rows(job, predictions)
-        contents[args.sheet] = sheet_file(rows)
-        contents[page] = render("sheet.html", dataset=source.corpus.name, rows=rows)
-
-    if args.results_only and isinstance(source, CognateTable):
-        source.write_results(result, args.output, args.force)
-    elif args.output:
-        source.write(result, args.output, args.force)
-    elif args.in_place:
-        source.write_in_place(result)
-    for path, content in contents.items():
-        write_file(path, content, args.force)
-    written = [str(path) for path in (args.output, args.in_place and args.data, *files) if path]
-    if written:
-        cli.log.info("Wrote %d predictions to %s.", len(predictions), ", ".join(written))
+    found = predict_gaps(
+        job, outputs, args.gaps, args.min_witnesses, args.without, args.min_probability
+    )
     if args.evidence:
-        print(evidence_table(predictions, items).render(args.format))
-    elif not written:
-        print(prediction_list(predictions, source.corpus).render(args.format))
+        items = explained(found, job.applied.predictor, job.corpus) if found else []
+        print(evidence_table(found, items).render(args.format))
+    elif not outputs:
+        print(prediction_list(found, job.corpus).render(args.format))

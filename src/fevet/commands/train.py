@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
-from fevet.cli.reading import add_reading, get_reading
+from fevet.cli.reading import add_reading
 
 
 def register(parser: cli.Parser) -> None:
@@ -19,35 +19,9 @@ def register(parser: cli.Parser) -> None:
 
 @cli.command
 def run(args: cli.Arguments) -> None:
-    from fevet.formats import log_summary, read
-    from fevet.model.storage import save_model
-    from fevet.model.training import fit
-    from fevet.phonology.features import Sounds
-    from fevet.tasks.checks import distinctly_named, report_symbols, require_cognates, resolved
-    from fevet.util.files import beside, remove
-    from fevet.util.outputs import check_outputs
+    from fevet.api.opening import Options, open_source
+    from fevet.tasks.train import train
 
-    settings = cli.get_settings(args)
-    sources = [read(path, get_reading(args)) for path in args.data]
-    inputs = [path for source in sources for path in source.belongings]
-    check_outputs([*inputs, args.base, args.clts_folder], [args.output], args.force)
-    features = Sounds(settings.runtime.clts)
-    for source in sources:
-        log_summary(source)
-        require_cognates(source)
-        report_symbols(source.corpus, features)
-    corpora = distinctly_named(sources)
-    checkpoint = beside(args.output, "checkpoint")
-    save_model(
-        fit(
-            corpora,
-            resolved(settings.question, corpora),
-            settings.training,
-            settings.runtime,
-            checkpoint,
-        ),
-        args.output,
-        args.force,
-    )
-    remove(checkpoint)
-    cli.log.info("Wrote the model %s, of %s.", args.output, ", ".join(c.name for c in corpora))
+    options = Options.of(None, cli.get_keywords(args))
+    sources = [open_source(path, options.reading) for path in args.data]
+    train(sources, options.settings, options.inputs(*sources), args.output, args.force)

@@ -2,66 +2,72 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 
-from fevet.corpus.sets import Form, Query
-from fevet.corpus.splits import Split
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Corpus, Form, Query, Word
+from fevet.corpus.splits import Split, folds, hold_out
 from fevet.errors import FevetError
 from fevet.evaluation.baselines import Baseline
-from fevet.evaluation.metrics import Scores
-from fevet.evaluation.outcomes import Outcome, overall
+from fevet.evaluation.outcomes import Outcome
+from fevet.evaluation.result import Evaluation
+from fevet.evaluation.seen import warn_if_base_has_seen, warn_if_model_has_seen
+from fevet.model.applied import AppliedModel
 from fevet.model.training import learn
 from fevet.report.items import Item, explained
-from fevet.report.tables import Table
-from fevet.settings import BASELINES, Question, Runtime, Training
+from fevet.tasks.job import Job
 
 log = logging.getLogger("fevet")
 
 
-@dataclass
-class Comparison:
-    """The outcomes of fevet and of the baselines, on the same words."""
+def splits_of(job: Job, test_size: float, count: int | None) -> list[Split]:
+    """`count` folds, or one split. A model that is already trained is tested on all sets."""
+    corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
+    if job.model:
+        warn_if_model_has_seen(job.model, "The model", corpus)
+        return [Split(job.applied.training, corpus.informative)]
+    splits = (
+        [hold_out(corpus, test_size, seed, wanted)]
+        if count is None
+        else folds(corpus, count, seed, wanted)
+    )
+    warn_if_base_has_seen(job.training, corpus)
+    return splits
 
-    fevet: list[Outcome] = field(default_factory=list)
-    baselines: dict[str, list[Outcome]] = field(default_factory=dict)
 
-    #: fevet's predictions with their evidence, where a report needs them.
-    items: list[Item] = field(default_factory=list)
-    #: Further tables to show with the scores.
-    tables: list[Table] = field(default_factory=list)
-
-    def table(self) -> Table:
-        systems = {"fevet": self.fevet} | {BASELINES[k]: v for k, v in self.baselines.items()}
-        return Table(
-            "systems",
-            "fevet and the baselines",
-            ("System", *Scores._fields),
-            [(name, *overall(outcomes)) for name, outcomes in systems.items()],
-        )
+def _explained(
+    model: AppliedModel, predictions: Sequence[Prediction], corpus: Corpus, gold: Sequence[Word]
+) -> list[Item]:
+    answers = [
+        corpus.spelled(Form("", p.language, word))
+        for p, word in zip(predictions, gold, strict=True)
+    ]
+    return explained(predictions, model.predictor, corpus, answers)
 
 
 def cross_validate(
+    job: Job,
     splits: Sequence[Split],
-    question: Question,
-    training: Training,
-    runtime: Runtime,
     baselines: Sequence[str] = (),
     without: Sequence[str] = (),
     min_witnesses: int = 1,
-    explain: bool = False,
-) -> Comparison:
-    result = Comparison(baselines={system: [] for system in baselines})
+) -> Evaluation:
+    question, hidden = job.question, [job.language(name) for name in without]
+    outcomes: list[Outcome] = []
+    others: dict[str, list[Outcome]] = {system: [] for system in baselines}
+    explain = []
     for number, split in enumerate(splits, 1):
         seen = split.training
-        known = {*seen.attested, question.ancestor}
+        known = {*seen.attested, *job.ancestors}
         asked = [
-            (Query(query.cognates.without(without), query.language), gold)
+            (Query(query.cognates.without(hidden), query.language), gold)
             for query, gold in split.items(question.wanted)
         ]
         items = [
             (q, gold)
             for q, gold in asked
-            if q.language in known and len(q.witnesses) >= min_witnesses
+            if q.language in known and len(q.witnesses) >= max(1, min_witnesses)
         ]
         log.info(
             "Split %d of %d: training on %d sets, testing %d words.",
@@ -77,23 +83,20 @@ def cross_validate(
             )
         if not items or not seen.informative:
             continue
-        queries = [query for query, _ in items]
-        learnable = tuple(target for target in question.targets if target in known)
-        model = learn(seen, replace(question, targets=learnable), training, runtime)
+        queries, answers = zip(*items, strict=True)
+        learnable = replace(question, targets=tuple(t for t in question.targets if t in known))
+        model = job.applied if job.model else learn(seen, learnable, job.training, job.runtime)
         predictions = model.predict(queries)
-        if explain:
-            answers = [seen.spelled(Form("", query.language, gold)) for query, gold in items]
-            result.items += explained(predictions, model.predictor, seen, answers)
-        result.fevet += [
-            Outcome.of(p, gold) for p, (_, gold) in zip(predictions, items, strict=True)
-        ]
+        outcomes += map(Outcome.of, predictions, answers)
+        explain.append(partial(_explained, model, predictions, job.corpus, answers))
         for system in baselines:
-            result.baselines[system] += [
+            proposals = Baseline(system, seen).propose(queries)
+            others[system] += [
                 Outcome(query.cognates.id, query.language, proposal.word, gold)
-                for proposal, (query, gold) in zip(
-                    Baseline(system, seen).propose(queries), items, strict=True
-                )
+                for proposal, (query, gold) in zip(proposals, items, strict=True)
             ]
-    if not result.fevet:
+    if not outcomes:
         raise FevetError("No held-out word can be tested. Add cognate sets, or hold out more.")
-    return result
+    return Evaluation(
+        job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, explain=explain
+    )

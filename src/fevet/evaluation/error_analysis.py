@@ -34,7 +34,7 @@ Kind = TypeVar("Kind", bound=Hashable)
 
 class ErrorAnalysis:
     def __init__(self, outcomes: Sequence[Outcome], clts: str | Path | None = None) -> None:
-        self._sounds = Sounds(clts)
+        self.outcomes, self._sounds = outcomes, Sounds(clts)
         nw_align = import_lingpy().nw_align
         scorer = FeatureScorer({s for o in outcomes for s in (*o.gold, *o.predicted)}, clts=clts)
         #: By family, how often a gold sound (first) was given as another.

@@ -1,4 +1,4 @@
-"""An evaluation as a folder of tables and plots, or as a page."""
+"""An evaluation as a folder of tables and plots."""
 
 import csv
 import re
@@ -6,24 +6,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
-from fevet.evaluation import plots
-from fevet.evaluation.cross_validation import Comparison
 from fevet.evaluation.error_analysis import ErrorAnalysis
+from fevet.evaluation.outcomes import bands
 from fevet.formats.flat import from_text
-from fevet.report.items import Item
-from fevet.report.page import report
 from fevet.report.tables import Table
 from fevet.util.writing import staged
 
 _STYLES = {"txt": "simple", "tsv": "tsv", "tex": "latex_booktabs"}
 
 
-def _figures(tables: Sequence[Table], errors: ErrorAnalysis) -> dict[str, Figure]:
-    confidence = next((table for table in tables if table.name == "confidence"), None)
-    reliability = {"reliability": plots.reliability(confidence)} if confidence else {}
-    return reliability | {"feature-heatmap": plots.heatmap(errors.co_occurrence())}
+def figures(errors: ErrorAnalysis, plot_format: str) -> dict[str, bytes]:
+    """The plots by name."""
+    from fevet.report import plots
+
+    found = {}
+    if own := bands(errors.outcomes):
+        found["reliability"] = plots.reliability(
+            [b.words for b in own], [b.claimed for b in own], [b.right for b in own]
+        )
+    found["feature-heatmap"] = plots.heatmap(errors.co_occurrence())
+    return {name: plots.as_bytes(figure, plot_format) for name, figure in found.items()}
 
 
 def earlier_export(folder: Path) -> list[Path]:
@@ -59,16 +61,5 @@ def export(
         for table in (*tables, *errors.tables()):
             for suffix, style in _STYLES.items():
                 (new / f"{table.name}.{suffix}").write_text(table.render(style) + "\n", "utf-8")
-        for name, figure in _figures(tables, errors).items():
-            (new / f"{name}.{plot_format}").write_bytes(plots.as_bytes(figure, plot_format))
-
-
-def page(name: str, result: Comparison, tables: Sequence[Table], errors: ErrorAnalysis) -> bytes:
-    items = result.items or [
-        Item(o.set_id, o.language, "", o.predicted, o.probability, o.gold) for o in result.fevet
-    ]
-    figures = {
-        title.replace("-", " ").capitalize(): plots.as_bytes(figure, "svg")
-        for title, figure in _figures(tables, errors).items()
-    }
-    return report("evaluate", name, items, [*tables, *errors.tables()], figures)
+        for name, content in figures(errors, plot_format).items():
+            (new / f"{name}.{plot_format}").write_bytes(content)

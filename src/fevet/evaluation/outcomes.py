@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Word
@@ -83,12 +84,20 @@ def top_five(outcomes: Sequence[Outcome]) -> float:
     return fmean(o.gold in (o.predicted, *o.alternatives[:4]) for o in outcomes)
 
 
-def calibration_tables(outcomes: Sequence[Outcome]) -> list[Table]:
-    """None if the predictions carry no probabilities."""
-    if not (bins := _bins(outcomes)):
-        return []
-    rows = [
-        (
+class Band(NamedTuple):
+    """The predictions whose probability lies in one tenth of the scale."""
+
+    probability: str
+    words: int
+    claimed: float
+    right: float
+    right_from_here_up: float
+
+
+def bands(outcomes: Sequence[Outcome]) -> list[Band]:
+    bins = _bins(outcomes)
+    return [
+        Band(
             f"{i / _BINS:.1f} to {(i + 1) / _BINS:.1f}",
             len(items),
             fmean(p for p, _ in items),
@@ -97,6 +106,12 @@ def calibration_tables(outcomes: Sequence[Outcome]) -> list[Table]:
         )
         for i, items in bins.items()
     ]
+
+
+def calibration_tables(outcomes: Sequence[Outcome]) -> list[Table]:
+    """None if the predictions carry no probabilities."""
+    if not (rows := bands(outcomes)):
+        return []
     summary = (
         len(outcomes),
         calibration_error(outcomes),

@@ -59,6 +59,13 @@ class WordlistInMemory(wordlist.Wordlist):
     def files(self) -> list[Path]:
         return []
 
+    def __getstate__(self) -> dict[str, Any]:
+        """LingPy's own list types can be pickled, but not unpickled."""
+        rows = {
+            k: [[*x] if isinstance(x, list) else x for x in row] for k, row in self.rows.items()
+        }
+        return vars(self) | {"rows": rows}
+
 
 def as_rows(corpus: Corpus) -> dict[int, list[Any]]:
     """A corpus as LingPy's dictionary, with each set for a concept."""

@@ -1,1 +1,1 @@
-"""Self-contained HTML pages."""
+"""How results are shown: tables, plots and pages."""

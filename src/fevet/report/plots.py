@@ -1,13 +1,13 @@
 """Figures, drawn without pyplot so that no display or global state is involved."""
 
 import io
+from collections.abc import Sequence
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
 from fevet.phonology.features import FEATURES
-from fevet.report.tables import Table
 
 
 def heatmap(co_occurrence: np.ndarray) -> Figure:
@@ -21,17 +21,15 @@ def heatmap(co_occurrence: np.ndarray) -> Figure:
     return figure
 
 
-def reliability(confidence: Table) -> Figure:
-    _, words, claimed, right, _ = (
-        np.array(column) for column in zip(*confidence.rows, strict=True)
-    )
+def reliability(words: Sequence[int], claimed: Sequence[float], right: Sequence[float]) -> Figure:
+    """A point for each band of probability."""
     figure = Figure(figsize=(4.8, 4.8), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], "--", color="grey", label="Perfect calibration")
     axes.scatter(
         claimed,
         right,
-        15 + 250 * words / words.max(),
+        15 + 250 * np.array(words) / max(words),
         clip_on=False,
         alpha=0.8,
         label="Predictions (area: their number)",

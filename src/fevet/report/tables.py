@@ -40,6 +40,8 @@ class Table(NamedTuple):
             for column in zip(*self.rows, strict=True)
         )
         text_table = tabulate(cells, self.header, style, disable_numparse=True, colalign=[*numeric])
+        if not cells and style.startswith("latex"):  # tabulate counts the columns in the rows.
+            text_table = text_table.replace("}{}", "}{" + "l" * len(self.header) + "}", 1)
         # After \\ LaTeX would read a leading * or [ as an argument of the line break.
         for mark in "*[" if style.startswith("latex") else "":
             text_table = text_table.replace(f"\n {mark}", f"\n {{{mark}}}")

@@ -17,7 +17,6 @@ from fevet.model.predictor import Predictor, Proposal
 from fevet.model.training import learn
 from fevet.phonology.notation import GAP
 from fevet.report.items import Item
-from fevet.report.tables import Table
 from fevet.settings import Question, Runtime, Training
 from fevet.tasks.job import Job
 from fevet.util.progress import progress
@@ -167,34 +166,3 @@ def explained(findings: Sequence[Finding], corpus: Corpus) -> list[Item]:
             )
             bar.update()
     return [items[i] for i in range(len(items))]
-
-
-def audit_table(findings: Sequence[Finding], items: Sequence[Item]) -> Table:
-    header = (
-        "Form_ID",
-        "Cognateset_ID",
-        "Language_ID",
-        "Gloss",
-        "Segments",
-        "Suspicion",
-        "Cause",
-        "Expected",
-        "Sound",
-        "Correspondence",
-    )
-    rows = [
-        (
-            f.form.id,
-            item.set_id,
-            item.language,
-            item.gloss,
-            " ".join(item.attested),
-            f.suspicion,
-            "" if item.offending is None else "one sound" if f.slip > f.stranger else "whole word",
-            "*" + " ".join(item.predicted),
-            "" if item.offending is None else item.attested[item.offending],
-            "".join(item.notes),
-        )
-        for f, item in zip(findings, items, strict=False)
-    ]
-    return Table("audit", "The worst-fitting forms", header, rows)

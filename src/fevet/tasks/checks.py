@@ -42,19 +42,6 @@ def report_symbols(corpus: Corpus, features: Sounds) -> None:
         log.warning("These are no known sounds, and count as plain symbols: %s.", listing(odd, 12))
 
 
-def distinctly_named(sources: Sequence[Source]) -> list[Corpus]:
-    """The corpora. Those that share a name get their folder's in front, and then a number."""
-    names = [source.corpus.name for source in sources]
-    names = [
-        f"{source.path.resolve().parent.name}/{name}" if names.count(name) > 1 else name
-        for source, name in zip(sources, names, strict=True)
-    ]
-    return [
-        replace(source.corpus, name=f"{name}-{i}" if names.count(name) > 1 else name)
-        for i, (source, name) in enumerate(zip(sources, names, strict=True), 1)
-    ]
-
-
 def resolved(question: Question, corpora: Sequence[Corpus], more: Sequence[str] = ()) -> Question:
     """The question with languages as IDs. Only the ancestor may be absent from the data.
 

@@ -1,8 +1,9 @@
-"""The main job on one dataset: learn from it, predict its gaps, and describe the run."""
+"""One dataset with its settings and its model: what every task starts from."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from fevet import __version__
 from fevet.corpus.gaps import find_gaps
@@ -25,8 +26,16 @@ MANY = 20_000
 class Job:
     """With `model` nothing is trained, and the data may lack languages that the model knows."""
 
-    def __init__(self, source: Source, settings: Settings, model: Model | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        settings: Settings,
+        model: Model | None = None,
+        inputs: Sequence[Path] = (),
+    ) -> None:
         self.source, self.corpus = source, source.corpus
+        #: Every file that the job reads, which no output may replace.
+        self.inputs = list(inputs or source.belongings)
         self.training, self.runtime, asked = settings.training, settings.runtime, settings.question
         self._applied: AppliedModel | None = None
         #: Whether the model came from a file.
@@ -130,6 +139,8 @@ class Job:
 
     def predict(self, queries: Sequence[Query], min_probability: float = 0.0) -> list[Prediction]:
         """Train, if there is no model yet and anything to predict, and answer the queries."""
+        if not 0 <= min_probability <= 1:
+            raise FevetError(f"--min-probability must lie between 0 and 1, not {min_probability}.")
         if not queries:
             log.warning(
                 "There is nothing to predict. --gaps all or --min-witnesses 1 may find gaps."

@@ -4,13 +4,15 @@ import hashlib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.errors import FevetError, listing
-from fevet.formats.flat import tsv
+from fevet.formats.flat import read_tsv, tsv
 from fevet.phonology.notation import morphemes
 from fevet.tasks.job import Job
 
@@ -143,6 +145,24 @@ def sheet_rows(job: Job, predictions: Sequence[Prediction]) -> list[Row]:
         (int(row["No"]), [row[name] for name in SEALED], float(row["Probability"])) for row in rows
     )
     return [row | {"Checksum": seal} for row in rows]
+
+
+def page_beside(sheet: Path) -> Path:
+    return sheet.parent / f"{sheet.stem}.html"
+
+
+def require_unanswered(sheet: Path) -> None:
+    """Not even --force replaces answers from the field, or a page that was never named."""
+    rows = None
+    with suppress(FevetError):  # No file, or no table.
+        rows = read_tsv(sheet, ("Answer", "Checksum"))
+    if any(row["ANSWER"] for _, row in rows or ()):
+        raise FevetError(f"{sheet} holds answers, and stays as it is. Choose another name.")
+    page = page_beside(sheet)
+    if page.is_file() and b"<title>Elicitation sheet" not in page.read_bytes():
+        raise FevetError(
+            f"The sheet's page would replace {page}, which is no sheet. Choose another name."
+        )
 
 
 def sheet_file(rows: Sequence[Mapping[str, str]]) -> bytes:

@@ -2,6 +2,8 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import CognateSet, Corpus
@@ -53,21 +55,32 @@ def most_instructive(
     return chosen
 
 
-def advice_table(job: Job, count: int, min_witnesses: int) -> Table:
+@dataclass(frozen=True)
+class Suggestion:
+    """A set whose proto-form would teach fevet much."""
+
+    cognateset_id: str
+    gloss: str
+    witnesses: int
+    #: The daughters' sounds whose origin no reconstructed or earlier suggested set shows.
+    new_sounds: tuple[str, ...]
+
+
+def suggestions(job: Job, count: int, min_witnesses: int) -> list[Suggestion]:
     corpus, ancestor = job.corpus, job.question.ancestor
     if not ancestor or count < 1:
         raise FevetError("Give --suggest a number above 0, and name the language with --ancestor.")
     gaps = find_gaps(corpus, [ancestor], [ancestor], min_witnesses=min_witnesses)
     chosen = most_instructive(corpus, ancestor, [query.cognates for query in gaps], count)
+    return [
+        Suggestion(s.id, corpus.gloss(s.concept), len(s.witnesses), tuple(new)) for s, new in chosen
+    ]
+
+
+def advice_table(suggested: Sequence[Suggestion]) -> Table:
     rows = [
-        (
-            rank,
-            cognates.id,
-            corpus.gloss(cognates.concept),
-            len(cognates.witnesses),
-            listing(sounds, 8),
-        )
-        for rank, (cognates, sounds) in enumerate(chosen, 1)
+        (rank, s.cognateset_id, s.gloss, s.witnesses, listing(s.new_sounds, 8))
+        for rank, s in enumerate(suggested, 1)
     ]
     header = ("Rank", "Set", "Concept", "Witnesses", "New sounds")
     return Table("advice", "The sets to reconstruct next", header, rows)

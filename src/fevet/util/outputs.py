@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.util.files import writing
-from fevet.util.writing import Recogniser, check_writable
+from fevet.util.writing import Recogniser, check_writable, claim, write_file
 
 
 def _identity(path: Path) -> Hashable:
@@ -27,12 +27,15 @@ def check_outputs(
     files: Iterable[Path | None],
     force: bool,
     folders: Mapping[Path, Recogniser] | None = None,
+    taken: Iterable[Path] = (),
 ) -> None:
     """Refuse outputs that are an input, are each other, or cannot be written.
 
     An input that is a folder stands for all that it now holds. None is an option not given.
+    `taken` are files that the output folders will hold.
     """
     read, folders = list(filter(None, inputs)), folders or {}
+    taken = list(taken)
     outputs = [*folders, *filter(None, files)]
     for i, path in enumerate(outputs):
         with writing(path):
@@ -42,7 +45,7 @@ def check_outputs(
                         f"The output {path} would replace the input {source}. Choose another "
                         "name. To add predictions to the dataset itself, use --in-place."
                     )
-            for j, other in enumerate(outputs):
+            for j, other in enumerate([*outputs, *taken]):
                 below = i >= len(folders) and is_within(other, path)
                 if i != j and (below or _identity(other) == _identity(path)):
                     raise FevetError(
@@ -50,3 +53,17 @@ def check_outputs(
                     )
     for i, path in enumerate(outputs):
         check_writable(path, force, folders[path] if i < len(folders) else None)
+
+
+def write_files(contents: Mapping[Path, bytes], force: bool, folder: Path | None = None) -> None:
+    """Write each file. Those inside the run's output `folder` count as a part of it."""
+    for path, content in contents.items():
+        write_file(path, content, force)
+    claim_within(folder, contents)
+
+
+def claim_within(folder: Path | None, files: Iterable[Path | None]) -> None:
+    """Let --force replace the output folder later, although the run put more files into it."""
+    if folder and (inside := [path for path in files if path and is_within(path, folder)]):
+        with writing(folder):
+            claim(folder, inside)

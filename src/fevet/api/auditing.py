@@ -1,0 +1,43 @@
+"""`fevet.audit`."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from fevet.api.opening import open_job
+from fevet.tasks import audit as task
+from fevet.tasks.checks import require_cognates
+from fevet.tasks.suspects import Audit
+from fevet.util.outputs import check_outputs
+from fevet.values import File, as_optional_path, as_whole_number
+
+log = logging.getLogger("fevet")
+
+
+def audit(
+    data: Any,
+    target: str | Sequence[str] | None = None,
+    ref: str | None = None,
+    *,
+    folds: int = 3,
+    table: File | None = None,
+    report: File | None = None,
+    force: bool = False,
+    **settings: Any,
+) -> Audit:
+    """Rank the attested forms by how badly they fit their cognate sets.
+
+    The data and the settings are those of `Reconstructor`. `table` and `report` are files to
+    write, which are checked before the work begins.
+    """
+    job = open_job(data, target, ref, **settings)
+    require_cognates(job.source)
+    files = [as_optional_path("table", table), as_optional_path("report", report)]
+    check_outputs(job.inputs, files, force)
+    result = Audit(task.audit(job, as_whole_number("folds", folds)), job.corpus, job.inputs)
+    log.info("Judged %d forms.", len(result))
+    if table:
+        result.write_table(table, force)
+    if report:
+        result.write_report(report, force)
+    return result

@@ -1,0 +1,49 @@
+"""What the results of all public functions share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from html import escape
+from pathlib import Path
+
+from fevet.report.tables import Table, render_all
+from fevet.util.outputs import check_outputs
+from fevet.util.writing import write_file
+from fevet.values import File, as_path
+
+#: A notebook shows this many rows of each table.
+ROWS_SHOWN = 20
+
+
+class Result(ABC):
+    """A short `repr`, tables for `print` and for notebooks, and writing that spares the inputs."""
+
+    #: The files that the result was made from.
+    _inputs: Sequence[Path] = ()
+
+    @abstractmethod
+    def _summary(self) -> str:
+        """One line."""
+
+    @abstractmethod
+    def _tables(self) -> list[Table]:
+        """What the command prints by default."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._summary()}>"
+
+    def __str__(self) -> str:
+        return render_all(self._tables(), "pipe")
+
+    def _repr_html_(self) -> str:
+        parts = [f"<p><b>{type(self).__name__}</b>: {escape(self._summary())}</p>"]
+        for table in self._tables():
+            cut = f", first {ROWS_SHOWN} rows" if len(table.rows) > ROWS_SHOWN else ""
+            shown = table._replace(rows=table.rows[:ROWS_SHOWN])
+            parts += [f"<p>{escape(table.title)}{cut}</p>", shown.render("html")]
+        return "\n".join(parts)
+
+    def _write(self, path: File, content: Callable[[], bytes], force: bool) -> None:
+        """`content` is called only once the file is known to be writable."""
+        file = as_path("path", path)
+        check_outputs(self._inputs, [file], force)
+        write_file(file, content(), force)
