@@ -68,6 +68,15 @@ def test_lexstat():
     assert scorer.calls
 
 
+def test_the_documented_threshold_keeps_unrelated_words_of_one_shape_apart():
+    words = ["t a m a", "d a m o", "k u l i", "s e p u", "g u l e"]
+    rows = ([name, "c", word.split(), word] for name, word in zip("ABCDE", words, strict=True))
+    lexstat = lingpy.LexStat(dict(enumerate([["doculect", "concept", "tokens", "ipa"], *rows])))
+    FeatureScorer().cluster(lexstat, threshold=0.3, ref="found")
+    found = [lexstat[i, "found"] for i in range(1, 6)]
+    assert [found.index(number) for number in found] == [0, 0, 2, 3, 2]
+
+
 def test_alignments_from_a_file(tmp_path):
     alignments = lingpy.Alignments(
         str(family_wordlist(tmp_path / "w.tsv")), ref="cogid", transcription="form"

@@ -55,6 +55,21 @@ class FeatureScorer:
         alignments.align(scoredict=self, **keywords)
 
     def cluster(self, lexstat: Any, **keywords: Any) -> None:
-        """Run `LexStat.cluster` with this scorer. It sets the column `user_tokens`."""
+        """Run `LexStat.cluster` on a steeper scale. It sets the column `user_tokens`."""
         lexstat.add_entries("user_tokens", lexstat._segments, list, override=True)
-        lexstat.cluster(method="custom", external_scorer=self, **keywords)
+        options = {"threshold": 0.3, "gop": -0.01} | keywords
+        lexstat.cluster(method="custom", external_scorer=_Steeper(self), **options)
+
+
+class _Steeper:
+    """Any two sounds share most features, so on the paper's scale all words look like cognates."""
+
+    #: The score falls by 1/SCALE for each unit of cost, down to FLOOR.
+    SCALE, FLOOR = 11, 0.35
+
+    def __init__(self, scorer: FeatureScorer) -> None:
+        self._scorer = scorer
+
+    def __getitem__(self, pair: tuple[str, str]) -> float:
+        cost = (1 - self._scorer[pair]) * self._scorer._largest
+        return max(self.FLOOR, 1 - cost / self.SCALE)
