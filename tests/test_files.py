@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from helpers import family_cldf, family_wordlist, is_valid, run_of, snapshot
@@ -97,6 +98,15 @@ def test_writing_in_place_keeps_the_folder_its_modes_and_its_other_files(source)
     assert len(read(source.path).stored) == 1 and is_valid(source.path)
 
 
+@pytest.mark.parametrize("name", [".", "Wordlist-metadata.json", "forms.csv"])
+def test_writing_in_place_works_from_inside_the_dataset(source, monkeypatch, name):
+    monkeypatch.chdir(source.path)
+    monkeypatch.delattr(Path, "rename")  # Windows renames no folder that is in use.
+    inside = read(Path(name))
+    inside.write_in_place(run_of(inside, WORD))
+    assert len(read(Path(name)).stored) == 1
+
+
 @pytest.mark.parametrize("name", ["forms.csv", "."])
 def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
     before, mode = snapshot(source.path.parent), (source.path / name).stat().st_mode
@@ -112,6 +122,7 @@ def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
 
 @pytest.mark.parametrize("step", ["settle", "exchange"])
 def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
+    step = step if files.may_exchange() else "_require_unchanged"
     real, edited = getattr(in_place, step), source.path / "cognates.csv"
     expected = edited.read_bytes() + b"\n"
 
@@ -127,7 +138,10 @@ def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
     assert snapshot(source.path) == before | {edited.relative_to(source.path): expected}
 
 
-def test_a_file_saved_between_the_two_swaps_survives(source, monkeypatch):
+@pytest.mark.skipif(not files.may_exchange(), reason="no folders are swapped here")
+def test_a_file_saved_between_the_two_swaps_survives(tmp_path, monkeypatch):
+    source = read(family_cldf(tmp_path / "data", 4))
+
     def swap(*folders):
         done = files.exchange(*folders)
         if not (source.path / "new.txt").exists() and not saved:

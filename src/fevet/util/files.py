@@ -68,9 +68,13 @@ def is_writable(path: Path) -> bool:
     return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
 
 
+def may_exchange() -> bool:
+    return sys.platform == "linux"
+
+
 def exchange(first: Path, second: Path) -> bool:
     """Swap two folders in one step, if the system can."""
-    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    rename = getattr(ctypes.CDLL(None), "renameat2", None) if may_exchange() else None
     here, swap = -100, 2  # AT_FDCWD, RENAME_EXCHANGE
     return bool(rename and rename(here, bytes(first), here, bytes(second), swap) == 0)
 

@@ -23,6 +23,7 @@ from fevet.util.files import (
     exchange,
     is_writable,
     locked,
+    may_exchange,
     remove,
     settle,
     writing,
@@ -58,7 +59,7 @@ def replace_files(
     root = folder.resolve()
     plain = all((root / name).resolve() == root / name for name in new)
     with writing(folder):
-        if len(new) > 1 and plain and is_writable(root.parent):
+        if may_exchange() and len(new) > 1 and plain and is_writable(root.parent):
             with locked(root):
                 if _behind_a_stand_in(root, new, old):
                     return
