@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import jinja2
 
@@ -89,13 +89,13 @@ def _data(items: Sequence[Item], kind: str) -> dict[str, Any]:
 
 
 def report(
-    kind: str,
+    kind: Literal["predict", "evaluate", "audit"],
     dataset: str,
     items: Sequence[Item],
     tables: Sequence[Table] = (),
     figures: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """`kind` is "predict", "evaluate" or "audit". `figures` are SVG files by description."""
+    """`figures` are SVG files by description."""
     images = {text: base64.b64encode(svg).decode() for text, svg in (figures or {}).items()}
     return render(
         "report.html",
