@@ -1,19 +1,23 @@
 """Choosing a device, and the number format that trains fastest on it."""
 
+import logging
+import os
 import re
+import shutil
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 
 import torch
 
 from fevet.errors import FevetError
 
+log = logging.getLogger("fevet")
+
 
 def resolve_device(name: str | None) -> torch.device:
-    """The device for `cpu`, `cuda`, `cuda:N` or `mps`. None takes a GPU if there is one."""
+    """The device for `cpu`, `cuda`, `cuda:N` or `mps`. None takes CUDA if that works."""
     if name is None:
-        if torch.cuda.is_available():
-            return torch.device("cuda")
-        return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+        return _automatic()
     if not re.fullmatch(r"cpu|mps|cuda(:(0|[1-9]\d?))?", name):
         raise FevetError(f"Unknown device '{name}'. Choose auto, cpu, cuda, cuda:N or mps.")
     device = torch.device(name)
@@ -24,7 +28,43 @@ def resolve_device(name: str | None) -> torch.device:
     }
     if not present[device.type]:
         raise FevetError(f"This computer has no usable device '{name}'. Use --device cpu.")
+    if problem := _problem(device):
+        raise FevetError(f"PyTorch cannot run on '{name}' ({problem}). Use --device cpu.")
     return device
+
+
+def all_devices(name: str | None) -> list[str]:
+    """The device, or each GPU where it is CUDA without a number."""
+    device = str(resolve_device(name))
+    return [f"cuda:{i}" for i in range(torch.cuda.device_count())] if device == "cuda" else [device]
+
+
+@cache
+def _automatic() -> torch.device:
+    """Never MPS: it compiles a graph for every shape, and these small networks meet thousands."""
+    if torch.cuda.is_available():
+        if not (problem := _problem(torch.device("cuda"))):
+            return torch.device("cuda")
+        log.warning("PyTorch cannot run on this GPU (%s), so fevet uses the CPU.", problem)
+    return torch.device("cpu")
+
+
+def _problem(device: torch.device) -> str:
+    """PyTorch calls a card available even if its build has no code for it."""
+    try:
+        torch.ones(2, device=device).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return str(error).partition("\n")[0]
+    return ""
+
+
+def require_compiler() -> None:
+    names = [os.environ["CXX"]] if "CXX" in os.environ else ["g++", "clang++", "cl"]
+    if not any(map(shutil.which, names)):
+        raise FevetError(
+            f"--compile needs a C++ compiler, and there is no {' or '.join(names)}. "
+            "Install one, or leave the option out."
+        )
 
 
 def has_bfloat16(device: torch.device) -> bool:
