@@ -14,7 +14,7 @@ from fevet.neural.network import Network, Output, Rows
 from fevet.neural.vocabulary import END, NEW
 
 #: An unfinished word is given up when its log-probability is this far below a finished one's.
-_HOPELESS = 7.0
+_HOPELESS = 4.0
 
 
 class Hypothesis(NamedTuple):
@@ -66,28 +66,35 @@ class _Cursor:
         self.speaker = network.speaker(self.language, self.language, 1)
         self.past: list[KeysValues | None] = [None] * len(network.decoder)
 
-    def step(self, sound: Tensor, values: Tensor, position: int, live: Tensor) -> Output:
-        """What follows each unfinished word, given its last sound."""
+    def step(self, sound: Tensor, values: Tensor, position: int) -> Output:
+        """What follows each word, given its last sound."""
         network = self.network
         x = network.embed(sound, values).unsqueeze(1) + network.position.weight[position]
         x = x + self.speaker
         for i, (layer, seen) in enumerate(zip(network.decoder, self.witnesses, strict=True)):
-            x, self.past[i] = layer(x, None, seen, self.bias, NO_DROPOUT, self.past[i], live)
+            x, self.past[i] = layer(x, None, seen, self.bias, NO_DROPOUT, self.past[i])
         return network.output(x, self.language.expand(len(x), 1))
 
-    def keep(self, words: Tensor, queries: Tensor | None) -> None:
+    def keep(self, words: Tensor) -> None:
         self.past = [
             past and (past[0].index_select(0, words), past[1].index_select(0, words))
             for past in self.past
         ]
-        if queries is not None:
-            self.witnesses = [(keys[queries], values[queries]) for keys, values in self.witnesses]
-            self.bias = self.bias[queries]
+
+
+def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]:
+    """The best words in `language` for each row of witnesses, the likeliest first."""
+    longest = 2 * int(encoded.source.position.max()) + 6
+    found = beams(encoded, language, beam, min(longest, MAX_WORD_LENGTH))
+    return [_hypotheses(*own) for own in zip(*(x.cpu().numpy() for x in found), strict=True)]
 
 
 @torch.inference_mode()
-def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]:
-    """The best words in `language` for each row of witnesses, the likeliest first."""
+def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tensor]:
+    """Sounds, their scores and their predicted features: [queries, beams, steps, ...].
+
+    No shape depends on a value, so the host never waits for a GPU.
+    """
     source, first, device = encoded.source, encoded.networks[0], encoded.source.sound.device
     cursors = [
         _Cursor(network, source, witnesses, language)
@@ -97,62 +104,40 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
     is_end = inventory == END
     after_end = (~is_end) * BLOCKED
     # Each row has its own limit, so that no result depends on the rest of the batch.
-    limit = (2 * source.position.amax(1) + 6).clamp(max=MAX_WORD_LENGTH)
-    active = torch.arange(len(limit), device=device)
+    limit = (2 * source.position.amax(1) + 6).clamp(max=longest)
+    queries = torch.arange(len(limit), device=device)[:, None]
     total = torch.zeros(len(limit), 1, device=device)
     sounds = torch.full((len(limit), 1), END, device=device)  # [queries * beams, steps + 1]
     values = first.values[sounds[:, 0]]  # What the decoder reads next.
     guessed = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
     scores = torch.zeros(len(limit), 0, device=device)
-    results: list[list[Hypothesis]] = [[] for _ in limit]
-    live = torch.ones(len(limit), dtype=torch.bool, device=device)  # The unfinished words.
-    for position in range(MAX_WORD_LENGTH + 1):
-        last = sounds[live, -1], values[live]
-        steps = [cursor.step(*last, position, live.view(total.shape)) for cursor in cursors]
-        row = (live.cumsum(0) - 1).clamp(min=0)  # Each unfinished word's row in `steps`.
-        options = _pooled([step.sounds[:, 0] for step in steps])[row]
-        options = torch.where(live[:, None], options, after_end)
+    for position in range(longest + 1):
+        steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
+        options = _pooled([step.sounds[:, 0] for step in steps])
         if position == 0:
             options = options.masked_fill(is_end, BLOCKED)
-        options = options.unflatten(0, total.shape)
-        options = options + (limit[active] <= position)[:, None, None] * after_end
-        joint = (total.unsqueeze(-1) + options).flatten(1)
-        width = total.shape[1]
+        else:
+            options = torch.where(sounds[:, -1:] == END, after_end, options)
+        options = options.unflatten(0, total.shape) + (limit <= position)[:, None, None] * after_end
+        joint, width = (total.unsqueeze(-1) + options).flatten(1), total.shape[1]
         total, choice = joint.topk(min(beam, joint.shape[1]))
-        parent = (
-            choice // len(inventory) + width * torch.arange(len(active), device=device)[:, None]
-        )
+        parent = (choice // len(inventory) + width * queries).flatten()
         sound = inventory[choice % len(inventory)]
         best_whole = total.masked_fill(sound != END, BLOCKED).amax(1, keepdim=True)
         dead = (total < BLOCKED / 2) | ((sound != END) & (total < best_whole - _HOPELESS))
         total, sound = total.masked_fill(dead, BLOCKED), sound.masked_fill(dead, END)
         gained = options.flatten(1).gather(1, choice).masked_fill(dead, BLOCKED)
-        parent, done = parent.flatten(), (sound == END).all(1)
-        predicted = steps[0].features[:, 0].max(-2).indices[row[parent]].to(values.dtype)
+        predicted = steps[0].features[:, 0].max(-2).indices[parent].to(values.dtype)
         sounds = torch.cat([sounds[parent], sound.reshape(-1, 1)], 1)
         scores = torch.cat([scores[parent], gained.reshape(-1, 1)], 1)
         guessed = torch.cat([guessed[parent], predicted.unsqueeze(1)], 1)
         # The paper feeds its predicted feature vector back, not that of the chosen sound.
         values = predicted if first.architecture.two_step_head else first.values[sounds[:, -1]]
-        going = None
-        if done.any():
-            over = done.repeat_interleave(total.shape[1])
-            tables = (t[over].unflatten(0, (-1, total.shape[1])) for t in (sounds, scores, guessed))
-            for query, *found in zip(
-                active[done].tolist(), *(t.cpu().numpy() for t in tables), strict=True
-            ):
-                results[query] = _hypotheses(*found)
-            going = ~done
-            active, total = active[going], total[going]
-            parent, sounds, scores, values, guessed = (
-                t[~over] for t in (parent, sounds, scores, values, guessed)
-            )
-        if not len(active):
+        if device.type == "cpu" and (sound == END).all():
             break
-        live = sounds[:, -1] != END
         for cursor in cursors:
-            cursor.keep(row[parent[live]], going)
-    return results
+            cursor.keep(parent)
+    return [x.unflatten(0, total.shape) for x in (sounds, scores, guessed)]
 
 
 def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> list[Hypothesis]:

@@ -63,23 +63,17 @@ class Attention(nn.Module):
         keys, values = both.contiguous().unbind(0)
         return keys, values
 
-    def forward(
-        self, x: Tensor, seen: KeysValues, bias: Tensor | None, live: Tensor | None = None
-    ) -> Tensor:
-        """With `live` [batch, queries], `x` has a row only for each place where that is true."""
+    def forward(self, x: Tensor, seen: KeysValues, bias: Tensor | None) -> Tensor:
+        """`x` may have several rows for each of `seen`, as the beams of a query have."""
         keys, values = seen
-        queries = self.query(x)
-        if live is not None:
-            queries = queries.new_zeros(*live.shape, x.shape[-1]).index_put_((live,), queries[:, 0])
-        queries = queries.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        queries = self.query(x).view(len(keys), -1, self.heads, keys.shape[-1]).transpose(1, 2)
         # On a CPU the fused kernel is six times slower in bfloat16.
         if x.device.type == "cpu" and torch.is_grad_enabled():
             scores = (queries / math.sqrt(keys.shape[-1])) @ keys.mT
             mixed = (scores if bias is None else scores + bias).softmax(-1) @ values
         else:
             mixed = functional.scaled_dot_product_attention(queries, keys, values, bias)
-        mixed = mixed.transpose(1, 2).flatten(2)
-        return self.out(mixed if live is None else mixed[live].unsqueeze(1))
+        return self.out(mixed.transpose(1, 2).reshape(x.shape))
 
 
 class FeedForward(nn.Sequential):
@@ -119,17 +113,12 @@ class DecoderLayer(nn.Module):
         cross_bias: Tensor,
         drop: Dropout,
         past: KeysValues | None = None,
-        live: Tensor | None = None,
     ) -> tuple[Tensor, KeysValues]:
-        """The new states, and the keys and values to pass as `past` at the next step.
-
-        In a beam search `x` is [unfinished words, 1, width]. `live` [queries, beams] says whose
-        they are, so that the beams of a query share its one row of `witnesses`.
-        """
+        """The new states, and the keys and values to pass as `past` at the next step."""
         normed = self.norm(x)
         seen = self.attention.keys_values(normed)
         if past is not None:
             seen = torch.cat([past[0], seen[0]], 2), torch.cat([past[1], seen[1]], 2)
         x = x + drop(self.attention(normed, seen, bias))
-        x = x + drop(self.cross(self.cross_norm(x), witnesses, cross_bias, live))
+        x = x + drop(self.cross(self.cross_norm(x), witnesses, cross_bias))
         return x + drop(self.feed_forward(x)), seen

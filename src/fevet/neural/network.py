@@ -167,9 +167,11 @@ class Network(nn.Module):
         earlier = target.position.unsqueeze(2) >= target.position.unsqueeze(1)
         bias = as_bias(_equal(target.word, target.word) & earlier)
         # This mask alone keeps the answer from the decoder.
-        cross_bias = as_bias(
-            _equal(target.cognates, source.cognates) & ~_equal(target.language, source.language)
+        allowed = _equal(target.cognates, source.cognates) & ~_equal(
+            target.language, source.language
         )
+        # Padding sees everything, because a row that sees nothing is NaN in some GPU kernels.
+        cross_bias = as_bias(allowed | (target.word < 0).unsqueeze(2))
         for layer, seen in zip(self.decoder, witnesses, strict=True):
             x, _ = layer(x, bias, seen, cross_bias, drop)
         return self.output(x, target.language, drop)
