@@ -179,7 +179,10 @@ def timed_training(
         runtime=runtime,
     )
     seconds, rows = time.perf_counter() - start, []
-    for name, variant in (("network alone", replace(model, ranker={})), ("with the check", model)):
+    for name, variant in (
+        ("network alone", replace(model, decoder=False)),
+        ("with the decoder", model),
+    ):
         scores: list[Scores] = []
         for dataset in data.datasets:
             predictor = AppliedModel(variant, data.training(dataset, 0.1), runtime)

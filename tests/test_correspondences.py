@@ -6,8 +6,8 @@ from helpers import cognate_set, family
 
 from fevet.corpus.sets import Query
 from fevet.correspondences.alignment import align
-from fevet.correspondences.counts import KEPT_WITNESSES, Correspondences, Tally
 from fevet.correspondences.lexicon import GAP, Lexicon
+from fevet.correspondences.pairs import KEPT_WITNESSES, Pairs
 from fevet.phonology.features import Sounds
 from fevet.util.quiet import import_lingpy
 
@@ -35,22 +35,16 @@ def test_batched_alignments_are_as_good_as_lingpys():
             assert [lexicon.sounds[s] for s in side.sound[columns.pair == k] if s != GAP] == word
 
 
-def test_witten_bell_estimates():
-    tally = Tally(np.array([7, 7, 7, 9]), np.array([0, 0, 1, 2]), size=4)
-    seen = tally(np.array([7, 7, 7, 7, 8]), np.array([0, 1, 2, 3, 0]))
-    assert seen.smoothed(0.25) == pytest.approx([0.5, 0.3, 0.1, 0.1, 0.25])
-
-
 def test_only_the_most_informative_witnesses_are_counted():
     sets = tuple(
         cognate_set(s.id, {"T": word, "Twin": word, **{f"L{i}": "ʃʊ" for i in range(60)}})
         for s in family(12).sets
         for word in [s.forms[0].sounds]
     )
-    counts = Correspondences(lexicon_of(replace(family(), sets=sets)), "T")
-    assert len(counts.kept) == KEPT_WITNESSES
-    assert counts.number("Twin") == 0
-    assert counts.shared.sum() == 12 * KEPT_WITNESSES
+    pairs = Pairs(lexicon_of(replace(family(), sets=sets)), "T")
+    assert len(pairs.kept) == KEPT_WITNESSES
+    assert pairs.number("Twin") == 0
+    assert len(pairs.targets) == 12 * KEPT_WITNESSES
 
 
 def test_evidence_is_the_true_count_in_the_training_sets(predictor):

@@ -182,14 +182,14 @@ def test_a_base_model_gains_new_sounds_and_languages():
 def test_sounds_that_the_base_model_lacks_do_not_crowd_out_the_others():
     odd = cognate_set("odd", dict.fromkeys(("North", "South"), ("kʼː", "ɨi̯", "tʼː", "ˀkʰ")))
     corpus = replace(family(20), sets=(odd, *family(20).sets))
-    model = replace(fitted([corpus], Settings.of(budget=0)), ranker={})
+    model = replace(fitted([corpus], Settings.of(budget=0)), decoder=False)
     found = applied(model, corpus, Settings()).predict([Query(s, "North") for s in CORPUS.sets])
     assert not {sound for p in found for sound in p.segments} & {*odd.forms[0].sounds}
 
 
 def test_the_network_alone_learns_a_conditioned_sound_law_from_nothing():
     settings = Settings.of(base="none", device="cpu", budget=0.7)
-    model = replace(fitted([family(150)], settings), ranker={})
+    model = replace(fitted([family(150)], settings), decoder=False)
     words = [word for word in proto_words(300)[150:] if "k" in word]
     queries = [Query(cognate_set(i, reflexes(word)), "North") for i, word in enumerate(words)]
     found = [p.segments for p in applied(model, family(), settings).predict(queries)]

@@ -7,10 +7,9 @@ from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Query
-from fevet.model.choosing import doubts, least_expected_distance
-from fevet.model.predictors.network import NetworkPredictor
+from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import to_word
-from fevet.settings import Runtime, Settings
+from fevet.settings import Settings
 
 UNSEEN = [cognate_set(i, reflexes(word)) for i, word in enumerate(proto_words(110)[80:])]
 QUERIES = [Query(s, language) for s in UNSEEN for language in s.witnesses]
@@ -35,6 +34,7 @@ def test_probabilities_and_alternatives_are_coherent(predictor):
     for p in predictor.predict(QUERIES):
         chances = [other.probability for other in p.alternatives]
         assert chances == sorted(chances, reverse=True)
+        assert min(chances, default=1) >= 0.01
         assert 0 < p.probability + sum(chances) <= 1 + 1e-6
         assert len({p.segments, *(other.segments for other in p.alternatives)}) == 1 + len(chances)
         for sound, options in zip(p.segments, p.sound_alternatives, strict=True):
@@ -77,12 +77,17 @@ def test_doubtful_input_gets_a_low_probability_and_a_reason(predictor, words, re
     assert reason in "; ".join(prediction.warnings)
 
 
-@pytest.mark.parametrize(("sets", "most"), [(4, 1.0), (80, 0.25)])
-def test_what_is_new_caps_a_probability_only_where_the_data_is_ample(model, sets, most):
-    corpus = family(sets)
-    counts = NetworkPredictor(replace(model, corpora=[corpus]), "family", Runtime()).counts("North")
-    witnesses = {id_: corpus.sets[0].witnesses[id_].sounds for id_ in ("South", "East")}
-    assert [cap for _, cap in doubts(counts, witnesses, unseen=0.6, oddness=0.5)] == [most, most]
+def test_two_known_forms_give_a_low_probability_and_a_reason():
+    sets = (s if i < 2 else s.without(["Proto"]) for i, s in enumerate(family().sets))
+    corpus, settings = (
+        replace(family(), sets=tuple(sets)),
+        Settings.of(preset="instant", ancestor="Proto"),
+    )
+    found = applied(fitted([corpus], settings), corpus, settings).predict(
+        find_gaps(corpus, ["Proto"])
+    )
+    assert all("only 2 forms of this language" in p.warnings[0] for p in found)
+    assert max(p.probability for p in found) < 0.5
 
 
 def test_witnesses_that_disagree_get_a_low_probability(predictor):
@@ -152,11 +157,11 @@ def test_imputed_words_reach_the_network_but_are_never_counted(impute):
     corpus = replace(whole, sets=tuple(s.without(["East"] * (int(s.id) % 2)) for s in whole.sets))
     settings = Settings.of(preset="quick", budget=0.1, ancestor="Proto", impute=impute)
     model = fitted([corpus], settings)
-    predictor = NetworkPredictor(model, "family", Runtime())
+    predictor = applied(model, corpus, settings)
     trained = model.vocabulary.counts[model.vocabulary.language_index["family", "East"], 1]
     assert trained == (12 if impute == "test" else 24)
-    assert ("East" in predictor._heard("Proto", [Query(corpus.sets[0], "Proto")])[0]) == (
+    assert ("East" in predictor.network.heard("Proto", [Query(corpus.sets[0], "Proto")])[0]) == (
         impute != "training"
     )
-    counts = predictor.counts("Proto")
-    assert counts.shared[counts.number("East")] == 12
+    pairs = predictor.counted.target("Proto").pairs
+    assert (pairs.language == pairs.number("East")).sum() == 12

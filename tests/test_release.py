@@ -6,6 +6,7 @@ Never rewrite the fixtures. A new format version gets a folder beside `v1`.
 import argparse
 import dataclasses
 import inspect
+import json
 import os
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ from importlib import import_module
 
 import pytest
 from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
+from safetensors import safe_open
+from safetensors.numpy import load_file
 
 import fevet as package
 from fevet.corpus.predictions import Alternative
@@ -21,6 +24,7 @@ from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.result import Evaluation
 from fevet.formats import read
+from fevet.model.storage import load_model, save_model
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
@@ -30,14 +34,24 @@ from fevet.tasks.suspects import Audit, Suspect
 V1 = FIXTURES / "v1"
 
 
-def test_a_version_1_model_predicts_as_it_did(fevet, tmp_path):
+def test_a_version_1_model_keeps_its_content_and_predicts_through_the_decoder(fevet, tmp_path):
+    with safe_open(V1 / "model.fevet", "np") as file:
+        stored = json.loads(file.metadata()["fevet"])
+    weights = load_file(V1 / "model.fevet")
+    save_model(load_model(V1 / "model.fevet"), tmp_path / "again")
+    for model in map(load_model, (V1 / "model.fevet", tmp_path / "again")):
+        assert model.decoder and model.record == stored["record"]
+        assert {f"network0/{k}": v.tolist() for k, v in model.networks[0].items()} == {
+            k: v.tolist() for k, v in weights.items() if k.startswith("network0/")
+        }
+        assert [
+            [s.id, s.scope, [[f.language, " ".join(f.sounds)] for f in s.forms]]
+            for s in model.corpora[0].sets
+        ] == stored["datasets"][0]["sets"]
     table = tmp_path / "now.tsv"
     assert not fevet("predict", V1 / "cldf", "--model", V1 / "model.fevet", "--table", table).status
     now, then = rows_of(table, "\t"), rows_of(V1 / "predictions.tsv", "\t")
     assert [row["Segments"] for row in now] == [row["Segments"] for row in then]
-    assert [float(row["Probability"]) for row in now] == pytest.approx(
-        [float(row["Probability"]) for row in then], abs=0.002
-    )
 
 
 @pytest.mark.parametrize("name", ["cldf", "wordlist.tsv", "table.tsv"])

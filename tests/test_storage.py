@@ -20,6 +20,7 @@ QUERIES = [
     "settings",
     [
         Settings.of(preset="quick", budget=0.1, ancestor="Proto", impute="both"),
+        Settings.of(preset="instant", ancestor="Proto"),
         Settings.of(preset="best", budget=0.02),
         Settings.of(preset="paper", budget=0.0005, ancestor="Proto", novel_sounds=True),
         Settings.of(preset="quick", budget=0.1, ipa_only=True),
@@ -56,7 +57,7 @@ def flip_a_bit(path):
         (flip_a_bit, "checksum"),
         (lambda path: torch.save({"a": 1}, path), "not a fevet model"),
         (lambda path: save_file({"a": torch.ones(1)}, path), "other program"),
-        (lambda path: rewritten(path, format_version=2), "Upgrade"),
+        (lambda path: rewritten(path, format_version=3), "Upgrade"),
         (lambda path: rewritten(path, beam=1), "checksum"),
         (lambda path: path.unlink(), "no model file"),
     ],

@@ -11,15 +11,16 @@ from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.neural import decoding, training
+from fevet.neural import decoding, devices, layers, training
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import resolve_device
 from fevet.neural.network import new_network
 from fevet.neural.vocabulary import END, Vocabulary
-from fevet.neural.workers import Workers, workers
+from fevet.neural.workers import workers
 from fevet.phonology.features import Sounds
 from fevet.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
 from fevet.settings import Settings
+from fevet.util.workers import Workers, cores
 
 CPU, META = torch.device("cpu"), torch.device("meta")
 CORPUS = family(20)
@@ -152,6 +153,53 @@ def test_decoding_makes_no_tensor_on_the_default_device():
         queries = decoding.encode([network], rows)
         assert all(decoding.search(queries, 2, beam=3))
         assert len(decoding.score(queries, rows)) == 3
+
+
+def test_the_search_loop_never_reads_a_value():
+    network, word = new_network(TINY, VOCABULARY, 0).to(META), Member(1, (4, 5, END))
+    rows = decoding.rows_of([[word], [word, word]], VOCABULARY.values, network)
+    with OneDevice():
+        sounds, _, _ = decoding.beams(decoding.encode([network], rows), 2, beam=3, longest=2)
+    assert sounds.shape == (2, 3, 4)
+
+
+def test_every_row_of_attention_sees_something(monkeypatch):
+    forward, blind = layers.Attention.forward, []
+
+    def watched(self, x, seen, bias):
+        blind.append((bias.amax(-1) < 0).sum().item())
+        return forward(self, x, seen, bias)
+
+    monkeypatch.setattr(layers.Attention, "forward", watched)
+    batch = next(Sampler([CORPUS], VOCABULARY, Schedule()).batches(np.random.default_rng(0), CPU))
+    new_network(TINY, VOCABULARY, 0)(batch.source, batch.target)
+    assert (batch.target.word < 0).any() and blind == [0, 0, 0]
+
+
+def test_only_a_working_cuda_card_is_chosen_unasked(monkeypatch, caplog):
+    def fails(*arguments, **keywords):
+        raise RuntimeError("no kernel image is available\nmore")
+
+    choose = devices._automatic.__wrapped__
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert choose() == CPU and not caplog.text
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fails)
+    assert choose() == CPU and "(no kernel image is available)" in caplog.text
+
+
+def test_compiling_without_a_compiler_is_refused(monkeypatch):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    with pytest.raises(FevetError, match="needs a C"):
+        fitted([CORPUS], Settings.of(compile=True))
+
+
+def test_no_more_cores_are_used_than_the_user_allows(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda pid: range(16), raising=False)
+    for allowed, expected in (("3", 3), ("64", 16), ("", 16), ("2,1", 2)):
+        monkeypatch.setenv("OMP_NUM_THREADS", allowed)
+        assert cores() == expected
 
 
 @pytest.mark.parametrize("name", ["cuda:99", "gpu", "cuda:x"])

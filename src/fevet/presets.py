@@ -65,9 +65,10 @@ class Preset:
     architecture: Architecture
     from_scratch: Schedule
     fine_tuning: Schedule
-    beam: int = 12
-    #: Whether sound correspondences check the network's candidates.
-    check: bool = True
+    beam: int = 6
+    #: Whether the count decoder takes part.
+    decoder: bool = True
+    #: How many Transformers are trained.
     members: int = 1
     #: Whether training starts from the shipped base model unless told otherwise.
     shipped_base: bool = True
@@ -92,7 +93,8 @@ _PAPER = Schedule(
 _PAPER_NETWORK = Architecture(256, 4, 1, 2, inputs="numeric", two_step_head=True)
 
 PRESETS = {
-    "quick": Preset(_SMALL, _SCRATCH.scaled(0.25), Schedule().scaled(0.25), beam=8),
+    "instant": Preset(_SMALL, _SCRATCH, Schedule(), members=0),
+    "quick": Preset(_SMALL, _SCRATCH.scaled(0.25), Schedule().scaled(0.25), beam=4),
     "default": Preset(_SMALL, _SCRATCH, Schedule()),
     "best": Preset(_SMALL, _SCRATCH, Schedule(), members=4),
     "paper": Preset(
@@ -100,7 +102,7 @@ PRESETS = {
         _PAPER,
         replace(_PAPER, words=8 * 100 * 48, rate=1e-4),
         beam=1,
-        check=False,
+        decoder=False,
         shipped_base=False,
     ),
 }

@@ -1,16 +1,20 @@
-"""The correspondences behind each sound of a word, from the counts that ranked it."""
+"""The correspondences behind each sound of a word, with the sets for and against them."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from fevet.corpus.sets import Word
-from fevet.correspondences.candidates import Witnesses, checking, line_up
-from fevet.correspondences.counts import Correspondences, conditions
-from fevet.correspondences.lexicon import GAP
+from fevet.correspondences.alignment import Side, align
+from fevet.correspondences.lexicon import GAP, Lexicon
+from fevet.correspondences.pairs import Pairs
+from fevet.phonology.notation import Word
 
 #: A context is shown where it was seen this often; otherwise a wider one is.
 _ENOUGH = 3
+#: A witness's sound with its left and right neighbours, each of which may be any.
+_Context = tuple[int, int | None, int | None]
 
 
 @dataclass(frozen=True)
@@ -40,31 +44,80 @@ class Evidence:
     witnesses: tuple[Correspondence, ...]
 
 
-def evidence(counts: Correspondences, witnesses: Witnesses, word: Word) -> list[Evidence]:
-    witnesses = checking(counts, witnesses)
-    lineup = line_up(counts, [witnesses], [[word]])
-    a, b = lineup.columns.first, lineup.columns.second
-    number, names = lineup.witness_number[lineup.witness], counts.lexicon.sounds
-    seen, keys = counts.forward(number, a, b), conditions(counts.lexicon, number, a, b)
-    languages = list(witnesses)
+def _contexts(side: Side) -> list[list[_Context]]:
+    """Each column's: with both neighbours, the left one, the right one and neither."""
+    return [
+        [(sound, left, right), (sound, left, None), (sound, None, right), (sound, None, None)]
+        for sound, left, right in zip(*(x.tolist() for x in side[:3]), strict=True)
+    ]
 
-    columns: dict[tuple[int, bool, int], list[Correspondence]] = {}
-    for i, (w, place) in enumerate(zip(lineup.witness.tolist(), b.position.tolist(), strict=True)):
-        sides = sorted(("left", "right"), key=lambda name: -seen[name].total[i])  # noqa: B023
-        level = next((name for name in ("both", *sides) if seen[name].total[i] >= _ENOUGH), "plain")
-        left = names[a.left[i]] if level in ("both", "left") else ""
-        right = names[a.right[i]] if level in ("both", "right") else ""
-        found = Correspondence(
-            languages[w],
-            "-" if a.sound[i] == GAP else witnesses[languages[w]][a.position[i]],
-            f"{left} _ {right}".strip(),
-            int(seen[level].together[i]),
-            int(seen[level].total[i]),
-            *counts.cases(level, keys[level][i], b.sound[i]),
+
+class Cases:
+    """What the target has in each set, by the sound and context of one witness language."""
+
+    def __init__(self, pairs: Pairs, language: str) -> None:
+        self.language, self._lexicon = language, pairs.lexicon
+        number, columns = pairs.number(language), pairs.columns
+        self.scores = pairs.scores[number]
+        own = np.flatnonzero(pairs.language[columns.pair] == number)
+        sets = self._lexicon.set_of[pairs.targets[columns.pair[own]]].tolist()
+        cases = zip(sets, columns.second.sound[own].tolist(), strict=True)
+        self._cases: dict[_Context, list[tuple[int, int]]] = defaultdict(list)
+        for contexts, case in zip(_contexts(columns.first.take(own)), cases, strict=True):
+            for context in contexts:
+                self._cases[context].append(case)
+        self._found: dict[tuple[_Context, str, int], Correspondence] = {}
+
+    def correspondence(self, contexts: list[_Context], written: str, sound: int) -> Correspondence:
+        """In the narrowest context that has enough cases. Many words share one result."""
+        both, *sides, plain = contexts
+        sides.sort(key=lambda context: -len(self._cases[context]))
+        context = next((c for c in (both, *sides) if len(self._cases[c]) >= _ENOUGH), plain)
+        if (context, written, sound) not in self._found:
+            names, sets, cases = self._lexicon.sounds, self._lexicon.sets, self._cases[context]
+            left, right = ("" if side is None else names[side] for side in context[1:])
+            distinct = [(sets[s].key, own) for s, own in dict.fromkeys(cases)]
+            self._found[context, written, sound] = Correspondence(
+                self.language,
+                written,
+                f"{left} _ {right}".strip(),
+                sum(own == sound for _, own in cases),
+                len(cases),
+                tuple(key for key, own in distinct if own == sound),
+                tuple((key, names[own]) for key, own in distinct if own != sound),
+            )
+        return self._found[context, written, sound]
+
+
+def evidence(lexicon: Lexicon, witnesses: Mapping[Cases, Word], word: Word) -> list[Evidence]:
+    """A sound that the data lacks is aligned as its nearest one, but has no cases."""
+    cases, words = list(witnesses), list(witnesses.values())
+    encoded, rows = lexicon.encode([*words, word]), np.arange(len(words))
+    # Only the sounds of these words need scores.
+    used, local = np.unique(np.append(GAP, encoded.sounds), return_inverse=True)
+    scores = np.stack([own.scores[np.ix_(used, used)] for own in cases])
+    renamed = encoded._replace(sounds=local[1:].reshape(encoded.sounds.shape))
+    pair, a, b = align(renamed, rows, renamed, rows * 0 + len(words), scores, rows)
+    a = a._replace(sound=used[a.sound], left=used[a.left], right=used[a.right])
+
+    columns: dict[tuple[int, bool, int], list[Correspondence]] = defaultdict(list)
+    extra: Counter[tuple[int, int]] = Counter()
+    for w, contexts, at, place, real in zip(
+        pair.tolist(),
+        _contexts(a),
+        a.position.tolist(),
+        b.position.tolist(),
+        (b.sound != GAP).tolist(),
+        strict=True,
+    ):
+        has = "-" if contexts[0][0] == GAP else words[w][at]
+        if has != "-" and has not in lexicon.index:
+            contexts = [(-1, left, right) for _, left, right in contexts]
+        sound = lexicon.index.get(word[place], -1) if real else GAP
+        columns[place, real, 0 if real else extra[w, place]].append(
+            cases[w].correspondence(contexts, has, sound)
         )
-        earlier = np.sum((lineup.witness[:i] == w) & (b.position[:i] == place))
-        real = bool(b.sound[i] != GAP)
-        columns.setdefault((place, real, 0 if real else int(earlier)), []).append(found)
+        extra[w, place] += 1
     return [
         Evidence(word[place] if real else "-", place, tuple(found))
         for (place, real, _), found in sorted(columns.items())

@@ -1,6 +1,7 @@
 """A dataset's training words as arrays, with what is known of its sounds before any counting."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,10 @@ from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, c
 GAP, EDGE = 0, 1
 #: The number of natural classes that `Lexicon.natural` tells apart.
 NATURAL_CLASSES = 9
+#: Sounds that differ only in these features are one family, such as p, b and pʰ.
+_SECONDARY = ("voi", "sg", "cg", "long", "nas", "tense", "distr", "strid")
+#: The features in which sound change has a usual direction.
+_TRAITS = ("syl", "son", "cont", "delrel", "voi", "nas", "sg", "long", "hi", "back", "cor", "lab")
 
 
 class Words(NamedTuple):
@@ -47,12 +52,47 @@ class Lexicon:
         size, sounds = len(self.sounds), self.words.sounds
         cells = (self.language_of[:, None] * size + sounds)[sounds > EDGE]
         self.counts = np.bincount(cells, minlength=len(self.languages) * size).reshape(-1, size)
-        self.bigrams = np.zeros((size, size), dtype=bool)
-        self.bigrams[sounds[:, :-1], sounds[:, 1:]] = True
-        self.novelty = self._novelty()
         self.distance = distances(self.vectors, self.vectors)
-        self.affinity, self.prior = self._expectations()
-        self._signatures = self._sign(sounds)
+        self.affinity = self._affinity()
+        self._signatures = self.signatures(sounds)
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        """P(column sound | row sound), from features and frequencies alone."""
+        frequency, same_kind = np.sqrt(self.counts.sum(0)), self.kind[:, None] == self.kind
+        weight = (np.exp(-0.7 * self.distance) + 0.01 * same_kind + 1e-4) * frequency
+        weight[GAP] = frequency
+        prior = weight / weight.sum(1, keepdims=True)
+        prior[EDGE + 1 :] = 0.62 * prior[EDGE + 1 :] + 0.3 * np.eye(len(prior))[EDGE + 1 :]
+        prior[EDGE + 1 :, GAP] = 0.08
+        return (prior + 1e-7).astype(np.float32)
+
+    @cached_property
+    def feature_hash(self) -> np.ndarray:
+        """A weighted sum of each sound's features: like changes make like differences."""
+        return self.vectors @ np.random.default_rng(0).integers(2**40, size=len(FEATURES))
+
+    @cached_property
+    def family(self) -> np.ndarray:
+        """A number that sounds share if they differ only in secondary features."""
+        primary = self.vectors[:, [name not in _SECONDARY for name in FEATURES]]
+        alone = np.arange(len(primary)) * ~self.vectors.any(1)
+        return np.unique(np.c_[self.kind, alone, primary], axis=0, return_inverse=True)[1].ravel()
+
+    @cached_property
+    def traits(self) -> np.ndarray:
+        """[sounds, traits]: 1 where a sound has the feature, or is a tone."""
+        has = self.vectors[:, [FEATURES.index(name) for name in _TRAITS]] == 1
+        return np.c_[has, self.kind == TONE].astype(np.float32)
+
+    @cached_property
+    def closeness(self) -> np.ndarray:
+        """How readily the row's sound becomes the column's, by features alone, from 0 to 1."""
+        same_kind = self.kind[:, None] == self.kind
+        closeness = 0.4 * np.exp(-0.7 * self.distance) + 0.005 * same_kind + 1e-4
+        closeness[: EDGE + 1] = closeness[:, : EDGE + 1] = 0
+        np.fill_diagonal(closeness[EDGE:, EDGE:], 1)
+        return closeness.astype(np.float32)
 
     def number(self, sound: str) -> int:
         """A sound's number. One that the data lacks gets that of the nearest it has."""
@@ -88,14 +128,6 @@ class Lexicon:
             np.where(before != EDGE, before, GAP),
         )
 
-    def _novelty(self) -> float:
-        """The share of neighbouring sounds in a set that no other set has."""
-        sounds, size = self.words.sounds, len(self.sounds)
-        inside = np.arange(sounds.shape[1] - 1) <= self.words.lengths[:, None]
-        pairs = sounds[:, :-1] * size + sounds[:, 1:]
-        by_set = np.unique((self.set_of[:, None] * size**2 + pairs)[inside]) % size**2
-        return float(np.mean(np.bincount(by_set)[pairs[inside]] == 1))
-
     def _natural_classes(self) -> np.ndarray:
         def has(feature: str) -> np.ndarray:
             return self.vectors[:, FEATURES.index(feature)] == 1
@@ -113,8 +145,8 @@ class Lexicon:
         ]
         return np.select(tests, range(1, NATURAL_CLASSES), 0)
 
-    def _expectations(self) -> tuple[np.ndarray, np.ndarray]:
-        """From features alone: alignment scores, and P(column sound | row sound)."""
+    def _affinity(self) -> np.ndarray:
+        """Alignment scores from features alone."""
         same_kind = self.kind[:, None] == self.kind
         tone = self.kind == TONE
         identical = np.eye(len(self.sounds))
@@ -128,17 +160,10 @@ class Lexicon:
         )
         affinity[tone[:, None] != tone] = -5
         affinity[GAP], affinity[:, GAP] = -1, -1
-
-        frequency = np.sqrt(self.counts.sum(0))
-        weight = (np.exp(-0.7 * self.distance) + 0.01 * same_kind + 1e-4) * frequency
-        weight[GAP] = frequency
-        prior = weight / weight.sum(1, keepdims=True)
-        prior[EDGE + 1 :] = 0.62 * prior[EDGE + 1 :] + 0.3 * identical[EDGE + 1 :]
-        prior[EDGE + 1 :, GAP] = 0.08
-        return affinity.astype(np.float32), (prior + 1e-7).astype(np.float32)
+        return affinity.astype(np.float32)
 
     @staticmethod
-    def _sign(sounds: np.ndarray) -> np.ndarray:
+    def signatures(sounds: np.ndarray) -> np.ndarray:
         """64 bits a word that stand for its sounds and their pairs, to compare words at once."""
         pairs = (sounds[:, :-1] * 37 + sounds[:, 1:] * 11) % 61
         bits = np.where(sounds[:, 1:] > EDGE, (1 << pairs) | (1 << (sounds[:, 1:] % 63)), 0)

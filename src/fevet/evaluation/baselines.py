@@ -7,8 +7,8 @@ import numpy as np
 
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.correspondences.evidence import Evidence
-from fevet.model.choosing import least_expected_distance
 from fevet.model.predictor import Proposal
+from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import to_word
 from fevet.util.progress import progress
 from fevet.util.quiet import quiet_lingpy
@@ -83,5 +83,5 @@ class Baseline:
             for proposal, own in zip(self.propose(queries), words, strict=True)
         ]
 
-    def explain(self, query: Query, word: Word) -> list[Evidence]:
+    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
         return []

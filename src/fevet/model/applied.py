@@ -2,17 +2,25 @@
 
 import logging
 from collections.abc import Sequence
-from functools import cache, cached_property
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, listing, suggestion
+from fevet.model.counted import Counted
 from fevet.model.predictor import Predictor
-from fevet.model.predictors.by_target import ByTarget
+from fevet.model.predictors.decoder import DecoderPredictor
+from fevet.model.predictors.joined import JoinedPredictor
 from fevet.model.spelling import spelling_of, to_prediction
 from fevet.model.trained import Model
+from fevet.model.trust import Trust, trial_words, usual_weight
+from fevet.phonology.features import Sounds
 from fevet.settings import Runtime
+
+if TYPE_CHECKING:
+    from fevet.model.predictors.network import NetworkPredictor
 
 log = logging.getLogger("fevet")
 
@@ -39,28 +47,61 @@ class AppliedModel:
         self.model, self.data, self.training = model, data, model.corpus(name)
         self.languages, self.ancestors = model.languages(name), model.ancestors(name)
         self._runtime, self._novel_sounds = runtime, novel_sounds
+        self._tried: dict[tuple[str, ...], Trust] = {}
+
+    @cached_property
+    def counted(self) -> Counted:
+        vocabulary = self.model.vocabulary
+        vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
+        return Counted(self.training, vectors, Sounds(self._runtime.clts))
+
+    @cached_property
+    def network(self) -> "NetworkPredictor | None":
+        """The Transformer alone, if the model has one."""
+        if not self.model.networks:
+            return None
+        from fevet.model.predictors.network import NetworkPredictor
+
+        return NetworkPredictor(self.model, self.counted, self._runtime, self._novel_sounds)
+
+    @cached_property
+    def left_out(self) -> DecoderPredictor:
+        """The decoder alone, which answers each query as if its set had never been counted."""
+        return DecoderPredictor(self.counted, self._by_counts, leave_out=True)
 
     @cached_property
     def predictor(self) -> Predictor:
         """The algorithm that the model calls for. It is built on first use."""
-        from fevet.model.predictors.formless import FormlessPredictor
-        from fevet.model.predictors.network import NetworkPredictor
-        from fevet.model.predictors.ranked import RankedPredictor
+        if not self.network:
+            return DecoderPredictor(self.counted, self.trust)
+        if not self.model.decoder:
+            return self.network
+        return JoinedPredictor(self.counted, self.trust, self.network)
 
-        @cache
-        def built(kind: type[NetworkPredictor]) -> Predictor:
-            return kind(self.model, self.training.name, self._runtime, self._novel_sounds)
+    def trust(self, language: str) -> Trust:
+        """What training found for the language or, failing that, what leaving words out shows."""
+        stored = self.model.trust.get(self.training.name)
+        if stored and language in stored.languages:
+            return stored
+        found = self._by_counts(language)
+        return replace(found, weight=usual_weight(self.training, found.languages))
 
-        if not self.model.ranker:
-            return built(NetworkPredictor)
-        attested = set(self.training.attested)
-        return ByTarget(
-            lambda id_: built(RankedPredictor if id_ in attested else FormlessPredictor)
-        )
+    def _by_counts(self, language: str) -> Trust:
+        """The languages that the model was trained for are tried apart from the others."""
+        asked = self.model.record["settings"]
+        wanted = asked["targets"] or [asked["ancestor"]]
+        attested = self.training.attested if language in self.counted.lexicon.languages else ()
+        alike = tuple(id_ for id_ in attested if (id_ in wanted) == (language in wanted))
+        if alike not in self._tried:
+            items = trial_words(self.training.informative, alike)
+            candidates = self.left_out.candidates([query for query, _ in items])
+            self._tried[alike] = Trust(alike).calibrated(candidates, [word for _, word in items])
+        return self._tried[alike]
 
     def __getstate__(self) -> dict[str, Any]:
-        """The predictor holds caches, locks and devices, so each process builds its own."""
-        return {name: value for name, value in vars(self).items() if name != "predictor"}
+        """Predictors hold caches, locks and devices, so each process builds its own."""
+        built = ("counted", "network", "left_out", "predictor")
+        return {name: value for name, value in vars(self).items() if name not in built}
 
     def require_language(self, language: str) -> None:
         if language not in self.languages:

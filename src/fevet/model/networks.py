@@ -3,22 +3,22 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from safetensors.numpy import load_file
-
-from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
-from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER, load_model
-from fevet.model.trained import Model, Weights
+from fevet.model.storage import SHIPPED_BASE, load_model
+from fevet.model.trained import Model, Weights, untrained
+from fevet.model.trial import Trial
 from fevet.neural.adapting import adapted
 from fevet.neural.batches import Sampler
-from fevet.neural.devices import resolve_device
+from fevet.neural.devices import require_compiler, resolve_device
 from fevet.neural.network import Network, network_from, new_network, weights_of
 from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
-from fevet.phonology.features import Sounds
 from fevet.presets import Preset
 from fevet.settings import Question, Runtime, Settings, Start, Training
+
+#: The share of training after which the Transformer is tried on words that were kept from it.
+_BEFORE_THE_TRIAL = 0.75
 
 
 def built(model: Model, weights: Weights) -> Network:
@@ -58,36 +58,40 @@ def fit_networks(
 ) -> Model:
     """Train the recipe's networks, from the base model if there is one."""
     device = resolve_device(runtime.device)
-    features = Sounds(runtime.clts)
-    base = starting_point(training, recipe)
-    vocabulary = Vocabulary.of(corpora, ancestors, features)
+    if runtime.compile:
+        require_compiler()
+    model = untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
+    base, vocabulary = starting_point(training, recipe), model.vocabulary
     targets = [(corpus.name, id_) for corpus in corpora for id_ in question.wanted]
     schedule = (recipe.fine_tuning if base else recipe.from_scratch).scaled(training.budget)
-    sampler = Sampler(corpora, vocabulary, schedule, targets)
     networks: list[Network] = []
-    for member in range(recipe.members):
-        seed = training.seed + member * 2**32
+    seeds = [training.seed + member * 2**32 for member in range(recipe.members)]
+    for member, seed in enumerate(seeds):
         if base:
             rows = _rows_in_base(base, corpora, vocabulary, question.dataset)
             start = built(base, base.networks[member % len(base.networks)])
-            network = adapted(start, base.vocabulary, vocabulary, rows)
+            networks.append(adapted(start, base.vocabulary, vocabulary, rows))
         else:
-            network = new_network(recipe.architecture, vocabulary, seed)
-        own = checkpoint and checkpoint / f"network{member}"
-        train(network, sampler, seed, device, own, runtime.compile)
-        networks.append(network)
-    record = {
-        "fevet": __version__,
-        "settings": Settings(question, training, runtime).record(),
-        "features": features.origin,
-    }
-    ranker = load_file(SHIPPED_RANKER) if recipe.check else {}
-    return Model(
-        vocabulary,
-        list(corpora),
-        recipe.beam,
-        networks[0].architecture,
-        [*map(weights_of, networks)],
-        ranker,
-        record=record,
-    )
+            networks.append(new_network(recipe.architecture, vocabulary, seed))
+    model.architecture = networks[0].architecture
+    whole = Sampler(corpora, vocabulary, schedule, targets)
+    steps = whole.steps()
+
+    def stage(name: str, sampler: Sampler, span: range) -> None:
+        for member, (network, seed) in enumerate(zip(networks, seeds, strict=True)):
+            own = checkpoint and checkpoint / f"{name}{member}"
+            train(network, sampler, seed, device, own, runtime.compile, span, steps)
+        model.networks = [*map(weights_of, networks)]
+
+    # A base that knows the languages may know the words too, which would flatter it.
+    fresh = [
+        c for c in corpora if not (base and base.dataset(c.name, c.languages, question.dataset))
+    ]
+    trials = {c.name: t for c in fresh if recipe.decoder and (t := Trial.of(c, question.wanted))}
+    done = round(_BEFORE_THE_TRIAL * steps) if trials else 0
+    if trials:
+        rest = [trials[c.name].training if c.name in trials else c for c in corpora]
+        stage("trial", Sampler(rest, vocabulary, schedule, targets), range(done))
+        model.trust = {name: trial.verdict(model, runtime) for name, trial in trials.items()}
+    stage("network", whole, range(done, steps))
+    return model

@@ -42,5 +42,5 @@ class Predictor(Protocol):
     def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
         """For each query, the log-probability of each of its words."""
 
-    def explain(self, query: Query, word: Word) -> list[Evidence]:
-        """The correspondences behind each sound of a word that answers the query."""
+    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
+        """The correspondences behind each sound of a word, by the best witnesses or by all."""

@@ -6,10 +6,11 @@ import numpy as np
 
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import Corpus, Query, Word
-from fevet.model.choosing import sound_shares
 from fevet.model.predictor import Proposal
+from fevet.phonology.distance import sound_shares
 
-ALTERNATIVES = 4
+#: At most so many alternatives are shown, and none that is less probable than this.
+ALTERNATIVES, _WORTH_SHOWING = 4, 0.01
 
 
 def spelling_of(language: str, corpora: Sequence[Corpus]) -> dict[str, str]:
@@ -29,7 +30,8 @@ def to_prediction(query: Query, proposal: Proposal, spelling: Mapping[str, str])
     def spelled(word: Word) -> tuple[str, ...]:
         return tuple(spelling.get(sound, sound) for sound in word)
 
-    others = [i for i in np.argsort(-chances, kind="stable") if i != best][:ALTERNATIVES]
+    order = np.argsort(-chances, kind="stable")
+    others = [i for i in order if i != best and chances[i] >= _WORTH_SHOWING][:ALTERNATIVES]
     return Prediction(
         query,
         spelled(words[best]),

@@ -14,14 +14,16 @@ from safetensors.numpy import load_file, save
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.errors import FevetError
 from fevet.model.trained import Model, Weights
+from fevet.model.trust import Trust
 from fevet.neural.vocabulary import Vocabulary
+from fevet.phonology.notation import normalise
 from fevet.presets import Architecture
 from fevet.util.writing import write_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DATA = Path(__file__).parent.parent / "data"
 SHIPPED_BASE = DATA / "base.fevet"
-SHIPPED_RANKER = DATA / "ranker.safetensors"
+SHIPPED_DECODER = DATA / "decoder.safetensors"
 _KEY = "fevet"
 _RETRAIN = "Copy it again, or make a new one with fevet.train."
 
@@ -39,7 +41,6 @@ def save_model(model: Model, path: Path, force: bool = False, half: bool = False
     tensors = {
         "vectors": vocabulary.vectors,
         "counts": vocabulary.counts,
-        **{f"ranker/{name}": tensor for name, tensor in model.ranker.items()},
     }
     networks = {f"network{i}": network for i, network in enumerate(model.networks)}
     for owner, network in (
@@ -53,6 +54,8 @@ def save_model(model: Model, path: Path, force: bool = False, half: bool = False
         "architecture": model.architecture and asdict(model.architecture),
         "networks": len(networks),
         "beam": model.beam,
+        "decoder": model.decoder,
+        "trust": {dataset: asdict(trust) for dataset, trust in model.trust.items()},
         "record": model.record,
         "sounds": vocabulary.sounds,
         "languages": vocabulary.languages,
@@ -100,11 +103,42 @@ def load_model(path: Path) -> Model:
         tensors = load_file(path)
         if content.pop("sha256") != _checksum(content, tensors):
             raise FevetError(f"{path} is damaged: its checksum is wrong. {_RETRAIN}")
-        return _model(content, tensors)
+        return _model(_migrated(content, tensors), tensors)
     except FevetError:
         raise
     except (SafetensorError, OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
         raise FevetError(f"{path} is damaged or not a fevet model ({error}). {_RETRAIN}") from error
+
+
+def _migrated(content: dict[str, Any], tensors: Weights) -> dict[str, Any]:
+    """Version 1 held a ranker, whose place the decoder takes, and kept stress marks on sounds."""
+    if content["format_version"] > 1:
+        return content
+    renamed = {old: normalise(old) or old for old in content["sounds"]}
+
+    def word(sounds: str) -> str:
+        return " ".join(renamed[sound] for sound in sounds.split(" "))
+
+    datasets = [
+        stored
+        | {
+            "spellings": {
+                language: {renamed.get(sound, sound): written for sound, written in own.items()}
+                for language, own in stored["spellings"].items()
+            },
+            "sets": [
+                [id_, scope, [[by, word(w)] for by, w in words]]
+                for id_, scope, words in stored["sets"]
+            ],
+        }
+        for stored in content["datasets"]
+    ]
+    return content | {
+        "decoder": any(name.startswith("ranker/") for name in tensors),
+        "trust": {},
+        "sounds": [*renamed.values()],
+        "datasets": datasets,
+    }
 
 
 def _model(content: dict[str, Any], tensors: Weights) -> Model:
@@ -126,7 +160,11 @@ def _model(content: dict[str, Any], tensors: Weights) -> Model:
         content["beam"],
         content["architecture"] and Architecture(**content["architecture"]),
         [owned(f"network{i}") for i in range(content["networks"])],
-        owned("ranker"),
+        content["decoder"],
         owned("imputer") or None,
         content["record"],
+        {
+            dataset: Trust(**trust | {"languages": tuple(trust["languages"])})
+            for dataset, trust in content["trust"].items()
+        },
     )

@@ -1,15 +1,19 @@
 """A trained model: everything that prediction needs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
-from fevet.neural.vocabulary import Vocabulary
-from fevet.presets import Architecture
+from fevet.model.trust import Trust
+from fevet.neural.vocabulary import Language, Vocabulary
+from fevet.phonology.features import Sounds
+from fevet.presets import Architecture, Preset
+from fevet.settings import Settings
 
 #: A network's arrays by name. The network itself is built when something needs it.
 Weights = dict[str, np.ndarray]
@@ -27,12 +31,14 @@ class Model:
     architecture: Architecture | None = None
     #: No Transformer, one, or the members of an ensemble.
     networks: list[Weights] = field(default_factory=list)
-    #: The weights that rank candidates by their correspondences. Without them there is no check.
-    ranker: Weights = field(default_factory=dict)
+    #: Whether the count decoder takes part. Its weights ship with fevet, and not with a model.
+    decoder: bool = True
     #: The network that fills in missing witnesses before a prediction, if that was asked for.
     imputer: Weights | None = None
     #: How the model was made: the version, the settings and the origin of the feature vectors.
     record: dict[str, Any] = field(default_factory=dict)
+    #: By dataset: what words that were held out from training showed of the Transformer.
+    trust: dict[str, Trust] = field(default_factory=dict)
 
     def corpus(self, dataset: str) -> Corpus:
         return next(corpus for corpus in self.corpora if corpus.name == dataset)
@@ -67,3 +73,13 @@ class Model:
                 "Choose one with --dataset."
             )
         return best[0] if best else None
+
+
+def untrained(
+    corpora: Sequence[Corpus], recipe: Preset, settings: Settings, ancestors: Collection[Language]
+) -> Model:
+    """A model of the data alone, which is all that the decoder needs."""
+    features = Sounds(settings.runtime.clts)
+    record = {"fevet": __version__, "settings": settings.record(), "features": features.origin}
+    vocabulary = Vocabulary.of(corpora, ancestors, features)
+    return Model(vocabulary, list(corpora), recipe.beam, decoder=recipe.decoder, record=record)

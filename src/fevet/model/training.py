@@ -7,8 +7,8 @@ from pathlib import Path
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.model.applied import AppliedModel
-from fevet.model.trained import Model
-from fevet.settings import Question, Runtime, Training
+from fevet.model.trained import Model, untrained
+from fevet.settings import Question, Runtime, Settings, Training
 
 log = logging.getLogger("fevet")
 
@@ -37,10 +37,12 @@ def fit(
         )
     with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
     ancestors = {(corpus.name, ancestor) for corpus in with_ancestor if ancestor}
+    recipe = training.recipe(for_ancestor=bool(ancestor))
+    if not recipe.members:
+        return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.model.imputation import fit_with_imputation
     from fevet.model.networks import fit_networks
 
-    recipe = training.recipe(for_ancestor=bool(ancestor))
     if training.impute:
         return fit_with_imputation(corpora, recipe, question, training, runtime, ancestors)
     return fit_networks(corpora, recipe, question, training, runtime, ancestors, checkpoint)

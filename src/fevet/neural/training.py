@@ -16,9 +16,10 @@ from fevet.neural.layers import Dropout
 from fevet.neural.network import Network
 from fevet.neural.optimiser import AdamW, Muon, optimisers
 from fevet.neural.vocabulary import PAD
-from fevet.neural.workers import Workers, workers
+from fevet.neural.workers import workers
 from fevet.presets import Schedule
 from fevet.util.progress import progress
+from fevet.util.workers import Workers
 
 #: Randomness is seeded anew after this many steps, so that a run can resume there exactly.
 CHUNK = 500
@@ -114,23 +115,31 @@ def train(
     device: torch.device,
     checkpoint: Path | None = None,
     compile: bool = False,
+    span: range | None = None,
+    steps: int | None = None,
 ) -> None:
-    """Train in place. With `checkpoint`, an interrupted run goes on where it stopped."""
-    schedule, steps = sampler.schedule, sampler.steps()
+    """Train in place, through `span` of so many steps, or through all of the sampler's.
+
+    With `checkpoint`, an interrupted run goes on where it stopped.
+    """
+    schedule, steps = sampler.schedule, sampler.steps() if steps is None else steps
+    span = range(steps) if span is None else span
     with ExitStack() as stack:
         stack.enter_context(torch.random.fork_rng([device] if device.type == "cuda" else []))
         trainer = Trainer(network, schedule, device, compile, stack.enter_context(workers(device)))
-        saved = checkpoint and Checkpoint(checkpoint, trainer.state, (sampler.identity(), seed))
-        done = saved.restore() if saved else 0
+        saved = checkpoint and Checkpoint(
+            checkpoint, trainer.state, (sampler.identity(), seed, span)
+        )
+        done = max(span.start, saved.restore() if saved else 0)
         bar = stack.enter_context(progress("training", steps, "step", done))
-        for start in range(done, steps, CHUNK):
+        for start in range(done, span.stop, CHUNK):
             if saved and start > done:
                 saved.save(start)
             random = np.random.default_rng([seed, start])
             trainer.reseed(random)
             batches = sampler.batches(random, device)
             losses = []
-            for step in range(start, min(start + CHUNK, steps)):
+            for step in range(start, min(start + CHUNK, span.stop)):
                 pace = _pace(step, steps) if schedule.decay else 1.0
                 losses.append(trainer.step(next(batches), pace))
                 bar.update()

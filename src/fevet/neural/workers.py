@@ -1,37 +1,23 @@
-"""Using several cores: each gets a large piece of work, and does it on one thread.
+"""Workers for PyTorch, each of which has one thread."""
 
-PyTorch's own threads meet after every operation. With a network this small that gains little, and
-when another program needs one of the cores, training becomes forty times slower.
-"""
-
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import torch
 
+from fevet.util.workers import Workers, threads
+
 _MOST = 8
-
-
-class Workers(NamedTuple):
-    cores: int = 1
-    #: Like the built-in: the results come in order.
-    map: Callable[..., Iterator] = map
 
 
 @contextmanager
 def workers(device: torch.device) -> Iterator[Workers]:
     """As many as PyTorch would use threads. Its setting is restored afterwards."""
-    threads = torch.get_num_threads()
-    if device.type != "cpu" or threads == 1:
-        yield Workers()
-        return
-    count = min(threads, _MOST)
+    before = torch.get_num_threads()
+    count = min(before, _MOST) if device.type == "cpu" else 1
     torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield Workers(count, pool.map)
+        with threads(count, lambda: torch.set_num_threads(1)) as team:
+            yield team
     finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(threads)
+        torch.set_num_threads(before)

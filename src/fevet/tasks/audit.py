@@ -12,9 +12,9 @@ from fevet.corpus.splits import folds
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError
 from fevet.model.applied import AppliedModel
-from fevet.model.choosing import sound_shares
 from fevet.model.predictor import Predictor, Proposal
 from fevet.model.training import learn
+from fevet.phonology.distance import sound_shares
 from fevet.phonology.notation import GAP
 from fevet.report.items import Item
 from fevet.settings import Question, Runtime, Training
@@ -109,7 +109,7 @@ def cross_audit(
 def audit(job: Job, count: int) -> list[Finding]:
     """Every form that has witnesses, the most suspect first."""
     corpus = job.corpus
-    if not (job.model.ranker if job.model else job.training.recipe().check):
+    if not (job.model.decoder if job.model else job.training.recipe().decoder):
         raise FevetError(
             "An audit needs the correspondence check. Use another --preset than paper."
         )

@@ -155,7 +155,30 @@ class Job:
                 len(queries) - len(predictions),
                 min_probability,
             )
+        self._log_expectation(predictions)
         return predictions
+
+    def _log_expectation(self, predictions: Sequence[Prediction]) -> None:
+        """How many to expect right, and the trial on the user's own words that says so."""
+        if not predictions or not self.applied.model.decoder:
+            return
+        trials = {self.applied.trust(id_) for id_ in {p.language for p in predictions}}
+        tried, right = sum(t.tried for t in trials), sum(t.right for t in trials)
+        trial = (
+            f"Of {tried} attested words, each predicted without its own set, {right} "
+            f"({right / tried:.0%}) came out wholly right."
+            if tried
+            else "There is no attested word to try that on."
+        )
+        expected = sum(p.probability for p in predictions)
+        log.info(
+            "Expect about %.0f of these %d predictions (%.0f%%) to be wholly right, where the "
+            "cognates exist at all. %s",
+            expected,
+            len(predictions),
+            100 * expected / len(predictions),
+            trial,
+        )
 
     def run(self, predictions: Sequence[Prediction], targets: Sequence[str]) -> Run:
         """Predictions with the record of how they were made."""

@@ -1,0 +1,1 @@
+"""The count decoder: one small network, the same for every family, writes words from counts."""
