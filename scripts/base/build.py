@@ -1,9 +1,9 @@
-"""Rebuild the shipped base model and ranker.
+"""Rebuild the shipped weights.
 
-python scripts/base/build.py DATA WORK
+python scripts/base/build.py DATA WORK [--only base|decoder]
 
-DATA holds the datasets that datasets.tsv lists. WORK keeps checkpoints, so that an interrupted
-build goes on where it stopped; use a new folder after changing the code.
+DATA holds the datasets that datasets.tsv lists. WORK keeps the base model's checkpoints, so that
+an interrupted build goes on where it stopped; use a new folder after changing the code.
 """
 
 import argparse
@@ -11,33 +11,51 @@ import shutil
 from pathlib import Path
 
 import torch
-from assessment import assess
+from decoder import first_weights, train
+from fingerprints import write_fingerprints
 from pretrain import pretrain
-from ranking import blocks, fit_ranker
-from recipe import families
+from recipe import datasets
 from safetensors.torch import save
-from validation import tasks
 
-from fevet.model.storage import SHIPPED_BASE, SHIPPED_RANKER
-from fevet.report.tables import render_all
+from examples import examples
+from fevet.cli.options import keep_freed_memory
+from fevet.model.storage import SHIPPED_BASE, SHIPPED_DECODER
 from fevet.settings import Settings
+
+#: The decoder's examples take about 9 GB.
+STEPS_OF_WRITING, EPOCHS = 1_600_000, 3
+
+
+def build_base(data: Path, work: Path, device: str) -> None:
+    base = work / "base.fevet"
+    if not base.exists():
+        pretrain(data, base, work / "base", Settings.of(device=device))
+    shutil.copyfile(base, SHIPPED_BASE)
+    write_fingerprints(data)
+
+
+def build_decoder(data: Path) -> None:
+    """The settings were chosen on the held-out datasets, so these are trained on too."""
+    torch.manual_seed(0)
+    steps = examples(datasets(data, "training", "held-out"), STEPS_OF_WRITING, seed=0)
+    weights = first_weights(steps[0][0])
+    train(weights, steps, EPOCHS, seed=0)
+    SHIPPED_DECODER.write_bytes(save({name: x.detach() for name, x in weights.items()}))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--device", default="auto")
+    parser.add_argument("--only", choices=("base", "decoder"), help="neither needs the other")
+    parser.add_argument("--device", default="auto", help="for the base model")
     args = parser.parse_args()
+    keep_freed_memory()
     torch.set_num_threads(1)  # The shipped files were made so; other counts round differently.
-    base = args.work / "base.fevet"
-    if not base.exists():
-        pretrain(args.data, base, args.work / "base", Settings.of(device=args.device))
-    settings = Settings.of(base=base, device=args.device)
-    data = [b for task in tasks(args.data) for b in blocks(task, settings, args.work / "tasks")]
-    SHIPPED_RANKER.write_bytes(save(fit_ranker(data).state_dict()))
-    shutil.copyfile(base, SHIPPED_BASE)
-    print(render_all(assess(data, families("held-out"), fit_ranker), "pipe"))
+    if args.only != "base":
+        build_decoder(args.data)
+    if args.only != "decoder":
+        build_base(args.data, args.work, args.device)
 
 
 if __name__ == "__main__":

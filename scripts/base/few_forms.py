@@ -1,6 +1,6 @@
 """Accuracy after a few proto-forms, chosen by fevet or at random, on the held-out families.
 
-python scripts/base/few_forms.py DATA [--seeds 3] [--preset quick]
+python scripts/base/few_forms.py DATA [--seeds 3] [--preset instant]
 """
 
 import argparse
@@ -36,7 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--preset", default="quick")
+    parser.add_argument("--preset", default="instant")
     args = parser.parse_args()
     settings, found = Settings.of(preset=args.preset), defaultdict(list)
     for corpus, ancestor in ancestral(args.data):
@@ -51,9 +51,7 @@ def main() -> None:
             for count in COUNTS:
                 for name, order in orders.items():
                     task = Task("", knowing(corpus, ancestor, order[:count]), ancestor, items)
-                    distance = score(
-                        task, task.predictor(settings, settings.training.recipe(for_ancestor=True))
-                    )
+                    distance = score(task, task.model(settings).predictor)
                     for group in (ancestor, "mean"):
                         found[group, name, count].append(distance)
     rows = [

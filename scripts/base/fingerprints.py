@@ -12,7 +12,7 @@ from fevet.evaluation.seen import SHIPPED_FINGERPRINTS, Fingerprints
 
 
 def write_fingerprints(folder: Path) -> None:
-    corpora = [corpus for corpus, _ in datasets(folder, "training")]
+    corpora = [corpus for corpus, _ in datasets(folder, "training", "base only")]
     SHIPPED_FINGERPRINTS.write_bytes(Fingerprints.of(corpora, one_in=3).as_bytes())
 
 

@@ -16,13 +16,13 @@ from fevet.settings import Settings
 
 
 def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None:
-    data = datasets(folder, "training")
+    data = datasets(folder, "training", "base only")
     recipe = replace(
         PRESETS["default"],
         architecture=Architecture(),
         from_scratch=PRETRAINING,
         shipped_base=False,
-        check=False,
+        decoder=False,
     )
     ancestors = {(corpus.name, id_) for corpus, ids in data for id_ in ids}
     model = fit_networks(

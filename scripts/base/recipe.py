@@ -8,21 +8,20 @@ from fevet.corpus.sets import Corpus
 from fevet.formats import read
 
 
-def _rows(use: str) -> dict[str, dict[str, str]]:
-    """The rows for one use, "training" or "held-out", by the name of the dataset's folder."""
+def _rows(*uses: str) -> dict[str, dict[str, str]]:
+    """The rows for some uses, by the name of the dataset's folder.
+
+    They are "training", "held-out", and "base only" for what overlaps a benchmark's test families.
+    """
     with (Path(__file__).parent / "datasets.tsv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["Use"] == use]
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["Use"] in uses]
     return {Path(row["Path"].removesuffix("/cognates.tsv")).name: row for row in rows}
 
 
-def families(use: str) -> dict[str, str]:
-    return {name: row["Family"] for name, row in _rows(use).items()}
-
-
-def datasets(folder: Path, use: str) -> list[tuple[Corpus, list[str]]]:
+def datasets(folder: Path, *uses: str) -> list[tuple[Corpus, list[str]]]:
     """Each corpus with its ancestors."""
     found = []
-    for name, row in _rows(use).items():
+    for name, row in _rows(*uses).items():
         corpus = replace(read(folder / row["Path"]).corpus, name=name)
         found.append((corpus, [corpus.language(id_) for id_ in row["Ancestors"].split()]))
     return found
