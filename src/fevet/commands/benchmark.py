@@ -1,4 +1,4 @@
-"""Run the experiments of Wientzek (2025), and print the results beside the published ones."""
+"""Run the published benchmarks, and print the results beside the published ones."""
 
 import argparse
 import re
@@ -21,9 +21,14 @@ def register(parser: cli.Parser) -> None:
         "folder",
         metavar="FOLDER",
         type=Path,
-        help="data/ of github.com/mahesh-ak/CognateTransformer",
+        help="data/ of github.com/mahesh-ak/CognateTransformer, or WikiHan's tables",
     )
-    parser.add_argument("--task", choices=("reflex", "proto"), required=True, help="Table 3 or 4")
+    parser.add_argument(
+        "--task",
+        choices=("reflex", "proto", "wikihan"),
+        required=True,
+        help="the paper's Table 3 or 4, or WikiHan",
+    )
     parser.add_argument(
         "--output",
         metavar="DIR",

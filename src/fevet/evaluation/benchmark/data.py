@@ -15,18 +15,22 @@ from fevet.phonology.notation import to_word
 Answers = dict[tuple[str, str], Word]
 
 
-def _locate(folder: Path, name: str, marker: str) -> Path:
-    for candidate in (folder, folder / name, folder / "data" / name):
+_PAPER = "the folder data/ of github.com/mahesh-ak/CognateTransformer"
+
+
+def _locate(folder: Path, name: str, marker: str, wanted: str = _PAPER) -> Path:
+    for candidate in (folder, folder / name, folder / "data" / name, folder / "more" / name):
         if any(candidate.glob(marker)):
             return candidate
-    raise FevetError(
-        f"{folder} has no {name}/{marker}. Name the folder data/ of "
-        "github.com/mahesh-ak/CognateTransformer."
-    )
+    raise FevetError(f"{folder} has no {name}/{marker}. Name {wanted}.")
 
 
 def _corpus(path: Path, name: str) -> Corpus:
     return replace(read(path).corpus, name=name)
+
+
+def _answers(solutions: Corpus) -> Answers:
+    return {(s.id, form.language): form.sounds for s in solutions.sets for form in s.forms}
 
 
 class ReflexData:
@@ -54,8 +58,7 @@ class ReflexData:
         return list(self._file(dataset, "test", proportion).requests)
 
     def answers(self, dataset: str, proportion: float) -> Answers:
-        sets = self._file(dataset, "solutions", proportion).sets
-        return {(s.id, form.language): form.sounds for s in sets for form in s.forms}
+        return _answers(self._file(dataset, "solutions", proportion))
 
     def everything(self) -> list[Corpus]:
         """All tables, answers included. Only for the other task's pre-training."""
@@ -126,3 +129,27 @@ class ProtoData:
             corpus.without(ancestors | set(filter(corpus.is_proto, corpus.languages)))
             for corpus in reflexes.everything()
         ] + corpora
+
+
+class WikiHanData:
+    """One large split, as cognate tables. Four samples keep a tenth of its proto-forms."""
+
+    datasets = ["WikiHan"]
+
+    def __init__(self, folder: Path) -> None:
+        wanted = "the folder with WikiHan's training.tsv, test.tsv and solutions.tsv"
+        if folder.name == "benchmark":  # The other tasks' folder may lie beside it.
+            folder = folder.parent
+        self.root = _locate(folder, "wikihan", "solutions.tsv", wanted)
+
+    def _file(self, name: str) -> Corpus:
+        return _corpus(self.root / f"{name}.tsv", self.datasets[0])
+
+    def training(self, proportion: float, sample: int) -> Corpus:
+        return self._file("training" if proportion == 1 else f"training-tenth-{sample}")
+
+    def queries(self) -> list[Query]:
+        return list(self._file("test").requests)
+
+    def answers(self) -> Answers:
+        return _answers(self._file("solutions"))

@@ -1,4 +1,4 @@
-"""Running the experiments of the paper's Tables 3 and 4. Nothing here reads an answer."""
+"""Running the published benchmarks. Nothing here reads an answer."""
 
 import hashlib
 import logging
@@ -19,7 +19,7 @@ from filelock import FileLock
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import Baseline
-from fevet.evaluation.benchmark.data import ProtoData, ReflexData
+from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
 from fevet.formats.flat import prediction_table, tsv
 from fevet.model.applied import AppliedModel
 from fevet.model.storage import load_model, save_model
@@ -27,9 +27,16 @@ from fevet.model.training import learn
 from fevet.presets import PRETRAINING, Architecture
 from fevet.settings import Question, Runtime, Settings, Start, Training
 from fevet.util.progress import progress
+from fevet.util.workers import cores
 from fevet.util.writing import write_file
 
-PROPORTIONS = {"reflex": (0.1, 0.3, 0.5), "proto": (0.1, 0.5, 0.8)}
+#: Each task's proportions, with their numbers of folds. WikiHan's are of the proto-forms kept.
+PROPORTIONS = {
+    "reflex": {0.1: 1, 0.3: 1, 0.5: 1},
+    "proto": {0.1: 10, 0.5: 10, 0.8: 10},
+    "wikihan": {1.0: 1, 0.1: 4},
+}
+_DATA = {"reflex": ReflexData, "proto": ProtoData, "wikihan": WikiHanData}
 #: The split whose test items the zero-shot condition uses.
 ZERO_SHOT = 0.8
 
@@ -76,6 +83,8 @@ class Experiment:
             raise FevetError("--zero-shot reconstructs proto-forms. Use it with --task proto.")
         if self.settings.training.impute and self.task != "proto":
             raise FevetError("--impute comes before reconstruction. Use it with --task proto.")
+        if self.task == "wikihan" and self.pretraining is Pretraining.PAPER:
+            raise FevetError("The paper has no pre-training for WikiHan. Use --pretraining none.")
         if (
             self.pretraining is Pretraining.SHIPPED
             and not self.settings.training.recipe().shipped_base
@@ -125,9 +134,10 @@ class Experiment:
         folds: Sequence[int] = (),
         datasets: Sequence[str] = (),
     ) -> list[Unit]:
-        offered = (ZERO_SHOT,) if self.zero_shot else PROPORTIONS[self.task]
-        all_folds = range(1, 11) if self.task == "proto" else range(1, 2)
-        names = (ProtoData if self.task == "proto" else ReflexData)(self.folder).datasets
+        sizes = PROPORTIONS[self.task]
+        offered = [ZERO_SHOT] if self.zero_shot else list(sizes)
+        all_folds = range(1, max(sizes.get(p, 1) for p in proportions or offered) + 1)
+        names = _DATA[self.task](self.folder).datasets
         for option, chosen, known in (
             ("--proportion", proportions, offered),
             ("--folds", folds, all_folds),
@@ -142,6 +152,7 @@ class Experiment:
             for fold in dict.fromkeys(folds) or all_folds
             for proportion in dict.fromkeys(proportions) or offered
             for name in dict.fromkeys(datasets) or names
+            if fold <= sizes[proportion]
         ]
 
     def problem(self, unit: Unit) -> tuple[Corpus, list[Query], str | None]:
@@ -149,6 +160,10 @@ class Experiment:
         if self.task == "reflex":
             reflexes, key = ReflexData(self.folder), unit[:2]
             return reflexes.training(*key), reflexes.queries(*key), None
+        if self.task == "wikihan":
+            large = WikiHanData(self.folder)
+            queries = large.queries()
+            return large.training(*unit[1:]), queries, queries[0].language
         data = ProtoData(self.folder)
         ancestor = data.ancestor(*unit)
         training = data.all_daughters(*unit) if self.zero_shot else data.training(*unit)
@@ -158,7 +173,8 @@ class Experiment:
         """What the unit starts from. A pre-trained model is made once, by whoever comes first."""
         training = self.settings.training
         on_daughters = self.task == "proto" and training.preset == "paper"
-        if training.base is not Start.USUAL or self.pretraining is Pretraining.SHIPPED:
+        given = training.base is not Start.USUAL or self.pretraining is Pretraining.SHIPPED
+        if given or not training.recipe().members:
             return training.base
         if self.pretraining is Pretraining.NONE and not on_daughters:
             return Start.SCRATCH
@@ -228,6 +244,13 @@ class Experiment:
             content = tsv(("Cognateset_ID", "Language_ID", "Segments"), rows).encode()
         write_file(self.file(unit), content, force=True)
 
+    def _devices(self) -> list[str]:
+        if self.system != "fevet" or not self.settings.training.recipe().members:
+            return ["cpu"]
+        from fevet.neural.devices import all_devices
+
+        return all_devices(self.settings.runtime.device)
+
     def run(self, units: Sequence[Unit], jobs: int = 1) -> None:
         """Make the predictions that are not there yet, over `jobs` cores or GPUs."""
         todo = [unit for unit in units if not self.file(unit).exists()]
@@ -237,18 +260,12 @@ class Experiment:
                     self.run_unit(unit, self.settings.runtime.device)
                     bar.update()
                 return
-            import torch
-
-            from fevet.neural.devices import resolve_device
-
-            devices = [str(resolve_device(self.settings.runtime.device))]
-            if devices == ["cuda"]:
-                devices = [f"cuda:{i}" for i in range(torch.cuda.device_count())]
+            devices = self._devices()
             context = multiprocessing.get_context("spawn")
             free = context.SimpleQueue()
             for job in range(jobs):
                 free.put(devices[job % len(devices)])
-            threads = max(1, (os.cpu_count() or 1) // jobs)
+            threads = max(1, cores() // jobs)
             with ProcessPoolExecutor(jobs, context, _start_worker, (free, threads)) as pool:
                 try:
                     for done in as_completed([pool.submit(_work, self, unit) for unit in todo]):
@@ -264,11 +281,9 @@ _worker_device: list[str] = []
 
 
 def _start_worker(free: "multiprocessing.SimpleQueue[str]", threads: int) -> None:
-    import torch
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
     logging.getLogger("fevet").setLevel(logging.WARNING)
-    torch.set_num_threads(threads)
+    os.environ["OMP_NUM_THREADS"] = str(threads)  # Read by torch, which is not yet imported.
     _worker_device.append(free.get())
 
 

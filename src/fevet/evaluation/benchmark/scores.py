@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.errors import FevetError
-from fevet.evaluation.benchmark.data import ProtoData, ReflexData
-from fevet.evaluation.benchmark.experiment import Experiment, Unit
+from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
+from fevet.evaluation.benchmark.experiment import PROPORTIONS, Experiment, Unit
 from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
@@ -24,6 +24,8 @@ def own_outcomes(experiment: Experiment, unit: Unit) -> list[Outcome]:
     """An item without a prediction counts as wrong."""
     if experiment.task == "reflex":
         answers = ReflexData(experiment.folder).answers(*unit[:2])
+    elif experiment.task == "wikihan":
+        answers = WikiHanData(experiment.folder).answers()
     else:
         answers = ProtoData(experiment.folder).answers(*unit)
     found = {
@@ -57,7 +59,11 @@ def released_outcomes(folder: Path, task: str, unit: Unit) -> list[Outcome]:
 def _published(task: str, condition: str) -> list[tuple[object, ...]]:
     rows = read_tsv(DATA / "published.tsv", ("System",)) or []
     return [
-        (condition, row["SYSTEM"], *(float(row[name]) for name in ("ED", "NED", "BC")), None)
+        (
+            condition,
+            row["SYSTEM"],
+            *(float(row[k]) if row[k] else None for k in ("ED", "NED", "BC", "EXACT")),
+        )
         for _, row in rows
         if (row["TASK"], row["PROPORTION"]) == (task, condition)
     ]
@@ -82,7 +88,8 @@ def benchmark_tables(results: Results, task: str, zero_shot: bool = False) -> li
             summary.append((condition, f"this run, {len(datasets)} datasets", *over_datasets))
         else:
             folds = len({unit.fold for unit in results if unit.proportion == proportion})
-            label = f"this run, {len(datasets)} families, {folds} of 10 folds"
+            families = f" {len(datasets)} families," * (task == "proto")
+            label = f"this run,{families} {folds} of {PROPORTIONS[task][proportion]} folds"
             summary.append((condition, label, *over_datasets))
         summary += _published(task, condition)
     counted = "Languages" if task == "reflex" else "Folds"
