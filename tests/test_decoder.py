@@ -7,6 +7,7 @@ import pytest
 import torch
 from helpers import EXAMPLE, applied, cognate_set, family, fitted
 
+from fevet import evaluate
 from fevet.corpus.sets import Query
 from fevet.decoder.decoder import Decoding
 from fevet.decoder.measures import Measures
@@ -149,3 +150,11 @@ def test_a_trial_keeps_its_words_from_training():
     }
     assert len(trial.items) >= 100 and not seen & {word for _, word in trial.items}
     assert len(seen) >= 1300
+
+
+def test_instant_evaluates_every_word_unless_a_split_is_asked_for():
+    whole = evaluate(EXAMPLE, "Tongan", preset="instant")
+    tongan = sum("Tongan" in s.witnesses for s in read(EXAMPLE).corpus.informative)
+    assert len(whole.outcomes) == tongan
+    assert 0.8 < whole.scores.Exact < 1
+    assert len(evaluate(EXAMPLE, "Tongan", preset="instant", test_size=0.2).outcomes) < tongan / 4

@@ -7,7 +7,7 @@ from typing import Any
 
 from fevet.api.opening import Options, open_job, open_source
 from fevet.errors import FevetError, require_choice
-from fevet.evaluation.cross_validation import cross_validate, splits_of
+from fevet.evaluation.cross_validation import cross_validate, leave_one_out, splits_of
 from fevet.evaluation.export import earlier_export
 from fevet.evaluation.matching import against_gold
 from fevet.evaluation.result import Evaluation
@@ -23,7 +23,7 @@ def evaluate(
     target: str | Sequence[str] | None = None,
     ref: str | None = None,
     *,
-    test_size: float = 0.2,
+    test_size: float | None = None,
     folds: int | None = None,
     baselines: bool | str | Sequence[str] = False,
     without: str | Sequence[str] = (),
@@ -41,6 +41,7 @@ def evaluate(
 
     The data and the settings are those of `Reconstructor`. `baselines` names systems to compare
     with, or is True for all. `output` and `report` are checked before the work begins.
+    A fifth of the sets is held out, or, with `preset="instant"` and no baselines, each in turn.
     """
     given = [what is not None for what in (data, predictions, sheet)]
     if sum(given) != 1 or (predictions is None) != (gold is None):
@@ -58,13 +59,14 @@ def evaluate(
         job = open_job(data, target, ref, **settings)
         check(job.inputs)
         count = None if folds is None else as_whole_number("folds", folds)
-        result = cross_validate(
-            job,
-            splits_of(job, as_number("test_size", test_size), count),
-            tuple(dict.fromkeys(systems or (BASELINES if page else ()))),
-            as_names("without", without),
-            as_whole_number("min_witnesses", min_witnesses),
-        )
+        share = None if test_size is None else as_number("test_size", test_size)
+        witnesses = as_names("without", without), as_whole_number("min_witnesses", min_witnesses)
+        untrained = not job.model and not job.training.recipe().members
+        if untrained and share is None and count is None and not systems:
+            result = leave_one_out(job, *witnesses)
+        else:
+            systems = tuple(dict.fromkeys(systems or (BASELINES if page else ())))
+            result = cross_validate(job, splits_of(job, share, count), systems, *witnesses)
     elif systems:
         raise FevetError("The baselines need training data. Give DATA instead of predictions.")
     elif sheet is not None:

@@ -29,22 +29,30 @@ class Split:
         ]
 
 
-def _shuffled(corpus: Corpus, targets: Collection[str], seed: int) -> list[list[CognateSet]]:
+def _with_twins(corpus: Corpus, targets: Collection[str]) -> list[list[CognateSet]]:
     """The sets that can be tested, each with its twins."""
     together = defaultdict(list)
     for cognates, number in zip(corpus.informative, twin_groups(corpus.informative), strict=True):
         together[number].append(cognates)
-    groups = [
+    return [
         group
         for group in together.values()
         if not targets or any(set(targets) & set(s.witnesses) for s in group)
     ]
-    if twins := [group for group in groups if len(group) > 1]:
+
+
+def warn_of_twins(corpus: Corpus, targets: Collection[str] = ()) -> None:
+    if twins := [group for group in _with_twins(corpus, targets) if len(group) > 1]:
         log.warning(
             "%d sets have the same words as another. Such twins stay on one side of a split: %s.",
             sum(map(len, twins)),
             listing((" = ".join(s.id for s in group[:3]) for group in twins), 3),
         )
+
+
+def _shuffled(corpus: Corpus, targets: Collection[str], seed: int) -> list[list[CognateSet]]:
+    warn_of_twins(corpus, targets)
+    groups = _with_twins(corpus, targets)
     random.Random(seed).shuffle(groups)
     return groups
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Query, Word
-from fevet.corpus.splits import Split, folds, hold_out
+from fevet.corpus.splits import Split, folds, hold_out, warn_of_twins
 from fevet.errors import FevetError
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.outcomes import Outcome
@@ -21,14 +21,14 @@ from fevet.tasks.job import Job
 log = logging.getLogger("fevet")
 
 
-def splits_of(job: Job, test_size: float, count: int | None) -> list[Split]:
+def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Split]:
     """`count` folds, or one split. A model that is already trained is tested on all sets."""
     corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
     if job.model:
         warn_if_model_has_seen(job.model, "The model", corpus)
         return [Split(job.applied.training, corpus.informative)]
     splits = (
-        [hold_out(corpus, test_size, seed, wanted)]
+        [hold_out(corpus, 0.2 if test_size is None else test_size, seed, wanted)]
         if count is None
         else folds(corpus, count, seed, wanted)
     )
@@ -44,6 +44,27 @@ def _explained(
         for p, word in zip(predictions, gold, strict=True)
     ]
     return explained(predictions, model.predictor, corpus, answers)
+
+
+def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1) -> Evaluation:
+    """Every word, by the decoder, with its own set and that set's twins subtracted."""
+    corpus, hidden = job.corpus, [job.language(name) for name in without]
+    job.fit()
+    items = [
+        (query, gold)
+        for whole, gold in Split(corpus, corpus.informative).items(job.question.wanted)
+        for query in [Query(whole.cognates.without(hidden), whole.language)]
+        if len(query.witnesses) >= max(1, min_witnesses)
+    ]
+    if not items:
+        raise FevetError("No word can be tested. Add cognate sets, or ask for fewer witnesses.")
+    warn_of_twins(corpus, job.question.wanted)
+    log.info("Testing all %d words, each with its own set left out.", len(items))
+    queries, answers = zip(*items, strict=True)
+    predictions = job.applied.predict(queries, job.applied.left_out)
+    outcomes = [*map(Outcome.of, predictions, answers)]
+    explain = [partial(_explained, job.applied, predictions, corpus, answers)]
+    return Evaluation(corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain)
 
 
 def cross_validate(

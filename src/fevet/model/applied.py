@@ -111,8 +111,8 @@ class AppliedModel:
                 "To reconstruct an ancestor without forms, train with --ancestor."
             )
 
-    def predict(self, queries: Sequence[Query]) -> list[Prediction]:
-        """A prediction for each query, in order."""
+    def predict(self, queries: Sequence[Query], by: Predictor | None = None) -> list[Prediction]:
+        """A prediction for each query, in order, by the model's predictor or by another."""
         for query in queries:
             if not query.witnesses:
                 raise FevetError(
@@ -131,5 +131,7 @@ class AppliedModel:
         spellings = {id_: spelling_of(id_, [self.training, self.data]) for id_ in targets}
         return [
             to_prediction(query, proposal, spellings[query.language])
-            for query, proposal in zip(queries, self.predictor.propose(queries), strict=True)
+            for query, proposal in zip(
+                queries, (by or self.predictor).propose(queries), strict=True
+            )
         ]
