@@ -60,7 +60,10 @@ def _steps(
     sets: Sequence[CognateSet], language: str, guessed: bool, lots: random.Random
 ) -> Iterator[Examples]:
     counted = with_guesses([s.without([language]) for s in sets], language) if guessed else sets
-    vectors = {x: _FEATURES[x] for s in counted for form in s.forms for x in form.sounds}
+    vectors = {
+        x: np.array(_FEATURES[x])
+        for x in {x for s in counted for form in s.forms for x in form.sounds}
+    }
     lexicon = Lexicon(counted, vectors, _FEATURES)
     target = Target(Pairs(lexicon, language), np.arange(len(sets)), guessed)
     asked = np.arange(min(len(sets), max(24, min(200, len(sets) // 2))))

@@ -14,7 +14,7 @@ def register(parser: cli.Parser) -> None:
         "--test-size",
         metavar="P",
         type=float,
-        help="the share of cognate sets to hold out: a fifth, or with --preset instant each in turn",
+        help="the share of sets to hold out: a fifth; with --preset instant, each in turn",
     )
     split.add_argument("--folds", metavar="K", type=int, help="cross-validate over K folds")
     parser.add_argument(

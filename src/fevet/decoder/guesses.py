@@ -1,6 +1,6 @@
 """Stand-ins for the forms of an ancestor that has none: a vote of its daughters on each sound."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -18,7 +18,7 @@ _COMPARED = 24
 
 def independence(sets: Sequence[CognateSet]) -> dict[str, float]:
     """Each language's vote: one, shared with the languages whose words are nearly the same."""
-    likeness: Counter[tuple[str, str]] = Counter()
+    likeness: dict[tuple[str, str], float] = defaultdict(float)
     shared: Counter[tuple[str, str]] = Counter()
     for number, cognates in enumerate(sets):
         forms = sorted(cognates.witnesses.values(), key=lambda form: form.language)
@@ -30,7 +30,7 @@ def independence(sets: Sequence[CognateSet]) -> dict[str, float]:
                 a.sounds, b.sounds
             )
             shared[a.language, b.language] += 1
-    usual = likeness.total() / max(shared.total(), 1)
+    usual = sum(likeness.values()) / max(shared.total(), 1)
     company = {id_: 1.0 for cognates in sets for id_ in cognates.witnesses}
     floor = min(usual, 0.5)
     for pair, times in shared.items():

@@ -146,7 +146,9 @@ def measure(position: Position) -> Step:
         options,
         others / others.sum(1, keepdims=True),
         Measures(
-            *(np.concatenate(x, -1, dtype=np.float32) for x in (by_both, by_witness, by_option)),
+            np.concatenate(by_both, -1, dtype=np.float32),
+            np.concatenate(by_witness, -1, dtype=np.float32),
+            np.concatenate(by_option, -1, dtype=np.float32),
             np.stack(about_draft, -1, dtype=np.float32),
             by_precedent,
             np.where(sounds == GAP, np.int8(OPTIONS + 1), precedent_option),

@@ -36,7 +36,11 @@ PROPORTIONS = {
     "proto": {0.1: 10, 0.5: 10, 0.8: 10},
     "wikihan": {1.0: 1, 0.1: 4},
 }
-_DATA = {"reflex": ReflexData, "proto": ProtoData, "wikihan": WikiHanData}
+_DATA: dict[str, type[ReflexData | ProtoData | WikiHanData]] = {
+    "reflex": ReflexData,
+    "proto": ProtoData,
+    "wikihan": WikiHanData,
+}
 #: The split whose test items the zero-shot condition uses.
 ZERO_SHOT = 0.8
 
