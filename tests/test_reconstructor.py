@@ -142,7 +142,7 @@ from fevet import Reconstructor
 def state():
     return logging.root.level, logging.root.handlers[:], logging.root.manager.disable
 before = state()
-Reconstructor(sys.argv[1])
+Reconstructor(sys.argv[1]).to_wordlist([])
 print(before == state(), "lingpy" in sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True)

@@ -194,8 +194,8 @@ class Reconstructor:
         for item in chosen:
             if not isinstance(item, Prediction):
                 raise WrongType("Each prediction", "one from predict_gaps()", item)
-        if not chosen:
-            log.warning("No predictions were given, so none are written.")
+        if not chosen and isinstance(predictions, Iterator):
+            log.warning("The generator gave no predictions. If it was used before, make it a list.")
         keys = {cognates.key for cognates in self._job.corpus.sets}
         if any(p.query.cognates.key not in keys for p in chosen):
             raise FevetError(
