@@ -12,7 +12,7 @@ from pathlib import Path
 
 from fevet.corpus.sets import Corpus, Form
 from fevet.formats import read
-from fevet.formats.lingpy_objects import as_rows
+from fevet.formats.wordlists.objects import as_rows
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
 from fevet.settings import Question, Runtime, Training

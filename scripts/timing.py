@@ -19,8 +19,8 @@ from pathlib import Path
 
 from fevet.cli.options import keep_freed_memory
 from fevet.formats import read
-from fevet.formats.lingpy_objects import as_rows
-from fevet.formats.text import as_file, format_row
+from fevet.formats.sheets.delimited import delimited
+from fevet.formats.wordlists.objects import as_rows
 
 _WITHOUT_FEVET = "import sys; sys.modules['fevet'] = None; "
 _CLDFBENCH = "import sys; from cldfbench.__main__ import main; sys.exit(main())"
@@ -76,7 +76,7 @@ def write_tenth(data: Path, of: str, keep: Sequence[str], path: Path) -> Path:
         order = sorted(corpus.languages, key=lambda id_: (id_ not in keep, lots.random()))
         corpus = corpus.without(order[len(order) // 10 :])
     rows = ([str(n or "ID"), *map(_cell, row)] for n, row in as_rows(corpus).items())
-    path.write_bytes(as_file(map(format_row, rows)))
+    path.write_bytes(delimited(rows))
     return path
 
 

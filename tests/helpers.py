@@ -166,7 +166,7 @@ def run_of(source, *cells):
 
 def rows_of(path, delimiter=","):
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter=delimiter))
+        return list(csv.DictReader((x for x in file if x[:2] != "#@"), delimiter=delimiter))
 
 
 def snapshot(folder):

@@ -184,9 +184,10 @@ def test_files_inside_the_output_do_not_block_the_next_run(fevet, saved, tmp_pat
 
 def test_a_schema_that_refuses_predictions_is_found_before_training(fevet, tmp_path, monkeypatch):
     metadata = family_cldf(tmp_path / "data", 8) / "Wordlist-metadata.json"
-    metadata.write_text(metadata.read_text().replace("[a-zA-Z0-9_\\\\-]+", "[a-zA-Z0-9]+"))
+    used_up = "f([12]?[0-9]|30)|[jA-Z].*"
+    metadata.write_text(metadata.read_text().replace("[a-zA-Z0-9_\\\\-]+", used_up))
     monkeypatch.delattr("fevet.tasks.job.learn")
-    assert "do not fit the schema" in fevet("predict", tmp_path / "data", "--in-place").err
+    assert "does not allow 'f31' in ID" in fevet("predict", tmp_path / "data", "--in-place").err
 
 
 @pytest.mark.parametrize("style", ["latex", "latex_booktabs", "latex_longtable"])

@@ -30,7 +30,7 @@ def test_everything_is_kept_and_predictions_are_flagged(folder, tmp_path):
         "Language_ID": "North",
         "Parameter_ID": "c4",
         "Form": "ta",
-        "Value": "*ta",
+        "Value": "*ta [predicted by fevet]",
         "Segments": "t a",
         "Prediction_Method": "fevet test",
         "Prediction_Probability": "0.5000",
@@ -86,11 +86,11 @@ def test_a_morpheme_is_written_in_the_datasets_own_encoding(tmp_path, column, po
 
 
 def test_odd_set_ids_give_valid_and_distinct_form_ids(tmp_path):
-    forms = [(x, "c", "m a", id_) for id_ in ("?1", "!1") for x in "AB"]
+    forms = [(x, "c", "m a", id_) for id_ in ("?1", "%1") for x in "AB"]
     source = read(cldf(tmp_path / "in", forms, None, ["Cognacy"]))
-    source.write(run_of(source, ("?1", "C", "m a"), ("!1", "C", "m a")), tmp_path / "out")
+    source.write(run_of(source, ("?1", "C", "m a"), ("%1", "C", "m a")), tmp_path / "out")
     assert is_valid(tmp_path / "out")
-    assert [row["Cognacy"] for row in rows_of(tmp_path / "out" / "forms.csv")[-2:]] == ["?1", "!1"]
+    assert [row["Cognacy"] for row in rows_of(tmp_path / "out" / "forms.csv")[-2:]] == ["?1", "%1"]
 
 
 def test_a_zipped_table_stays_zipped(folder, tmp_path):

@@ -49,7 +49,7 @@ def test_the_main_job(fevet, tmp_path):
     }
     assert len(predicted) == 6 * 150 - 814
     words = {(r["Language_ID"], r["Parameter_ID"]): r["Value"] for r in predicted.values()}
-    assert words["Hawaiian", "eel"] == "*kuna"
+    assert words["Hawaiian", "eel"] == "*kuna [predicted by fevet]"
 
 
 def test_one_seed_gives_one_dataset_and_predictions_never_train(fevet, tmp_path):

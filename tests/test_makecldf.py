@@ -34,7 +34,7 @@ class Dataset(cldfbench.Dataset):
 def predicted(folder):
     forms = [row for row in rows_of(folder / "forms.csv") if row["Prediction_Method"]]
     sets = {row["Form_ID"]: row["Cognateset_ID"] for row in rows_of(folder / "cognates.csv")}
-    assert all(row["Value"] == "*" + row["Segments"].replace(" ", "") for row in forms)
+    assert all(row["Value"] == f"*{row['Form']} [predicted by fevet]" for row in forms)
     return [(row["Language_ID"], sets[row["ID"]]) for row in forms]
 
 

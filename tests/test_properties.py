@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from fevet import FeatureScorer, FevetError
 from fevet.formats import read
-from fevet.formats.flat import read_tsv, tsv
-from fevet.formats.text import as_file, format_row, tidy
+from fevet.formats.flat import read_table, tsv
+from fevet.formats.sheets.delimited import delimited
+from fevet.formats.text import tidy
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import morphemes, normalise, spellings, to_word
 
@@ -55,14 +56,14 @@ def test_a_word_is_its_morphemes_and_survives_its_spelling(segments):
 
 def as_table(folder, family):
     rows = ([id_, *(cells.get(x, "") for x in "ABC")] for id_, cells in family.items())
-    (folder / "in").write_bytes(as_file(map(format_row, [["COGID", *"ABC"], *rows])))
+    (folder / "in").write_bytes(delimited([["COGID", *"ABC"], *rows]))
 
 
 def as_wordlist(folder, family):
     rows = ([x, f"c{id_}", w, id_] for id_, cells in family.items() for x, w in cells.items())
     numbered = ([str(n), *row] for n, row in enumerate(rows, 1))
     header = ["ID", "DOCULECT", "CONCEPT", "TOKENS", "COGID"]
-    (folder / "in").write_bytes(as_file(map(format_row, [header, *numbered])))
+    (folder / "in").write_bytes(delimited([header, *numbered]))
 
 
 def as_cldf(folder, family):
@@ -93,7 +94,7 @@ def test_each_format_keeps_its_words_and_gives_predictions_back(make, family, wo
 def test_any_text_survives_a_flat_table(text):
     with scratch() as folder:
         (folder / "flat").write_text(tsv(["No", "Text"], [["1", text]]), "utf-8")
-        assert [row["TEXT"] for _, row in read_tsv(folder / "flat", ["Text"])] == [tidy(text)]
+        assert [row["TEXT"] for _, row in read_table(folder / "flat", ["Text"])] == [tidy(text)]
 
 
 DEBRIS = st.sampled_from(

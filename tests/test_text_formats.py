@@ -6,7 +6,7 @@ from helpers import family_cldf, family_table, family_wordlist, rows_of, run_of,
 
 from fevet import FevetError
 from fevet.formats import read
-from fevet.formats.flat import read_tsv, tsv
+from fevet.formats.flat import read_table, tsv
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
@@ -56,7 +56,6 @@ def test_cldf_tables_from_a_spreadsheet_read_like_the_clean_ones(tmp_path, how):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("COGID\tA\tB\n1\tm é\tm a\n".encode("cp1252"), "line 2.*not UTF-8"),
         ("COGID\tA\tB\n1\tm ə\tm a\n".encode().decode("cp1252").encode(), "line 2.*Windows-1252"),
         (b"PK\x03\x04....", "workbook"),
         (b"", "no header"),
@@ -111,7 +110,8 @@ def test_a_wordlist_keeps_ids_comments_and_columns(tmp_path):
     source, out = read(write(tmp_path / "w.tsv", WORDLIST)), tmp_path / "out.tsv"
     assert words_of(source.corpus) == {"7": ["A: t a"], "8": ["A: m a n", "B: m o n"]}
     source.write(run_of(source, ("8", "C", "m u n")), out)
-    lines = zip(source.path.read_text().splitlines(), out.read_text().splitlines(), strict=False)
+    written = [line for line in out.read_text().splitlines() if not line.startswith("#@")]
+    lines = zip(source.path.read_text().splitlines(), written, strict=False)
     assert all(new.startswith(old) for old, new in lines)
     wordlist = import_lingpy().Wordlist(str(out))
     assert list(wordlist) == [10, 20, 35, 36]
@@ -135,7 +135,7 @@ def test_a_written_wordlist_opens_in_edictor(tmp_path):
     )
     assert len(wordlist) == len(source.entries) + 1
     assert wordlist[1, "quintiles"] == " ".join(wordlist[1, "tokens"])
-    assert wordlist[len(wordlist), "quintiles"] == "t|t|t|x|x a|a|a|x|x"
+    assert wordlist[len(wordlist), "quintiles"].strip("- ") == "t|t|t|x|x a|a|a|x|x"
 
 
 def test_unsegmented_words_are_segmented_and_the_summary_says_so(tmp_path):
@@ -150,7 +150,7 @@ def test_text_is_never_a_formula_or_latex(tmp_path):
     cells = ["=1+1", "-ma", "+ a", "@x", "'=kept", "a & b_c"]
     (tmp_path / "t.tsv").write_text(tsv(["Word", "N"], [[cell, 1] for cell in cells]))
     assert not any(row["Word"][0] in "=+-@" for row in rows_of(tmp_path / "t.tsv", "\t"))
-    assert [row["WORD"] for _, row in read_tsv(tmp_path / "t.tsv", ["Word"])] == cells
+    assert [row["WORD"] for _, row in read_table(tmp_path / "t.tsv", ["Word"])] == cells
     latex = Table("t", "T", ["Word"], [["*a & b_c"]]).render("latex")
     assert r"{*}a \& b\_c" in latex
 
@@ -193,8 +193,8 @@ def test_too_large_a_set_and_too_many_languages_are_refused(tmp_path, rows, lang
 
 def test_too_large_a_file_is_refused_unread(tmp_path):
     with (tmp_path / "huge.tsv").open("wb") as file:
-        file.truncate(501 * 2**20)
-    with pytest.raises(FevetError, match="huge.tsv is larger than the limit of 500 MB"):
+        file.truncate(101 * 2**20)
+    with pytest.raises(FevetError, match="huge.tsv is larger than the limit of 100 MB"):
         read(tmp_path / "huge.tsv")
 
 

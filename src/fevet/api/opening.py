@@ -9,10 +9,10 @@ from typing import Any
 import pycldf
 
 from fevet.errors import WrongType, suggestion
-from fevet.formats import log_summary, read
+from fevet.formats import finished, log_summary, read
 from fevet.formats.cldf.dataset import CldfWordlist
-from fevet.formats.lingpy_objects import WordlistInMemory
 from fevet.formats.source import Source
+from fevet.formats.wordlists.objects import WordlistInMemory
 from fevet.model.storage import load_model
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS, Settings
@@ -63,9 +63,8 @@ class Options:
         named = [
             value for part in parts for value in vars(part).values() if isinstance(value, Path)
         ]
-        profiles = [path for _, path in getattr(self.reading, "profiles", ())]
         own = [path for source in sources for path in source.belongings]
-        return [path.absolute() for path in (*own, *named, *profiles)]
+        return [path.absolute() for path in (*own, *named)]
 
     def job(self, source: Source) -> Job:
         return Job(
@@ -100,7 +99,8 @@ def _source(data: Any, reading: Reading, ref: str | None) -> Source:
             raise WrongType(
                 "The data", "a Wordlist, a dictionary, a pycldf Dataset or a path", data
             )
-        return WordlistInMemory(data, replace(reading, cognates=reading.cognates or ref))
+        reading = replace(reading, cognates=reading.cognates or ref)
+        return finished(WordlistInMemory(data, reading), reading)
     source = read(Path(data), reading)
     # LingPy's own column names mean nothing in the other formats.
     ours = isinstance(source, CldfWordlist) and str(ref).lower() in ("cogid", "cogids")

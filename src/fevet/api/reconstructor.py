@@ -10,9 +10,9 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, WrongType, listing
-from fevet.formats.grouping import checked_word
-from fevet.formats.lingpy_objects import as_rows, to_lingpy
+from fevet.formats.limits import checked_word
 from fevet.formats.text import is_number
+from fevet.formats.wordlists.objects import as_rows, to_lingpy
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.tasks.predict import Outputs

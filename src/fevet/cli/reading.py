@@ -3,7 +3,9 @@
 import argparse
 from argparse import ArgumentParser as Parser
 from argparse import Namespace as Arguments
+from pathlib import Path
 
+from fevet.errors import FevetError
 from fevet.reading import SCOPES, Reading
 
 
@@ -15,11 +17,12 @@ def _condition(text: str) -> tuple[str, str]:
 
 
 def add_reading(parser: Parser) -> None:
-    group = parser.add_argument_group("reading cognates")
+    group = parser.add_argument_group("reading the data")
     group.add_argument(
         "--cognates",
         metavar="COLUMN",
-        help="the column or table with the judgements; 'concept' treats each concept as a set",
+        help="the column or table with the judgements; 'concept' treats each concept as a set, "
+        "and 'auto' judges them with LexStat",
     )
     group.add_argument(
         "--cognate-scope",
@@ -36,8 +39,51 @@ def add_reading(parser: Parser) -> None:
     )
     group.add_argument("--loans", action="store_true", help="keep words that are marked as loans")
     group.add_argument("--doubtful", action="store_true", help="keep doubtful judgements")
+    group.add_argument(
+        "--loan-values",
+        metavar="VALUE",
+        nargs="+",
+        action="extend",
+        help="the values that mark a loan, where they are not a plain yes",
+    )
+    group.add_argument("--worksheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument(
+        "--language-columns",
+        metavar="COLUMN",
+        nargs="+",
+        action="extend",
+        help="the columns of a wide table that are languages",
+    )
+    group.add_argument(
+        "--profile",
+        metavar="[LANGUAGE=]FILE",
+        action="append",
+        help="an orthography profile, or a folder with LANGUAGE.tsv for each; may be repeated",
+    )
+
+
+def _profiles(arguments: list[str]) -> dict[str, str]:
+    profiles: dict[str, str] = {}
+    for text in arguments:
+        named = "=" in text and not Path(text).exists()
+        language, path = text.split("=", 1) if named else ("", text)
+        if profiles.setdefault(language, path) != path:
+            raise FevetError(
+                f"--profile: {language or 'all languages'} would have two profiles. "
+                "Write LANGUAGE=FILE for each."
+            )
+    return profiles
 
 
 def get_reading(args: Arguments) -> Reading:
-    filters = tuple(args.filter or ())
-    return Reading(args.cognates, args.cognate_scope, filters, args.loans, args.doubtful)
+    return Reading(
+        args.cognates,
+        args.cognate_scope,
+        tuple(args.filter or ()),
+        args.loans,
+        args.doubtful,
+        args.loan_values or (),
+        args.worksheet,
+        args.language_columns or (),
+        _profiles(args.profile or []) or None,
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -13,11 +13,10 @@ from fevet.phonology.notation import Word
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000
 MAX_LANGUAGES = 2_000
-MAX_FILE_BYTES = 500 * 2**20
 _PROTO = re.compile("(pre.?)?proto", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Form:
     """An attested word, or one morpheme of it, as a member of a cognate set."""
 
@@ -100,7 +99,7 @@ class Corpus:
     #: The `?` cells of a cognate table.
     requests: tuple[Query, ...] = ()
     #: The (language, concept) pairs that have any attested word, judged or not.
-    filled: frozenset[tuple[str, str]] = frozenset()
+    filled: Set[tuple[str, str]] = frozenset()
     #: How each language spells each sound.
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     glosses: Mapping[str, str] = field(default_factory=dict)

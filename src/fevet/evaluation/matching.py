@@ -12,9 +12,9 @@ from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.evaluation.outcomes import Outcome
 from fevet.formats import read
-from fevet.formats.flat import probability_in, read_tsv
-from fevet.formats.table import CognateTable
+from fevet.formats.flat import probability_in, read_table
 from fevet.formats.text import tidy_id
+from fevet.formats.wide.table import CognateTable
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 
@@ -28,7 +28,7 @@ def alternatives_in(cell: str) -> tuple[Word, ...]:
 def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
     """Each prediction's concept, and its outcome with the answer still empty."""
     flat = path.is_file() and path.suffix != ".json"
-    rows = read_tsv(path, ("Cognateset_ID", "Language_ID", "Segments")) if flat else None
+    rows = read_table(path, ("Cognateset_ID", "Language_ID", "Segments")) if flat else None
     if rows is not None and not any("ID" in row for _, row in rows):
         return [
             (

@@ -11,7 +11,7 @@ from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome
-from fevet.formats.flat import probability_in, read_tsv
+from fevet.formats.flat import probability_in, read_table
 from fevet.formats.text import is_number, segments_in, tidy_id
 from fevet.phonology.notation import morphemes, to_word
 from fevet.phonology.segmenting import typed_segments
@@ -57,7 +57,7 @@ def _answer(cell: str, predicted: Word, where: str) -> Word:
 
 def score_sheet(path: Path) -> tuple[list[Outcome], Table]:
     """The outcomes of the words that exist, and how many answers there are of each kind."""
-    rows = read_tsv(path, _NEEDED)
+    rows = read_table(path, _NEEDED)
     if not rows:
         raise FevetError(
             f"{path} is no elicitation sheet with the columns {', '.join(_NEEDED)}. "

@@ -1,54 +1,104 @@
-"""The three formats. Each reads into a corpus, and writes itself again with predictions."""
+"""The formats. Each reads into a corpus, and writes itself again with predictions."""
 
-import logging
-import re
+import gc
 import time
-import unicodedata
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from fevet.errors import FevetError, listing
-from fevet.formats import table, wordlist
-from fevet.formats.cldf.dataset import CldfWordlist
-from fevet.formats.cldf.tables import find_metadata, load_json
+from fevet.errors import FevetError
+from fevet.formats.cldf.metadata import find_metadata, load_json
+from fevet.formats.sheets.files import read_sheet
 from fevet.formats.source import Source
-from fevet.formats.text import header_key, read_sheet
-from fevet.reading import Reading
+from fevet.formats.summary import log_summary, note_conventions
+from fevet.formats.wide import layout
+from fevet.formats.wide.table import CognateTable
+from fevet.formats.wordlists import columns
+from fevet.formats.wordlists.automatic import AutomaticWordlist
+from fevet.formats.wordlists.dataset import Wordlist
+from fevet.reading import AUTO, Reading
 from fevet.util.writing import recover
 
-log = logging.getLogger("fevet")
+__all__ = ["finished", "log_summary", "read"]
 
 
 def read(path: Path, reading: Reading | None = None) -> Source:
     """Read a dataset, whose format is recognised by its content."""
+    reading = reading or Reading()
     for folder in (path, path.parent, path / "cldf"):
         recover(folder)
+    if path.suffix == ".py" or not path.exists():
+        path = _of_cldfbench(path)
     started = time.time_ns()
-    source = (_read_folder if path.is_dir() else _read_file)(path, reading or Reading())
-    _warn_of_twins(source)
+    with _without_collection():
+        source = (_read_folder if path.is_dir() else _read_file)(path, reading)
+    source = finished(source, reading)
     source.remember(started)
     return source
 
 
-def _warn_of_twins(source: Source) -> None:
-    """Language IDs that differ only in case, punctuation or encoding are probably slips."""
-    alike = defaultdict(list)
-    for id_ in source.corpus.languages:
-        alike[re.sub(r"\W", "", unicodedata.normalize("NFKC", id_).casefold())].append(id_)
-    source.notes.warnings += [
-        f"These count as different languages; if they are one, spell them alike: {listing(ids)}."
-        for ids in alike.values()
-        if len(ids) > 1
-    ]
+def finished(source: Source, reading: Reading) -> Source:
+    """The source with automatic sets if they are asked for, and with the last of its notes."""
+    if reading.language_columns and source.word_a_row:
+        raise FevetError(f"--language-columns is for wide tables, not {source.path}. Leave it out.")
+    if reading.cognates == AUTO:
+        source = AutomaticWordlist(source, reading)
+    note_conventions(source)
+    return source
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles. Looking for some would double its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _of_cldfbench(path: Path) -> Path:
+    """The CLDF folder of the dataset that a Python module or an entry point's ID names."""
+    if not path.is_file() and (path.suffix or len(path.parts) != 1):
+        return path
+    from cldfbench.dataset import dataset_from_module, get_dataset
+
+    try:
+        dataset = dataset_from_module(path) if path.is_file() else get_dataset(str(path))
+        folders = [Path(spec.dir) for spec in dataset.cldf_specs_dict.values()] if dataset else []
+    except Exception as error:  # The module is the user's, and may raise anything.
+        raise FevetError(
+            f"cldfbench cannot load {path} ({error!r}). Name its CLDF folder."
+        ) from error
+    if not folders and path.is_file():
+        raise FevetError(f"{path} defines no cldfbench Dataset. Name the data itself.")
+    if not folders:
+        raise FevetError(
+            f"{path} does not exist, and is no installed dataset's ID. Check the path."
+        )
+    for folder in folders:
+        if find_metadata(folder):
+            return folder
+    raise FevetError(f"{folders[0]} holds no CLDF Wordlist yet. Run cldfbench makecldf {path}.")
+
+
+def _cldf(path: Path, reading: Reading, bare: bool = False) -> Source:
+    from fevet.formats.cldf.dataset import CldfWordlist  # pycldf is slow to import.
+
+    if reading.worksheet:
+        raise FevetError(f"--worksheet is for workbooks, but {path} is CLDF. Leave it out.")
+    return CldfWordlist(path, reading, bare)
 
 
 def _read_folder(folder: Path, reading: Reading) -> Source:
     for place in (folder / "cldf", folder):
         if metadata := find_metadata(place):
-            return CldfWordlist(metadata, reading)
+            return _cldf(metadata, reading)
     for place in (folder / "cldf", folder):
         if (place / "forms.csv").is_file():
-            return CldfWordlist(place / "forms.csv", reading, bare=True)
+            return _cldf(place / "forms.csv", reading, bare=True)
     raise FevetError(
         f"{folder} holds no CLDF Wordlist. Name its metadata file, or a wordlist or cognate table."
     )
@@ -56,21 +106,21 @@ def _read_folder(folder: Path, reading: Reading) -> Source:
 
 def _read_file(path: Path, reading: Reading) -> Source:
     if path.is_file() and (path.suffix == ".json" or _starts_as_json(path)):
-        return CldfWordlist(path, reading)
+        return _cldf(path, reading)
     if path.is_file() and (metadata := _describing(path)):
-        return CldfWordlist(metadata, reading)
-    sheet = read_sheet(path, lambda keys: wordlist.is_header(keys) or table.is_header(keys))
+        return _cldf(metadata, reading)
+    sheet = read_sheet(path, _is_header, reading.worksheet, guess=True)
     if sheet is None:
-        raise FevetError(
-            f"{path} has no header that fevet knows. A wordlist needs the columns DOCULECT and "
-            "TOKENS; a cognate table starts with COGID; for CLDF, name the metadata file."
-        )
-    keys = [header_key(cell) for cell in sheet.header]
-    if {"ID", "LANGUAGE_ID", "PARAMETER_ID"} <= set(keys) and sheet.delimiter != "\t":
-        return CldfWordlist(path, reading, bare=True)
-    return (
-        wordlist.Wordlist(sheet, reading) if wordlist.is_header(keys) else table.CognateTable(sheet)
-    )
+        raise layout.no_header(path)
+    if not columns.is_header(sheet.keys):
+        return CognateTable(sheet, reading)
+    if {"ID", "LANGUAGE_ID", "PARAMETER_ID"} <= set(sheet.keys) and sheet.delimiter != "\t":
+        return _cldf(path, reading, bare=True)
+    return Wordlist(sheet, reading)
+
+
+def _is_header(keys: list[str]) -> bool:
+    return columns.is_header(keys) or layout.is_header(keys)
 
 
 def _starts_as_json(path: Path) -> bool:
@@ -93,20 +143,3 @@ def _describing(path: Path) -> Path | None:
         else []
     )
     return metadata if path.name.removesuffix(".zip") in urls else None
-
-
-def log_summary(source: Source) -> None:
-    """Say what was read, which conventions were assumed, and what was skipped."""
-    corpus, notes = source.corpus, source.notes
-    log.info(
-        "Read the %s %s: %d languages, %d cognate sets in two or more of them, with %d forms.",
-        source.kind,
-        source.path,
-        len(corpus.languages),
-        len(corpus.informative),
-        sum(len(cognates.forms) for cognates in corpus.informative),
-    )
-    for note in (*notes.assumed, *notes.skipped):
-        log.info("%s", note)
-    for warning in notes.warnings:
-        log.warning("%s", warning)

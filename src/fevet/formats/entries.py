@@ -1,198 +1,163 @@
-"""What CLDF and LingPy wordlists have in common: words, and judgements about them."""
+"""What the formats with a row for each word have in common: their entries."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from fevet.errors import FevetError, listing, suggestion
-from fevet.formats.text import header_key, tidy, tidy_id
-from fevet.phonology.notation import morphemes
-from fevet.phonology.segmenting import segment
+from fevet.errors import FevetError, suggestion
+from fevet.formats.limits import MAX_FORMS, check_count, check_languages
+from fevet.formats.loans import loan_rows
+from fevet.formats.marks import predicted_rows
+from fevet.formats.notes import Notes, counted
+from fevet.formats.profiles import Profiles
+from fevet.formats.sheets.sheet import Sheet
+from fevet.formats.text import check_column, each, header_key, tidy
+from fevet.formats.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
+from fevet.phonology.segmenting import typed_segments
 from fevet.reading import Reading
 
-#: The value of `--cognates` that makes each concept a set.
-BY_CONCEPT = "concept"
-UNJUDGED = {"", "?", "-", "None"}
-_NO = {"", "0", "false", "no", "n", "f", "none", "null", "-", "falsch", "faux"}
+_DITTO = frozenset(('"', "''", "〃", "”", "„"))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Entry:
-    """An attested row of a wordlist."""
+    """A row of a wordlist, or a cell of a wide table."""
 
     id: str
     language: str
     concept: str
-    tokens: list[str]
-    where: str
-    #: The row's cells, by `header_key` of their column.
-    cells: dict[str, str]
+    tokens: Tokens
+    #: Its position among the table's rows.
+    row: int
+    #: The cell as it is written, where it is not the tokens.
+    written: str = ""
+    #: The cell's other words.
+    variants: Words = ()
     loan: bool = False
+    #: False for an empty row, which says nothing. `-` says that there is no such word.
+    recorded: bool = True
 
 
-@dataclass
-class Judgement:
-    """The claim that a word, one of its morphemes or some of its segments is in a set."""
+@dataclass(frozen=True)
+class Columns:
+    """A table's cells that make its entries, one for each row."""
 
-    entry: Entry
-    set_id: str
-    morpheme: int | None = None
-    segments: list[int] | None = None
-    alignment: list[str] = field(default_factory=list)
-    doubt: bool = False
+    ids: Sequence[str]
+    languages: Sequence[str]
+    language_name: str
+    concepts: Sequence[str]
+    segments: Sequence[str]
+    #: The columns that may hold whole words, the best first.
+    forms: Sequence[int]
 
 
-class Notes:
-    """What was assumed and skipped in reading, for the summary that starts each run."""
+def without_dittos(cells: Sequence[str], name: str, notes: Notes) -> Sequence[str]:
+    """A ditto mark repeats the cell above it."""
+    if _DITTO.isdisjoint(cells):
+        return cells
+    filled = list(cells)
+    dittos = [i for i, cell in enumerate(cells) if i and cell in _DITTO]
+    for i in dittos:
+        filled[i] = filled[i - 1]
+    notes.assumed.append(f"{counted(len(dittos), 'ditto mark')} read as the {name} above.")
+    return filled
 
-    def __init__(self) -> None:
-        self.assumed: list[str] = []
-        self.warnings: list[str] = []
-        self._skipped: dict[str, dict[str, None]] = {}
 
-    def skip(self, reason: str, form_id: str) -> None:
-        self._skipped.setdefault(reason, {})[form_id] = None
+class Entries:
+    """The attested and the predicted rows of a table."""
 
-    def mentions(self, form_id: str) -> bool:
-        return any(form_id in ids for ids in self._skipped.values())
-
-    @property
-    def skipped(self) -> list[str]:
-        return [
-            f"Skipped {len(ids)} form{'s' if len(ids) > 1 else ''} {reason}: {listing(ids, 3)}."
-            for reason, ids in self._skipped.items()
+    def __init__(
+        self, sheet: Sheet, columns: Columns, reading: Reading, names: Mapping[str, str]
+    ) -> None:
+        """`names` are the languages' names by ID, where the dataset has any."""
+        self.sheet, self.notes, ids = sheet, sheet.notes, columns.ids
+        languages = without_dittos(columns.languages, "language", self.notes)
+        concepts = without_dittos(columns.concepts, "concept", self.notes)
+        self._check(columns, languages, concepts)
+        self.profiles = Profiles(reading.profiles, {x: x for x in languages} | dict(names))
+        earlier = predicted_rows(sheet, ids, columns.forms, self.notes)
+        #: The earlier predictions, by ID.
+        self.predicted: dict[str, Entry] = {}
+        forms = sheet.values(next(iter(columns.forms), None))
+        for i in sorted(earlier):
+            tokens = columns.segments[i].split() or typed_segments(forms[i])
+            self.predicted[ids[i]] = Entry(ids[i], languages[i], concepts[i], tuple(tokens), i)
+            self.notes.skip("that were predicted earlier", ids[i])
+        #: Whether the table lacks segments that fevet made.
+        self.made_segments = False
+        cells = self._word_cells(columns, languages, earlier)
+        if not any(profile.letters & {"?"} for profile in self.profiles.all):
+            check_ipa_survived(cells, sheet.where)
+        reader = WordReader(cells, languages, sheet.where, self.profiles)
+        if not reader.segmented and not self.profiles.all:
+            what = f"the column {self._form_name}" if self.made_segments else "the words"
+            self.notes.assumed.append(f"There are no segments, so fevet segmented {what}.")
+        words = reader.read(self.notes)
+        check_count(sheet.path, sum(map(len, words)), MAX_FORMS, "forms")
+        self.attested = [
+            Entry(ids[i], languages[i], concepts[i], own[0] if own else (), i, cells[i], own[1:])
+            for i, own in enumerate(words)
+            if i not in earlier
         ]
+        for entry in self.attested:
+            if not entry.tokens:
+                said = words[entry.row] is ABSENT or tidy(forms[entry.row]) == "-"
+                unsegmented = not tidy(cells[entry.row]) and not is_missing(forms[entry.row])
+                entry.recorded = said or unsegmented
+                entry.written = "-" if said else forms[entry.row] if unsegmented else ""
+        if loans := loan_rows(sheet, reading):
+            for entry in self.attested:
+                entry.loan = entry.row in loans
 
-
-def is_true(cell: str) -> bool:
-    return tidy_id(cell).casefold() not in _NO
-
-
-def mark_loans(entries: Sequence[Entry]) -> None:
-    """Read `Loan` and `Borrowing`. Numbers other than 0 and 1 are set IDs, not flags."""
-    for column in ("LOAN", "BORROWING", "BORROWED"):
-        values = {tidy_id(entry.cells.get(column, "")) for entry in entries}
-        if not any(value.isdecimal() and value not in "01" for value in values):
-            flags = {value for value in values if is_true(value)}
-            for entry in entries if flags else ():
-                entry.loan |= tidy_id(entry.cells.get(column, "")) in flags
-
-
-def are_unsegmented(words: Sequence[Sequence[str]]) -> bool:
-    """Whether cells that should hold segments hold whole words, or nothing."""
-    filled = [word for word in words if word]
-    whole = sum(len(word) == 1 and sum(map(str.isalpha, word[0])) > 2 for word in filled)
-    return not filled or whole > len(filled) / 2
-
-
-def ensure_segments(entries: Sequence[Entry], ipa: str | None, notes: Notes) -> None:
-    """Segment a wordlist that has only whole words: as its segments, or in the column `ipa`."""
-    if not entries or not are_unsegmented([entry.tokens for entry in entries]):
-        return
-    if any(entry.tokens for entry in entries):
-        ipa = None
-    elif not ipa:
-        raise FevetError(f"{entries[0].where}: no row has a word. Fill the column of segments.")
-    for entry in entries:
-        entry.tokens = segment(entry.cells[ipa] if ipa else " ".join(entry.tokens))
-    what = f"the column {ipa}" if ipa else "the words"
-    notes.assumed.append(f"There are no segments, so fevet segmented {what}.")
-
-
-def _ids(cell: str) -> list[str]:
-    return [tidy_id(id_) for id_ in tidy(cell).split() if id_ != "+"]
-
-
-def is_partial(entries: Sequence[Entry], column: str) -> bool:
-    """Whether a column has one ID a morpheme, judged by the words with several IDs."""
-    several = [
-        len(ids) == len(morphemes(entry.tokens))
-        for entry in entries
-        if len(ids := _ids(entry.cells[column])) > 1 and not re.search("[,;]", entry.cells[column])
-    ]
-    named = "PARTIAL" in column or column.endswith("IDS")
-    return bool(several) and (named or sum(several) > len(several) / 2)
-
-
-def column_judgements(
-    entries: Sequence[Entry], column: str, notes: Notes, alignment: str = "ALIGNMENT"
-) -> list[Judgement]:
-    """The judgements in a column of the word table: whole words, or one ID a morpheme."""
-    partial = is_partial(entries, column)
-    judgements = []
-    for entry in entries:
-        cell, aligned = entry.cells[column], entry.cells.get(alignment, "").split()
-        if not partial:
-            ids = [tidy_id(id_) for id_ in re.split("[,;]", tidy_id(cell))]
-            judgements += [Judgement(entry, id_, alignment=aligned) for id_ in ids if id_]
-            continue
-        ids, pieces = _ids(cell), morphemes(aligned)
-        if entry.tokens and ids and len(ids) != len(morphemes(entry.tokens)):
-            notes.skip("whose cognate IDs and morphemes differ in number", entry.id)
-            continue
-        for i, id_ in enumerate(ids):
-            piece = pieces[i] if len(pieces) == len(ids) else []
-            judgements.append(Judgement(entry, id_, i, alignment=piece))
-    return judgements
-
-
-def _shared_ids(pairs: Sequence[tuple[str, str]]) -> set[str]:
-    """The IDs among (set, language) pairs that put two languages together."""
-    first: dict[str, str] = {}
-    return {
-        id_ for id_, language in pairs if first.setdefault(id_, language) != language
-    } - UNJUDGED
-
-
-def choose_source(
-    sources: Mapping[str, Callable[[], Sequence[tuple[str, str]]]],
-    other_columns: Sequence[str],
-    reading: Reading,
-    notes: Notes,
-) -> str | None:
-    """The table or column to take judgements from: the user's, or the first that groups words.
-
-    Each of `sources` gives its (set, language) pairs when called.
-    """
-    if reading.cognates:
-        known = {header_key(name): name for name in [*other_columns, *sources, BY_CONCEPT]}
-        if header_key(reading.cognates) not in known:
+    def _check(self, columns: Columns, languages: Sequence[str], concepts: Sequence[str]) -> None:
+        sheet, ids = self.sheet, columns.ids
+        for cells, name in ((ids, "ID"), (languages, columns.language_name)):
+            if "" in cells:
+                raise FevetError(f"{sheet.where(cells.index(''))} has no {name}. Fill it in.")
+        if len(set(ids)) < len(ids):
+            first: dict[str, int] = {}
+            i = next(i for i, id_ in enumerate(ids) if first.setdefault(id_, i) != i)
             raise FevetError(
-                f"--cognates: there is no table or column '{reading.cognates}'. "
-                + suggestion(reading.cognates, [*sources, BY_CONCEPT])
+                f"{sheet.where(i)}: the ID {ids[i]} is also on line "
+                f"{sheet.numbers[first[ids[i]]]}. Change one."
             )
-        return known[header_key(reading.cognates)]
-    shared = {name: _shared_ids(pairs()) for name, pairs in sources.items()}
-    # `0` may be a real ID, but a column with nothing else is the last resort.
-    usable = [name for name in shared if shared[name] - {"0"}] or [n for n in shared if shared[n]]
-    if len(usable) > 1:
-        notes.assumed.append(
-            f"There are also judgements in {listing(usable[1:])}; --cognates chooses."
-        )
-    return usable[0] if usable else None
+        for cells in (ids, languages, concepts):
+            check_column(cells, sheet.where)
+        check_languages(len(set(languages)), sheet.path)
+
+    def _word_cells(self, columns: Columns, languages: Sequence[str], skip: set[int]) -> list[str]:
+        """The segments if there are any. A profile is for the words as they are spelled."""
+
+        def attested(cells: Sequence[str]) -> list[str]:
+            return ["" if i in skip else cell for i, cell in enumerate(cells)] if skip else [*cells]
+
+        segments = attested(columns.segments)
+        self.made_segments = not any(map(tidy, segments))
+        if not self.made_segments and not self.profiles.all:
+            return segments
+        for column in columns.forms:
+            forms, self._form_name = attested(self.sheet.values(column)), self.sheet.name(column)
+            if any(map(tidy, forms)):
+                return [
+                    form if self.made_segments or (form and self.profiles.of(language)) else cell
+                    for form, cell, language in zip(forms, segments, languages, strict=True)
+                ]
+        if self.made_segments and len(segments) > len(skip):
+            raise FevetError(f"{self.sheet.where(0)}: no row has a word. Fill in the segments.")
+        return segments
 
 
-def column_pairs(entries: Sequence[Entry], column: str) -> Callable[[], list[tuple[str, str]]]:
-    key = header_key(column)
-    return lambda: [(id_, e.language) for e in entries for id_ in _ids(e.cells[key])]
-
-
-def concept_judgements(entries: Sequence[Entry], notes: Notes) -> list[Judgement]:
-    notes.assumed.append("Each concept is treated as one cognate set.")
-    return [Judgement(entry, entry.concept) for entry in entries]
-
-
-def row_filter(reading: Reading, columns: Sequence[str]) -> Callable[..., bool]:
-    """A test of rows against `--filter`. A cell such as `broad;fine` matches either value."""
-    for column, _ in reading.filters:
-        if header_key(column) not in map(header_key, columns):
-            raise FevetError(f"--filter: no column '{column}'. {suggestion(column, columns)}")
+def row_filter(reading: Reading, *sheets: Sheet) -> Callable[..., bool]:
+    """A test of `--filter`, given a row of each table. `broad;fine` matches either value."""
     wanted: dict[str, set[str]] = {}
-    for column, value in reading.filters:
-        wanted.setdefault(header_key(column), set()).add(value)
-
-    def passes(*rows: dict[str, str]) -> bool:
-        cells = {key: tidy(next((r[key] for r in rows if key in r), "")) for key in wanted}
-        return all(wanted[key] & {cell, *cell.split(";")} for key, cell in cells.items())
-
-    return passes
+    for name, value in reading.filters:
+        wanted.setdefault(name, set()).add(value)
+    tests = []
+    for name, values in wanted.items():
+        found = [(n, s) for n, s in enumerate(sheets) if header_key(name) in s.keys]
+        if not found:
+            columns = [tidy(cell) for sheet in sheets for cell in sheet.header]
+            raise FevetError(f"--filter: no column '{name}'. {suggestion(name, columns)}")
+        n, sheet = found[0]
+        cells = each(tidy, sheet.values(sheet.column(name)))
+        tests.append((n, [not values.isdisjoint((cell, *cell.split(";"))) for cell in cells]))
+    return lambda *rows: all(passes[rows[n]] for n, passes in tests)

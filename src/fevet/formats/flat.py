@@ -7,10 +7,10 @@ from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
+from fevet.formats.sheets.files import read_sheet
 from fevet.formats.source import format_alternatives, format_probability
-from fevet.formats.text import read_sheet, tidy
+from fevet.formats.text import as_text, from_text, header_key, tidy
 
-_FORMULA = ("=", "+", "-", "@")
 PREDICTION_COLUMNS = (
     "Cognateset_ID",
     "Language_ID",
@@ -24,15 +24,6 @@ PREDICTION_COLUMNS = (
 )
 
 
-def as_text(cell: str) -> str:
-    """A cell that no spreadsheet takes for a formula: an apostrophe marks it as text."""
-    return f"'{cell}" if cell.lstrip("' ").startswith(_FORMULA) else cell
-
-
-def from_text(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell.lstrip("' ").startswith(_FORMULA) else cell
-
-
 def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -41,16 +32,22 @@ def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def read_tsv(path: Path, required: Sequence[str]) -> list[tuple[str, Mapping[str, str]]] | None:
-    """Each row's place and cells, or None if the file lacks one of the required columns."""
-    sheet = read_sheet(path, lambda keys: all(name.upper() in keys for name in required))
+def read_table(
+    path: Path, required: Sequence[str] = (), worksheet: str | int | None = None
+) -> list[tuple[str, Mapping[str, str]]] | None:
+    """Each row's place and its cells by upper-case column name, from text or from a workbook.
+
+    None if no header has the required columns. Without any, the header is found by its shape.
+    """
+    wanted = set(map(header_key, required))
+    sheet = read_sheet(
+        path, lambda keys: bool(wanted) and wanted <= set(keys), worksheet, not wanted
+    )
     if sheet is None:
         return None
-    keys = [tidy(cell).upper() for cell in sheet.header]
     return [
-        (sheet.where(line), dict(zip(keys, map(from_text, map(tidy, line.cells)), strict=True)))
-        for line in sheet.lines
-        if line.cells
+        (sheet.where(i), dict(zip(sheet.keys, map(from_text, map(tidy, row)), strict=True)))
+        for i, row in enumerate(sheet.rows)
     ]
 
 

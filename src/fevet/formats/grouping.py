@@ -1,187 +1,167 @@
 """From judgements to cognate sets: which IDs mean what, and which forms stay out."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from statistics import mean
 
-from rapidfuzz.distance import Levenshtein
-
-from fevet.corpus.sets import (
-    MAX_LANGUAGES,
-    MAX_SET_SIZE,
-    MAX_WORD_LENGTH,
-    CognateSet,
-    Corpus,
-    Form,
-    Word,
-)
-from fevet.errors import FevetError, listing
-from fevet.formats.entries import UNJUDGED, Entry, Judgement, Notes
+from fevet.corpus.sets import MAX_WORD_LENGTH, CognateSet, Corpus, Form
+from fevet.errors import listing
+from fevet.formats.entries import Entries, Entry
+from fevet.formats.judgements import UNJUDGED, Judgement, Membership, membership
+from fevet.formats.limits import MAX_FORMS, check_count, checked_word
+from fevet.formats.notes import LOANS, Notes, counted
+from fevet.formats.set_ids import conventions
+from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import check_intact
-from fevet.phonology.notation import morphemes, outside_brackets, spellings, to_word
+from fevet.phonology.notation import outside_brackets, spellings, to_word
 from fevet.reading import Reading
-
-_SAMPLES = 2000
-
-
-def checked_word(tokens: Iterable[str], where: str) -> Word:
-    word = to_word(tokens)
-    if len(word) > MAX_WORD_LENGTH:
-        raise FevetError(
-            f"{where}: the word has {len(word)} sounds, and the limit is {MAX_WORD_LENGTH}. "
-            "Split it into words or morphemes."
-        )
-    return word
+from fevet.util.pairs import Pairs
 
 
-def check_limits(corpus: Corpus, source: str) -> Corpus:
-    if len(corpus.languages) > MAX_LANGUAGES:
-        raise FevetError(
-            f"{source} has {len(corpus.languages)} languages, and the limit is {MAX_LANGUAGES}. "
-            "Use one family at a time."
-        )
-    for cognates in corpus.sets:
-        if len(cognates.forms) > MAX_SET_SIZE:
-            raise FevetError(
-                f"{source}: set {cognates.id} has {len(cognates.forms)} forms, and the limit is "
-                f"{MAX_SET_SIZE}. If that ID means 'not judged', leave it empty."
-            )
-    return corpus
+def _forms(judgement: Judgement, sheet: Sheet) -> list[Form]:
+    """The sounds that a judgement puts into its set: one form, and one for each variant."""
+    entry, alignment = judgement.entry, judgement.alignment
+    tokens = entry.tokens if judgement.part is None else judgement.part
+    if tokens and ("(" in alignment or ")" in alignment):
+        tokens = tuple(outside_brackets(tokens, alignment.split()))
+    forms = []
+    for word in (tokens, *entry.variants) if judgement.part is None else (tokens,):
+        sounds = to_word(word)
+        if len(sounds) > MAX_WORD_LENGTH:
+            checked_word(word, sheet.where(entry.row))
+        if sounds:
+            forms.append(Form(entry.id, entry.language, sounds, entry.concept, judgement.place))
+    return forms
 
 
-def _form(judgement: Judgement) -> Form:
-    entry, tokens = judgement.entry, judgement.entry.tokens
-    alignment = judgement.alignment
-    if tokens and judgement.morpheme is not None:
-        pieces = morphemes(alignment)
-        if len(pieces) > 1 and len(pieces) == len(morphemes(tokens)):
-            alignment = pieces[judgement.morpheme]
-        tokens = [t for piece in morphemes(tokens)[judgement.morpheme :][:1] for t in piece]
-    elif tokens and judgement.segments is not None:
-        tokens = [tokens[i] for i in judgement.segments]
-    sounds = checked_word(tokens and outside_brackets(tokens, alignment), entry.where)
-    place = judgement.segments[0] if judgement.segments else judgement.morpheme
-    return Form(entry.id, entry.language, sounds, entry.concept, place)
-
-
-def _likeness(pairs: Sequence[tuple[Form, Form]]) -> float:
-    return mean(Levenshtein.normalized_similarity(a.sounds, b.sounds) for a, b in pairs)
-
-
-def _ids_restart(groups: dict[str, list[Form]]) -> bool:
-    """Whether words that share an ID but not a concept are no more alike than any two words."""
-    lots = random.Random(0)
-    across, within = [], []
-    for forms in groups.values():
-        for form in forms:
-            other = lots.choice(forms)
-            if other.concept != form.concept:
-                across.append((form, other))
-        by_concept = sorted(forms, key=lambda form: form.concept)
-        within += [
-            (a, b)
-            for a, b in zip(by_concept, by_concept[1:], strict=False)
-            if a.concept == b.concept
-        ]
-    everything = [form for forms in groups.values() for form in forms]
-    # A few odd sets are no convention.
-    if not within or len(across) < max(3, len(everything) / 10):
-        return False
-    chance = _likeness(
-        [(lots.choice(everything), lots.choice(everything)) for _ in range(_SAMPLES)]
+def _why_no_word(entry: Entry) -> str:
+    if not entry.recorded:
+        return "with nothing recorded, which leaves a gap open"
+    return (
+        "marked as absent with '-', which leaves no gap"
+        if entry.written == "-"
+        else "without segments"
     )
-    return _likeness(across) < chance + 0.25 * (_likeness(within) - chance)
 
 
-def _zero_is_a_heap(forms: Sequence[Form], local: bool) -> bool:
-    """Whether `0` collects unjudged words, rather than being the first ID."""
-    concepts: dict[str, list[Form]] = defaultdict(list)
-    for form in forms:
-        concepts[form.concept].append(form)
-    if not local:
-        return len(concepts) > 1
-    pairs = [pair for same in concepts.values() for pair in zip(same, same[1:], strict=False)]
-    return not pairs or _likeness(pairs) < 0.35
-
-
-def _reason_to_skip(judgement: Judgement, form: Form, negative: bool, reading: Reading) -> str:
-    if not form.sounds:
-        return "without segments" if not judgement.entry.tokens else "with no sound in the set"
-    if (judgement.entry.loan or negative) and not reading.loans:
-        return "marked as loans (--loans keeps them)"
-    if judgement.doubt and not reading.doubtful:
+def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) -> str:
+    if (judgement.entry.loan or member.loan) and not reading.loans:
+        return LOANS
+    if (judgement.doubt or member.doubt) and not reading.doubtful:
         return "whose cognacy is in doubt (--doubtful keeps them)"
     return ""
 
 
+class _Claims:
+    """The judgements in their order: each form with its entry and set, and what keeps it out."""
+
+    def __init__(self, judgements: Iterable[Judgement], sheet: Sheet, reading: Reading) -> None:
+        self.entries: list[Entry] = []
+        self.ids: list[str] = []
+        self.forms: list[Form | None] = []
+        self.reasons: dict[int, str] = {}
+        #: The forms that show what the IDs mean.
+        self.by_id: dict[str, list[Form]] = defaultdict(list)
+        #: How many judgements have an alignment, by whether it has brackets.
+        self.aligned: Counter[bool] = Counter()
+        meanings: dict[str, Membership] = {}
+        for judgement in judgements:
+            entry, id_ = judgement.entry, judgement.set_id
+            if id_ in UNJUDGED or not entry.recorded:
+                continue
+            if (member := meanings.get(id_)) is None:
+                check_intact(id_, sheet.where(entry.row))
+                member = meanings[id_] = membership(id_)
+            if judgement.alignment:
+                self.aligned["(" in judgement.alignment or ")" in judgement.alignment] += 1
+            reason = _reason_to_skip(judgement, member, reading)
+            for form in _forms(judgement, sheet) or (None,):
+                if form is None:
+                    reason = "with no sound in the set" if entry.tokens else _why_no_word(entry)
+                elif not member.loan:
+                    self.by_id[member.set_id].append(form)
+                if reason:
+                    self.reasons[len(self.forms)] = reason
+                self.entries.append(entry)
+                self.ids.append(member.set_id)
+                self.forms.append(form)
+            if len(self.forms) > MAX_FORMS:
+                check_count(sheet.path, len(self.forms), MAX_FORMS, "forms in cognate sets")
+
+
 def group(
     name: str,
-    entries: Sequence[Entry],
-    judgements: Sequence[Judgement],
+    table: Entries,
+    judgements: Iterable[Judgement],
     reading: Reading,
-    notes: Notes,
     zero_is_unjudged: bool = False,
 ) -> Corpus:
-    """The corpus that a wordlist's entries and judgements make."""
-    judged = [(j, _form(j)) for j in judgements if j.set_id not in UNJUDGED]
-    by_id: dict[str, list[Form]] = defaultdict(list)
-    for judgement, form in judged:
-        if form.sounds and not _is_negative(judgement.set_id):
-            by_id[judgement.set_id].append(form)
-    zeros = by_id.pop("0", [])
-    local = reading.cognate_scope == "concept"
-    if reading.cognate_scope == "auto" and _ids_restart(by_id):
-        local = True
-        notes.assumed.append(
-            "Cognate IDs restart in each concept; --cognate-scope global overrides that."
-        )
-    heap = zero_is_unjudged or _zero_is_a_heap(zeros, local)
-
-    members: dict[tuple[str, str], dict[Form, None]] = defaultdict(dict)
+    """The corpus that a table's entries and the judgements about them make."""
+    entries, sheet, notes = table.attested, table.sheet, table.notes
+    claims = _Claims(judgements, sheet, reading)
+    local, unjudged = conventions(claims.by_id, reading, notes, zero_is_unjudged)
+    claims.by_id.clear()
+    members: dict[tuple[str, str], list[Form]] = defaultdict(list)
     withheld: dict[tuple[str, str], set[str]] = defaultdict(set)
-    seen = set()
-    for judgement, form in judged:
-        id_, negative = judgement.set_id, _is_negative(judgement.set_id)
-        check_intact(id_, judgement.entry.where)
-        if id_ == "0" and heap:
-            continue
-        # LingPy marks a loan by negating the ID of its set.
-        key = (id_[1:] if negative else id_, form.concept if local else "")
-        seen.add(judgement.entry)
-        if reason := _reason_to_skip(judgement, form, negative, reading):
-            notes.skip(reason, form.id)
-            withheld[key].add(form.language)
-        else:
-            members[key][form] = None
+    judged = bytearray(len(sheet.rows))
+    for i, (entry, id_, form) in enumerate(
+        zip(claims.entries, claims.ids, claims.forms, strict=True)
+    ):
+        if id_ not in unjudged:
+            judged[entry.row], key = 1, (id_, entry.concept if local else "")
+            if form is None or i in claims.reasons:
+                notes.skip(claims.reasons[i], entry.id)
+                withheld[key].add(entry.language)
+            else:
+                members[key].append(form)
     for entry in entries:
-        if entry not in seen and not notes.mentions(entry.id):
-            notes.skip(
-                "without a cognate judgement" if entry.tokens else "without segments", entry.id
-            )
-
+        if not judged[entry.row] and not notes.mentions(entry.id):
+            reason = "without a cognate judgement" if entry.tokens else _why_no_word(entry)
+            notes.skip(reason, entry.id)
     sets = tuple(
-        CognateSet(id_, tuple(forms), scope, frozenset(withheld[id_, scope]))
-        for (id_, scope), forms in members.items()
+        CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())))
+        for (id_, scope), own in members.items()
     )
-    _warn_of_competing_sets(sets, notes)
-    corpus = Corpus(name, tuple(dict.fromkeys(entry.language for entry in entries)), sets)
-    return replace(
-        corpus,
-        filled=frozenset((entry.language, entry.concept) for entry in entries),
-        spellings=spellings((entry.language, entry.tokens) for entry in entries),
+    if len(claims.forms) > judged.count(1):
+        _warn_of_competing_sets(sets, notes)
+    _note_alignments(claims.aligned, notes)
+    del claims, members
+    return Corpus(
+        name,
+        tuple(dict.fromkeys(entry.language for entry in entries)),
+        sets,
+        filled=Pairs((entry.language, entry.concept) for entry in entries if entry.recorded),
+        spellings=spelled(entries),
     )
 
 
-def _is_negative(set_id: str) -> bool:
-    return set_id.startswith("-") and set_id[1:].isdecimal()
+def spelled(entries: Iterable[Entry]) -> dict[str, dict[str, str]]:
+    return spellings((e.language, tokens) for e in entries for tokens in (e.tokens, *e.variants))
+
+
+def _distinct(forms: list[Form]) -> tuple[Form, ...]:
+    repeated = len({form.id for form in forms}) < len(forms)
+    return tuple(dict.fromkeys(forms) if repeated else forms)
 
 
 def _warn_of_competing_sets(sets: Sequence[CognateSet], notes: Notes) -> None:
-    memberships = Counter((form.id, form.morpheme) for s in sets for form in s.forms)
+    memberships = Counter(
+        member for s in sets for member in dict.fromkeys((f.id, f.morpheme) for f in s.forms)
+    )
     if ids := list(dict.fromkeys(id_ for (id_, _), count in memberships.items() if count > 1)):
         notes.warnings.append(
             f"{len(ids)} forms are in more than one set and count in each: {listing(ids, 3)}. "
             "If those are competing analyses, choose one with --filter COLUMN=VALUE."
+        )
+
+
+def _note_alignments(aligned: Counter[bool], notes: Notes) -> None:
+    if aligned[True]:
+        notes.assumed.append(
+            f"The alignments are used for their brackets, which leave sounds of "
+            f"{counted(aligned[True], 'form')} out. Otherwise fevet aligns the words itself."
+        )
+    elif aligned:
+        notes.assumed.append(
+            "The alignments are not used for predicting: they have no brackets, and fevet aligns "
+            "the words itself."
         )

@@ -1,4 +1,4 @@
-"""The interface of the three formats, and how a prediction is marked in each."""
+"""The interface of the formats."""
 
 import time
 from abc import ABC, abstractmethod
@@ -10,17 +10,16 @@ from tempfile import TemporaryDirectory
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
-from fevet.formats.entries import Entry, Notes
+from fevet.formats.entries import Entry
+from fevet.formats.marks import ALTERNATIVES, METHOD, PROBABILITY
+from fevet.formats.notes import Notes
+from fevet.formats.sheets.files import check_table_name
+from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import tidy
 from fevet.util.files import digest, writing
 from fevet.util.in_place import check_replaceable, replace_files
 from fevet.util.quiet import silenced
 
-METHOD, PROBABILITY, ALTERNATIVES = MARKS = (
-    "Prediction_Method",
-    "Prediction_Probability",
-    "Prediction_Alternatives",
-)
 #: (set ID, concept, language) and the word.
 StoredPrediction = tuple[tuple[str, str, str], Word]
 
@@ -54,15 +53,6 @@ def format_alternatives(prediction: Prediction) -> str:
     )
 
 
-def starred(prediction: Prediction) -> str:
-    return "*" + plain_form(prediction)
-
-
-def plain_form(prediction: Prediction) -> str:
-    """The word without spaces, as its source would spell it."""
-    return "".join(segment.partition("/")[0] or segment for segment in prediction.segments)
-
-
 class Source(ABC):
     """A dataset that was read, and can be written again with predictions."""
 
@@ -75,8 +65,16 @@ class Source(ABC):
     notes: Notes
     #: The predictions that the dataset already holds.
     stored: list[StoredPrediction]
-    #: The attested rows, where the format has a row for each word.
+    #: The table that holds the words, its attested ones, and the columns that are not read as
+    #: ID, language, concept or segments.
+    sheet: Sheet
     entries: Sequence[Entry] = ()
+    other_columns: Sequence[int] = ()
+    word_a_row = True
+    #: How a program judged the cognates, if one did.
+    automatic = ""
+    #: The orthography profiles that were applied.
+    profiles: Sequence[Path] = ()
     #: The SHA-256 hash of each file as it was read, and of all together.
     hashes: Mapping[Path, str] = {}
     digest = ""
@@ -89,7 +87,7 @@ class Source(ABC):
     @property
     def belongings(self) -> list[Path]:
         """All files of the dataset, read or not. No output may replace one."""
-        return self.files
+        return [*self.files, *self.profiles]
 
     def remember(self, since: int) -> None:
         """Note the state of the files, whose reading began at `time.time_ns()` `since`."""
@@ -109,9 +107,22 @@ class Source(ABC):
         """The files of a folder that 0.1.0 provably wrote from this dataset."""
         return ()
 
+    def check_output(self, output: Path) -> None:
+        """Refuse, before any long work, a name under which the dataset cannot be written."""
+        if not self.is_folder:
+            check_table_name(output)
+
     def check_in_place(self) -> None:
         """Refuse, before any long work, a dataset that cannot be written."""
+        self._check_rewritable()
         check_replaceable(self._rewritten)
+
+    def _check_rewritable(self) -> None:
+        if self.sheet.worksheet is not None:
+            raise FevetError(
+                f"fevet never rewrites a workbook such as {self.path}. Name a new .xlsx or .tsv "
+                "file with --output."
+            )
 
     @property
     def _rewritten(self) -> list[Path]:
@@ -125,6 +136,7 @@ class Source(ABC):
 
     def write_in_place(self, run: Run) -> None:
         """Write the dataset anew elsewhere, and take over the files that differ."""
+        self._check_rewritable()
         folder = self.path if self.path.is_dir() else self.path.parent
         with writing(self.path), TemporaryDirectory() as scratch:
             self.write(run, copy := Path(scratch) / "copy")

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 #: A word as normalised sounds, without morpheme boundaries.
 Word = tuple[str, ...]
@@ -14,12 +15,14 @@ GAP = "-"
 BOUNDARIES = "+_◦→←#"
 _SILENT = {"", "Ø", "∅", GAP, "*", "(", ")", *BOUNDARIES}
 _LOOKALIKES = str.maketrans(
-    {":": "ː", "ɡ": "g", "ǝ": "ə", **dict.fromkeys("\u0361\u035c\u200b\ufeff")}
+    {**dict.fromkeys(":·•", "ː"), "ɡ": "g", "ǝ": "ə", **dict.fromkeys("\u0361\u035c\u200b\ufeff")}
 )
 # The dot in `k.j` groups two sounds. The one in `o./o` belongs to the source spelling.
 _GROUP_DOT = re.compile(r"(?<=.)\.(?=[^/])")
 _GLUED = re.compile(f"([{BOUNDARIES}])")
-_MODIFIERS = frozenset("ːˑ:ʰʱʷʲˠˤˁ˞")
+TONES = "0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖"
+_TONE = re.compile(f"[{TONES}]+")
+_MODIFIERS = frozenset("ːˑ:·•ʰʱʷʲˠˤˁ˞")
 # Before a letter, LingPy's apostrophe is a stress mark. After one it is IPA's, however typed.
 _STRESS = re.compile(r"^'(?=\w)")
 _APOSTROPHE = re.compile("(?<=[^<.])['’]")
@@ -106,7 +109,30 @@ def morphemes(tokens: Iterable[str]) -> list[list[str]]:
 
 def to_word(tokens: Iterable[str]) -> Word:
     """The sounds of written segments, without boundaries, gaps and silent letters."""
+    if isinstance(tokens, tuple) and all(map(_is_sound, tokens)):
+        return tokens
     return tuple(sound for sound in map(normalise, unglue(tokens)) if sound)
+
+
+@lru_cache(maxsize=2**16)
+def _is_sound(token: str) -> bool:
+    return bool(token) and _is_plain(token) and normalise(token) == token
+
+
+def divided(tokens: Iterable[str], count: int) -> list[list[str]] | None:
+    """The word in `count` morphemes, if some convention gives that many.
+
+    All boundaries may count, or only `+`. As in EDICTOR, a tone may end a morpheme too.
+    """
+    tokens = list(tokens)
+    if len(found := morphemes(tokens)) == count:
+        return found
+    if len(found) > count:
+        found = morphemes(t for t in tokens if t == "+" or t not in BOUNDARIES)
+    else:
+        toned = ([t, "+"] if _TONE.fullmatch(normalise(t)) else [t] for t in tokens)
+        found = morphemes(chain.from_iterable(toned))
+    return found if len(found) == count else None
 
 
 def outside_brackets(tokens: Sequence[str], alignment: Sequence[str]) -> list[str]:
@@ -133,16 +159,19 @@ def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str,
     A slashed spelling such as `ṅ/ŋ` is kept where the language writes the sound in no other
     way. Otherwise its left side would claim something that was not predicted.
     """
-    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    seen: dict[str, list[Sequence[str]]] = defaultdict(list)
     for language, tokens in words:
-        seen[language].update(unglue(tokens))
+        seen[language].append(tokens)
     result: dict[str, dict[str, str]] = {}
-    for language, counts in seen.items():
+    for language, own in seen.items():
+        counts = Counter(chain.from_iterable(own))
+        if not all(map(_is_plain, counts)):
+            counts = Counter(chain.from_iterable(map(unglue, own)))
         ways: dict[str, list[str]] = defaultdict(list)
         for token, _ in counts.most_common():
             if sound := normalise(token):
                 ways[sound].append(token if "/" in token else unstressed(token.lstrip("*")))
-        result[language] = {sound: _spelling(sound, written) for sound, written in ways.items()}
+        result[language] = {sound: _spelling(sound, *written) for sound, written in ways.items()}
     return result
 
 
@@ -150,6 +179,7 @@ def unstressed(token: str) -> str:
     return _STRESS.sub("", token).replace("ˈ", "").replace("ˌ", "")
 
 
-def _spelling(sound: str, written: Sequence[str]) -> str:
+@lru_cache(maxsize=2**14)
+def _spelling(sound: str, *written: str) -> str:
     chosen = written[0] if len(written) == 1 and "!" not in written[0] else _spoken(written[0])
     return chosen if to_word([chosen]) == (sound,) else sound

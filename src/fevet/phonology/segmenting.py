@@ -5,28 +5,28 @@ from functools import lru_cache
 
 import regex
 
-from fevet.phonology.notation import BOUNDARIES, Word, normalise, parts, to_word
+from fevet.phonology.notation import BOUNDARIES, TONES, Word, normalise, parts, to_word
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ"
-_TONES = r"0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖"
 _TIE = "[\u0361\u035c]"
-_MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·])"
+_MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·•])"
 # These open the next consonant where a vowel or nothing comes before them.
 _PREFIX = "ⁿᵐᵑᶮᶯᶬʰʱ"
 _APOSTROPHES = "'’ʼ"
 _PIECE = regex.compile(
-    rf"h[₁₂₃ₓ](?![₀-₉])|[{_TONES}]+|^{_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
+    rf"h[₁₂₃ₓ](?![₀-₉])|[{TONES}]+|^{_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
 )
 _AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
 _BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")
 # Stress, syllable dots, stars, doubt, and brackets around optional sounds.
-_UNSPOKEN = regex.compile(r"[ˈˌ.*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
+_UNSPOKEN = regex.compile(r"[ˈˌ´.*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
 _REMARK = regex.compile(
     r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~]|$)"
-    r"|^\([^()]*\)\s+(?=[^\s,;/~])"
+    r"|^\([^()]*\)\s+(?=[^\s,;/~])|\s+\{[^{}]*\}[^,;~]*"
 )
 _PUNCTUATION = frozenset("~/,;|?*-–+=")
-_BETWEEN = regex.compile(r"[,;/|~，；、～\r\n]|\s∼\s")
+_BETWEEN = regex.compile(r"\s[~∼/<>]\s|[,;]\s|[,;/|~，；、～]")
+_BETWEEN_SEGMENTED = regex.compile(r"[,;，；](?=\s|$)|\s[/~|]\s")
 
 
 @lru_cache(maxsize=2**12)
@@ -44,7 +44,7 @@ def _pieces(morpheme: str) -> list[str]:
     for piece in _PIECE.findall(morpheme):
         last = pieces[-1] if pieces else ""
         if (piece[0] in _APOSTROPHES and _is_consonant(last)) or (
-            (match := _AFFRICATE.match(last + piece)) and match.end() > len(last)
+            (match := _AFFRICATE.match(last + piece)) and 0 < len(last) < match.end()
         ):
             pieces[-1] += piece
         elif pieces == ["'"] and _is_consonant(piece):  # A typewriter's stress mark.
@@ -105,19 +105,23 @@ def is_segmented(text: str) -> bool:
 
 
 def without_remarks(cell: str) -> str:
-    """An unsegmented cell without what stands apart in brackets or quotes, as in `mata (eye)`."""
+    """An unsegmented cell without what stands apart in brackets or quotes, as in `mata (eye)`.
+
+    Braces open a remark that runs to the end of the word: `ha- {in} haruk`.
+    """
     return _REMARK.sub("", cell.strip())
 
 
-def variants(cell: str) -> list[str]:
+def variants(cell: str, segmented: bool | None = None, letters: Collection[str] = ()) -> list[str]:
     """The words of a cell such as `nulu/nolo`, `nulu ~ nolo` or `n u l u, n o l o`.
 
-    A slash inside a segment, as in `n ú/u l u`, separates nothing.
+    A slash inside a segment, as in `n ú/u l u`, separates nothing, and nor do `letters`.
     """
-    if is_segmented(cell):
-        words = regex.split(r"[,;，；](?=\s|$)|\s[/~|]\s|[\r\n]", cell)
+    if is_segmented(cell) if segmented is None else segmented:
+        between = _BETWEEN_SEGMENTED
     else:
-        words = _BETWEEN.split(without_remarks(cell))
+        cell, between = without_remarks(cell), _BETWEEN
+    words = between.sub(lambda mark: mark[0] if mark[0] in letters else "\n", cell).splitlines()
     return [word.strip() for word in words if word.strip()]
 
 

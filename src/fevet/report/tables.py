@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from fevet.formats.flat import as_text, tsv
+from fevet.formats.flat import tsv
+from fevet.formats.text import as_text
 
 
 class Table(NamedTuple):

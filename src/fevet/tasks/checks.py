@@ -12,22 +12,26 @@ from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.settings import Question
 
 log = logging.getLogger("fevet")
+MANY_SYMBOLS = 5
 
 
 def require_cognates(source: Source) -> None:
     if source.corpus.informative:
         return
-    if any("--loans" in note for note in source.notes.skipped):
+    if source.notes.skipped_loans:
         raise FevetError(
             f"{source.path} has no cognate set left once its loans are left out. "
             "If the loans are its subject, keep them with --loans."
         )
-    remedy = (
-        "judge cognates first, for example with LingPy's LexStat, or treat each concept as a set "
-        "with --cognates concept"
-        if source.entries
-        else "give some rows two or more words"
-    )
+    if likely := source.notes.likely_columns:
+        remedy = f"if the judgements are in {listing(likely)}, say so with --cognates {likely[0]}"
+    elif source.word_a_row and not source.automatic:
+        remedy = (
+            "let LingPy's LexStat judge them with --cognates auto, or treat each concept as a set "
+            "with --cognates concept"
+        )
+    else:
+        remedy = "give some rows two or more related words"
     raise FevetError(f"{source.path} has no cognate set that joins two languages: {remedy}.")
 
 
@@ -39,7 +43,12 @@ def report_symbols(corpus: Corpus, features: Sounds) -> None:
             for sound in form.sounds:
                 found.setdefault(sound, form.id)
     if odd := [f"{sound} (in {id_})" for sound, id_ in found.items() if features[sound] == UNKNOWN]:
-        log.warning("These are no known sounds, and count as plain symbols: %s.", listing(odd, 12))
+        advice = " If the words are not in IPA, fevet.profile drafts a --profile for them."
+        log.warning(
+            "These are no known sounds, and count as plain symbols: %s.%s",
+            listing(odd, 12),
+            advice * (len(odd) >= MANY_SYMBOLS),
+        )
 
 
 def resolved(question: Question, corpora: Sequence[Corpus], more: Sequence[str] = ()) -> Question:

@@ -190,4 +190,6 @@ class Job:
             "settings": trained,
             "targets": list(targets),
         }
-        return Run(predictions, targets, f"fevet {__version__} ({trained['preset']})", provenance)
+        sets = ", from automatic cognate sets" if self.source.automatic else ""
+        method = f"fevet {__version__} ({trained['preset']}{sets})"
+        return Run(predictions, targets, method, provenance)

@@ -9,7 +9,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import FevetError
 from fevet.formats.flat import prediction_table
-from fevet.formats.table import CognateTable
+from fevet.formats.wide.table import CognateTable
 from fevet.report.items import explained
 from fevet.report.page import render, report
 from fevet.tasks.job import Job
@@ -49,6 +49,8 @@ class Outputs:
             )
         if self.sheet:
             require_unanswered(self.sheet)
+        if self.dataset:
+            source.check_output(self.dataset)
         if self.dataset and source.is_folder:
             # The output will hold a copy of each of the dataset's files.
             copies = [self.dataset / path.name for path in source.belongings]

@@ -12,7 +12,7 @@ from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.errors import FevetError, listing
-from fevet.formats.flat import read_tsv, tsv
+from fevet.formats.flat import read_table, tsv
 from fevet.phonology.notation import morphemes
 from fevet.tasks.job import Job
 
@@ -155,7 +155,7 @@ def require_unanswered(sheet: Path) -> None:
     """Not even --force replaces answers from the field, or a page that was never named."""
     rows = None
     with suppress(FevetError):  # No file, or no table.
-        rows = read_tsv(sheet, ("Answer", "Checksum"))
+        rows = read_table(sheet, ("Answer", "Checksum"))
     if any(row["ANSWER"] for _, row in rows or ()):
         raise FevetError(f"{sheet} holds answers, and stays as it is. Choose another name.")
     page = page_beside(sheet)

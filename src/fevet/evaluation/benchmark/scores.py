@@ -11,7 +11,7 @@ from fevet.evaluation.benchmark.experiment import PROPORTIONS, Experiment, Unit
 from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
-from fevet.formats.flat import read_tsv
+from fevet.formats.flat import read_table
 from fevet.model.storage import DATA
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
@@ -41,7 +41,7 @@ def released_outcomes(folder: Path, task: str, unit: Unit) -> list[Outcome]:
     """The predictions in `results/predictions` of github.com/TGH-2020/FeVeT."""
     tag = f"{unit.proportion:.2f}" if task == "reflex" else f"{unit.proportion:.1f}_{unit.fold}"
     path = folder / task / unit.dataset / f"s2s_{task}_{tag}_predictions.tsv"
-    rows = read_tsv(path, ("Gold",))
+    rows = read_table(path, ("Gold",))
     if rows is None:
         raise FevetError(f"{path} has no column GOLD. Name the author's folder of predictions.")
     return [
@@ -57,7 +57,7 @@ def released_outcomes(folder: Path, task: str, unit: Unit) -> list[Outcome]:
 
 
 def _published(task: str, condition: str) -> list[tuple[object, ...]]:
-    rows = read_tsv(DATA / "published.tsv", ("System",)) or []
+    rows = read_table(DATA / "published.tsv", ("System",)) or []
     return [
         (
             condition,

@@ -4,20 +4,26 @@ import copy
 import filecmp
 import json
 import logging
+import re
 import shutil
 import warnings
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pycldf
 
 from fevet.errors import FevetError
-from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables
-from fevet.formats.cldf.rows import changes, check_language_id, missing_columns, provenance
-from fevet.formats.cldf.tables import TERMS, RawTable, load_json, open_dataset
+from fevet.formats.cldf.metadata import TERMS, inside, load_json, open_dataset
+from fevet.formats.cldf.new_rows import BIBTEX, SOURCE, check_language_id, requires_source
+from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables, ids
+from fevet.formats.cldf.rows import Changes, changes, missing_columns, provenance
+from fevet.formats.cldf.tables import RawTable
+from fevet.formats.loans import ABOUT_LOANS
+from fevet.formats.notes import Notes
+from fevet.formats.sheets.sheet import Row
 from fevet.formats.source import Run, Source
-from fevet.formats.text import header_key, tidy
+from fevet.formats.text import tidy
 from fevet.reading import Reading
 from fevet.util.files import HIDDEN, entries
 from fevet.util.in_place import replace_files
@@ -72,19 +78,43 @@ class CldfWordlist(Source):
         self._metadata = _implied_metadata(path) if bare else load_json(path)
         self.path = path if bare else path.parent
         dataset = open_dataset(self._metadata, self._metadata_path)
-        forms, *others = (RawTable.read(dataset, component) for component in COMPONENTS)
+        self.notes = Notes()
+        forms, *others = (RawTable.read(dataset, name, self.notes) for name in COMPONENTS)
         if forms is None:
             raise FevetError(f"{path} describes no FormTable. Name a Wordlist's metadata.")
         folder = path.resolve().parent
         name = folder.parent.name if folder.name == "cldf" else folder.name
         self._reader = reader = Reader(name, Tables(forms, *others), reading)
-        self.corpus, self.notes, self.entries = reader.corpus, reader.notes, reader.entries
-        self.stored = reader.stored()
+        self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
+        self.sheet: RawTable = forms
+        self.profiles = reader.table.profiles.files
+        read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
+        self.other_columns = [i for i in range(len(forms.header)) if i not in read[:3] + read[5:6]]
+        self._note_loan_tables(dataset)
+
+    def _note_loan_tables(self, dataset: pycldf.Dataset) -> None:
+        read = {table.url for table in self._reader.tables if table}
+        for table in dataset.tables:
+            names = [str(table.url), *(column.header for column in table.tableSchema.columns)]
+            if names[0] not in read and any(map(ABOUT_LOANS.search, names)):
+                self.notes.warnings.append(
+                    f"{table.url} seems to be about loans, but is not read. Only a BorrowingTable "
+                    "or a column Loan keeps loans out."
+                )
+
+    @property
+    def _bibliography(self) -> list[Path]:
+        """The file of sources, if a new row must cite one."""
+        if not any(table and requires_source(table) for table in self._reader.tables[:3]):
+            return []
+        return [
+            inside(self._metadata_path.parent, str(self._metadata.get("dc:source", "sources.bib")))
+        ]
 
     @property
     def files(self) -> list[Path]:
         tables = [table.file for table in self._reader.tables if table]
-        return tables if self._bare else [self._metadata_path, *tables]
+        return tables if self._bare else [self._metadata_path, *tables, *self._bibliography]
 
     def check_new_language(self, language: str) -> None:
         check_language_id(language)
@@ -95,13 +125,13 @@ class CldfWordlist(Source):
         urls += [self._metadata.get("dc:source"), "sources.bib"]
         folder = self._metadata_path.parent
         named = (folder / f"{url}{suffix}" for url in urls for suffix in ("", ".zip"))
-        return [*self.files, *filter(Path.is_file, named)]
+        return [*self.files, *self.profiles, *filter(Path.is_file, named)]
 
     @property
     def _rewritten(self) -> list[Path]:
         forms, cognates, languages = self._reader.tables[:3]
         tables = [table.file for table in (forms, cognates, languages) if table]
-        return tables if self._bare else [*tables, self._metadata_path]
+        return tables if self._bare else [*tables, *self._bibliography, self._metadata_path]
 
     def write(self, run: Run, output: Path, force: bool = False) -> None:
         with staged(output, force, self.earlier_output) as folder:
@@ -112,8 +142,9 @@ class CldfWordlist(Source):
 
     def write_in_place(self, run: Run) -> None:
         if self._bare:
-            ((table, rows),) = self._tables(run)
-            replace_files(self.path.parent, {table.file: table.text(rows)}, self.hashes)
+            ((table, header, rows),) = self._tables(changes(self._reader, run))
+            content = table.text(header, rows, titles=True)
+            replace_files(self.path.parent, {table.file: content}, self.hashes)
         else:
             super().write_in_place(run)
 
@@ -122,7 +153,8 @@ class CldfWordlist(Source):
         try:
             other = CldfWordlist(folder / self._metadata_path.name, self._reading)
             targets = {language for (_, _, language), _ in other.stored}
-            attested = {t.url: rows for t, rows in other._tables(Run((), targets, ""))}
+            replaced = Changes(replaced=set(other._reader.predicted))
+            attested = {table.url: rows for table, _, rows in other._tables(replaced)}
         except FevetError:
             return []
         added = (_PROVENANCE, "tables")
@@ -132,15 +164,15 @@ class CldfWordlist(Source):
         if own != theirs or "input_sha256" not in str(other._metadata.get(_PROVENANCE)):
             return []
 
-        def filled(row: dict[str, str]) -> frozenset[tuple[str, str]]:
-            return frozenset((key, tidy(cell)) for key, cell in row.items() if tidy(cell))
+        def filled(keys: list[str], rows: Sequence[Row]) -> set[frozenset[tuple[str, str]]]:
+            pairs = (zip(keys, map(tidy, row), strict=False) for row in rows)
+            return {frozenset(pair for pair in own if pair[1]) for own in pairs}
 
         found = [other._metadata_path]
         for mine, table in zip(self._reader.tables, other._reader.tables, strict=True):
             if mine and table:
-                rest = set(map(filled, attested.get(table.url, table.rows))) - set(
-                    map(filled, mine.rows)
-                )
+                rows = attested.get(table.url, table.rows)
+                rest = filled(table.keys, rows) - filled(mine.keys, mine.rows)
                 # What is left may be the row of a new ancestor, which holds only its name.
                 if all({cell for _, cell in row} <= targets for row in rest):
                     found.append(table.file)
@@ -150,47 +182,72 @@ class CldfWordlist(Source):
                 found.append(path)
         return found
 
-    def _tables(self, run: Run) -> list[tuple[RawTable, list[dict[str, str]]]]:
-        """The tables that change, with all their rows."""
-        forms, cognates, languages, _ = self._reader.tables
-        new = changes(self._reader, run)
+    def _tables(self, new: Changes) -> list[tuple[RawTable, list[str], list[Row]]]:
+        """The tables that change, with their headers and all their rows."""
+        forms, cognates, languages = self._reader.tables[:3]
 
-        def kept(table: RawTable, term: str, name: str) -> list[dict[str, str]]:
-            return [
-                row
-                for row in table.rows
-                if tidy(row[table.require(term, name)]) not in new.replaced
-            ]
+        def kept(table: RawTable, term: str, name: str) -> list[Row]:
+            pairs = zip(table.rows, ids(table, term, name), strict=True)
+            return [row for row, id_ in pairs if id_ not in new.replaced]
 
-        added = {header_key(column["name"]): column["name"] for column in missing_columns(forms)}
-        result = [
-            (replace(forms, columns=forms.columns | added), kept(forms, "id", "ID") + new.forms)
-        ]
-        if cognates and (new.cognates or new.replaced):
-            result.append((cognates, kept(cognates, "formReference", "Form_ID") + new.cognates))
+        added = [column["name"] for column in missing_columns(forms)]
+        rows = [row + ("",) * len(added) for row in kept(forms, "id", "ID")]
+        result = [(forms, forms.header + added, rows + new.forms)]
+        if cognates and (new.cognates or (new.replaced and cognates.rows)):
+            rows = kept(cognates, "formReference", "Form_ID")
+            result.append((cognates, cognates.header, rows + new.cognates))
         if languages and new.languages:
-            result.append((languages, languages.rows + new.languages))
+            result.append((languages, languages.header, [*languages.rows, *new.languages]))
         return result
 
+    def _describe(self, table: RawTable, header: list[str], description: dict[str, Any]) -> None:
+        """Declare the columns that a table has gained, or had without a declaration."""
+        schema = description.get("tableSchema")
+        if not isinstance(schema, dict):
+            raise FevetError(
+                f"{self._metadata_path} keeps the schema of {table.url} in another file. "
+                "Move it into the metadata."
+            )
+        known = {
+            id(c): d
+            for c, d in zip(table.described.tableSchema.columns, schema["columns"], strict=True)
+        }
+        ours = {column["name"]: column for column in missing_columns(self.sheet)}
+        # What a table or its group declares for all columns must not hold for the new ones.
+        nulls, inherited = table.described.tableSchema.inherit_null(), dict[str, Any]()
+        if "" not in nulls:
+            inherited["null"] = ["", *nulls]
+        if table.described.tableSchema.inherit("required"):
+            inherited["required"] = False
+        schema["columns"] = [
+            known[id(table.declared[i])]
+            if i in table.declared
+            else inherited | (ours.get(name) or _column(name))
+            for i, name in enumerate(header)
+            if i >= table.dialect.skipColumns
+        ] + [column for column in schema["columns"] if column.get("virtual")]
+
+    def _cite(self, folder: Path) -> None:
+        (old,) = self._bibliography
+        if not old.is_file():
+            raise FevetError(
+                f"Each row must cite a source, but {old} is missing. Restore or unzip it."
+            )
+        content, new = old.read_bytes(), folder / old.relative_to(self._metadata_path.parent)
+        if not re.search(rb"@\w+\s*\{\s*%s\s*," % SOURCE.encode(), content):
+            new.unlink(missing_ok=True)
+            new.write_bytes(content + b"\n" + BIBTEX.encode())
+
     def _write_into(self, folder: Path, run: Run) -> None:
-        metadata = copy.deepcopy(self._metadata)
-        ours = {column["name"]: column for column in missing_columns(self._reader.tables.forms)}
-        for table, rows in self._tables(run):
-            table.write(folder, rows)
+        metadata, new = copy.deepcopy(self._metadata), changes(self._reader, run)
+        for table, header, rows in self._tables(new):
+            table.write(folder, table.text(header, rows, titles=not self._bare))
             description = next(t for t in metadata["tables"] if t["url"] == table.url)
             if "dc:extent" in description:
                 description["dc:extent"] = len(rows)
-            schema = description.get("tableSchema")
-            if not isinstance(schema, dict):
-                raise FevetError(
-                    f"{self._metadata_path} keeps the schema of {table.url} in another file. "
-                    "Move it into the metadata."
-                )
-            declared = {column.get("name"): column for column in schema["columns"]}
-            schema["columns"] = [
-                declared.get(name) or ours.get(name) or _column(name)
-                for name in table.columns.values()
-            ] + [column for column in schema["columns"] if column.get("virtual")]
+            self._describe(table, header, description)
+        if new.cites:
+            self._cite(folder)
         earlier = metadata.get(_PROVENANCE, [])
         record = provenance(run) | {"input_sha256": self.digest}
         metadata[_PROVENANCE] = [*(earlier if isinstance(earlier, list) else [earlier]), record]

@@ -1,39 +1,44 @@
 """From the tables of a CLDF Wordlist to a corpus, noting how the dataset encodes cognates."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
+from fevet.formats.cldf.slices import Slicing, apply_slices
 from fevet.formats.cldf.tables import RawTable
-from fevet.formats.entries import (
-    BY_CONCEPT,
-    Entry,
+from fevet.formats.entries import Columns, Entries, Entry, row_filter
+from fevet.formats.grouping import group
+from fevet.formats.judgements import (
+    BY_CONCEPT_NOTE,
     Judgement,
-    Notes,
+    Pairs,
     choose_source,
     column_judgements,
     column_pairs,
-    concept_judgements,
-    ensure_segments,
-    is_true,
-    mark_loans,
-    row_filter,
+    is_partial,
+    likely_columns,
 )
-from fevet.formats.grouping import check_limits, group
-from fevet.formats.source import METHOD, StoredPrediction
-from fevet.formats.text import header_key, segments_in, tidy, tidy_id
-from fevet.phonology.notation import morphemes, to_word
-from fevet.reading import Reading
+from fevet.formats.limits import check_limits
+from fevet.formats.marks import DETECTION
+from fevet.formats.source import StoredPrediction
+from fevet.formats.text import each, tidy, tidy_id
+from fevet.formats.wordlists.columns import COGNATES
+from fevet.phonology.notation import to_word
+from fevet.reading import BY_CONCEPT, Reading
 
 COGNATE_TABLE = "CognateTable"
 #: The components in the order of `Tables`.
-COMPONENTS = ("FormTable", COGNATE_TABLE, "LanguageTable", "ParameterTable")
-_COGNATE_COLUMN = re.compile("COGNATESET_ID|PARTIAL_?COG.*|COGNACY|COGIDS?|.*COGNATES?")
-_DETECTION = "COGNATE_DETECTION_METHOD"
+COMPONENTS = (
+    *("FormTable", COGNATE_TABLE, "LanguageTable"),
+    *("ParameterTable", "CognatesetTable", "BorrowingTable"),
+)
+_COGNATE_COLUMN = re.compile("|".join(["PARTIAL_?COG.*", ".*COGNATES?", *COGNATES]))
+#: A row of the CognateTable by its position, its form and its set.
+Link = tuple[int, Entry, str]
 
 
 class Tables(NamedTuple):
@@ -41,6 +46,8 @@ class Tables(NamedTuple):
     cognates: RawTable | None = None
     languages: RawTable | None = None
     parameters: RawTable | None = None
+    cognatesets: RawTable | None = None
+    borrowings: RawTable | None = None
 
 
 @dataclass
@@ -48,22 +55,35 @@ class Encoding:
     """Where a prediction's set must be written."""
 
     #: The FormTable column with set IDs. None if they are in the CognateTable, or are concepts.
-    column: str | None = None
+    column: int | None = None
     in_table: bool = False
-    #: The CognateTable column that selects a part of the word, and what it counts from.
-    slice_column: str | None = None
-    first_morpheme: int | None = None
+    slicing: Slicing | None = None
+
+
+def ids(table: RawTable, term: str = "id", name: str = "ID") -> list[str]:
+    return [
+        cell if cell.isalnum() else _tidied(cell)
+        for cell in table.values(table.require(term, name))
+    ]
+
+
+def _tidied(cell: str) -> str:
+    return cell if (text := tidy(cell)) == cell else text
 
 
 class Reader:
     def __init__(self, name: str, tables: Tables, reading: Reading) -> None:
-        self.tables, self.reading, self.notes = tables, reading, Notes()
-        self.encoding = Encoding()
-        self.predicted: dict[str, Entry] = {}
-        self.entries = self._entries()
-        judgements = self._judgements()
-        corpus = group(name, self.entries, judgements, reading, self.notes)
-        names = _names(tables.languages)
+        self.tables, self.reading, self.notes = tables, reading, tables.forms.notes
+        self.encoding, names = Encoding(), _names(tables.languages)
+        self.table = Entries(tables.forms, self._columns(), reading, names)
+        self.entries, self.predicted = self.table.attested, self.table.predicted
+        self._by_id = {entry.id: entry for entry in self.entries}
+        if borrowings := tables.borrowings:
+            for id_ in ids(borrowings, "targetFormReference", "Target_Form_ID"):
+                if id_ in self._by_id:
+                    self._by_id[id_].loan = True
+        self.judgements = self._judgements()
+        corpus = group(name, self.table, self.judgements, reading)
         self.corpus: Corpus = check_limits(
             replace(
                 corpus,
@@ -71,204 +91,171 @@ class Reader:
                 language_names=names,
                 glosses=_names(tables.parameters),
             ),
-            str(tables.forms.path),
+            tables.forms.path,
         )
 
-    def _entries(self) -> list[Entry]:
+    def _columns(self) -> Columns:
         forms = self.tables.forms
-        id_key = forms.require("id", "ID")
         language = forms.require("languageReference", "Language_ID")
-        concept = forms.key("parameterReference", "Parameter_ID")
-        segments = forms.key("segments", "Segments")
-        entries: dict[str, Entry] = {}
-        for line, row in zip(forms.lines, forms.rows, strict=True):
-            where, id_ = f"{forms.path}, line {line}", tidy(row[id_key])
-            if not id_ or not tidy(row[language]):
-                raise FevetError(f"{where} has no ID or no language. Fill it in.")
-            if twin := entries.get(id_) or self.predicted.get(id_):
-                raise FevetError(f"{where}: the ID {id_} is also at {twin.where}. Change one.")
-            concepts = row[concept].split(forms.separators.get(concept, "\0")) if concept else [""]
-            tokens = segments_in(" ".join(forms.items(row, segments)), where)
-            entry = Entry(id_, tidy(row[language]), tidy(concepts[0]), tokens, where, row)
-            if tidy(row.get(header_key(METHOD), "")):
-                self.predicted[id_] = entry
-                self.notes.skip("that were predicted earlier", id_)
-            else:
-                entries[id_] = entry
-        found = list(entries.values())
-        ensure_segments(found, forms.key("form", "Form"), self.notes)
-        mark_loans(found)
-        return found
+        concept = forms.find("parameterReference", "Parameter_ID")
+        separator = forms.separator(concept) or "\0"
+        words = (forms.find("form", "Form"), forms.find("value", "Value"))
+        return Columns(
+            ids(forms),
+            each(tidy, forms.values(language)),
+            forms.name(language),
+            each(lambda cell: tidy(cell.split(separator)[0]), forms.values(concept)),
+            forms.lists(forms.find("segments", "Segments")),
+            [column for column in words if column is not None],
+        )
+
+    def _cognate_columns(self) -> list[int]:
+        forms = self.tables.forms
+        keys, declared = forms.keys, forms.find("cognatesetReference")
+        found = [i for i, key in enumerate(keys) if i == declared or _COGNATE_COLUMN.fullmatch(key)]
+        return sorted(
+            found,
+            key=lambda i: (i != declared and keys[i] != "COGNATESET_ID", "PARTIAL" not in keys[i]),
+        )
+
+    def _set_ids(self, column: int) -> Sequence[str]:
+        cells, separator = self.tables.forms.values(column), self.tables.forms.separator(column)
+        between = " " if separator in (" ", "+", " + ") else ","
+        return each(lambda c: c.replace(separator, between), cells) if separator else cells
 
     def _judgements(self) -> list[Judgement]:
         forms, table = self.tables.forms, self.tables.cognates
-        declared = forms.key("cognatesetReference")
-        columns = sorted(
-            (key for key in forms.columns if key == declared or _COGNATE_COLUMN.fullmatch(key)),
-            key=lambda key: (key not in (declared, "COGNATESET_ID"), "PARTIAL" not in key),
-        )
-        passes = row_filter(
-            self.reading, [*forms.columns.values(), *(table.columns.values() if table else ())]
-        )
-        rows = self._cognate_rows(table) if table else []
-        sources = (
-            {COGNATE_TABLE: lambda: [(id_, e.language) for _, e, id_ in rows]} if table else {}
-        )
-        sources |= {forms.columns[key]: column_pairs(self.entries, key) for key in columns}
-        chosen = choose_source(sources, list(forms.columns.values()), self.reading, self.notes)
+        links = self._links(table) if table else []
+        sources: dict[str, Callable[[], Pairs]] = {}
+        if table:
+            sources[COGNATE_TABLE] = lambda: ((id_, entry.language) for _, entry, id_ in links)
+        for column in self._cognate_columns():
+            sources[forms.name(column)] = partial(column_pairs, self.entries, self._set_ids(column))
+        names = {forms.name(i): i for i, key in enumerate(forms.keys) if key}
+        chosen = choose_source(sources, list(names), self.reading, self.notes)
         if chosen is None:
+            plain = [
+                i for i in names.values() if not getattr(forms.declared.get(i), "propertyUrl", 0)
+            ]
+            others = {forms.name(i): forms.values(i) for i in plain}
+            self.notes.likely_columns = likely_columns(self.entries, others)
             return []
         if chosen == COGNATE_TABLE and table:
             self.encoding.in_table = True
             self.notes.assumed.insert(0, "Cognate sets come from the CognateTable.")
-            rows = [row for row in rows if passes(row[0], row[1].cells)]
-            return self._from_table(table, self._one_analysis(rows))
-        entries = [entry for entry in self.entries if passes(entry.cells)]
+            if self.reading.filters:
+                passes = row_filter(self.reading, table, forms)
+                links = [link for link in links if passes(link[0], link[1].row)]
+            return self._with_own_forms(self._from_table(table, self._one_analysis(table, links)))
+        passes = row_filter(self.reading, forms)
+        entries = [entry for entry in self.entries if passes(entry.row)]
         if chosen == BY_CONCEPT:
-            return concept_judgements(entries, self.notes)
-        self.encoding.column = header_key(chosen)
+            self.notes.assumed.append(BY_CONCEPT_NOTE)
+            return [Judgement(entry, entry.concept) for entry in entries]
+        self.encoding.column = column = names[chosen]
         self.notes.assumed.insert(0, f"Cognate sets come from the column {chosen}.")
-        alignment = forms.key("alignment", "Alignment") or ""
-        return column_judgements(entries, self.encoding.column, self.notes, alignment)
+        cells, aligned = self._set_ids(column), forms.lists(forms.find("alignment", "Alignment"))
+        by_morpheme = is_partial(entries, cells, forms.keys[column])
+        found = column_judgements(entries, cells, aligned, by_morpheme, self.notes)
+        return self._with_own_forms(list(found))
 
-    def _cognate_rows(self, table: RawTable) -> list[tuple[dict[str, str], Entry, str]]:
+    def _links(self, table: RawTable) -> list[Link]:
         if not table.rows:
             return []
-        form, id_ = (
-            table.require("formReference", "Form_ID"),
-            table.require("cognatesetReference", "Cognateset_ID"),
-        )
-        entries = {entry.id: entry for entry in self.entries}
-        rows = []
-        for line, row in zip(table.lines, table.rows, strict=True):
-            if entry := entries.get(tidy(row[form])):
-                rows.append((row, entry, tidy_id(row[id_])))
-            elif tidy(row[form]) not in self.predicted:
+        links = []
+        sets = each(tidy_id, table.values(table.require("cognatesetReference", "Cognateset_ID")))
+        for row, id_ in enumerate(ids(table, "formReference", "Form_ID")):
+            if entry := self._by_id.get(id_):
+                links.append((row, entry, sets[row]))
+            elif id_ not in self.predicted:
                 raise FevetError(
-                    f"{table.path}, line {line}: the form '{row[form]}' is not in "
+                    f"{table.where(row)}: the form '{id_}' is not in "
                     f"{self.tables.forms.path.name}. Correct the ID or remove the row."
                 )
-        return rows
+        return links
 
-    def _one_analysis(
-        self, rows: list[tuple[dict[str, str], Entry, str]]
-    ) -> list[tuple[dict[str, str], Entry, str]]:
+    def _one_analysis(self, table: RawTable, links: list[Link]) -> list[Link]:
         """Where an expert and a program both judged the same forms, keep the expert."""
-        expert = [r for r in rows if "expert" in r[0].get(_DETECTION, "").casefold()]
+        methods = each(str.casefold, table.values(table.column(DETECTION)))
+        expert = [link for link in links if "expert" in methods[link[0]]]
         judged = {entry for _, entry, _ in expert}
-        if sum(entry in judged for _, entry, _ in rows) > len(expert):
+        if sum(entry in judged for _, entry, _ in links) > len(expert):
             self.notes.assumed.append(
                 "Of several analyses the expert's is used; "
                 "--filter Cognate_Detection_Method=VALUE chooses another."
             )
             return expert
-        return rows
+        return links
 
-    def _from_table(
-        self, table: RawTable, rows: list[tuple[dict[str, str], Entry, str]]
-    ) -> list[Judgement]:
-        alignment, doubt = table.key("alignment", "Alignment"), table.key("doubt", "Doubt")
+    def _from_table(self, table: RawTable, links: list[Link]) -> list[Judgement]:
+        forms = self.tables.forms
+        aligned = table.lists(table.find("alignment", "Alignment"))
+        of_forms = forms.lists(forms.find("alignment", "Alignment"))
+        doubts = table.flags(table.find("doubt", "Doubt"))
         judgements = [
-            Judgement(
-                entry,
-                id_,
-                alignment=table.items(row, alignment),
-                doubt=bool(doubt and is_true(row[doubt])),
-            )
-            for row, entry, id_ in rows
+            Judgement(entry, id_, aligned[row] or of_forms[entry.row], doubt=doubts[row])
+            for row, entry, id_ in links
         ]
-        for key in (table.key("segmentSlice", "Segment_Slice"), table.key("", "Morpheme_Index")):
-            slices = [_positions(table.items(row, key)) for row, _, _ in rows]
-            if key and any(positions != [] for positions in slices):
-                return self._sliced(judgements, slices, key, table.columns[key])
+        for column in (table.find("segmentSlice", "Segment_Slice"), table.column("Morpheme_Index")):
+            cells = table.lists(column)
+            if column is not None and any(cells := [cells[row].strip() for row, _, _ in links]):
+                name = (
+                    table.declared[column].header
+                    if column in table.declared
+                    else table.name(column)
+                )
+                self.encoding.slicing = apply_slices(judgements, cells, column, name, self.notes)
+                break
         return judgements
 
-    def _sliced(
-        self, judgements: list[Judgement], slices: list[list[int] | None], key: str, name: str
-    ) -> list[Judgement]:
-        """Work out what the numbers count, and apply them."""
-        pairs = [
-            (j, at) for j, at in zip(judgements, slices, strict=True) if at != [] and j.entry.tokens
-        ]
-        first = 0 if any(at and 0 in at for _, at in pairs) else 1
-
-        def as_morpheme(j: Judgement, at: list[int] | None) -> bool:
-            return bool(at and len(at) == 1 and 0 <= at[0] - first < len(morphemes(j.entry.tokens)))
-
-        def as_segments(j: Judgement, at: list[int] | None) -> bool:
-            return bool(at and "SLICE" in key and min(at) >= 1 and max(at) <= len(j.entry.tokens))
-
-        fits = next(
-            (
-                f
-                for f in (as_morpheme, as_segments)
-                if sum(f(*p) for p in pairs) >= 0.8 * len(pairs)
-            ),
-            None,
-        )
-        if fits is None:
-            self.notes.warnings.append(
-                f"{name} counts neither morphemes nor segments, so whole words are used."
-            )
+    def _with_own_forms(self, judgements: list[Judgement]) -> list[Judgement]:
+        """An etymological dictionary names each set's proto-form in the CognatesetTable."""
+        table = self.tables.cognatesets
+        if not table or (column := table.find("formReference", "Form_ID")) is None:
             return judgements
-        self.encoding.slice_column = key
-        self.encoding.first_morpheme = first if fits is as_morpheme else None
-        unit = f"morphemes from {first}" if fits is as_morpheme else "segments from 1"
-        self.notes.assumed.append(f"{name} counts {unit}.")
-        for judgement, at in pairs:
-            if not at or not fits(judgement, at):
-                self.notes.skip(f"whose {name} points outside the word", judgement.entry.id)
-                judgement.set_id = ""
-            elif fits is as_morpheme:
-                judgement.morpheme = at[0] - first
-            else:
-                judgement.segments = [position - 1 for position in at]
-        return judgements
+        judged = {(judgement.entry, judgement.set_id) for judgement in judgements}
+        sets = {set_id for _, set_id in judged}
+        separator = table.separator(column) or "\0"
+        own = [
+            Judgement(entry, id_)
+            for id_, cell in zip(map(tidy_id, ids(table)), table.values(column), strict=True)
+            for entry in map(self._by_id.get, map(tidy, cell.split(separator)))
+            if entry and id_ in sets and (entry, id_) not in judged
+        ]
+        if own:
+            self.notes.assumed.append(f"The CognatesetTable adds {len(own)} forms to their sets.")
+        return judgements + own
 
-    def mirror_columns(self) -> list[str]:
+    def mirror_columns(self) -> list[int]:
         """FormTable columns that repeat the CognateTable's IDs, and so should for predictions."""
-        table = self.tables.cognates
-        if not self.encoding.in_table or not table:
+        if not self.encoding.in_table or not self.tables.cognates:
             return []
-        rows = self._cognate_rows(table)
-        columns = [key for key in self.tables.forms.columns if _COGNATE_COLUMN.fullmatch(key)]
-        same = Counter(
-            key for _, entry, id_ in rows for key in columns if id_ in entry.cells[key].split()
-        )
-        return [key for key in columns if same[key] > 0.9 * len(rows)]
+        links = self._links(self.tables.cognates)
+        cells = {column: self._set_ids(column) for column in self._cognate_columns()}
+        return [
+            column
+            for column, own in cells.items()
+            if sum(id_ in own[entry.row].split() for _, entry, id_ in links) > 0.9 * len(links)
+        ]
 
     def stored(self) -> list[StoredPrediction]:
         """The predictions that the dataset holds."""
         table, column = self.tables.cognates, self.encoding.column
-        ids = {
-            id_: tidy_id(entry.cells[column]) if column else entry.concept
-            for id_, entry in self.predicted.items()
-        }
-        if self.encoding.in_table and table and ids:
-            form, set_id = (
-                table.require("formReference", "Form_ID"),
-                table.require("cognatesetReference", "Cognateset_ID"),
-            )
-            ids = {row[form]: tidy_id(row[set_id]) for row in table.rows}
+        sets = {id_: entry.concept for id_, entry in self.predicted.items()}
+        if column is not None and sets:
+            cells = self._set_ids(column)
+            sets = {id_: tidy_id(cells[entry.row]) for id_, entry in self.predicted.items()}
+        elif self.encoding.in_table and table and sets:
+            set_ids = map(tidy_id, ids(table, "cognatesetReference", "Cognateset_ID"))
+            sets = dict(zip(ids(table, "formReference", "Form_ID"), set_ids, strict=True))
         return [
-            ((ids.get(id_, ""), entry.concept, entry.language), to_word(entry.tokens))
+            ((sets.get(id_, ""), entry.concept, entry.language), to_word(entry.tokens))
             for id_, entry in self.predicted.items()
         ]
-
-
-def _positions(items: Sequence[str]) -> list[int] | None:
-    """The numbers that `1:3 5` stands for, or None if it is no such list."""
-    positions: list[int] = []
-    for item in items:
-        match = re.fullmatch(r"(\d{1,4})(?::(\d{1,4}))?", tidy_id(item))
-        if not match or int(match[2] or match[1]) < int(match[1]):
-            return None
-        positions += range(int(match[1]), int(match[2] or match[1]) + 1)
-    return positions
 
 
 def _names(table: RawTable | None) -> dict[str, str]:
     if table is None or not table.rows:
         return {}
-    id_, name = table.require("id", "ID"), table.key("name", "Name")
-    return {tidy(row[id_]): tidy(row[name] if name else "") or tidy(row[id_]) for row in table.rows}
+    names = table.values(table.find("name", "Name"))
+    return {id_: tidy(name) or id_ for id_, name in zip(ids(table), names, strict=True)}

@@ -1,18 +1,17 @@
 """Predictions as CLDF rows, in the dataset's own encoding of cognates."""
 
-import hashlib
-import re
 from dataclasses import dataclass, field
 
 from fevet.corpus.predictions import Prediction
-from fevet.errors import FevetError
-from fevet.formats.cldf.reader import Reader
-from fevet.formats.cldf.tables import TERMS, RawTable
-from fevet.formats.source import ALTERNATIVES, METHOD, PROBABILITY, Run, plain_form, starred
-from fevet.formats.text import header_key, tidy
+from fevet.formats.alignments import Alignments
+from fevet.formats.cldf.metadata import TERMS
+from fevet.formats.cldf.new_rows import Cells, NewRows
+from fevet.formats.cldf.reader import Reader, ids
+from fevet.formats.cldf.tables import RawTable
+from fevet.formats.marks import ALTERNATIVES, DETECTION, METHOD, PROBABILITY, marked, plain_form
+from fevet.formats.sheets.sheet import Row
+from fevet.formats.source import Run
 
-Row = dict[str, str]
-_NOT_IN_IDS = re.compile(r"[^A-Za-z0-9_-]")
 _FORM_COLUMNS: list[dict[str, str]] = [
     {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
     {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
@@ -34,21 +33,13 @@ _FORM_COLUMNS: list[dict[str, str]] = [
 ]
 
 
-def check_language_id(language: str) -> None:
-    if not language or _NOT_IN_IDS.search(language):
-        raise FevetError(
-            f"'{language}' cannot be a CLDF language ID. Use only A-Z, digits, _ and -, "
-            f"as in '{_NOT_IN_IDS.sub('', language) or 'Proto'}'."
-        )
+def _term(column: dict[str, str]) -> tuple[str, str]:
+    return column.get("propertyUrl", "").removeprefix(TERMS), column["name"]
 
 
 def missing_columns(forms: RawTable) -> list[dict[str, str]]:
     """The descriptions of the FormTable columns that predictions need and the table lacks."""
-    return [
-        column
-        for column in _FORM_COLUMNS
-        if not forms.key(column.get("propertyUrl", "").removeprefix(TERMS), column["name"])
-    ]
+    return [column for column in _FORM_COLUMNS if forms.find(*_term(column)) is None]
 
 
 def provenance(run: Run) -> dict[str, object]:
@@ -57,80 +48,69 @@ def provenance(run: Run) -> dict[str, object]:
 
 @dataclass
 class Changes:
-    """What a run does to a dataset. Rows are by column key."""
+    """What a run does to a dataset. The forms have the `missing_columns` at their end."""
 
     forms: list[Row] = field(default_factory=list)
     cognates: list[Row] = field(default_factory=list)
     languages: list[Row] = field(default_factory=list)
     #: The IDs of the earlier predictions that go.
     replaced: set[str] = field(default_factory=set)
+    #: Whether a row had to name a source, which is then `new_rows.SOURCE`.
+    cites: bool = False
 
 
 def changes(reader: Reader, run: Run) -> Changes:
     tables, encoding = reader.tables, reader.encoding
     result = Changes(replaced={i for i, e in reader.predicted.items() if e.language in run.targets})
-    attested = {entry.id: entry for entry in reader.entries}
-    taken = {*attested, *reader.predicted} - result.replaced
-    set_columns = [encoding.column] if encoding.column else reader.mirror_columns()
-    for p in run.predictions:
-        id_ = _stable_id(p, taken)
-        row = _row(
-            tables.forms,
-            {
-                ("id", "ID"): id_,
-                ("languageReference", "Language_ID"): p.language,
-                ("parameterReference", "Parameter_ID"): p.concept,
-                ("form", "Form"): plain_form(p),
-            },
+    added = [_term(column) for column in missing_columns(tables.forms)]
+    forms = NewRows(tables.forms, run.method, result.replaced, added)
+    links = None
+    if (table := tables.cognates) and encoding.in_table:
+        pairs = zip(
+            ids(table, "formReference", "Form_ID"),
+            table.values(table.find("id", "ID")),
+            strict=True,
         )
-        segments = tables.forms.key("segments", "Segments") or "SEGMENTS"
-        row[segments] = tables.forms.separators.get(segments, " ").join(p.segments)
-        row[tables.forms.key("value", "Value") or "VALUE"] = starred(p)
-        row |= dict.fromkeys(set_columns, p.cognateset_id)
-        row |= {header_key(name): cell for name, cell in run.marks(p).items()}
-        witness = next(f for f in p.query.cognates.forms if f.concept == p.concept)
-        like = attested[witness.id].cells if witness.id in attested else {}
-        result.forms.append(_completed(tables.forms, row, like, run))
-        if encoding.in_table and tables.cognates:
-            row = _row(
-                tables.cognates,
-                {
-                    ("id", "ID"): f"{id_}-1",
-                    ("formReference", "Form_ID"): id_,
-                    ("cognatesetReference", "Cognateset_ID"): p.cognateset_id,
-                    ("", "Form"): plain_form(p),
-                    ("", "Cognate_Detection_Method"): "fevet prediction",
-                },
-            )
-            if encoding.slice_column:
-                first = encoding.first_morpheme
-                row[encoding.slice_column] = f"1:{len(p.segments)}" if first is None else str(first)
-            result.cognates.append(_completed(tables.cognates, row, {}, run))
+        links = NewRows(table, run.method, {id_ for form, id_ in pairs if form in result.replaced})
+    rows = {entry.id: entry.row for entry in reader.entries}
+    set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
+    alignments = Alignments(reader.corpus, reader.judgements)
+    for p in run.predictions:
+        id_, aligned = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}"), alignments.of(p)
+        cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
+        witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
+        sets = dict.fromkeys(set_columns, p.cognateset_id)
+        result.forms.append(forms.row(cells, sets, like=rows.get(witness)))
+        if links:
+            cells = {
+                ("id", "ID"): links.new_id(f"{id_}-1"),
+                ("formReference", "Form_ID"): id_,
+                ("cognatesetReference", "Cognateset_ID"): p.cognateset_id,
+                ("alignment", "Alignment"): aligned,
+                ("", "Form"): plain_form(p),
+                ("", DETECTION): "fevet prediction",
+            }
+            slicing = encoding.slicing
+            part = {slicing.column: slicing.whole(len(p.segments))} if slicing else {}
+            result.cognates.append(links.row(cells, part, like=0))
+    result.cites = forms.cites or bool(links and links.cites)
     if table := tables.languages:
-        known = {tidy(row[table.require("id", "ID")]) for row in table.rows}
+        known, languages = set(ids(table)), NewRows(table, run.method)
         for language in dict.fromkeys(p.language for p in run.predictions):
             if language not in known:
-                row = _row(table, {("id", "ID"): language, ("name", "Name"): language})
-                result.languages.append(_completed(table, row, {}, run))
+                cells = {("id", "ID"): language, ("name", "Name"): language}
+                result.languages.append(languages.row(cells))
+        result.cites |= languages.cites
     return result
 
 
-def _stable_id(prediction: Prediction, taken: set[str]) -> str:
-    """An ID made of the language and the set alone, so the same in every run."""
-    language, key = prediction.language, prediction.query.cognates.key
-    id_ = f"fevet-{language}-{key}"
-    while _NOT_IN_IDS.search(id_) or id_ in taken:
-        id_ = f"{_NOT_IN_IDS.sub('_', id_)}-{hashlib.sha256(id_.encode()).hexdigest()[:6]}"
-    taken.add(id_)
-    return id_
-
-
-def _row(table: RawTable, values: dict[tuple[str, str], str]) -> Row:
-    return {key: value for column, value in values.items() if (key := table.key(*column))}
-
-
-def _completed(table: RawTable, row: Row, like: Row, run: Run) -> Row:
-    """Fill what else the table requires: references as a witness has them, text with the method."""
-    for key in table.required - row.keys():
-        row[key] = like.get(key, "") if key in table.references else run.method
-    return row
+def _form(p: Prediction, id_: str, run: Run) -> Cells:
+    return {
+        ("id", "ID"): id_,
+        ("languageReference", "Language_ID"): p.language,
+        ("parameterReference", "Parameter_ID"): p.concept,
+        ("form", "Form"): plain_form(p),
+        ("segments", "Segments"): p.segments,
+        ("value", "Value"): marked(p),
+        **{("", name): cell for name, cell in run.marks(p).items()},
+    }

@@ -1,16 +1,16 @@
-"""Finding a CLDF Wordlist, and reading and writing its tables cell for cell.
+"""A CLDF table, cell for cell.
 
-pycldf interprets the metadata. The cells stay text, so that rewriting a table cannot drop an
+csvw says what a cell means. The cells stay text, so that rewriting a table cannot drop an
 undeclared column or reformat a value.
 """
 
+import codecs
 import csv
 import io
-import json
-import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,249 +18,208 @@ import pycldf
 from csvw.dsv import Dialect
 
 from fevet.errors import FevetError, listing
-from fevet.formats.text import check_size, decode, header_key, read_bytes, tidy
-
-TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
-
-
-def load_json(path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(decode(read_bytes(path), path))
-    except json.JSONDecodeError as error:
-        raise FevetError(
-            f"{path}, line {error.lineno}: the metadata is not valid JSON ({error.msg}). "
-            "Repair it, or run makecldf again."
-        ) from None
-    return content if isinstance(content, dict) else {}
-
-
-def is_wordlist(metadata: dict[str, Any]) -> bool:
-    tables = metadata.get("tables")
-    return isinstance(tables, list) and any(
-        isinstance(table, dict) and table.get("dc:conformsTo") == TERMS + "FormTable"
-        for table in tables
-    )
-
-
-def find_metadata(folder: Path) -> Path | None:
-    """The metadata of the one Wordlist in a folder. Other datasets there may be broken."""
-    found, broken = [], None
-    for path in sorted(folder.glob("*.json")):
-        try:
-            metadata = load_json(path)
-        except FevetError as error:
-            broken = error if "metadata" in path.name else broken
-            continue
-        if is_wordlist(metadata):
-            found.append((metadata.get("dc:conformsTo") == TERMS + "Wordlist", path))
-    best = [path for declared, path in found if declared] or [path for _, path in found]
-    if len(best) > 1:
-        raise FevetError(
-            f"{folder} holds several wordlists: {listing(p.name for p in best)}. "
-            "Name the metadata file of one."
-        )
-    if not best and broken:
-        raise broken
-    return best[0] if best else None
-
-
-def open_dataset(metadata: dict[str, Any], path: Path) -> pycldf.Dataset:
-    """pycldf's view of the metadata at `path`. No table is read."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tables = pycldf.dataset.TableGroup.fromvalue(json.loads(json.dumps(metadata)))
-        tables._fname = path
-        dataset = pycldf.Dataset(tables)
-        for table, description in zip(dataset.tables, metadata["tables"], strict=True):
-            _check_table(dataset, table, description)
-        return dataset
-    except Exception as error:  # csvw raises whatever the damage happens to cause.
-        raise FevetError(f"{path} is not valid CLDF metadata ({error}). Repair it.") from error
-
-
-def _check_table(dataset: pycldf.Dataset, table: Any, description: dict[str, Any]) -> None:
-    """csvw accepts much that fails only on use, so each part that fevet needs is used here."""
-    url, schema = description["url"], description.get("tableSchema")
-    if not isinstance(url, str) or not Path(url).name or "\0" in url:
-        raise ValueError(f"{url!r} is no file name")
-    if isinstance(schema, dict) and not all(
-        isinstance(column.get("name", ""), str) for column in schema["columns"]
-    ):
-        raise ValueError(f"a column of {url} has no proper name")
-    for column in table.tableSchema.columns:
-        if not isinstance(column.header, str) or not isinstance(column.separator or "", str):
-            raise ValueError(f"the name and separator of a column of {url} must be text")
-    for key in table.tableSchema.foreignKeys:
-        if not all(isinstance(name, str) for name in key.columnReference):
-            raise ValueError(f"a foreign key of {url} must name its columns as text")
-    if dialect := table.dialect or dataset.tablegroup.dialect:
-        csv.writer(io.StringIO(), **dialect.as_python_formatting_parameters())
-        (dialect.commentPrefix or "").encode(dialect.encoding)
-
-
-def inside(folder: Path, url: str) -> Path:
-    """A file that the metadata names. It must lie in the dataset's folder."""
-    if "://" in url or Path(url).is_absolute() or ".." in Path(url.replace("\\", "/")).parts:
-        raise FevetError(
-            f"The metadata in {folder} names the table '{url}', which is outside that folder. "
-            "Move the table into it and correct the metadata."
-        )
-    return folder / url
+from fevet.formats.cldf.metadata import TERMS, inside
+from fevet.formats.limits import MAX_ROWS, check_count, check_size
+from fevet.formats.loans import answer
+from fevet.formats.notes import Notes
+from fevet.formats.sheets.delimited import records
+from fevet.formats.sheets.files import from_text_file
+from fevet.formats.sheets.sheet import Row, Sheet
+from fevet.formats.text import each, header_key, open_text, read_bytes, tidy
 
 
 @dataclass
-class RawTable:
-    """The rows of a table as text, by `header_key` of their columns."""
-
-    url: str
-    path: Path
-    #: CLDF property to column key, and column key to the separator of its items.
-    properties: dict[str, str] = field(default_factory=dict)
-    separators: dict[str, str] = field(default_factory=dict)
+class RawTable(Sheet):
+    url: str = ""
     dialect: Dialect = field(default_factory=Dialect)
-    #: Column key to name.
-    columns: dict[str, str] = field(default_factory=dict)
-    #: The columns that may not be empty, and those that refer to another table.
-    required: set[str] = field(default_factory=set)
-    references: set[str] = field(default_factory=set)
-    rows: list[dict[str, str]] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
+    #: csvw's description of the table, and those of its columns by position.
+    described: Any = None
+    declared: dict[int, Any] = field(default_factory=dict)
     zipped: bool = False
-    _skipped: list[list[str]] = field(default_factory=list)
-    _newline: str = "\r\n"
+    newline: str = "\r\n"
 
     @classmethod
-    def described(cls, dataset: pycldf.Dataset, component: str) -> "RawTable | None":
+    def empty(cls, dataset: pycldf.Dataset, component: str, notes: Notes) -> "RawTable | None":
         """A component as the metadata describes it, with no rows yet."""
-        table = dataset.get(component)
-        if table is None:
+        if (table := dataset.get(component)) is None:
             return None
-        url = str(table.url)
-        raw = cls(url, inside(Path(dataset.directory), url))
-        raw.dialect = table.dialect or dataset.tablegroup.dialect or Dialect(commentPrefix=None)
-        raw.references = {
-            header_key(name)
-            for key in table.tableSchema.foreignKeys
-            for name in key.columnReference
-        }
-        for column in table.tableSchema.columns:
-            key = header_key(column.header)
-            if column.virtual:
-                continue
-            raw.columns[key] = column.header
-            if column.propertyUrl and str(column.propertyUrl.uri).startswith(TERMS):
-                raw.properties[str(column.propertyUrl.uri).removeprefix(TERMS)] = key
-            if column.separator:
-                raw.separators[key] = column.separator
-            if column.required:
-                raw.required.add(key)
-        return raw
+        columns = [column for column in table.tableSchema.columns if not column.virtual]
+        dialect = table.dialect or dataset.tablegroup.dialect or Dialect(commentPrefix=None)
+        return cls(
+            inside(Path(dataset.directory), str(table.url)),
+            [column.header for column in columns],
+            notes=notes,
+            url=str(table.url),
+            dialect=dialect,
+            described=table,
+            declared=dict(enumerate(columns)),
+        )
 
     @classmethod
-    def read(cls, dataset: pycldf.Dataset, component: str) -> "RawTable | None":
-        if raw := cls.described(dataset, component):
-            raw._parse(raw._text())
-        return raw
+    def read(cls, dataset: pycldf.Dataset, component: str, notes: Notes) -> "RawTable | None":
+        if table := cls.empty(dataset, component, notes):
+            table._parse(table._content())
+        return table
 
     @property
     def file(self) -> Path:
         return self.path.with_name(self.path.name + ".zip") if self.zipped else self.path
 
-    def _text(self) -> str:
+    def _content(self) -> bytes:
         archive = self.path.with_name(self.path.name + ".zip")
         self.zipped = not self.path.exists() and archive.exists()
         if not self.zipped:
-            return decode(read_bytes(self.path), self.path, self.dialect.encoding)
+            return read_bytes(self.path)
         try:
             with zipfile.ZipFile(archive) as zipped:
                 member = next(m for m in zipped.infolist() if m.filename.endswith(self.path.name))
-                check_size(archive, member.file_size)
-                return decode(zipped.read(member), archive, self.dialect.encoding)
+                check_size(archive, member.file_size, state=" when unpacked")
+                return zipped.read(member)
         except (zipfile.BadZipFile, StopIteration):
             raise FevetError(f"{archive} holds no readable {self.path.name}. Restore it.") from None
 
-    def _records(self, text: str) -> Iterator[tuple[int, list[str]]]:
-        first = text[: text.find("\n") + 1]
-        self._newline = "\r\n" if first.endswith("\r\n") else "\n"
-        options = self.dialect.as_python_formatting_parameters()
-        if options["delimiter"] not in first and not self.dialect.skipRows:
-            options["delimiter"] = max(options["delimiter"] + ",;\t", key=first.count)
-        reader = csv.reader(io.StringIO(text, newline=""), **{**options, "strict": True})
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise FevetError(f"{self.path}, line {line}: {error}. Check its quotes.") from None
+    @property
+    def _encoding(self) -> str | None:
+        """The declared encoding, unless it is only CSVW's default."""
+        name = codecs.lookup(self.dialect.encoding.lower().replace("-bom", "-sig")).name
+        return None if name.startswith("utf-8") else name
 
-    def _parse(self, text: str) -> None:
-        declared, keys = self.columns, None if self.dialect.header else list(self.columns)
-        for count, (line, cells) in enumerate(self._records(text)):
-            prefix = self.dialect.commentPrefix
-            if count < self.dialect.skipRows or (prefix and cells and cells[0].startswith(prefix)):
-                self._skipped.append(cells)
-            elif not any(cell.strip() for cell in cells):
+    def _parse(self, content: bytes) -> None:
+        dialect, columns = self.dialect, list(self.declared.values())
+        check_count(self.path, content.count(b"\n") - 1, MAX_ROWS, "rows")
+        self.newline = "\r\n" if b"\r\n" in content[:4096].replace(b"\0", b"") else "\n"
+        names = {header_key(name): column for column in columns for name in _names(column)}
+        text = open_text(content, self.path, self._encoding)
+        options = {**dialect.as_python_formatting_parameters(), "strict": True}
+        lines = records(text, self.path, options)
+        self.preamble = [cells for _, cells in islice(lines, dialect.skipRows)]
+        comments = (dialect.commentPrefix,) if dialect.commentPrefix else ()
+        self.header = [""] * dialect.skipColumns + self.header
+        for number, cells in lines if dialect.header else ():
+            if not tidy("".join(cells)):
                 continue
-            elif keys is None:
-                keys = self._header(cells, line, declared)
-            elif any(cell.strip() for cell in cells[len(keys) :]):
-                raise FevetError(
-                    f"{self.path}, line {line} has {len(cells)} cells, but the header has "
-                    f"{len(keys)}. Put the cell that holds a comma in quotes."
-                )
+            if cells[0].startswith(comments):
+                self.preamble.append(cells)
+            elif names.keys() & map(header_key, cells):
+                self.header = cells
+                break
             else:
-                cells += [""] * (len(self.columns) - len(cells))
-                self.rows.append(dict(zip(self.columns, cells, strict=False)))
-                self.lines.append(line)
+                self._adopt(content, names.keys(), number)
+                lines = iter(())
+                break
+        if not self.rows:
+            self.fill(lines, comments, certain=True)
+        self._drop_empty_columns()
+        # Columns that differ only in case, or not at all, stay apart.
+        self.declared, self.keys = {}, []
+        for i, cell in enumerate(self.header):
+            column = names.get(header_key(cell))
+            key = header_key(cell if column is None else column.header)
+            if column is not None and key not in self.keys:
+                self.declared[i] = column
+                self.header[i] = next(
+                    n for n in _names(column) if header_key(n) == header_key(cell)
+                )
+            self.keys.append(key if not key or key not in self.keys else f"{key} {i}")
 
-    def _header(self, cells: list[str], line: int, declared: dict[str, str]) -> list[str]:
-        while not tidy(cells[-1]):
-            cells.pop()
-        keys = [header_key(cell) for cell in cells]
-        if declared and not set(keys) & set(declared):
+    def _drop_empty_columns(self) -> None:
+        """Spreadsheets leave them at the sides."""
+        used = [
+            i < self.dialect.skipColumns or bool(tidy(name)) or any(Sheet.values(self, i))
+            for i, name in enumerate(self.header)
+        ]
+        if not all(used):
+            self.header = list(compress(self.header, used))
+            self.rows = [tuple(compress(row, used)) for row in self.rows]
+
+    def _adopt(self, content: bytes, names: Iterable[str], line: int) -> None:
+        """Read a table that a spreadsheet saved again, unless the dialect says how it must be."""
+        usual = (self.dialect.delimiter, self.dialect.skipRows, self._encoding) == (",", 0, None)
+        known = set(names)
+        found = usual and from_text_file(content, self.path, lambda k: len(known & set(k)) > 1)
+        if not found:
             raise FevetError(
                 f"{self.path}, line {line} is not the header that the metadata describes "
-                f"({listing(declared.values())}). Remove what stands above the header."
+                f"({listing(self.header)}, divided by {self.dialect.delimiter!r}). Correct the "
+                "table or its dialect."
             )
-        # Columns that differ only in case, or not at all, stay apart.
-        keys = [key if key not in keys[:i] else f"{key} {i}" for i, key in enumerate(keys)]
-        self.columns = {key: declared.get(key, cell) for key, cell in zip(keys, cells, strict=True)}
-        self.properties = {p: key for p, key in self.properties.items() if key in keys}
-        return keys
+        self.header, self.rows, self.numbers = found.header, found.rows, found.numbers
+        self.preamble, self.remarks = found.preamble, found.remarks
+        self.notes.assumed += found.notes.assumed
+        self.notes.warnings += found.notes.warnings
 
-    def key(self, term: str, *names: str) -> str | None:
+    def find(self, term: str, *names: str) -> int | None:
         """The column with a CLDF property, or else the first of these names."""
-        fallback = (key for key in map(header_key, names) if key in self.columns)
-        return self.properties.get(term) or next(fallback, None)
+        for i, column in self.declared.items():
+            if column.propertyUrl and column.propertyUrl.uri == TERMS + term:
+                return i
+        return self.column(*names)
 
-    def require(self, term: str, name: str) -> str:
-        if key := self.key(term, name):
-            return key
-        raise FevetError(f"{self.path} has no column {name} (CLDF's {term}). Add it.")
+    def require(self, term: str, name: str) -> int:
+        if (column := self.find(term, name)) is None:
+            raise FevetError(f"{self.path} has no column {name} (CLDF's {term}). Add it.")
+        return column
 
-    def items(self, row: dict[str, str], key: str | None) -> list[str]:
-        """The items of a list-valued cell."""
-        cell = row[key] if key else ""
-        return cell.replace(self.separators.get(key or "", " "), " ").split()
+    def separator(self, column: int | None) -> str | None:
+        return self.declared[column].inherit("separator") if column in self.declared else None
 
-    def text(self, rows: list[dict[str, str]]) -> bytes:
+    def values(self, column: int | None) -> Sequence[str]:
+        """A column's cells as CSVW reads them: nulls are empty, and booleans `true` or `false`."""
+        cells = super().values(column)
+        if (declared := self.declared.get(-1 if column is None else column)) is None:
+            return cells
+        datatype = declared.inherit("datatype")
+        meanings = dict.fromkeys(declared.inherit_null(), "")
+        meanings[""] = "" if (default := declared.inherit("default")) in meanings else default or ""
+        if datatype and datatype.base == "boolean" and datatype.format:
+            meanings |= {datatype.formatted(value): str(value).lower() for value in (True, False)}
+        return cells if meanings == {"": ""} else [meanings.get(cell, cell) for cell in cells]
+
+    def lists(self, column: int | None) -> Sequence[str]:
+        """Segments, alignments or numbers, with spaces between the items.
+
+        Items that hold spaces themselves are morphemes, and get a `+` between them.
+        """
+        cells, separator = self.values(column), self.separator(column) or " "
+        if separator == " ":
+            return cells
+        between = " + " if self.holds_morphemes(column) else " "
+        return each(
+            lambda cell: between.join(filter(None, map(tidy, cell.split(separator)))), cells
+        )
+
+    def holds_morphemes(self, column: int | None) -> bool:
+        separator = self.separator(column) or " "
+        items = (item for cell in set(self.values(column)) for item in cell.split(separator))
+        return separator != " " and any(" " in item.strip() for item in items)
+
+    def flags(self, column: int | None) -> list[bool]:
+        return each(lambda cell: answer(cell) is not False, self.values(column))
+
+    def row(self, cells: Mapping[int, str], width: int) -> Row:
+        """A new row. What it leaves open is the column's own null."""
+        nulls = {i: column.inherit_null() for i, column in self.declared.items()}
+        return tuple(
+            cells.get(i) or ("" if "" in nulls.get(i, [""]) else next(iter(nulls[i]), ""))
+            for i in range(width)
+        )
+
+    def text(self, header: Sequence[str], rows: Iterable[Sequence[str]], titles: bool) -> bytes:
+        """The file with other rows. `titles` keeps what stood above the header, and comments."""
         text = io.StringIO()
         options = self.dialect.as_python_formatting_parameters()
-        writer = csv.writer(text, **{**options, "lineterminator": self._newline})
-        writer.writerows(self._skipped)
-        if self.dialect.header:
-            writer.writerow(self.columns.values())
-        writer.writerows([row.get(key, "") for key in self.columns] for row in rows)
+        writer = csv.writer(text, **options | {"lineterminator": self.newline})
+        comments = (c for own in self.remarks.values() for c in own if c and c != self.header)
+        writer.writerows([*self.preamble, *comments] if titles else ())
+        writer.writerows([header] if self.dialect.header else ())
+        writer.writerows(rows)
         try:
-            return text.getvalue().encode(self.dialect.encoding)
+            return text.getvalue().encode(self._encoding or "utf-8")
         except UnicodeEncodeError:
             raise FevetError(f"{self.path} is not Unicode. Convert the dataset to UTF-8.") from None
 
-    def write(self, folder: Path, rows: list[dict[str, str]]) -> None:
+    def write(self, folder: Path, content: bytes) -> None:
         """Write the table into a copy of the dataset, zipped if it was."""
-        content = self.text(rows)
         path = inside(folder, self.url + ".zip" * self.zipped)
         if not path.parent.resolve().is_relative_to(folder.resolve()):
             raise FevetError(f"{self.path} lies behind a link that leaves the dataset. Move it in.")
@@ -270,3 +229,8 @@ class RawTable:
                 archive.writestr(zipfile.ZipInfo(self.path.name), content, zipfile.ZIP_DEFLATED)
         else:
             path.write_bytes(content)
+
+
+def _names(column: Any) -> list[str]:
+    """What a header may call a column."""
+    return [column.header, *(title for own in (column.titles or {}).values() for title in own)]

@@ -8,10 +8,12 @@ from typing import Any
 
 from fevet.corpus.sets import Corpus, Form
 from fevet.errors import FevetError
-from fevet.formats import wordlist
 from fevet.formats.entries import Entry
+from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.source import Run, Source
-from fevet.formats.text import Line, Sheet, header_key, is_number, tidy, tidy_id
+from fevet.formats.text import header_key, is_number, tidy, tidy_id
+from fevet.formats.wordlists import columns as names
+from fevet.formats.wordlists.dataset import Wordlist
 from fevet.phonology.notation import morphemes
 from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
@@ -26,10 +28,10 @@ def _text(value: object) -> str:
 def _value(column: str, cell: str) -> object:
     """A cell with the type that LingPy gives to its column in a file."""
     types = import_lingpy().basictypes
-    if column in (*wordlist.TOKENS, "ALIGNMENT"):
+    if column in (*names.TOKENS, "ALIGNMENT"):
         return types.lists(cell.split())
     numbers = [tidy_id(item) for item in cell.split()]
-    if column in wordlist.COGNATES and all(is_number(item.removeprefix("-")) for item in numbers):
+    if column in names.COGNATES and all(is_number(item.removeprefix("-")) for item in numbers):
         if column.endswith("IDS"):
             return types.ints(numbers)
         if column == "COGID" and len(numbers) < 2:
@@ -37,7 +39,7 @@ def _value(column: str, cell: str) -> object:
     return cell
 
 
-class WordlistInMemory(wordlist.Wordlist):
+class WordlistInMemory(Wordlist):
     """A copy of a Wordlist, or of LingPy's `{0: columns, id: row}`. The original is not touched."""
 
     def __init__(self, data: Any, reading: Reading) -> None:
@@ -47,13 +49,13 @@ class WordlistInMemory(wordlist.Wordlist):
             rows = {0: data.columns, **{key: data[key] for key in data}}
         self.rows = {key: [copy.copy(cell) for cell in row] for key, row in rows.items()}
         header = ["ID", *(str(name).upper() for name in self.rows.pop(0, ()))]
-        if not wordlist.is_header([header_key(name) for name in header]):
+        if not names.is_header([header_key(name) for name in header]):
             raise FevetError("The wordlist needs the columns doculect and tokens, named in row 0.")
-        lines = [Line(key, "", [str(key), *map(_text, row)]) for key, row in self.rows.items()]
-        for line in lines:
-            if len(line.cells or ()) != len(header):
-                raise FevetError(f"Row {line.number} does not have one value for each column.")
-        super().__init__(Sheet(Path("wordlist"), "\t", [], header, lines), reading)
+        cells = [(str(key), *map(_text, row)) for key, row in self.rows.items()]
+        for row in cells:
+            if len(row) != len(header):
+                raise FevetError(f"Row {row[0]} does not have one value for each column.")
+        super().__init__(Sheet(Path("wordlist"), header, cells, list(self.rows)), reading)
 
     @property
     def files(self) -> list[Path]:
@@ -77,17 +79,12 @@ def as_rows(corpus: Corpus) -> dict[int, list[Any]]:
     return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
 
 
-def _as_wordlist(source: Source) -> wordlist.Wordlist:
+def _as_wordlist(source: Source) -> Wordlist:
     """Any dataset with whole-number IDs. COGNATESET_ID and FORM_ID keep the original ones."""
     sets, members = source.corpus.sets, defaultdict(list)
     for number, cognates in enumerate(sets, 1):
         for form in cognates.forms:
             members[form.id].append((number, form))
-    entries = source.entries or [
-        Entry(f.id, f.language, s.id, source.corpus.spelled(f), "", {})
-        for s in sets
-        for f in s.forms
-    ]
     partial = any(form.morpheme is not None for cognates in sets for form in cognates.forms)
 
     def numbers(entry: Entry, own: list[tuple[int, Form]]) -> list[int]:
@@ -106,24 +103,24 @@ def _as_wordlist(source: Source) -> wordlist.Wordlist:
             "cognateset_id",
         ]
     }
-    for e in filter(lambda entry: entry.tokens, entries):
+    for e in filter(lambda entry: entry.tokens, source.entries):
         own = members[e.id]
         tokens = " + ".join(" ".join(morpheme) for morpheme in morphemes(e.tokens))
         ids = " ".join(sets[number - 1].id for number, _ in own)
-        rows[len(rows)] = [e.language, e.concept, tokens, _text(numbers(e, own)), e.id, ids]
+        rows[len(rows)] = [e.language, e.concept or ids, tokens, _text(numbers(e, own)), e.id, ids]
     return WordlistInMemory(rows, Reading(cognates=str(rows[0][3])))
 
 
 def to_lingpy(source: Source, run: Run) -> Any:
     """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
-    numeric = isinstance(source, wordlist.Wordlist) and all(
+    numeric = isinstance(source, Wordlist) and all(
         is_number(id_)
         for id_ in (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
     )
-    listed = source if isinstance(source, wordlist.Wordlist) and numeric else _as_wordlist(source)
+    listed = source if isinstance(source, Wordlist) and numeric else _as_wordlist(source)
     sheet = listed.with_predictions(run)
-    keys = [header_key(name) for name in sheet.header]
-    rows = [line.cells for line in sheet.lines if line.cells]
+    keys = sheet.keys
+    rows = [list(row) for row in sheet.rows]
     if listed is not source:
         number = {cognates.key: n for n, cognates in enumerate(source.corpus.sets, 1)}
         for cells, p in zip(rows[len(rows) - len(run.predictions) :], run.predictions, strict=True):
@@ -133,8 +130,8 @@ def to_lingpy(source: Source, run: Run) -> Any:
     columns = [i for i, key in enumerate(keys) if key not in ("ID", "")]
     data: dict[int, list[Any]] = {0: [keys[i].lower() for i in columns]}
     attested = {int(entry.id) for entry in listed.entries}
-    for n, cells in enumerate(rows, 1):
-        id_ = int(tidy_id(cells[keys.index("ID")])) if "ID" in keys else n
+    for cells in rows:
+        id_ = int(cells[0])
         data[id_] = [_value(keys[i], tidy(cells[i])) for i in columns]
         if isinstance(source, WordlistInMemory) and listed is source and id_ in attested:
             data[id_][: len(source.rows[id_])] = map(copy.copy, source.rows[id_])

@@ -1,0 +1,1 @@
+"""LingPy and EDICTOR wordlists: a word a row, with COGID or COGIDS."""
