@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from fevet.cli.catalogs import with_clts
 from fevet.cli.reading import get_reading
 from fevet.errors import FevetError, readable
 from fevet.presets import PRESETS
@@ -21,7 +22,10 @@ from fevet.settings import IMPUTATIONS, KEYWORDS, PLOT_FORMATS, Settings
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
-DATA_HELP = "a CLDF Wordlist (folder or metadata), a LingPy wordlist or a cognate table"
+DATA_HELP = (
+    "a CLDF Wordlist (folder, metadata, cldfbench module or ID), or a wordlist or a table with "
+    "a column for each language (TSV, CSV, xlsx or ods)"
+)
 FORMATS = (
     "pipe",
     "simple",
@@ -79,7 +83,9 @@ def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
         log.addHandler(handler)
         log.propagate = False
         try:
-            run(Arguments(**{name: _as_text(value) for name, value in vars(args).items()}))
+            args = Arguments(**{name: _as_text(value) for name, value in vars(args).items()})
+            with with_clts(args):
+                run(args)
             sys.stdout.flush()
             return 0
         except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
@@ -154,8 +160,10 @@ def add_settings(parser: Parser) -> None:
         metavar="PATH",
         dest="clts_folder",
         type=Path,
-        help="take features from this CLTS clone instead of the built-in table",
+        help="take features from this CLTS clone, or with '-' from the built-in table "
+        "(default: the clone in cldfbench's catalog configuration, if there is one)",
     )
+    group.add_argument("--clts-version", metavar="TAG", help="check this version of CLTS out")
     group.add_argument(
         "--compile",
         action="store_true",
