@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fevet.api.auditing import audit
     from fevet.api.evaluating import evaluate
     from fevet.api.makecldf import add_predictions
+    from fevet.api.profiling import draft_profile
     from fevet.api.reconstructor import Reconstructor
     from fevet.corpus.predictions import Prediction
     from fevet.errors import FevetError
@@ -24,6 +25,7 @@ _HOMES = {
     "Reconstructor": "api.reconstructor",
     "add_predictions": "api.makecldf",
     "audit": "api.auditing",
+    "draft_profile": "api.profiling",
     "evaluate": "api.evaluating",
 }
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "Reconstructor",
     "add_predictions",
     "audit",
+    "draft_profile",
     "evaluate",
 ]
 

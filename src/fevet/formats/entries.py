@@ -77,7 +77,13 @@ class Entries:
         earlier = predicted_rows(sheet, ids, columns.forms, self.notes)
         #: The earlier predictions, by ID.
         self.predicted: dict[str, Entry] = {}
-        forms = sheet.values(next(iter(columns.forms), None))
+        filled = (
+            column
+            for column in columns.forms
+            if any(tidy(cell) for i, cell in enumerate(sheet.values(column)) if i not in earlier)
+        )
+        self.form_column = next(filled, None)
+        forms = sheet.values(self.form_column)
         for i in sorted(earlier):
             tokens = columns.segments[i].split() or typed_segments(forms[i])
             self.predicted[ids[i]] = Entry(ids[i], languages[i], concepts[i], tuple(tokens), i)
@@ -89,7 +95,11 @@ class Entries:
             check_ipa_survived(cells, sheet.where)
         reader = WordReader(cells, languages, sheet.where, self.profiles)
         if not reader.segmented and not self.profiles.all:
-            what = f"the column {self._form_name}" if self.made_segments else "the words"
+            what = (
+                f"the column {sheet.name(self.form_column or 0)}"
+                if self.made_segments
+                else "the words"
+            )
             self.notes.assumed.append(f"There are no segments, so fevet segmented {what}.")
         words = reader.read(self.notes)
         check_count(sheet.path, sum(map(len, words)), MAX_FORMS, "forms")
@@ -134,13 +144,12 @@ class Entries:
         self.made_segments = not any(map(tidy, segments))
         if not self.made_segments and not self.profiles.all:
             return segments
-        for column in columns.forms:
-            forms, self._form_name = attested(self.sheet.values(column)), self.sheet.name(column)
-            if any(map(tidy, forms)):
-                return [
-                    form if self.made_segments or (form and self.profiles.of(language)) else cell
-                    for form, cell, language in zip(forms, segments, languages, strict=True)
-                ]
+        if self.form_column is not None:
+            forms = attested(self.sheet.values(self.form_column))
+            return [
+                form if self.made_segments or (form and self.profiles.of(language)) else cell
+                for form, cell, language in zip(forms, segments, languages, strict=True)
+            ]
         if self.made_segments and len(segments) > len(skip):
             raise FevetError(f"{self.sheet.where(0)}: no row has a word. Fill in the segments.")
         return segments

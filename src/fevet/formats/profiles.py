@@ -10,6 +10,7 @@ from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.notes import Notes
 from fevet.formats.sheets.files import read_sheet
 from fevet.formats.text import from_text, header_key, tidy
+from fevet.phonology.notation import morphemes
 from fevet.phonology.segmenting import segment
 
 #: The parser recurses. A longer word exceeds the limit on sounds anyway.
@@ -73,18 +74,16 @@ class Profile:
     def segment(self, word: str) -> list[str]:
         tokens: list[str] = []
         for part in _decomposed(word).split():
-            tokens += ["+"] * bool(tokens)
-            for grapheme in self._tree.parse(f"^{part[:_LONGEST]}$", error=str):
+            graphemes = self._tree.parse(f"^{part[:_LONGEST]}$", error=str)
+            tokens.append("+")
+            for grapheme in graphemes[graphemes[0] == "^" : -1 if graphemes[-1] == "$" else None]:
                 tokens += self._sounds.get(grapheme) or self._unlisted(grapheme)
-        while tokens[:1] == ["+"]:
-            del tokens[0]
-        while tokens[-1:] == ["+"]:
-            del tokens[-1]
-        return [unicodedata.normalize("NFC", token) for token in tokens]
+        joined = " + ".join(" ".join(morpheme) for morpheme in morphemes(tokens))
+        return unicodedata.normalize("NFC", joined).split()
 
     def _unlisted(self, letter: str) -> list[str]:
         """What the profile leaves out is read as IPA: hyphens, brackets and stars need no row."""
-        if letter in self._sounds or letter in "^$?":
+        if letter in self._sounds or letter == "?":
             return []
         tokens = segment(f"a{letter}a")
         if tokens in (["a", "a"], ["a", "+", "a"]):

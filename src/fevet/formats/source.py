@@ -71,6 +71,8 @@ class Source(ABC):
     entries: Sequence[Entry] = ()
     other_columns: Sequence[int] = ()
     word_a_row = True
+    #: The column of whole words, if the table has one beside that of segments.
+    form_column: int | None = None
     #: How a program judged the cognates, if one did.
     automatic = ""
     #: The orthography profiles that were applied.

@@ -14,7 +14,7 @@ _MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·•])"
 _PREFIX = "ⁿᵐᵑᶮᶯᶬʰʱ"
 _APOSTROPHES = "'’ʼ"
 _PIECE = regex.compile(
-    rf"h[₁₂₃ₓ](?![₀-₉])|[{TONES}]+|^{_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
+    rf"h[₁₂₃ₓ](?![₀-₉])|[{TONES}]+|^(?![ːˑ:·•]){_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
 )
 _AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
 _BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")

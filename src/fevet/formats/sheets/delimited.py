@@ -45,10 +45,10 @@ def _check_span(cells: Sequence[str], delimiter: str) -> None:
             raise csv.Error("a quote here and one further down enclose whole rows")
 
 
-def delimited(rows: Iterable[Sequence[str]], delimiter: str = "\t") -> bytes:
-    """A UTF-8 file. With tabs it has no quoting unless it needs it, as LingPy reads none."""
+def delimited(rows: Iterable[Sequence[str]], delimiter: str = "\t", quoted: bool = False) -> bytes:
+    """A UTF-8 file. With tabs it has no quoting unless it needs it or is `quoted`."""
     rows = list(rows)
-    if delimiter == "\t" and not any(map(_needs_quotes, rows)):
+    if delimiter == "\t" and not quoted and not any(map(_needs_quotes, rows)):
         return "".join("\t".join(row) + "\n" for row in rows).encode()
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)

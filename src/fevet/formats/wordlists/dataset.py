@@ -26,6 +26,7 @@ class Wordlist(Source):
             reader.stored(),
         )
         self.automatic, self.profiles = reader.automatic, reader.table.profiles.files
+        self.form_column = reader.table.form_column
         read = (reader.id, reader.language, reader.concept, reader.tokens)
         self.other_columns = [i for i in range(len(sheet.header)) if i not in read]
 
