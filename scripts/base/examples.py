@@ -46,7 +46,9 @@ def _task(corpus: Corpus, target: str, hidden: list[str], lots: random.Random) -
 
 
 def _nonsense(witnesses: dict[str, Word], lexicon: Lexicon, lots: random.Random) -> dict[str, Word]:
-    """Random sounds in place of the words, so that the network learns when to claim nothing."""
+    """Random sounds, or unrelated words, so that the network learns when to claim nothing."""
+    if len(witnesses) > 1 and lots.random() < 0.3:
+        return {id_: lots.choice(lexicon.spoken) for id_ in witnesses}
 
     def word() -> Word:
         frequency = lexicon.counts.sum(0)[2:] ** lots.random()
