@@ -45,6 +45,15 @@ class Tree:
             waiting += self.children.get(found[-1], ())
         return [node for node in reversed(found) if is_named(node)]
 
+    @cached_property
+    def named(self) -> list[str]:
+        return self.descendants(ROOT)
+
+    def nearest_descendants(self, ancestor: str) -> list[str]:
+        """The named nodes with no other name between them and the ancestor."""
+        below = self.descendants(ancestor)
+        return [n for n in below if next(filter(is_named, self.lineage(n)[1:])) == ancestor]
+
     def branches(self, ancestor: str) -> dict[str, str]:
         """For each descendant, the child of the ancestor that it is or descends from."""
         return {

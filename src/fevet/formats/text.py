@@ -47,6 +47,15 @@ def open_text(content: bytes, path: Path, declared: str | None = None) -> io.Tex
     return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
 
 
+def read_text(path: Path) -> str:
+    """A small file that is no table."""
+    content = read_bytes(path)
+    try:
+        return open_text(content, path).read() if content else ""
+    except UnicodeError:
+        raise FevetError(f"{path} is not readable text. Save it again as UTF-8.") from None
+
+
 def tidy(cell: str) -> str:
     """A cell without stray, doubled or no-break spaces."""
     return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").replace("\x1a", "").split())

@@ -8,6 +8,7 @@ import re
 import shutil
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from fevet.formats.cldf.new_rows import BIBTEX, SOURCE, check_language_id, requi
 from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables, ids
 from fevet.formats.cldf.rows import Changes, changes, missing_columns, provenance
 from fevet.formats.cldf.tables import RawTable
+from fevet.formats.cldf.trees import own_tree
 from fevet.formats.loans import ABOUT_LOANS
 from fevet.formats.notes import Notes
 from fevet.formats.sheets.sheet import Row
@@ -77,7 +79,7 @@ class CldfWordlist(Source):
         self._metadata_path = path.with_name("Wordlist-metadata.json") if bare else path
         self._metadata = _implied_metadata(path) if bare else load_json(path)
         self.path = path if bare else path.parent
-        dataset = open_dataset(self._metadata, self._metadata_path)
+        self._described = dataset = open_dataset(self._metadata, self._metadata_path)
         self.notes = Notes()
         forms, *others = (RawTable.read(dataset, name, self.notes) for name in COMPONENTS)
         if forms is None:
@@ -91,6 +93,19 @@ class CldfWordlist(Source):
         read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
         self.other_columns = [i for i in range(len(forms.header)) if i not in read[:3] + read[5:6]]
         self._note_loan_tables(dataset)
+
+    def newick(self) -> str | None:
+        return own_tree(self._described)
+
+    @cached_property
+    def glottocodes(self) -> dict[str, str]:
+        table = self._reader.tables.languages
+        if table is None:
+            return super().glottocodes
+        codes = (
+            tidy(cell).lower() for cell in table.values(table.find("glottocode", "Glottocode"))
+        )
+        return {id_: code for id_, code in zip(ids(table), codes, strict=True) if code}
 
     def _note_loan_tables(self, dataset: pycldf.Dataset) -> None:
         read = {table.url for table in self._reader.tables if table}

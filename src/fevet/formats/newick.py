@@ -1,0 +1,79 @@
+"""Family trees in Newick or NEXUS, and which language each of their labels means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+
+import newick
+
+from fevet.corpus.sets import Corpus
+from fevet.corpus.tree import ROOT, UNNAMED, Tree
+from fevet.errors import FevetError
+
+_EXAMPLE = "((Maori,Hawaiian)ProtoEastern,Samoan)ProtoNuclear;"
+
+
+def folded(name: str) -> str:
+    """A name without what trees and tables spell differently: case, accents, spaces and dashes."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+class Labels:
+    """A label may be a language's ID, its name or its Glottocode."""
+
+    def __init__(self, corpus: Corpus, glottocodes: Mapping[str, str]) -> None:
+        self._ids = corpus.languages
+        self._meanings: list[dict[str, list[str]]] = []
+        for names in ({id_: id_ for id_ in self._ids}, corpus.language_names, glottocodes):
+            self._meanings.append(defaultdict(list))
+            for id_, name in names.items():
+                self._meanings[-1][folded(name)] += [id_] * (id_ in self._ids)
+
+    def languages(self, label: str) -> list[str]:
+        """Glottolog's labels, `Tongan [tong1325][ton]-l-`, go by their code, or else their name."""
+        if label in self._ids:
+            return [label]
+        keys = [label, *re.findall(r"\[([a-z0-9]{4}\d{4})\]", label), label.partition("[")[0]]
+        found = (own.get(folded(key)) for key in keys if folded(key) for own in self._meanings)
+        return next(filter(None, found), [])
+
+
+def parse(text: str, where: str) -> list[newick.Node]:
+    """The trees in a text. Names may have spaces and apostrophes without being quoted."""
+    try:
+        if text.lstrip().upper().startswith("#NEXUS"):
+            from commonnexus import Nexus
+
+            block = Nexus(text).TREES
+            return [
+                block.translate(tree) if block.TRANSLATE else tree.newick for tree in block.trees
+            ]
+        text = re.sub(r"(?<=\w)'+(?=\w)", "", re.sub(r"(?m)^\s*#.*", "", text))
+        text = re.sub(r"(?<=[\w.-])[^\S\r\n]+(?=[\w-])", "_", text).strip()
+        trees = [tree for tree in newick.loads(text) if tree.descendants]
+    except Exception as error:  # Neither library has an error class, and both recurse.
+        raise FevetError(f"{where} is no Newick tree ({error}). Write it as {_EXAMPLE}") from error
+    if not trees:
+        raise FevetError(f"{where} holds no Newick tree. Write it as {_EXAMPLE}")
+    return trees
+
+
+def to_tree(root: newick.Node, labels: Labels, where: str) -> Tree:
+    """A label that is no language stays as it is. An inner node's number is its support."""
+    parents: dict[str, str] = {}
+    waiting = [(root, ROOT)]
+    while waiting:
+        node, parent = waiting.pop()
+        label = (node.unquoted_name or "").strip()
+        ids = labels.languages(label)
+        if not ids and label and not (node.descendants and re.fullmatch(r"[\d./eE-]+", label)):
+            ids = [re.sub(r"[\s_]+", "_", label.partition("[")[0]).strip("_") or label]
+        if len(ids) > 1 and node.descendants:
+            ids = []  # A Glottocode that several languages share does not say which is the node.
+        for id_ in (id_ for id_ in ids if id_ in parents):
+            raise FevetError(f"{where} has {id_} twice. Give each language one place.")
+        key = ids[0] if len(ids) == 1 else f"{UNNAMED}{len(parents)}"
+        parents |= dict.fromkeys(ids, key) | {key: parent}
+        waiting += [(child, key) for child in reversed(node.descendants)]
+    return Tree(parents)
