@@ -43,6 +43,8 @@ class Prediction:
     warnings: tuple[str, ...] = ()
     #: The word in normalised sounds. Where they are not given, they come from the segments.
     sounds: Word = field(default=(), compare=False)
+    #: The languages whose predicted forms were among the witnesses.
+    rests_on: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sounds", self.sounds or to_word(self.segments))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
+from fevet.formats.marks import method_of
 from fevet.formats.sheets.files import read_sheet
 from fevet.formats.source import format_alternatives, format_probability
 from fevet.formats.text import as_text, from_text, header_key, tidy
@@ -65,7 +66,7 @@ def prediction_table(predictions: Iterable[Prediction], method: str) -> bytes:
                 for options in p.sound_alternatives
             ),
             "; ".join(p.warnings),
-            method,
+            method_of(p, method),
         )
         for p in predictions
     )

@@ -32,6 +32,12 @@ def marked(prediction: Prediction) -> str:
     return f"{starred(prediction)} {IN_VALUE}"
 
 
+def method_of(prediction: Prediction, method: str) -> str:
+    """The run's method, and the other predictions that this one rests on."""
+    lower = " and ".join(prediction.rests_on)
+    return f"{method}, from predicted {lower}" if lower else method
+
+
 def is_marked(cell: str) -> bool:
     return "[" in cell and IN_VALUE in tidy(cell).casefold()
 

@@ -4,6 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +12,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.formats.entries import Entry
-from fevet.formats.marks import ALTERNATIVES, METHOD, PROBABILITY
+from fevet.formats.marks import ALTERNATIVES, METHOD, PROBABILITY, method_of
 from fevet.formats.notes import Notes
 from fevet.formats.sheets.files import check_table_name
 from fevet.formats.sheets.sheet import Sheet
@@ -37,7 +38,7 @@ class Run:
 
     def marks(self, prediction: Prediction) -> dict[str, str]:
         return {
-            METHOD: self.method,
+            METHOD: method_of(prediction, self.method),
             PROBABILITY: format_probability(prediction.probability),
             ALTERNATIVES: format_alternatives(prediction),
         }
@@ -90,6 +91,18 @@ class Source(ABC):
     def belongings(self) -> list[Path]:
         """All files of the dataset, read or not. No output may replace one."""
         return [*self.files, *self.profiles]
+
+    def newick(self) -> str | None:
+        """The family tree that comes with the dataset."""
+        return None
+
+    @cached_property
+    def glottocodes(self) -> dict[str, str]:
+        """By language, from a column beside the words."""
+        column = self.sheet.column("Glottocode", "Glottolog")
+        codes = [tidy(cell).lower() for cell in self.sheet.values(column)]
+        found = {e.language: codes[e.row] for e in self.entries if codes[e.row]}
+        return found if self.word_a_row else {}
 
     def remember(self, since: int) -> None:
         """Note the state of the files, whose reading began at `time.time_ns()` `since`."""
