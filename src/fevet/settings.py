@@ -23,6 +23,13 @@ class Start(Enum):
     SCRATCH = "none"
 
 
+class TreeFrom(Enum):
+    """Where the tree comes from, if not from a file of the user's."""
+
+    DATASET = None
+    NOWHERE = "none"
+
+
 class Imputation(Flag):
     """When missing reflexes are predicted before an ancestor is reconstructed."""
 
@@ -48,6 +55,21 @@ class Question:
     dataset: str | None = None
     #: Whether a word may have sounds that the data lacks.
     novel_sounds: bool = False
+    tree: Path | TreeFrom = TreeFrom.DATASET
+    #: A clone of Glottolog, to place languages by their Glottocodes.
+    glottolog: Path | None = None
+    descendants: tuple[str, ...] = ()
+    #: Whether the targets are the named nodes of the tree.
+    all_ancestors: bool = False
+
+    @property
+    def names_a_tree(self) -> bool:
+        return bool(isinstance(self.tree, Path) or self.glottolog or self.descendants)
+
+    @property
+    def ancestors(self) -> tuple[str, ...]:
+        """The languages to reconstruct, which need not have any form."""
+        return self.targets if self.all_ancestors else (self.ancestor,) if self.ancestor else ()
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -100,6 +122,10 @@ def _base(name: str, value: object) -> Path | Start:
     return Start.SCRATCH if str(value) == Start.SCRATCH.value else as_path(name, value)
 
 
+def _tree(name: str, value: object) -> Path | TreeFrom:
+    return TreeFrom.NOWHERE if str(value) == TreeFrom.NOWHERE.value else as_path(name, value)
+
+
 def _imputation(name: str, value: object) -> Imputation:
     require_choice("imputation", str(value), tuple(IMPUTATIONS))
     return IMPUTATIONS[str(value)]
@@ -115,6 +141,10 @@ KEYWORDS = {
     "ancestor": as_name,
     "dataset": as_name,
     "novel_sounds": as_flag,
+    "tree": _tree,
+    "glottolog": as_path,
+    "descendants": as_names,
+    "all_ancestors": as_flag,
     "preset": as_name,
     "seed": as_whole_number,
     "base": _base,

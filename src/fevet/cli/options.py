@@ -126,6 +126,18 @@ def add_languages(parser: Parser) -> None:
     )
 
 
+def add_clts(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--clts",
+        metavar="PATH",
+        dest="clts_folder",
+        type=Path,
+        help="take features from this CLTS clone, or with '-' from the built-in table "
+        "(default: the clone in cldfbench's catalog configuration, if there is one)",
+    )
+    parser.add_argument("--clts-version", metavar="TAG", help="check this version of CLTS out")
+
+
 def add_settings(parser: Parser) -> None:
     group = parser.add_argument_group("model")
     group.add_argument(
@@ -155,15 +167,7 @@ def add_settings(parser: Parser) -> None:
         help="one seed, one result (default: 0)",
     )
     group.add_argument("--device", default="auto", help="auto, cpu, cuda, cuda:N or mps")
-    group.add_argument(
-        "--clts",
-        metavar="PATH",
-        dest="clts_folder",
-        type=Path,
-        help="take features from this CLTS clone, or with '-' from the built-in table "
-        "(default: the clone in cldfbench's catalog configuration, if there is one)",
-    )
-    group.add_argument("--clts-version", metavar="TAG", help="check this version of CLTS out")
+    add_clts(group)
     group.add_argument(
         "--compile",
         action="store_true",
@@ -190,7 +194,7 @@ def add_settings(parser: Parser) -> None:
 
 
 def _named(args: Arguments) -> dict[str, Any]:
-    renamed = {"targets": "target", "clts": "clts_folder"}
+    renamed = {"targets": "target", "clts": "clts_folder", "glottolog": "glottolog_folder"}
     return {name: getattr(args, renamed.get(name, name), None) for name in KEYWORDS}
 
 

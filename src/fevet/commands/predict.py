@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fevet.cli import options as cli
 from fevet.cli.reading import add_reading
+from fevet.cli.trees import add_tree
 from fevet.errors import FevetError
 from fevet.settings import GAPS
 
@@ -58,6 +59,7 @@ def register(parser: cli.Parser) -> None:
     cli.add_report(parser)
     cli.add_force(parser)
     cli.add_format(parser)
+    add_tree(parser, all_ancestors=True)
     cli.add_settings(parser)
     add_reading(parser)
 

@@ -23,21 +23,22 @@ def fit(
     """Train a model. The question's languages must be IDs."""
     known = {id_ for corpus in corpora for id_ in corpus.attested}
     for target in question.targets:
-        if target not in known and target != question.ancestor:
+        if target not in known and target not in question.ancestors:
             raise FevetError(
                 f"{target} has no word in a cognate set with another language, so there is nothing "
                 "to learn from. Judge some of its words, or, if it is the ancestor, use --ancestor."
             )
-    ancestor = question.ancestor
-    if ancestor and ancestor not in known:
-        log.warning(
-            "%s has no forms to learn from, so its reconstruction is unsupervised: a "
-            "guess from the daughters and from other families' ancestors.",
-            ancestor,
-        )
-    with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
-    ancestors = {(corpus.name, ancestor) for corpus in with_ancestor if ancestor}
-    recipe = training.recipe(for_ancestor=bool(ancestor))
+    ancestors: set[tuple[str, str]] = set()
+    for ancestor in question.ancestors:
+        if ancestor not in known:
+            log.warning(
+                "%s has no forms to learn from, so its reconstruction is unsupervised: a "
+                "guess from the daughters and from other families' ancestors.",
+                ancestor,
+            )
+        with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
+        ancestors |= {(corpus.name, ancestor) for corpus in with_ancestor}
+    recipe = training.recipe(for_ancestor=bool(ancestors))
     if not recipe.members:
         return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.model.imputation import fit_with_imputation

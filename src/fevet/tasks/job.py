@@ -16,7 +16,10 @@ from fevet.model.trained import Model
 from fevet.model.training import learn
 from fevet.phonology.features import Sounds
 from fevet.settings import Settings
+from fevet.tasks.ancestors import bottom_up
 from fevet.tasks.checks import report_symbols, require_cognates, resolved
+from fevet.tasks.subgroups import Subgroups
+from fevet.tasks.trees import family_tree
 
 log = logging.getLogger("fevet")
 #: A run that predicts more words than this says so before it starts.
@@ -51,13 +54,25 @@ class Job:
         else:
             require_cognates(source)
             self.question = resolved(asked, [self.corpus])
+        self._place_languages()
         known = self.applied.languages if model else self.corpus.attested
         self.known = [id_ for id_ in self.corpus.languages if id_ in known]
         self.ancestors = set(self.applied.ancestors if model else ())
-        self.ancestors |= {self.question.ancestor} if self.question.ancestor else set()
+        self.ancestors |= set(self.question.ancestors)
         for language in set(self.question.wanted) - set(self.corpus.languages):
             source.check_new_language(language)
         report_symbols(self.corpus, Sounds(self.runtime.clts))
+
+    def _place_languages(self) -> None:
+        """Give the corpus its tree, and the question the tree's nodes if it asks for them."""
+        asked = self.question
+        if asked.all_ancestors and asked.targets:
+            raise FevetError("--all-ancestors takes its targets from the tree. Leave out --target.")
+        if tree := family_tree(self.source, asked):
+            self.corpus = replace(self.corpus, tree=tree)
+        self.subgroups = Subgroups(self.corpus, asked)
+        if asked.all_ancestors:
+            self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
 
     def _warn_of_ignored(self, model: Model) -> None:
         ignored = self.training.given - ({"preset"} if self.question.novel_sounds else set())
@@ -126,7 +141,8 @@ class Job:
             asked = {query.language for query in queries}
             rest = [id_ for id_ in targets if id_ not in asked]
             found = map(seen, find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses))
-            queries += [q for q in found if not hidden or len(q.witnesses) >= min_witnesses]
+            enough = [q for q in found if not hidden or len(q.witnesses) >= min_witnesses]
+            queries = self.subgroups.within_reach(queries + enough, self.ancestors)
         if empty := [query.cognates.id for query in queries if not query.witnesses]:
             log.warning("Nothing is predicted in sets without a witness: %s.", listing(empty))
         if len(queries) > MANY:
@@ -148,7 +164,11 @@ class Job:
             return []
         if self.model is None:
             self.fit()
-        predictions = [p for p in self.applied.predict(queries) if p.probability >= min_probability]
+        if self.question.all_ancestors and self.corpus.tree:
+            made = bottom_up(self.applied, self.corpus.tree, queries, min_probability)
+        else:
+            made = self.applied.predict(queries)
+        predictions = [p for p in made if p.probability >= min_probability]
         if len(predictions) < len(queries):
             log.info(
                 "Left out %d predictions whose probability is below %g.",

@@ -71,7 +71,11 @@ def suggestions(job: Job, count: int, min_witnesses: int) -> list[Suggestion]:
     if not ancestor or count < 1:
         raise FevetError("Give --suggest a number above 0, and name the language with --ancestor.")
     gaps = find_gaps(corpus, [ancestor], [ancestor], min_witnesses=min_witnesses)
-    chosen = most_instructive(corpus, ancestor, [query.cognates for query in gaps], count)
+    gaps = job.subgroups.within_reach(gaps, [ancestor])
+    open_ = {query.cognates.key for query in gaps}
+    if daughters := job.subgroups.daughters(ancestor):  # Only their sounds descend from it.
+        corpus = corpus.without(set(corpus.languages) - {ancestor, *daughters})
+    chosen = most_instructive(corpus, ancestor, [s for s in corpus.sets if s.key in open_], count)
     return [
         Suggestion(s.id, corpus.gloss(s.concept), len(s.witnesses), tuple(new)) for s, new in chosen
     ]

@@ -1,0 +1,43 @@
+"""Reconstructing a whole tree from the bottom up."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Form, Query
+from fevet.corpus.tree import Tree
+from fevet.model.applied import AppliedModel
+
+log = logging.getLogger("fevet")
+
+
+def bottom_up(
+    model: AppliedModel, tree: Tree, queries: Sequence[Query], min_probability: float
+) -> list[Prediction]:
+    """A prediction for each query. The forms predicted for a node's nearest descendants join its
+    witnesses, unless they are too improbable to be kept, and it says that it rests on them."""
+    waiting = defaultdict(list)
+    for query in queries:
+        waiting[query.language].append(query)
+    made: dict[tuple[str, str], Prediction] = {}
+    for node in sorted(waiting, key=lambda node: -len(tree.lineage(node))):
+        below = [id_ for id_ in tree.nearest_descendants(node) if id_ in waiting]
+        helped, lower = [], []
+        for query in waiting[node]:
+            own = (made.get((id_, query.cognates.key)) for id_ in below)
+            lower.append([p for p in own if p and p.probability >= min_probability])
+            forms = (Form("", p.language, p.sounds, p.concept) for p in lower[-1])
+            helped.append(
+                Query(replace(query.cognates, forms=(*query.cognates.forms, *forms)), node)
+            )
+        for query, used, found in zip(waiting[node], lower, model.predict(helped), strict=True):
+            rests_on = tuple(prediction.language for prediction in used)
+            doubts = (f"rests on the predicted form of {', '.join(rests_on)}",) * bool(used)
+            made[node, query.cognates.key] = replace(
+                found, query=query, rests_on=rests_on, warnings=(*doubts, *found.warnings)
+            )
+    resting = sum(bool(p.rests_on) for p in made.values() if p.probability >= min_probability)
+    log.info("%d predictions rest on the predicted form of a lower node, and say so.", resting)
+    return [made[query.language, query.cognates.key] for query in queries]
