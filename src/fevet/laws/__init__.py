@@ -1,0 +1,1 @@
+"""Sound laws: their notation, their discovery, and what they explain."""

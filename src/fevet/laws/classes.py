@@ -1,0 +1,189 @@
+"""Natural classes under the names that handbooks give them, such as "voiceless stops"."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from itertools import combinations
+
+from fevet.corpus.sets import Word
+from fevet.phonology.features import FEATURES, Sounds, distances
+
+#: The edge of a word, among the sounds that a condition accepts.
+EDGE = ""
+#: The features that a sound has, and its kind: "C", "V" or "T" (a tone).
+Traits = frozenset[str]
+Test = Callable[[Traits], bool]
+
+
+def _test(wanted: str, unwanted: str = "") -> Test:
+    has, lacks = set(wanted.split()), set(unwanted.split())
+    return lambda traits: has <= traits and not lacks & traits
+
+
+def _either(*tests: Test) -> Test:
+    return lambda traits: any(test(traits) for test in tests)
+
+
+NOUNS: dict[str, Test] = {
+    "vowels": _test("V"),
+    "consonants": _test("C"),
+    "tones": _test("T"),
+    "stops": _test("C known", "son cont delrel laryngeal"),
+    "affricates": _test("C delrel", "son"),
+    "fricatives": _test("C cont", "son laryngeal"),
+    "nasals": _test("C son nas"),
+    "liquids": _test("C son cor", "nas glide"),
+    "glides": _test("C glide"),
+    "obstruents": _test("C known", "son"),
+    "sonorants": _test("C son"),
+    "sibilants": _test("C strid cor"),
+    "labials": _either(_test("C lab"), _test("C glide round")),
+    "coronals": _test("C cor", "glide"),
+    "dentals": _test("C cor ant"),
+    "palatals": _test("C cor distr", "ant"),
+    "velars": _test("C dorsal", "cor glide lo"),
+    "uvulars": _test("C dorsal lo"),
+    "glottals": _test("C laryngeal"),
+    "diphthongs": _test("V gliding"),
+}
+ADJECTIVES: dict[str, Test] = {
+    "voiced": _test("C voi"),
+    "voiceless": _test("C known", "voi"),
+    "aspirated": _test("C sg"),
+    "unaspirated": _test("C known", "sg"),
+    "glottalised": _test("cg", "laryngeal"),
+    "labialised": _test("C round", "glide"),
+    "prenasalised": _test("C nas", "son"),
+    "long": _test("long"),
+    "short": _test("known", "long gliding T"),
+    "high": _test("V hi"),
+    "mid": _test("V known", "hi lo"),
+    "low": _test("V lo"),
+    "non-high": _test("V known", "hi"),
+    "non-low": _test("V known", "lo"),
+    "front": _test("V front", "lo"),
+    "back": _test("V back"),
+    "non-front": _either(_test("V known", "front"), _test("V lo")),
+    "rounded": _test("V round"),
+    "unrounded": _test("V known", "round"),
+    "tense": _test("V tense"),
+    "lax": _test("V known", "tense"),
+    "nasalised": _test("V nas"),
+    "oral": _test("V known", "nas"),
+}
+SHORT = {"V": "vowels", "C": "consonants", "T": "tones"}
+_TESTS = NOUNS | ADJECTIVES
+_GLIDING = {"backshift", "frontshift", "opening", "closing", "centering"}
+#: Two changes are alike if they switch the same of these, at whatever place of articulation.
+_MANNER = {"V", "C", "son", "cont", "delrel", "nas", "voi", "sg", "cg", "long", "round", "gliding"}
+_QUALITY = {"hi", "lo", "front", "back", "tense"}
+_CONSONANT_ORDER = [
+    ["stops", "affricates", "fricatives", "glottals", "nasals", "liquids", "glides"],
+    ["voiceless"],
+    ["labials", "dentals", "coronals", "velars"],
+]
+_VOWEL_ORDER = [["short", "long"], ["front", "low", "unrounded"], ["high", "mid"]]
+
+
+def class_words(name: str) -> list[str] | None:
+    """The adjectives and nouns of a class's name. None if it is no such name."""
+    words = SHORT.get(name, name).casefold().replace("ized", "ised").split()
+    nasal = "nasalised" if words[-1:] in (["vowel"], ["vowels"]) else "nasals"
+    words = [{"nasal": nasal, "geminate": "long", "geminates": "long"}.get(w, w) for w in words]
+    found = [word if word in _TESTS else f"{word}s" for word in words]
+    return found if found and all(word in _TESTS for word in found) else None
+
+
+class Inventory:
+    """The sounds of one language, and the classes that they form."""
+
+    def __init__(self, words: Iterable[Word], features: Sounds) -> None:
+        self.sounds = tuple(sorted({sound for word in words for sound in word}))
+        self._features = features
+        self._traits: dict[str, Traits] = {}
+        self.vowels, self.consonants, self.tones = map(self.members, "VCT")
+
+    def traits(self, sound: str) -> Traits:
+        if sound not in self._traits:
+            vector = dict(zip(FEATURES, self._features[sound], strict=True))
+            has = {name for name, value in vector.items() if value == 1}
+            tone = vector["hitone"] or sound.isdigit()
+            has |= {"T" if tone else "V" if "syl" in has or sound == "V" else "C"}
+            has |= {"known"} if any(vector.values()) else set()
+            has |= {"gliding"} if has & _GLIDING else set()
+            has |= {"glide"} if {"C", "son"} <= has and not has & {"cons", "ant"} else set()
+            self._traits[sound] = frozenset(has)
+        return self._traits[sound]
+
+    def kind(self, sound: str) -> str:
+        """One of "C", "V" and "T"."""
+        return next(kind for kind in SHORT if kind in self.traits(sound))
+
+    def rank(self, sound: str) -> tuple[object, ...]:
+        """Its place in a handbook's table: by manner and place, then the vowels, then the tones."""
+        traits = self.traits(sound)
+        order = _VOWEL_ORDER if "V" in traits else _CONSONANT_ORDER
+        rows = [next((i for i, w in enumerate(r) if _TESTS[w](traits)), len(r)) for r in order]
+        return (
+            "CVT".index(self.kind(sound)),
+            *rows,
+            "V" in traits and "tense" not in traits,
+            sound,
+        )
+
+    def ordered(self, sounds: Iterable[str]) -> list[str]:
+        return sorted(sounds, key=self.rank)
+
+    def remoteness(self, source: Word, outcome: Word) -> float:
+        """How much a change alters: 0 if nothing."""
+        if len(source) != 1 or len(outcome) != 1:
+            return 0 if source == outcome else 100
+        return (source != outcome) + len(self.traits(source[0]) ^ self.traits(outcome[0]))
+
+    def belongs(self, sound: str, name: str) -> bool:
+        return all(_TESTS[word](self.traits(sound)) for word in class_words(name) or ())
+
+    def members(self, name: str) -> frozenset[str]:
+        if not (tests := [_TESTS[word] for word in class_words(name) or ()]):
+            return frozenset()
+        return frozenset(s for s in self.sounds if all(test(self.traits(s)) for test in tests))
+
+    @cached_property
+    def classes(self) -> dict[str, frozenset[str]]:
+        """Every class of two or more sounds, under its simplest name, the simplest first."""
+        simple = {word: self.members(word) for word in _TESTS}
+        names = {members: short for short in SHORT if len(members := self.members(short))}
+        for count in range(3):
+            for adjectives in combinations(ADJECTIVES, count):
+                for noun in NOUNS if count < 2 else ("vowels", "stops"):
+                    members = simple[noun].intersection(*(simple[word] for word in adjectives))
+                    if len(members) > 1:
+                        ordered = sorted(adjectives, key=lambda word: word not in ("long", "short"))
+                        names.setdefault(members, " ".join([*ordered, noun]))
+        return {name: members for members, name in names.items()}
+
+    def shift(self, source: Word, outcome: Word) -> tuple[str, ...] | None:
+        """The features that a change of one sound switches, if it switches any."""
+        if len(source) != 1 or len(outcome) != 1:
+            return None
+        before, after = self.traits(source[0]), self.traits(outcome[0])
+        if "T" in before or "known" not in before & after:
+            return None
+        switched = (before ^ after) & (_MANNER | _QUALITY if "V" in before else _MANNER)
+        if "long" in switched and switched <= {"long", "tense"}:
+            switched = frozenset({"long"})
+        signs = sorted(("+" if name in after else "-") + name for name in switched)
+        return (self.kind(source[0]), *signs) if signs else None
+
+    def nearest(self, sound: str, name: str, among: Collection[str]) -> str | None:
+        """What a sound becomes by joining a class: the one member that is most like it."""
+        if self.belongs(sound, name):
+            return sound
+        members = sorted(other for other in among if self.belongs(other, name))
+        apart = distances(self._features.matrix([sound]), self._features.matrix(members))[0]
+        place = {"lab", "cor", "dorsal", "V"}
+        close = [
+            other
+            for other, distance in zip(members, apart, strict=True)
+            if distance == apart.min() and not (self.traits(other) ^ self.traits(sound)) & place
+        ]
+        return close[0] if len(close) == 1 else None

@@ -1,0 +1,70 @@
+"""Two sounds that become one: *k t > tʃ rather than a loss and a change."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from fevet.corpus.sets import Word
+from fevet.laws.applying import Step, Text, spelled_out
+from fevet.laws.classes import Inventory
+from fevet.laws.reflexes import Pair, found
+from fevet.laws.rules import Context, Rule
+
+
+def coalesce(cluster: Word, outcome: Word, inventory: Inventory) -> bool:
+    """Whether two sounds can be said to have become one: *k t > tʃ, *a i > e, *a n > ã."""
+    kinds = "".join(map(inventory.kind, cluster))
+    if len(outcome) != 1 or outcome[0] in cluster:
+        return False
+    second, result = inventory.traits(cluster[1]), inventory.traits(outcome[0])
+    if kinds == "VC":
+        return "V" in result and ("glide" in second or "nas" in second & result)
+    return kinds in ("CC", "VV")
+
+
+def fused(
+    rules: Sequence[Rule], pairs: Sequence[Pair], text: Text, inventory: Inventory
+) -> list[Rule]:
+    """Where a sound changes beside one that is lost, one rule says both, if it gives the same."""
+    before = text.derive(rules)
+    front: list[Rule] = []
+    for (number, cluster), count in _candidates(rules, text, before, inventory).most_common():
+        source = rules[number].changes[0][0]
+        earlier = [rule for rule in rules[:number] if rule.changes[0][0] == source]
+        trial = list(dict.fromkeys([*front, *earlier, cluster]))
+        words = sorted({w for w, _ in text.matches(cluster.changes[0][0], cluster.context)})
+        after = Text([text.words[w] for w in words], inventory).derive([*trial, *rules])
+        altered = sum(
+            spelled_out(a) != spelled_out(before[w]) for a, w in zip(after, words, strict=True)
+        )
+        if count > 1 and 8 * altered < count:
+            front = trial
+    rules = list(dict.fromkeys([*front, *rules]))
+    uses: Counter[tuple[int | None, bool]] = Counter(
+        (step.rule, found(pair.reflex, step) == step.outcome)
+        for pair, steps in zip(pairs, text.derive(rules), strict=True)
+        for step in steps
+    )
+    return [
+        rule
+        for i, rule in enumerate(rules)
+        if uses[i, True] > (max(1, uses[i, False]) if rule.context else 0)
+    ]
+
+
+def _candidates(
+    rules: Sequence[Rule], text: Text, derived: Sequence[Sequence[Step]], inventory: Inventory
+) -> Counter[tuple[int, Rule]]:
+    """Rules for clusters, each with the number of the rule whose condition is the lost sound."""
+    candidates: Counter[tuple[int, Rule]] = Counter()
+    for word, steps in zip(text.words, derived, strict=True):
+        for first, second in pairwise(steps):
+            cluster, kept = word[first.start : second.end], first if first.outcome else second
+            if len(cluster) != 2 or (first.outcome and second.outcome) or kept.rule is None:
+                continue
+            left, right = rules[kept.rule].context.left, rules[kept.rule].context.right
+            beside = right[:1] if kept is first else left[-1:]
+            if beside and not beside[0].repeated and coalesce(cluster, kept.outcome, inventory):
+                context = Context(left, right[1:]) if kept is first else Context(left[:-1], right)
+                candidates[kept.rule, Rule(((cluster, kept.outcome),), context)] += 1
+    return candidates

@@ -1,0 +1,191 @@
+"""The conditions that the search may state, and what each costs in bits."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
+from math import log2
+
+import numpy as np
+
+from fevet.corpus.sets import Word
+from fevet.laws.classes import EDGE, SHORT, Inventory
+from fevet.laws.rules import (
+    ANY,
+    CONSONANTS,
+    STRETCH,
+    SYLLABLE,
+    Context,
+    Place,
+    class_place,
+    either,
+    sound_place,
+    special,
+)
+
+
+class Slot(IntEnum):
+    """Where a condition looks, from the sound that changes."""
+
+    BEFORE = 0
+    SECOND_BEFORE = 1
+    VOWEL_BEFORE = 2
+    ONSET = 3
+    AFTER = 4
+    SECOND_AFTER = 5
+    VOWEL_AFTER = 6
+    SECOND_VOWEL_AFTER = 7
+    TONE = 8
+
+
+#: For each slot that is looked at, the numbers of the terms of which one must stand there.
+Condition = frozenset[tuple[Slot, frozenset[int]]]
+ALWAYS: Condition = frozenset()
+_SLOT_BITS = np.array([2, 3.5, 3.5, 2.5, 2, 3.5, 3.5, 3.5, 2.5])
+#: For one more alternative in a slot, and for looking past a sound of which nothing is said.
+_OR_BITS, _BLIND_BITS = 1.5, 5
+_NEARER = {Slot.SECOND_BEFORE: Slot.BEFORE, Slot.SECOND_AFTER: Slot.AFTER}
+_LEFT, _RIGHT = {slot for slot in Slot if slot < Slot.AFTER}, {s for s in Slot if s >= Slot.AFTER}
+#: The slots of one side that can be written together.
+_TOGETHER = [
+    {Slot.BEFORE, Slot.SECOND_BEFORE},
+    {Slot.BEFORE, Slot.ONSET},
+    {Slot.VOWEL_BEFORE, Slot.ONSET},
+    {Slot.AFTER, Slot.SECOND_AFTER},
+    {Slot.AFTER, Slot.TONE},
+    {Slot.SECOND_VOWEL_AFTER, Slot.VOWEL_AFTER},
+]
+#: The values of a slot that lies beyond the word, and at its edge. Sounds follow.
+_NONE, _EDGE = 0, 1
+#: Classes that condition changes all over the world.
+_COMMON = {"front vowels", "rounded vowels", "high vowels", "nasals", "voiced consonants"}
+
+
+class Terms:
+    """The edge, the sounds and the classes of an ancestor: all that can fill a slot."""
+
+    def __init__(self, inventory: Inventory, words: Sequence[Word]) -> None:
+        self.inventory = inventory
+        sounds, classes = inventory.sounds, inventory.classes
+        self._number = {EDGE: _EDGE} | {sound: i + 2 for i, sound in enumerate(sounds)}
+        self._places = [
+            special("#", inventory),
+            *(class_place(name, members) for name, members in classes.items()),
+            *map(sound_place, inventory.ordered(sounds)),
+        ]
+        self._classes = range(1, len(classes) + 1)
+        #: [terms, values]
+        self.matrix = np.zeros((len(self._places), len(sounds) + 2), dtype=np.float32)
+        for row, place in zip(self.matrix, self._places, strict=True):
+            row[[self._number[sound] for sound in place.members]] = 1
+        kinds = Counter(map(inventory.kind, sounds))
+        singles = [1.5 + log2(kinds[inventory.kind(s)]) for s in inventory.ordered(sounds)]
+        self.bits = np.array([2, *map(self._class_bits, classes), *singles])
+        self.bits += self.matrix.mean(1) / 10  # Of two that fit alike, the narrower is safer.
+        self.cost, self.accepted = cache(self._cost), cache(self._accepted)
+        self.surroundings = cache(self._surroundings)
+        polysyllabic = any(inventory.tones.intersection(word[:-1]) for word in words)
+        self._syllable = SYLLABLE if polysyllabic else "#"
+
+    @staticmethod
+    def _class_bits(name: str) -> float:
+        if name in SHORT or name in _COMMON:
+            return 2 if name in SHORT else 4.5
+        # A language has far fewer classes of vowels than of consonants.
+        return (6.5, 9, 13)[name.count(" ")] - 3 * name.endswith(" vowels")
+
+    def _cost(self, condition: Condition) -> float:
+        filled = sum(self.bits[term] + _OR_BITS for _, terms in condition for term in terms)
+        return float(filled + self._frame({slot for slot, _ in condition}))
+
+    @staticmethod
+    def _frame(slots: set[Slot]) -> float:
+        blind = sum(far in slots and near not in slots for far, near in _NEARER.items())
+        return sum(_SLOT_BITS[slot] - _OR_BITS for slot in slots) + _BLIND_BITS * blind
+
+    def prices(self, condition: Condition, slots: list[Slot]) -> np.ndarray:
+        """The cost of the condition with one term more: [slots, terms]."""
+        used = {slot for slot, _ in condition}
+        frames = np.array([self._frame(used | {slot}) for slot in slots]) - self._frame(used)
+        prices = self.cost(condition) + frames[:, None] + self.bits + _OR_BITS
+        prices[np.equal(slots, Slot.SECOND_VOWEL_AFTER), 1:] = np.inf  # It only counts syllables.
+        return prices
+
+    def neighbours(self, condition: Condition) -> Iterator[Condition]:
+        """The condition with a part less, or with a word on a sound that it looks past."""
+        used = dict(condition)
+        for slot in sorted(used):
+            rest = condition - {(slot, used[slot])}
+            if rest:
+                yield rest
+            for term in sorted(used[slot]) if len(used[slot]) > 1 else ():
+                yield rest | {(slot, used[slot] - {term})}
+            if slot in _NEARER and _NEARER[slot] not in used:
+                for term in self._classes[:2]:
+                    yield condition | {(_NEARER[slot], frozenset({term}))}
+
+    def _accepted(self, terms: frozenset[int]) -> np.ndarray:
+        """Whether each value is one of the terms."""
+        return self.matrix[list(terms)].max(0) > 0
+
+    @staticmethod
+    def open_slots(condition: Condition) -> list[Slot]:
+        """The slots that could be added to a condition, or that it has."""
+        used = {slot for slot, _ in condition}
+        return [
+            slot
+            for side in (_LEFT, _RIGHT)
+            for slot in sorted(side)
+            if any(used & side | {slot} <= together for together in _TOGETHER)
+        ]
+
+    def _surroundings(self, word: Word, start: int, end: int, tonal: bool) -> list[int]:
+        """The value of each slot around `word[start:end]`. `tonal` is for a tone's own change."""
+        tones, vowels = self.inventory.tones, self.inventory.vowels
+        before: list[str | None] = [s for s in word[:start][::-1] if s not in tones]
+        after: list[str | None] = [s for s in word[end:] if s not in tones]
+        earlier, later = ([*filter(vowels.__contains__, x), EDGE, None] for x in (before, after))
+        if start == end and after and word[end] in tones:
+            after = [word[end], None]
+        before, after = [*before, EDGE, None], [*after, EDGE, None]
+        onset = max((i + 1 for i in range(start) if word[i] in tones), default=0)
+        tone = next((sound for sound in word[end:] if sound in tones), None)
+        values = (
+            *before[:2],
+            earlier[0],
+            word[onset] if tonal and onset < start else None,
+            *after[:2],
+            *later[:2],
+            None if start < end and word[start] in tones else tone,
+        )
+        return [_NONE if value is None else self._number[value] for value in values]
+
+    def context(self, condition: Condition) -> Context:
+        """The condition in the notation of rules."""
+        at = {slot: self._place(terms) for slot, terms in condition}
+        any_, skip, stretch, start = (
+            special(sign, self.inventory) for sign in (ANY, CONSONANTS, STRETCH, self._syllable)
+        )
+        vowel = Place(("V",), self.inventory.vowels)
+        left: list[Place] = [start, at[Slot.ONSET], stretch] if Slot.ONSET in at else []
+        right: list[Place] = [at[Slot.AFTER]] if Slot.AFTER in at else []
+        if Slot.VOWEL_BEFORE in at:
+            left += [at[Slot.VOWEL_BEFORE], skip]
+        if Slot.SECOND_BEFORE in at:
+            left += [at[Slot.SECOND_BEFORE], at.get(Slot.BEFORE, any_)]
+        elif Slot.BEFORE in at:
+            left += [at[Slot.BEFORE]]
+        if Slot.SECOND_AFTER in at:
+            right = [at.get(Slot.AFTER, any_), at[Slot.SECOND_AFTER]]
+        if Slot.SECOND_VOWEL_AFTER in at:
+            right += [skip, at.get(Slot.VOWEL_AFTER, vowel), skip, at[Slot.SECOND_VOWEL_AFTER]]
+        elif Slot.VOWEL_AFTER in at:
+            right += [skip, at[Slot.VOWEL_AFTER]]
+        if Slot.TONE in at:
+            final = Slot.AFTER in at and EDGE in at[Slot.AFTER].members
+            right = [at[Slot.TONE], *right] if final else [*right, stretch, at[Slot.TONE]]
+        return Context(tuple(left), tuple(right))
+
+    def _place(self, terms: frozenset[int]) -> Place:
+        """The edge comes last."""
+        return either([self._places[t] for t in sorted(terms, key=lambda t: (t == 0, t))])

@@ -1,0 +1,129 @@
+"""What a daughter's laws explain: their cases and exceptions, derivations, mergers and splits."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from fevet.corpus.sets import CognateSet, Word
+from fevet.laws.applying import Step, spelled_out
+from fevet.laws.reflexes import Reflex, found
+from fevet.laws.rules import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """A word of the ancestor, run down to a daughter by the laws alone."""
+
+    cognates: CognateSet = field(repr=False)
+    language: str
+    #: The ancestor's word.
+    source: Word
+    steps: Sequence[Step] = field(repr=False)
+    #: The daughter's word, aligned. None if it has none.
+    reflex: Reflex | None = field(repr=False)
+
+    @property
+    def cognateset_id(self) -> str:
+        return self.cognates.id
+
+    @cached_property
+    def expected(self) -> Word:
+        return spelled_out(self.steps)
+
+    @cached_property
+    def attested(self) -> Word | None:
+        return None if self.reflex is None else sum(self.reflex, ())
+
+    @property
+    def regular(self) -> bool:
+        return self.expected == self.attested
+
+    def supported(self) -> set[int]:
+        """The places in the ancestor's word of which the daughter has the regular reflex."""
+        return {
+            place
+            for step in self.steps
+            if self.reflex and step.outcome and found(self.reflex, step) == step.outcome
+            for place in range(step.start, step.end)
+        }
+
+
+class Case(NamedTuple):
+    """A place in an attested word at which a law applies."""
+
+    derivation: Derivation
+    step: Step
+
+    @property
+    def source(self) -> Word:
+        return self.derivation.source[self.step.start : self.step.end]
+
+    @property
+    def found(self) -> Word:
+        """What the daughter has there."""
+        return found(self.derivation.reflex or (), self.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    language: str
+    rule: Rule
+    #: The cases in which it holds, the clearest first, and those in which it does not.
+    examples: Sequence[Case] = field(repr=False)
+    exceptions: Sequence[Case] = field(repr=False)
+    #: The exceptions that would be regular without it.
+    broken: Sequence[Case] = field(default=(), repr=False)
+
+    @property
+    def idle(self) -> bool:
+        """Whether it only says that a sound stays where no law takes it."""
+        return self.rule.changes_nothing and not self.rule.context and not self.rule.line
+
+    @property
+    def count(self) -> int:
+        return len(self.examples)
+
+    @property
+    def total(self) -> int:
+        return len(self.examples) + len(self.exceptions)
+
+
+class Merger(NamedTuple):
+    outcome: Word
+    #: The sounds that have this outcome unless a condition holds, and only if one does.
+    whole: tuple[Word, ...]
+    partial: tuple[Word, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Daughter:
+    language: str
+    #: In their order of precedence, with the sounds that stay as they are.
+    laws: Sequence[Law] = field(repr=False)
+    #: Outcomes that recur without being the rule. Derivations do not use them.
+    splits: Sequence[Law] = field(repr=False)
+    derivations: Sequence[Derivation] = field(repr=False)
+
+    @cached_property
+    def attested(self) -> list[Derivation]:
+        return [derivation for derivation in self.derivations if derivation.reflex is not None]
+
+    @cached_property
+    def mergers(self) -> list[Merger]:
+        """Sounds that fall together, where each is seen to do so at least twice."""
+        sources: dict[Word, dict[Word, bool]] = defaultdict(dict)
+        for law in self.laws:
+            for source, outcome in law.rule.changes:
+                if (
+                    len(source) == 1
+                    and outcome
+                    and sum(c.source == source for c in law.examples) > 1
+                ):
+                    sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
+        return [
+            Merger(outcome, tuple(s for s in own if own[s]), tuple(s for s in own if not own[s]))
+            for outcome, own in sources.items()
+            if len(own) > 1
+        ]

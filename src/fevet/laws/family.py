@@ -1,0 +1,89 @@
+"""What the daughters say together: the table of correspondences, and the unsupported sounds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from fevet.corpus.sets import CognateSet, Corpus, Word
+from fevet.laws.comparison import Comparison
+from fevet.laws.daughters import Daughter, Law
+from fevet.laws.patterns import Pattern, patterns
+
+
+@dataclass(frozen=True)
+class Reflex:
+    sounds: Word
+    count: int
+    #: The law that gives it, or to which most of its cases are exceptions.
+    law: Law
+    regular: bool
+
+
+class Unsupported(NamedTuple):
+    """Sounds of a proto-form that every daughter with a word has lost or treats irregularly."""
+
+    cognates: CognateSet
+    word: Word
+    places: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Family:
+    corpus: Corpus
+    comparison: Comparison
+    daughters: Sequence[Daughter]
+    #: False if the laws start from a mere sister, and so describe correspondences, not changes.
+    descended: bool
+
+    @property
+    def ancestor(self) -> str:
+        return self.comparison.ancestor
+
+    def star(self, language: str) -> str:
+        ancestral = self.descended and language == self.ancestor
+        return "*" if ancestral or self.corpus.is_proto(language) else ""
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return [self.ancestor, *(daughter.language for daughter in self.daughters)]
+
+    @cached_property
+    def correspondences(self) -> dict[Word, dict[str, list[Reflex]]]:
+        """For each sound and daughter, the reflexes by frequency.
+
+        A cluster that has a law of its own counts in its own row, and not in those of its sounds.
+        """
+        table: dict[Word, dict[str, list[Reflex]]] = defaultdict(dict)
+        for daughter in self.daughters:
+            seen: dict[tuple[Word, Word], Counter[tuple[bool, Law]]] = defaultdict(Counter)
+            for law in daughter.laws:
+                for regular, cases in ((True, law.examples), (False, law.exceptions)):
+                    for case in cases:
+                        seen[case.source, case.found][regular, law] += 1
+            for (source, found), laws in sorted(seen.items(), key=lambda item: -item[1].total()):
+                regular, law = max(laws, key=lambda key: (key[0], laws[key]))
+                if source or found:
+                    row = table[source].setdefault(daughter.language, [])
+                    row.append(Reflex(found, laws.total(), law, regular))
+        rank = self.comparison.inventory.rank
+        return {s: table[s] for s in sorted(table, key=lambda s: (not s, [*map(rank, s)]))}
+
+    @cached_property
+    def unsupported(self) -> list[Unsupported]:
+        found = []
+        for derivations in zip(*(daughter.derivations for daughter in self.daughters), strict=True):
+            first = derivations[0]
+            lacking = set(range(len(first.source))).difference(
+                *(d.supported() for d in derivations)
+            )
+            if lacking and any(derivation.reflex for derivation in derivations):
+                found.append(Unsupported(first.cognates, first.source, tuple(sorted(lacking))))
+        return found
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        size = Counter(id_ for cognates in self.corpus.informative for id_ in cognates.witnesses)
+        order = sorted(self.languages, key=lambda id_: (id_ != self.ancestor, -size[id_]))
+        return patterns(self.corpus.informative, order, self.comparison.aligner)

@@ -1,0 +1,149 @@
+"""Saying in one law what rules for single sounds say in several."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from fevet.corpus.sets import Word
+from fevet.laws.applying import Text, precedence
+from fevet.laws.classes import ADJECTIVES, EDGE, NOUNS, SHORT, Inventory
+from fevet.laws.rules import Context, Rule, class_place, either, sound_place, special
+
+#: A class lends its name to a law that takes this share of the class's cases.
+_COVERAGE = 0.85
+
+
+def trimmed(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
+    """A class of which only one or two sounds occur in a context gives way to those sounds."""
+    taken = defaultdict(set)
+    for w, steps in enumerate(text.derive(rules)):
+        for step in steps:
+            taken[step.rule].add((w, step.start))
+    return [narrowed(rule, taken[i], text, inventory) for i, rule in enumerate(rules)]
+
+
+def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inventory) -> Rule:
+    """`cases` are the (word, position) pairs that the rule must go on taking."""
+    places, cut = [*rule.context.left, *rule.context.right], len(rule.context.left)
+
+    def occurs(sound: str, i: int) -> bool:
+        only = [*places[:i], sound_place(sound), *places[i + 1 :]]
+        context = Context(tuple(only[:cut]), tuple(only[cut:]))
+        return any(not cases.isdisjoint(text.matches(s, context)) for s, _ in rule.changes)
+
+    for i, place in enumerate(places):
+        if place.classes:
+            seen = [s for s in inventory.ordered(place.members - {EDGE}) if occurs(s, i)]
+            kept = [
+                class_place(n, sounds) for n, sounds in place.classes if len(sounds & {*seen}) > 2
+            ]
+            kept += [class_place(t, inventory.members(t)) for t in place.terms if t in SHORT]
+            kept += [sound_place(s) for s in seen if not any(s in other.members for other in kept)]
+            places[i] = either(kept + [special("#", inventory)] * (EDGE in place.members))
+    return replace(rule, context=Context(tuple(places[:cut]), tuple(places[cut:])))
+
+
+def grouped(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
+    """Like changes under one condition become one rule, wherever the order allows it."""
+    rules = [rules[number] for number in precedence(rules)]
+    taken = [_cells(rule, text) for rule in rules]
+    #: For each rule, the earlier ones that take some of its cases.
+    earlier = {j: {i for i in range(j) if taken[i] & taken[j]} for j in range(len(rules))}
+    groups = {j: [j] for j in range(len(rules))}
+    for members in _alike(rules, inventory):
+        single = [j for j in members if groups.get(j) == [j]]
+        for j in single[1:]:
+            head = single[0]
+            if head not in _above(j, earlier) and j not in _above(head, earlier):
+                groups[head] += groups.pop(j)
+                earlier[head] |= earlier.pop(j)
+                earlier = {k: {head if i == j else i for i in v} for k, v in earlier.items()}
+    joined = {j: merged([rules[i] for i in groups[j]], text, inventory) for j in groups}
+    order: list[int] = []
+
+    def place(j: int) -> None:
+        if j not in order:
+            for i in sorted(earlier[j]):
+                place(i)
+            order.append(j)
+
+    for j in sorted(joined, key=lambda j: (_rank(joined[j], inventory), j)):
+        place(j)
+    return [joined[j] for j in order]
+
+
+def _rank(rule: Rule, inventory: Inventory) -> tuple[object, ...]:
+    source = rule.changes[0][0]
+    return (not source, [inventory.rank(sound) for sound in source[:1]], not rule.context)
+
+
+def _cells(rule: Rule, text: Text) -> set[tuple[int, float]]:
+    source = rule.changes[0][0]
+    offsets = range(len(source)) or [-0.5]
+    return {(w, at + i) for w, at in text.matches(source, rule.context) for i in offsets}
+
+
+def _above(rule: int, earlier: dict[int, set[int]]) -> set[int]:
+    found: set[int] = set()
+    waiting = [rule]
+    while waiting:
+        new = earlier[waiting.pop()] - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _alike(rules: Sequence[Rule], inventory: Inventory) -> Iterator[list[int]]:
+    """Rules with the same shift of features, and then rules with the same outcome."""
+    shifts: dict[Hashable, list[int]] = defaultdict(list)
+    outcomes: dict[Hashable, list[int]] = defaultdict(list)
+    for j, rule in enumerate(rules):
+        source, outcome = rule.changes[0]
+        if shift := inventory.shift(source, outcome):
+            shifts[rule.context, shift].append(j)
+        if source and (rule.context or source != outcome):
+            result = outcome if source != outcome else None
+            outcomes[rule.context, len(source), inventory.kind(source[0]), result].append(j)
+    yield from shifts.values()
+    yield from outcomes.values()
+
+
+def merged(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Rule:
+    changes = sorted(
+        (rule.changes[0] for rule in rules), key=lambda change: [*map(inventory.rank, change[0])]
+    )
+    rule = replace(rules[0], changes=tuple(changes))
+    if len(changes) == 1 or len(changes[0][0]) != 1:
+        return rule
+    name = _source_name({source[0] for source, _ in changes}, rule.context, text, inventory)
+    return replace(rule, names=(name, _outcome_name(changes, inventory) if name else ""))
+
+
+def _source_name(sounds: set[str], context: Context, text: Text, inventory: Inventory) -> str:
+    """The simplest class whose other members hardly occur in the context."""
+
+    def cases(members: set[str] | frozenset[str]) -> int:
+        return sum(len(text.matches((sound,), context)) for sound in members)
+
+    for name, members in inventory.classes.items():
+        fits = sounds <= members and len(members) < 2 * len(sounds)
+        if fits and cases(sounds) >= _COVERAGE * cases(members):
+            return SHORT.get(name, name)
+    return ""
+
+
+def _outcome_name(changes: Sequence[tuple[Word, Word]], inventory: Inventory) -> str:
+    """What all outcomes are and no source was."""
+    if any(len(outcome) != 1 for _, outcome in changes):
+        return ""
+    if all(inventory.shift(*change) == ("V", "-long") for change in changes):
+        return "short"
+    new = [
+        word
+        for word in (*ADJECTIVES, *NOUNS)
+        if all(
+            inventory.belongs(b, word) and not inventory.belongs(a, word) for (a,), (b,) in changes
+        )
+    ]
+    adjectives = [word for word in new if word in ADJECTIVES and not word.startswith("non-")]
+    return " ".join([*adjectives[:2], *[word for word in new if word in NOUNS][:1]])

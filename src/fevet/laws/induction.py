@@ -1,0 +1,119 @@
+"""From aligned words to the rules of one daughter."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.corpus.sets import Word
+from fevet.laws.applying import Text
+from fevet.laws.classes import EDGE, Inventory
+from fevet.laws.clusters import fused
+from fevet.laws.conditions import Condition, Terms
+from fevet.laws.generalising import grouped, trimmed
+from fevet.laws.polishing import polished, shortest
+from fevet.laws.reflexes import Pair
+from fevet.laws.rules import Context, Place, Rule
+from fevet.laws.search import Demands, Search
+
+
+class Site(NamedTuple):
+    """One sound of one word, or a gap between sounds."""
+
+    pair: int
+    cell: int
+    outcome: Word
+    surroundings: list[int]
+
+
+def sites(pairs: Sequence[Pair], terms: Terms) -> dict[Word, list[Site]]:
+    """The independent cases of each sound. A word that stands in several sets counts once, and
+    so do the two halves of a reduplicated word."""
+    tones = terms.inventory.tones
+    new = {sound for pair in pairs for cell in pair.reflex[::2] for sound in cell}
+    new_tones = any(terms.inventory.kind(sound) == "T" for sound in new)
+    found = defaultdict(list)
+    for (word, reflex), number in {pair: i for i, pair in enumerate(pairs)}.items():
+        seen = set()
+        for cell, outcome in enumerate(reflex[: len(reflex) - (word[-1] in tones)]):
+            start, end = cell // 2, (cell + 1) // 2
+            source = word[start:end]
+            if (case := (source, outcome, word[max(start - 1, 0) : end + 1])) not in seen:
+                seen.add(case)
+                tonal = source[0] in tones if source else new_tones
+                around = terms.surroundings(word, start, end, tonal)
+                found[source].append(Site(number, cell, outcome, around))
+    return dict(sorted(found.items(), key=lambda item: (len(item[1]), item[0])))
+
+
+def induce(pairs: Sequence[Pair], cases: dict[Word, list[Site]], terms: Terms) -> list[Rule]:
+    """The rules in their order of precedence."""
+    demands, inventory = Demands.of(len(pairs)), terms.inventory
+    searches = {
+        source: Search(
+            terms,
+            np.array([site.surroundings for site in own]),
+            [site.outcome for site in own],
+            demands,
+            source,
+        )
+        for source, own in cases.items()
+    }
+    lists = {source: shortest(search) for source, search in searches.items()}
+    _share(searches, lists, terms)
+    rules = [
+        Rule(((source, outcome),), context)
+        for source, search in searches.items()
+        for condition, outcome in search.branches(lists[source])
+        if condition or source or outcome
+        for context in _apart(terms.context(condition), outcome)
+    ]
+    text = Text([pair.word for pair in pairs], inventory)
+    rules = grouped(fused(rules, pairs, text, inventory), text, inventory)
+    return trimmed(rules, text, inventory)
+
+
+def _apart(context: Context, outcome: Word) -> list[Context]:
+    """Loss at the end of a word is another law than loss before some particular sound."""
+    terms = context.right[0].terms if len(context.right) == 1 else ()
+    if outcome or len(terms) < 2 or terms[-1] != "#" or "C" in terms:
+        return [context]
+    sounds = replace(context.right[0], terms=terms[:-1], members=context.right[0].members - {EDGE})
+    return [
+        replace(context, right=(place,)) for place in (Place(("#",), frozenset({EDGE})), sounds)
+    ]
+
+
+def _likeness(source: Word, outcome: Word, inventory: Inventory) -> Iterator[Hashable]:
+    """Changes are alike if they have one outcome, or switch the same features."""
+    if source and outcome != source:
+        yield inventory.kind(source[0]), outcome
+    if shift := inventory.shift(source, outcome):
+        yield shift
+
+
+def _share(searches: dict[Word, Search], lists: dict[Word, list[Condition]], terms: Terms) -> None:
+    """Each sound, the rarest first, may take over the conditions of sounds that change alike."""
+
+    def stated(source: Word) -> list[tuple[Hashable, Condition]]:
+        return [
+            (alike, condition)
+            for condition, outcome in searches[source].branches(lists[source])[:-1]
+            for alike in _likeness(source, outcome, terms.inventory)
+        ]
+
+    changes = {source: stated(source) for source in searches}
+    for source, search in searches.items():
+        outcomes = defaultdict(list)
+        offers: dict[Condition, list[Word]] = defaultdict(list)
+        for outcome in search.outcomes:
+            for alike in _likeness(source, outcome, terms.inventory):
+                outcomes[alike].append(outcome)
+        changes[source] = []
+        for alike, condition in (change for other in changes.values() for change in other):
+            if alike in outcomes:
+                offers[condition] += outcomes[alike]
+        lists[source] = polished(search, lists[source], offers)
+        changes[source] = stated(source)

@@ -1,0 +1,87 @@
+"""Choosing among whole lists of conditions for one sound, and simplifying them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from fevet.corpus.sets import Word
+from fevet.laws.conditions import ALWAYS, Condition, Terms
+from fevet.laws.search import Search
+
+#: What a condition costs when a like change of another sound has paid for it.
+SHARED_BITS = 1.0
+#: What it costs to have a less plain outcome elsewhere, or the plainest under a condition.
+INVERTED_BITS = 6.0
+_FORBIDDEN = 1000
+#: The conditions of other sounds' changes, each with the outcomes that would be like them.
+Offers = Mapping[Condition, Collection[Word]]
+
+
+class Worth(NamedTuple):
+    bits: float
+    #: The cases that the list gets right, less the cases that its conditions owe.
+    surplus: int
+
+
+def worth(search: Search, conditions: Sequence[Condition], offers: Offers) -> Worth:
+    bits, surplus, least = 0.0, 0, search.demands.least
+    for condition, (label, right, size, length) in search.leaves(conditions):
+        bits, surplus = bits + length, surplus + right
+        if not condition:
+            bits += (
+                INVERTED_BITS * search.plain.index(label) if label in search.plain else _FORBIDDEN
+            )
+        elif 2 * right <= size:
+            bits += _FORBIDDEN  # A law holds in most of its cases.
+        elif search.outcomes[label] in offers.get(condition, ()):
+            bits, surplus = bits + SHARED_BITS, surplus - max(2, least // 2)
+        else:
+            bits += search.terms.cost(condition)
+            bits, surplus = bits + INVERTED_BITS / 2 * (label == search.plain[0]), surplus - least
+    return Worth(bits, surplus)
+
+
+def shortest(search: Search) -> list[Condition]:
+    """The best of the lists that keep one of the plain outcomes for the elsewhere case."""
+    grown = [search.grow(ALWAYS, search.mask(ALWAYS), rest) for rest in search.plain]
+    lists = [polished(search, conditions, {}) for conditions in grown]
+    return min(lists, key=lambda conditions: worth(search, conditions, {}).bits)
+
+
+def polished(search: Search, conditions: Sequence[Condition], offers: Offers) -> list[Condition]:
+    """The list after every small edit that shortens it."""
+    current = list(conditions)
+    tried = {tuple(current)}
+    while True:
+        now, options = worth(search, current, offers), []
+        for option in _edits(current, list(offers), search.terms):
+            bits, surplus = worth(search, option, offers)
+            if len(option) < len(current) and surplus > now.surplus:
+                bits = min(bits, now.bits - 0.01)  # The rule explains next to nothing.
+            idle = len(option) > len(current) and surplus < now.surplus
+            if bits < now.bits - 1e-6 and not idle and tuple(option) not in tried:
+                options.append((bits, option))
+        if not options:
+            return current
+        current = min(options, key=lambda option: option[0])[1]
+        tried.add(tuple(current))
+
+
+def _edits(
+    conditions: list[Condition], offered: list[Condition], terms: Terms
+) -> Iterator[list[Condition]]:
+    offered = [other for other in offered if other not in conditions]
+    for i, condition in enumerate(conditions):
+        before, after = conditions[:i], conditions[i + 1 :]
+        yield before + after
+        if after:
+            yield [*before, *after, condition]
+        for other in (*terms.neighbours(condition), *offered):
+            yield [*before, other, *after]
+        for j, other in enumerate(after):
+            if len(differing := dict(other ^ condition)) == 1 and len(other) == len(condition):
+                (slot,) = differing
+                joined = other & condition | {(slot, dict(other)[slot] | dict(condition)[slot])}
+                yield [*before, joined, *after[:j], *after[j + 1 :]]
+    for other in offered:
+        yield [*conditions, other]
+        yield [other, *conditions]

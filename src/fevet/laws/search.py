@@ -1,0 +1,196 @@
+"""The conditions under which one sound has its different outcomes.
+
+A list of conditions is as good as it is short together with the outcomes that it leaves to
+be spelled out. So a condition is stated only if it saves more bits than it costs.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.corpus.sets import Word
+from fevet.laws.conditions import ALWAYS, Condition, Slot, Terms
+
+_OUTCOMES, _BEAM, _DEPTH = 10, 3, 4
+
+
+class Demands(NamedTuple):
+    """What a condition must achieve. Large lexicons repeat their stems and affixes, so that
+    their words are no independent witnesses."""
+
+    #: How many more cases it must put right.
+    least: int
+    #: What a bit of evidence counts.
+    weight: float
+
+    @classmethod
+    def of(cls, words: int) -> "Demands":
+        scale = max(1.0, sqrt(words / 500))
+        return cls(round(3 * scale), 1 / scale)
+
+
+class Option(NamedTuple):
+    saved: float
+    #: Whether it may be stated, and is not only a step on the way.
+    sound: bool
+    condition: Condition
+
+
+class Leaf(NamedTuple):
+    """The cases that one condition of a list takes."""
+
+    #: Their commonest outcome, and how many have it.
+    label: int
+    right: int
+    size: int
+    bits: float
+
+
+def _packed(mask: np.ndarray) -> int:
+    """Cases as the bits of one number, which makes trying many lists fast."""
+    return int.from_bytes(np.packbits(mask).tobytes())
+
+
+class Search:
+    """The cases of one sound: `values` [cases, slots] and an outcome for each."""
+
+    def __init__(
+        self,
+        terms: Terms,
+        values: np.ndarray,
+        outcomes: Sequence[Word],
+        demands: Demands,
+        own: Word,
+    ) -> None:
+        self.terms, self.demands, self._columns = terms, demands, values.T.copy()
+        seen = Counter(outcomes)
+        remoteness = partial(terms.inventory.remoteness, own)
+        ranked = sorted(seen, key=lambda word: (-seen[word], remoteness(word), not word, word))
+        #: Outcomes go by their numbers here. The number after the last is any rarer one.
+        self.outcomes = ranked[:_OUTCOMES]
+        number = {word: k for k, word in enumerate(self.outcomes)}
+        self._size = size = len(number) + 1
+        self.labels = np.array([number.get(word, size - 1) for word in outcomes])
+        common = [word for word in self.outcomes if 4 * seen[word] >= seen[ranked[0]]]
+        plain = [own] * (own in number and seen[own] >= demands.least)
+        plain += [min(common, key=remoteness), ranked[0]]
+        #: The outcomes that a linguist would accept as the elsewhere case, the plainest first.
+        self.plain = [number[word] for word in dict.fromkeys(plain)]
+        # The code is a Dirichlet-multinomial around the sound's overall frequencies.
+        base = (np.bincount(self.labels, minlength=size) + 1) / (len(outcomes) + size)
+        steps = np.arange(len(outcomes)) + np.append(base, 1)[:, None]
+        self._logs = demands.weight * np.pad(np.log2(steps).cumsum(1), ((0, 0), (1, 0)))
+        self._keys = (np.arange(len(Slot)) * terms.matrix.shape[1] + values) * size
+        self._keys += self.labels[:, None]
+        self.mask, self._packed_mask = cache(self._mask), cache(lambda c: _packed(self.mask(c)))
+        self._packed_labels = [_packed(self.labels == label) for label in range(size)]
+        self._leaf = cache(self._counted)
+
+    def _mask(self, condition: Condition) -> np.ndarray:
+        mask = np.ones(len(self.labels), dtype=bool)
+        for slot, terms in condition:
+            mask &= self.terms.accepted(terms).take(self._columns[slot])
+        return mask
+
+    def counts(self, mask: np.ndarray) -> np.ndarray:
+        return np.bincount(self.labels[mask], minlength=self._size)
+
+    def bits(self, counts: np.ndarray) -> np.ndarray:
+        """The length of the outcomes' code, for counts [..., outcomes]."""
+        return self._logs[-1, counts.sum(-1)] - self._logs[np.arange(self._size), counts].sum(-1)
+
+    def grow(self, base: Condition, pool: np.ndarray, rest: int) -> list[Condition]:
+        """Split off one group of cases after another, the exceptions to each before it.
+
+        No group has the outcome `rest`, which is kept for what remains.
+        """
+        conditions: list[Condition] = []
+        while condition := self.best(base, pool, rest):
+            inside = pool & self.mask(condition)
+            conditions += [
+                *self.grow(condition, inside, int(self.counts(inside).argmax())),
+                condition,
+            ]
+            pool = pool & ~inside
+        return conditions
+
+    def best(
+        self, base: Condition, pool: np.ndarray, rest: int, decisive: bool = True
+    ) -> Condition | None:
+        """The narrowing of `base` that saves most bits in the pool, if any pays for itself.
+
+        If it must be `decisive`, most of its cases have one outcome. Else it only has to make
+        the outcome `rest` rarer.
+        """
+        total = self.counts(pool)
+        if total[:-1].sum() - total[:-1].max() < (self.demands.least if decisive else 1):
+            return None
+        best = Option(-self.terms.cost(base), False, base)
+        beam, seen, hopeless = [base], {base}, best.saved - 8
+        for _ in range(_DEPTH):
+            found = [o for start in beam for o in self._narrowed(start, base, pool, rest, decisive)]
+            best = max([best, *(o for o in found if o.sound)], key=lambda option: option.saved)
+            new = {o.condition: o.saved for o in found if o.condition not in seen}
+            beam = sorted((c for c in new if new[c] > hopeless), key=lambda c: -new[c])[:_BEAM]
+            beam += [best.condition] if best.condition in new.keys() - beam else []
+            seen.update(beam)
+        return best.condition if best.sound else None
+
+    def _narrowed(
+        self, start: Condition, base: Condition, pool: np.ndarray, rest: int, decisive: bool
+    ) -> Iterator[Option]:
+        """The best conditions that have one term more than `start`."""
+        terms, used, fixed = self.terms, dict(start), dict(base)
+        slots = terms.open_slots(start)
+        widened = [slot for slot in used if used[slot] != fixed.get(slot)]
+        counts = terms.matrix @ self._table(start, pool)[slots]  # [slots, terms, outcomes]
+        prices = terms.prices(start, slots)
+        for i, slot in enumerate(slots):
+            if slot in widened:  # The term becomes one more alternative.
+                others = self._table(start - {(slot, used[slot])}, pool)[slot]
+                counts[i] = np.maximum(terms.matrix, terms.accepted(used[slot])) @ others
+            if slot in fixed:  # The term takes the place of a wider one.
+                prices[i, (terms.matrix > terms.accepted(fixed[slot])).any(1)] = np.inf
+        total, sizes = self.counts(pool), counts.sum(2)
+        rows, columns = np.nonzero((sizes > 1) & (sizes < total.sum()) & np.isfinite(prices))
+        yes = counts[rows, columns].astype(np.int64)
+        saved = self.bits(total) - self.bits(yes) - self.bits(total - yes) - prices[rows, columns]
+        size, right = yes.sum(1), yes[:, :-1].max(1, initial=0)
+        saved[yes[:, rest] * total.sum() > total[rest] * size] = -np.inf
+        sound = np.isfinite(saved)
+        if decisive:
+            more = right + (total - yes)[:, :-1].max(1, initial=0) - total[:-1].max()
+            sound &= (more >= self.demands.least) & (2 * right > size)
+            sound &= yes.argmax(1) != rest
+        order = np.argsort(-saved, kind="stable")
+        for k in dict.fromkeys([*order[:_BEAM], *order[sound[order]][:1]]):
+            slot, term = slots[rows[k]], int(columns[k])
+            filling = frozenset({term}) | (used[slot] if slot in widened else frozenset())
+            yield Option(saved[k], sound[k], frozenset((used | {slot: filling}).items()))
+
+    def _table(self, condition: Condition, pool: np.ndarray) -> np.ndarray:
+        """The cases under a condition, counted by [slot, value, outcome]."""
+        shape = (len(Slot), self.terms.matrix.shape[1], self._size)
+        keys = self._keys[pool & self.mask(condition)].ravel()
+        return np.bincount(keys, minlength=np.prod(shape)).reshape(shape).astype(np.float32)
+
+    def _counted(self, cases: int) -> Leaf:
+        counts = [(cases & own).bit_count() for own in self._packed_labels]
+        right = max(counts[:-1])
+        return Leaf(counts.index(right), right, sum(counts), float(self.bits(np.array(counts))))
+
+    def leaves(self, conditions: Sequence[Condition]) -> Iterator[tuple[Condition, Leaf]]:
+        """What each condition takes, and at the end the elsewhere case."""
+        pool = self._packed_mask(ALWAYS)
+        for condition in (*conditions, ALWAYS):
+            taken = pool & self._packed_mask(condition)
+            yield condition, self._leaf(taken)
+            pool ^= taken
+
+    def branches(self, conditions: Sequence[Condition]) -> list[tuple[Condition, Word]]:
+        """Each condition with its commonest outcome."""
+        return [(c, self.outcomes[leaf.label]) for c, leaf in self.leaves(conditions)]

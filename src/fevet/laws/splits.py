@@ -1,0 +1,121 @@
+"""Outcomes that recur among the exceptions, although no condition makes them the rule."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from fevet.corpus.sets import Word
+from fevet.laws.applying import Step, Text, cells
+from fevet.laws.clusters import coalesce
+from fevet.laws.conditions import ALWAYS, Terms
+from fevet.laws.generalising import merged, narrowed
+from fevet.laws.induction import Site
+from fevet.laws.reflexes import Pair
+from fevet.laws.rules import Rule
+from fevet.laws.search import Demands, Search
+
+#: A split has this share of the cases under its condition, or of all if it has none.
+SHARE, BARE_SHARE = 0.12, 0.2
+_OTHER, _MINOR = ("other",), ("minor",)
+
+
+def splits(
+    rules: Sequence[Rule],
+    pairs: Sequence[Pair],
+    steps: Sequence[Sequence[Step]],
+    cases: dict[Word, list[Site]],
+    terms: Terms,
+) -> list[Rule]:
+    """Each as the rule that it would be, with the context that favours it if one pays for itself.
+
+    `pairs` are reconciled with the `steps` that the laws take.
+    """
+    demands, inventory = Demands.of(len(pairs)), terms.inventory
+    text = Text([pair.word for pair in pairs], inventory)
+    expected = [{cells(step)[0]: step.outcome for step in word} for word in steps]
+    found, settled = _clusters(pairs, expected, terms, demands)
+    settled |= {
+        (p, cell)
+        for p, word in enumerate(steps)
+        for step in word
+        for cell in cells(step)
+        if step.end - step.start > 1
+    }
+    settled |= set(_morphemes(pairs))
+    elsewhere = dict(change for rule in rules[::-1] if not rule.context for change in rule.changes)
+    alike: dict[Hashable, dict[tuple[Word, Word], list[Site]]] = defaultdict(dict)
+    for source in sorted(elsewhere.keys() & cases.keys() - {()}):
+        own = [s._replace(outcome=pairs[s.pair].reflex[s.cell]) for s in cases[source]]
+        own = [site for site in own if site[:2] not in settled]
+        # A sound's lesser outcomes where a condition holds are the exceptions of that law.
+        plain = [s for s in own if expected[s.pair][s.cell] == elsewhere[source]]
+        for outcome, count in Counter(site.outcome for site in plain).items():
+            if count >= demands.least and outcome != elsewhere[source]:
+                pool = [s for s in own if expected[s.pair][s.cell] in (outcome, elsewhere[source])]
+                if 5 * count > sum(site.outcome == outcome for site in pool):
+                    key = inventory.shift(source, outcome) or (source, outcome)
+                    alike[key][source, outcome] = pool
+    for group in alike.values():
+        found += _favoured(group, terms, demands, text)
+    for i, rule in enumerate(found):
+        places = {place for s, _ in rule.changes for place in text.matches(s, rule.context)}
+        found[i] = narrowed(rule, places, text, inventory)
+    found = [rule for rule in found if rule not in rules]
+    return sorted(found, key=lambda rule: inventory.rank(rule.changes[0][0][0]))
+
+
+def _morphemes(pairs: Sequence[Pair]) -> Iterator[tuple[int, int]]:
+    """The cells of sounds that are missing together with a neighbour, as an affix would be."""
+    for p, (_, reflex) in enumerate(pairs):
+        for cell in range(1, len(reflex) - 2, 2):
+            if not any(reflex[cell : cell + 3]):
+                yield from ((p, cell), (p, cell + 2))
+
+
+def _clusters(
+    pairs: Sequence[Pair], expected: Sequence[dict[int, Word]], terms: Terms, demands: Demands
+) -> tuple[list[Rule], set[tuple[int, int]]]:
+    """Two sounds that become one in part of the words, and the cells where they do."""
+    totals: Counter[Word] = Counter()
+    places = defaultdict(list)
+    for (word, reflex), p in {pair: i for i, pair in enumerate(pairs)}.items():
+        for cell in range(1, len(reflex) - 2, 2):
+            cluster, outcome = word[cell // 2 : cell // 2 + 2], sum(reflex[cell : cell + 3], ())
+            totals[cluster] += 1
+            regular = [expected[p].get(at, ()) for at in (cell, cell + 2)]
+            if outcome not in regular and coalesce(cluster, outcome, terms.inventory):
+                places[cluster, outcome].append((p, cell))
+    kept = {
+        change: where
+        for change, where in places.items()
+        if len(where) >= max(demands.least + 1, SHARE * totals[change[0]])
+    }
+    taken = {(p, cell + i) for where in kept.values() for p, cell in where for i in (0, 2)}
+    return [Rule((change,)) for change in kept], taken
+
+
+def _favoured(
+    group: dict[tuple[Word, Word], list[Site]], terms: Terms, demands: Demands, text: Text
+) -> list[Rule]:
+    """Like changes are searched together. Those that the context does not suit are tried alone."""
+    changes = list(group)
+    owner = np.array([i for i, pool in enumerate(group.values()) for _ in pool])
+    minor = np.array([s.outcome == outcome for (_, outcome), pool in group.items() for s in pool])
+    values = np.array([site.surroundings for pool in group.values() for site in pool])
+    search = Search(terms, values, [_MINOR if m else _OTHER for m in minor], demands, _OTHER)
+    condition = ALWAYS
+    if not minor.all():
+        rest = search.outcomes.index(_OTHER)
+        condition = search.best(ALWAYS, search.mask(ALWAYS), rest, decisive=False) or ALWAYS
+    inside = search.mask(condition)
+    hits, totals = (np.bincount(owner[m], minlength=len(group)) for m in (inside & minor, inside))
+    fits = (hits > demands.least) & (hits >= (SHARE if condition else BARE_SHARE) * totals)
+    rules = [
+        Rule((c,), terms.context(condition)) for c, fit in zip(changes, fits, strict=True) if fit
+    ]
+    if len(group) > 1 and len({rule.changes[0][0] for rule in rules}) != len(rules):
+        rules, fits = [], np.zeros_like(fits)
+    alone = [c for c, fit in zip(changes, fits, strict=True) if not fit and len(group) > 1]
+    found = [merged(rules, text, terms.inventory)] if rules else []
+    return found + [r for c in alone for r in _favoured({c: group[c]}, terms, demands, text)]
