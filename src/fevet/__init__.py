@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from fevet.api.auditing import audit
+    from fevet.api.comparing import sound_laws
     from fevet.api.evaluating import evaluate
     from fevet.api.makecldf import add_predictions
     from fevet.api.profiling import draft_profile
@@ -27,6 +28,7 @@ _HOMES = {
     "audit": "api.auditing",
     "draft_profile": "api.profiling",
     "evaluate": "api.evaluating",
+    "sound_laws": "api.comparing",
 }
 __all__ = [
     "FeatureScorer",
@@ -37,6 +39,7 @@ __all__ = [
     "audit",
     "draft_profile",
     "evaluate",
+    "sound_laws",
 ]
 
 

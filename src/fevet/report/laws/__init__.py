@@ -1,0 +1,1 @@
+"""Sound laws as tables, as a LaTeX document and as a page."""

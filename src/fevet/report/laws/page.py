@@ -1,0 +1,92 @@
+"""The page that leads from the table of correspondences to a law, and on to its aligned words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fevet.laws.daughters import Case, Daughter, Law
+from fevet.report.laws import tables
+from fevet.report.laws.wording import Wording, joined, notable
+from fevet.report.page import render
+
+_PATTERNS = 300
+
+
+class _Data:
+    """What the page's script reads. Sets are referred to by number."""
+
+    def __init__(self, words: Wording) -> None:
+        self.words, self.family = words, words.family
+        own = self.family.comparison.sets
+        others = [
+            s for s in self.family.corpus.informative if self.family.ancestor not in s.witnesses
+        ]
+        self.sets = [*own, *others]
+        self.number = {id(cognates): i for i, cognates in enumerate(self.sets)}
+
+    def _cases(self, cases: Sequence[Case]) -> list[tuple[int, int, int, str]]:
+        return [
+            (self.number[id(d.cognates)], step.start, step.end, joined(step.outcome, between=" "))
+            for d, step in cases
+        ]
+
+    def _law(self, law: Law) -> list[Any]:
+        broken = set(map(id, law.broken))
+        others = [case for case in law.exceptions if id(case) not in broken or not law.rule.line]
+        return [self._cases(c) for c in (law.examples, others, law.broken if law.rule.line else ())]
+
+    def _daughter(self, daughter: Daughter) -> dict[str, Any]:
+        return {
+            "star": self.family.star(daughter.language),
+            "laws": [self._law(law) for law in (*daughter.laws, *daughter.splits)],
+            "expected": [joined(d.expected) for d in daughter.derivations],
+            # The cells of `applying.cells`, between tabs.
+            "reflexes": [
+                d.reflex and "\t".join(joined(cell) if cell else "" for cell in d.reflex)
+                for d in daughter.derivations
+            ],
+        }
+
+    def whole(self, with_patterns: bool) -> dict[str, Any]:
+        family, words = self.family, self.words
+        languages = {id_: i for i, id_ in enumerate(family.corpus.languages)}
+        return {
+            "star": words.star,
+            "languages": [words.name(id_) for id_ in languages],
+            "sets": [
+                [
+                    s.id,
+                    family.corpus.gloss(s.concept),
+                    [
+                        [languages[id_], joined(f.sounds, family.star(id_))]
+                        for id_, f in s.witnesses.items()
+                    ],
+                ]
+                for s in (self.sets if with_patterns else family.comparison.sets)
+            ],
+            "sources": [[joined((s,)) for s in d.source] for d in family.daughters[0].derivations],
+            "daughters": [self._daughter(daughter) for daughter in family.daughters],
+            "unsupported": [[self.number[id(u.cognates)], u.places] for u in family.unsupported],
+            "patterns": [
+                list(dict.fromkeys(self.number[id(s)] for s in pattern.sets))
+                for pattern in (family.patterns[:_PATTERNS] if with_patterns else ())
+            ],
+        }
+
+
+def page(words: Wording, with_patterns: bool) -> bytes:
+    family = words.family
+    anchors = {
+        law: f"law-{d}-{i}"
+        for d, daughter in enumerate(family.daughters)
+        for i, law in enumerate((*daughter.laws, *daughter.splits))
+    }
+    return render(
+        "laws.html",
+        family=family,
+        words=words,
+        anchors=anchors,
+        patterns=tables.patterns(words, _PATTERNS) if with_patterns else None,
+        classes=tables.classes(words),
+        data=_Data(words).whole(with_patterns),
+        **{function.__name__: function for function in (joined, notable, tables.summary)},
+    )

@@ -1,0 +1,197 @@
+"""The tables that are printed for reading, and those that are written for other programs."""
+
+from collections import defaultdict
+
+from fevet.corpus.sets import Form, Word
+from fevet.errors import listing
+from fevet.laws.daughters import Daughter, Law
+from fevet.laws.rules import classes_in
+from fevet.report.laws.wording import Wording, joined
+from fevet.report.tables import Table
+
+#: So many cases of a law are cited in print, and in a cell of a spreadsheet.
+_PRINTED, _LISTED = 2, 200
+PATTERNS_SHOWN = 40
+
+
+def correspondences(words: Wording) -> Table:
+    family = words.family
+    rows = [
+        (
+            joined(source, words.star, " "),
+            *(words.reflexes(row.get(id_, ())) for id_ in family.languages[1:]),
+        )
+        for source, row in family.correspondences.items()
+    ]
+    header = [words.name(language) for language in family.languages]
+    return Table("correspondences", "Correspondences, with counts", header, rows)
+
+
+def patterns(words: Wording, most: int | None = None) -> Table:
+    """For a file, all of them with their sets. An empty cell is a language without a word."""
+    family = words.family
+    rows = [
+        (
+            number,
+            len(pattern.sets),
+            *(
+                joined(pattern.sounds[id_], family.star(id_), " ") if id_ in pattern.sounds else ""
+                for id_ in family.languages
+            ),
+            listing(dict.fromkeys(s.id for s in pattern.sets), 3 if most else 1000),
+        )
+        for number, pattern in enumerate(family.patterns[:most], 1)
+    ]
+    names = map(words.name, family.languages) if most else family.languages
+    title = f"Recurring patterns: the commonest {len(rows)} of {len(family.patterns)}"
+    return Table("patterns", title, ("Pattern", "Count", *names, "Sets"), rows)
+
+
+def laws_of(words: Wording, daughter: Daughter, own_rules: bool) -> Table:
+    """With the user's `own_rules`, also their lines and what they break."""
+    rows: list[tuple[object, ...]] = []
+    for law in (law for law in daughter.laws if not law.idle):
+        cases = words.examples(law.examples, _PRINTED), words.exceptions(law.exceptions, _PRINTED)
+        row = (words.law(law, daughter), f"{law.count} of {law.total}", *cases)
+        broken = (
+            f"{len(law.broken)}: {words.exceptions(law.broken, _PRINTED)}" if law.broken else "0"
+        )
+        rows.append((law.rule.line, *row, broken) if own_rules else row)
+    if idle := [law for law in daughter.laws if law.idle]:
+        exceptions = [case for law in idle for case in law.exceptions]
+        row = (
+            "Otherwise unchanged: " + words.sounds(law.rule.changes[0][0] for law in idle),
+            f"{sum(law.count for law in idle)} of {sum(law.total for law in idle)}",
+            "",
+            words.exceptions(exceptions, _PRINTED),
+        )
+        rows.append((None, *row, "") if own_rules else row)
+    header = ("Law", "Explains" if own_rules else "Holds", "Examples", "Exceptions")
+    title = f"{words.name(daughter.language)}: {summary(daughter)}"
+    return Table("laws", title, ("Line", *header, "Breaks") if own_rules else header, rows)
+
+
+def summary(daughter: Daughter) -> str:
+    regular = sum(derivation.regular for derivation in daughter.attested)
+    return f"the laws give {regular} of {len(daughter.attested)} words exactly"
+
+
+def mergers(words: Wording) -> Table:
+    rows = [
+        (
+            words.name(d.language),
+            joined(m.outcome, between=" "),
+            words.sounds(m.whole),
+            words.sounds(m.partial),
+        )
+        for d in words.family.daughters
+        for m in d.mergers
+    ]
+    return Table(
+        "mergers", "Mergers", ("Language", "Sound", "From", "Under a condition from"), rows
+    )
+
+
+def splits(words: Wording) -> Table:
+    rows = [
+        (
+            words.name(d.language),
+            law.rule.text(words.star),
+            f"{law.count} of {law.total}",
+            words.examples(law.examples, _PRINTED),
+        )
+        for d in words.family.daughters
+        for law in d.splits
+    ]
+    title = "Unexplained splits: changes that recur, but that no condition makes the rule"
+    return Table("splits", title, ("Language", "Change", "Holds", "Examples"), rows)
+
+
+def unsupported(words: Wording) -> Table:
+    cases = defaultdict(list)
+    for cognates, word, places in words.family.unsupported:
+        for sound in dict.fromkeys(word[place] for place in places):
+            cited = words.cited(cognates, words.family.ancestor)
+            cases[sound].append(f"{joined(word, words.star)} {cited}")
+    rows = [
+        (joined((sound,), words.star), len(cases[sound]), listing(cases[sound], 4))
+        for sound in words.family.comparison.inventory.ordered(cases)
+    ]
+    title = "Sounds that no daughter supports: each has lost them, or has no regular reflex"
+    return Table("unsupported", title, ("Sound", "Words", "In"), rows)
+
+
+def classes(words: Wording) -> Table:
+    family = words.family
+    used = classes_in(law.rule for d in family.daughters for law in (*d.laws, *d.splits))
+    order = family.comparison.inventory.ordered
+    rows = [(f"[{name}]", words.sounds((s,) for s in order(own))) for name, own in used.items()]
+    return Table("classes", "Classes in the contexts", ("Class", "Sounds"), rows)
+
+
+def printed(words: Wording, own_rules: bool, with_patterns: bool) -> list[Table]:
+    family = words.family
+    tables = [patterns(words, PATTERNS_SHOWN)] if with_patterns else []
+    tables += [correspondences(words), *(laws_of(words, d, own_rules) for d in family.daughters)]
+    tables += [classes(words), mergers(words), splits(words)]
+    tables += [unsupported(words)] if family.descended else []
+    return [table for table in tables if table.rows]
+
+
+def law_list(words: Wording) -> Table:
+    """A row a law. A split has a row if a context favours it, and else is a note on its sound."""
+
+    def row(law: Law, kind: str, notes: str) -> tuple[object, ...]:
+        rule = law.rule
+        return (
+            *(law.language, rule.source(words.star), rule.outcome(), str(rule.context)),
+            *(law.count, len(law.exceptions), len(law.broken), kind, rule.line or None),
+            *(words.examples(law.examples, 5), words.exceptions(law.exceptions, _LISTED), notes),
+        )
+
+    rows = []
+    for daughter in words.family.daughters:
+        for law in daughter.laws:
+            kind = "unchanged" if law.idle else "law"
+            rows.append(row(law, kind, "; ".join(_notes(words, law, daughter))))
+        rows += [row(law, "unexplained split", "") for law in daughter.splits if law.rule.context]
+    header = (
+        *("Language_ID", "From", "To", "Context", "Count", "Exceptions", "Breaks", "Kind", "Line"),
+        *("Examples", "Exception_Forms", "Notes"),
+    )
+    return Table("laws", "Sound laws", header, rows)
+
+
+def _notes(words: Wording, law: Law, daughter: Daughter) -> list[str]:
+    changes = dict(law.rule.changes)
+    notes = [
+        f"merger of {words.sounds(m.whole + m.partial)} in {joined(m.outcome, between=' ')}"
+        for m in daughter.mergers
+        if any(changes.get(source) == m.outcome for source in m.whole + m.partial)
+    ]
+    return notes + [
+        f"unexplained split: {split.rule.text(words.star)} in {split.count} of {split.total}"
+        for split in daughter.splits
+        if not law.rule.context and any(source[:1] in changes for source, _ in split.rule.changes)
+    ]
+
+
+def derivations(words: Wording) -> Table:
+    family, rows = words.family, []
+    lacking = {
+        id(cognates): [word[i] for i in places] for cognates, word, places in family.unsupported
+    }
+
+    def spelled(word: Word | None, language: str) -> str:
+        return " ".join(family.corpus.spelled(Form("", language, word or ())))
+
+    for own in zip(*(daughter.derivations for daughter in family.daughters), strict=True):
+        source = words.star + spelled(own[0].source, family.ancestor)
+        unsupported = words.sounds((sound,) for sound in lacking.get(id(own[0].cognates), ()))
+        for d in own:
+            status = "gap" if d.reflex is None else "regular" if d.regular else "irregular"
+            forms = spelled(d.expected, d.language), spelled(d.attested, d.language)
+            gloss = words.gloss(d.cognates, d.language)
+            rows.append((d.cognateset_id, d.language, gloss, source, *forms, status, unsupported))
+    header = ("Cognateset_ID", "Language_ID", "Concept", "Source", "Expected", "Attested", "Status")
+    return Table("derivations", "Derivations", (*header, "Unsupported"), rows)

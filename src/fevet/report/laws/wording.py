@@ -1,0 +1,76 @@
+"""Words, cases and lists of them as they are cited in every view of the laws."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from fevet.corpus.sets import CognateSet, Word
+from fevet.errors import listing
+from fevet.laws.daughters import Case, Daughter, Law
+from fevet.laws.family import Family, Reflex
+from fevet.laws.rules import NOTHING
+
+
+def joined(word: Word, star: str = "", between: str = "") -> str:
+    return star + unicodedata.normalize("NFC", between.join(word)) if word else NOTHING
+
+
+def notable(reflexes: Sequence[Reflex]) -> list[Reflex]:
+    """Those that a law gives, and those that recur in a tenth of the cases."""
+    total = sum(reflex.count for reflex in reflexes)
+    return [r for r in reflexes if r.regular or r.count >= max(2, total / 10)]
+
+
+class Wording:
+    def __init__(self, family: Family) -> None:
+        self.family, self.star = family, family.star(family.ancestor)
+
+    def name(self, language: str) -> str:
+        """Its full name, unless another language has it too."""
+        name = self.family.corpus.language_names.get(language) or language
+        return name if self.family.corpus.named(name) == [language] else language
+
+    def caveat(self) -> str:
+        ancestor = self.name(self.family.ancestor)
+        caveat = f"The laws map {ancestor} straight to each language, and claim no chronology."
+        if not self.family.descended:
+            caveat += f" {ancestor} is no ancestor: they state correspondences, not changes."
+        return caveat
+
+    def gloss(self, cognates: CognateSet, language: str) -> str:
+        form = cognates.witnesses.get(language) or cognates.witnesses[self.family.ancestor]
+        return self.family.corpus.gloss(form.concept or cognates.concept)
+
+    def cited(self, cognates: CognateSet, language: str) -> str:
+        """A word's gloss, or else its set."""
+        gloss = self.gloss(cognates, language)
+        return f"‘{gloss}’" if gloss else f"(set {cognates.id})"
+
+    def case(self, case: Case) -> str:
+        d = case.derivation
+        reflex = joined(d.attested or (), self.family.star(d.language))
+        return f"{joined(d.source, self.star)} > {reflex} {self.cited(d.cognates, d.language)}"
+
+    def examples(self, cases: Iterable[Case], most: int) -> str:
+        distinct = {case.derivation.source: case for case in list(cases)[: 5 * most][::-1]}
+        return "; ".join(map(self.case, [*distinct.values()][::-1][:most]))
+
+    def exceptions(self, cases: Sequence[Case], most: int) -> str:
+        """Each with what stands in the place of the expected sound."""
+        shown = [f"{self.case(c)} ({joined(c.found, between=' ')})" for c in cases[:most]]
+        return "; ".join(shown + [f"and {len(cases) - most} more"] * (len(cases) > most))
+
+    def law(self, law: Law, daughter: Daughter) -> str:
+        """The rule, with a word if it is the elsewhere case of a sound that has other laws."""
+        sources = {source for source, _ in law.rule.changes}
+        others = (other.rule for other in daughter.laws if other.rule.context)
+        elsewhere = not law.rule.context and any(s in sources for r in others for s, _ in r.changes)
+        return law.rule.text(self.star) + " elsewhere" * elsewhere
+
+    def sounds(self, words: Iterable[Word]) -> str:
+        return listing((joined(word, self.star, " ") for word in words), 100)
+
+    def reflexes(self, reflexes: Sequence[Reflex]) -> str:
+        shown = notable(reflexes)
+        rest = sum(reflex.count for reflex in reflexes) - sum(reflex.count for reflex in shown)
+        cells = [f"{joined(reflex.sounds, between=' ')} {reflex.count}" for reflex in shown]
+        return ", ".join(cells + [f"other {rest}"] * (rest > 0))
