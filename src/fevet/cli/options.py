@@ -4,8 +4,10 @@ Every cldfbench call imports this module, so it must not import torch, numpy or 
 """
 
 import argparse
+import atexit
 import ctypes
 import functools
+import gc
 import io
 import logging
 import os
@@ -73,6 +75,7 @@ def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
     @functools.wraps(run)
     def guarded(args: Arguments) -> int:
         keep_freed_memory()
+        atexit.register(gc.freeze)  # Or Python searches all of cldfbench for cycles as it exits.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")

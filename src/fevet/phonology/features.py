@@ -133,6 +133,11 @@ def _known_ways(sound: str) -> list[str]:
     return []
 
 
+@cache
+def _of_name(name: str) -> Vector:
+    return tuple(SoundVectors().get_vec(name))
+
+
 def _merge(vectors: Sequence[Vector]) -> Vector:
     """A group has every feature that one of its parts has."""
     return tuple(1 if 1 in values else min(values) for values in zip(*vectors, strict=True))
@@ -143,7 +148,6 @@ class Sounds:
 
     def __init__(self, clts: str | Path | None = None) -> None:
         self._bipa = _load_bipa(Path(clts)) if clts else None
-        self._vectors = SoundVectors()
         self._cache: dict[str, Vector] = {}
         self.origin = "pyclts" if clts else "linse"
 
@@ -184,7 +188,7 @@ class Sounds:
     def _named(self, sound: str) -> Vector:
         try:
             name = (self._bipa is not None and self._bipa[sound].name) or _name(sound)
-            return tuple(self._vectors.get_vec(name)) if name else UNKNOWN
+            return _of_name(name) if name else UNKNOWN
         except (ValueError, KeyError):
             return UNKNOWN
 
