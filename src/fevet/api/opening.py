@@ -8,12 +8,13 @@ from typing import Any
 
 import pycldf
 
-from fevet.errors import WrongType, suggestion
+from fevet.errors import FevetError, WrongType, listing, suggestion
 from fevet.formats import finished, log_summary, read
 from fevet.formats.cldf.dataset import CldfWordlist
 from fevet.formats.source import Source
-from fevet.formats.wordlists.objects import WordlistInMemory
+from fevet.formats.wordlists.objects import WordlistInMemory, as_rows
 from fevet.model.storage import load_model
+from fevet.model.trained import Model
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS, Settings
 from fevet.tasks.job import Job
@@ -107,6 +108,17 @@ def _source(data: Any, reading: Reading, ref: str | None) -> Source:
     if ref and not reading.cognates and not ours:
         return read(Path(data), replace(reading, cognates=ref))
     return source
+
+
+def training_rows(model: Model, path: Path, dataset: str | None) -> dict[int, list[Any]]:
+    """The sets that a model was trained on, to stand in for data that is not given."""
+    own = [corpus for corpus in model.corpora if dataset in (None, corpus.name)]
+    if len(own) != 1:
+        names = listing(corpus.name for corpus in model.corpora) or "none"
+        raise FevetError(
+            f"Give data, or one of the datasets of {path} as --dataset (dataset=): {names}."
+        )
+    return as_rows(own[0])
 
 
 def open_job(data: Any, target: object = None, ref: str | None = None, **keywords: Any) -> Job:

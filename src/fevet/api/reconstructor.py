@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
-from fevet.api.opening import open_job
+from fevet.api.opening import open_job, training_rows
 from fevet.api.words import witness_rows
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Form, Query
@@ -12,7 +13,7 @@ from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, WrongType, listing
 from fevet.formats.limits import checked_word
 from fevet.formats.text import is_number
-from fevet.formats.wordlists.objects import as_rows, to_lingpy
+from fevet.formats.wordlists.objects import to_lingpy
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.tasks.predict import Outputs
@@ -68,13 +69,7 @@ class Reconstructor:
         infile = data if infile is None else infile
         if infile is None:
             model = load_model(as_path("path", path))
-            own = [c for c in model.corpora if settings.get("dataset") in (None, c.name)]
-            if len(own) != 1:
-                names = listing(corpus.name for corpus in model.corpora) or "none"
-                raise FevetError(
-                    f"Give data, or one of the datasets of {path} as dataset=: {names}."
-                )
-            infile = as_rows(own[0])
+            infile = training_rows(model, Path(path), settings.get("dataset"))
             trained = model.record["settings"]
             target = target or next(iter(trained["targets"]), trained["ancestor"])
         return cls(infile, target, model=as_path("path", path), **settings)

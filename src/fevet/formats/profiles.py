@@ -71,6 +71,10 @@ class Profile:
             if letter in ",;/|~?"
         )
 
+    def has_capitals(self, word: str) -> bool:
+        """Whether this spelling lists each of the word's capitals."""
+        return all(any(c in g for g in self._sounds) for c in _decomposed(word) if c.isupper())
+
     def segment(self, word: str) -> list[str]:
         tokens: list[str] = []
         for part in _decomposed(word).split():

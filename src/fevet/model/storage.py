@@ -86,6 +86,14 @@ def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
     return Corpus(stored["name"], tuple(stored["languages"]), sets, spellings=stored["spellings"])
 
 
+def is_model(path: Path) -> bool:
+    """Whether a file is named as a model, or starts as safetensors do: a length, then JSON."""
+    if path.suffix == ".fevet" or not path.is_file():
+        return path.suffix == ".fevet"
+    with path.open("rb") as file:
+        return file.read(10)[5:] == b'\0\0\0{"'
+
+
 def load_model(path: Path) -> Model:
     if not path.is_file():
         raise FevetError(f"There is no model file {path}. Check the path, or run fevet.train.")

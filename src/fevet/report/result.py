@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from html import escape
 from pathlib import Path
+from typing import TypeVar, overload
 
 from fevet.report.tables import Table, render_all
 from fevet.util.outputs import check_outputs
@@ -12,6 +13,7 @@ from fevet.values import File, as_path
 
 #: A notebook shows this many rows of each table.
 ROWS_SHOWN = 20
+T = TypeVar("T")
 
 
 class Result(ABC):
@@ -47,3 +49,19 @@ class Result(ABC):
         file = as_path("path", path)
         check_outputs(self._inputs, [file], force)
         write_file(file, content(), force)
+
+
+class Listing(Result, Sequence[T]):
+    """A result that is also a list."""
+
+    _items: Sequence[T]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        return self._items[index]

@@ -9,6 +9,10 @@ from fevet.report.items import Item
 from fevet.report.tables import Table
 
 
+def runners_up(p: Prediction) -> str:
+    return ", ".join(f"{shown(a.segments)} ({a.probability:.2f})" for a in p.alternatives[:2])
+
+
 def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
     rows = [
         (
@@ -17,7 +21,7 @@ def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
             corpus.gloss(p.concept),
             shown(p.segments),
             p.probability,
-            ", ".join(f"{shown(a.segments)} ({a.probability:.2f})" for a in p.alternatives[:2]),
+            runners_up(p),
             "; ".join(p.warnings),
         )
         for p in predictions

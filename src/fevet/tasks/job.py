@@ -84,6 +84,13 @@ class Job:
                 ", ".join(f"--{name.replace('_', '-')}" for name in sorted(ignored)),
             )
 
+    def fit_on_request(self) -> None:
+        """Have a model. It is the decoder alone, unless the user has said how to train."""
+        if self.model is None:
+            if not self.training.given - {"seed"}:
+                self.training = replace(self.training, preset="instant")
+            self.fit()
+
     def fit(self) -> None:
         if self.loaded:
             log.warning(

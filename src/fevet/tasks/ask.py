@@ -1,0 +1,73 @@
+"""A what-if: from a few typed words to the word of every other language."""
+
+from collections.abc import Mapping, Sequence
+
+from fevet.corpus.predictions import Prediction, shown
+from fevet.corpus.sets import CognateSet, Form, Query
+from fevet.errors import FevetError
+from fevet.formats.limits import checked_word
+from fevet.report.items import explained
+from fevet.report.result import Listing
+from fevet.report.tables import Table, render_all
+from fevet.report.terminal import evidence_table, runners_up
+from fevet.tasks.job import Job
+
+
+class WhatIf(Listing[Prediction]):
+    """A prediction for each language."""
+
+    def __init__(self, job: Job, predictions: Sequence[Prediction]) -> None:
+        self._job, self._items = job, predictions
+
+    def render(self, style: str = "pipe", evidence: bool = False) -> str:
+        """The words as a table, and with `evidence` the correspondences behind each sound."""
+        tables, job = self._tables(), self._job
+        if evidence:
+            items = explained(self._items, job.applied.predictor, job.corpus)
+            table = evidence_table(self._items, items)
+            tables.append(table._replace(header=table.header[1:], rows=[r[1:] for r in table.rows]))
+        return render_all(tables, style)
+
+    def _attested(self) -> dict[str, str]:
+        """What the data itself has, in the first set that holds all the given words."""
+        corpus, given = self._job.corpus, self._items[0].query.cognates.words
+        known = next((cognates for cognates in corpus.sets if given <= cognates.words), None)
+        return (
+            {
+                language: f"{' '.join(corpus.spelled(form))} (set {known.key})"
+                for language, form in known.witnesses.items()
+            }
+            if known
+            else {}
+        )
+
+    def _tables(self) -> list[Table]:
+        attested = self._attested()
+        columns: dict[str, list[object]] = {
+            "Language": [p.language for p in self],
+            "Prediction": [shown(p.segments) for p in self],
+            "Probability": [p.probability for p in self],
+            "Alternatives": [runners_up(p) for p in self],
+            "Attested": [attested.get(p.language, "") for p in self],
+            "Warnings": ["; ".join(p.warnings) for p in self],
+        }
+        columns = {name: own for name, own in columns.items() if any(c != "" for c in own)}
+        return [Table("ask", "Predictions", [*columns], [*zip(*columns.values(), strict=True)])]
+
+    def _summary(self) -> str:
+        given = self._items[0].query.witnesses.items()
+        return f"{len(self)} words from " + ", ".join(f"{id_} {' '.join(w)}" for id_, w in given)
+
+
+def ask(job: Job, words: Mapping[str, Sequence[str]]) -> WhatIf:
+    """`words` are segments by language ID."""
+    forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
+    cognates, wanted = CognateSet("?", forms), job.question.targets
+    if given := [id_ for id_ in wanted if id_ in words]:
+        raise FevetError(f"{given[0]} is both given and asked for. Leave out one of the two.")
+    everyone = dict.fromkeys([*job.known, *sorted(job.ancestors)])
+    targets = wanted or [id_ for id_ in everyone if id_ not in words]
+    if not targets:
+        raise FevetError("Every language has a word, so nothing is left to predict. Leave one out.")
+    job.fit_on_request()
+    return WhatIf(job, job.applied.predict([Query(cognates, id_) for id_ in targets]))
