@@ -29,10 +29,14 @@ def examples(page, language):
     return found
 
 
+TRAINING = ("predict", "train", "evaluate", "audit", "benchmark")
+
+
 def run_commands(fevet, page):
     for line in "".join(examples(page, "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
-        result = fevet(command.removeprefix("fevet."), *arguments, "--budget", 0.1)
+        name = command.removeprefix("fevet.")
+        result = fevet(name, *arguments, *["--budget", 0.1] * (name in TRAINING))
         assert result.status == 0, result.err
 
 
