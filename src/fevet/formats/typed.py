@@ -56,6 +56,8 @@ def typed_words(
 ) -> list[Typed]:
     """The words in a cell, segmented as a language with the sounds `known` is."""
     segments_in(cell, where)
+    if is_missing(unwrapped(cell)):
+        return []
     letters = profile.letters if profile else frozenset()
     found: dict[Tokens, Typed] = {}
     for text in _texts(cell, letters):
