@@ -107,8 +107,9 @@ class Inventory:
             vector = dict(zip(FEATURES, self._features[sound], strict=True))
             has = {name for name, value in vector.items() if value == 1}
             tone = vector["hitone"] or sound.isdigit()
-            has |= {"T" if tone else "V" if "syl" in has or sound == "V" else "C"}
-            has |= {"known"} if any(vector.values()) else set()
+            known = any(vector.values())
+            vowel = "syl" in has if known else sound == "V" or sound[0].lower() in "aeiou"
+            has |= {"T" if tone else "V" if vowel else "C", *["known"] * known}
             has |= {"gliding"} if has & _GLIDING else set()
             has |= {"glide"} if {"C", "son"} <= has and not has & {"cons", "ant"} else set()
             self._traits[sound] = frozenset(has)

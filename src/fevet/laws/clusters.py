@@ -29,16 +29,17 @@ def fused(
     before = text.derive(rules)
     front: list[Rule] = []
     for (number, cluster), count in _candidates(rules, text, before, inventory).most_common():
-        source = rules[number].changes[0][0]
-        earlier = [rule for rule in rules[:number] if rule.changes[0][0] == source]
-        trial = list(dict.fromkeys([*front, *earlier, cluster]))
-        words = sorted({w for w, _ in text.matches(cluster.changes[0][0], cluster.context)})
-        after = Text([text.words[w] for w in words], inventory).derive([*trial, *rules])
-        altered = sum(
-            spelled_out(a) != spelled_out(before[w]) for a, w in zip(after, words, strict=True)
-        )
-        if count > 1 and 8 * altered < count:
-            front = trial
+        parent = rules[number]
+        earlier = [rule for rule in rules[:number] if rule.changes[0][0] == parent.changes[0][0]]
+        cut = front.index(parent) if parent in front else len(front)
+        words = sorted({w for w, _ in text.matches(cluster.changes[0][0], Context())})
+        own = Text([text.words[w] for w in words], inventory)
+        for rule in dict.fromkeys([Rule(cluster.changes), cluster]) if count > 1 else ():
+            trial = list(dict.fromkeys([*front[:cut], *earlier, rule, *front[cut:]]))
+            after = zip(own.derive([*trial, *rules]), words, strict=True)
+            if 8 * sum(spelled_out(steps) != spelled_out(before[w]) for steps, w in after) < count:
+                front = trial
+                break
     rules = list(dict.fromkeys([*front, *rules]))
     uses: Counter[tuple[int | None, bool]] = Counter(
         (step.rule, found(pair.reflex, step) == step.outcome)
@@ -48,7 +49,8 @@ def fused(
     return [
         rule
         for i, rule in enumerate(rules)
-        if uses[i, True] > (max(1, uses[i, False]) if rule.context else 0)
+        if uses[i, True]
+        > (max(1, uses[i, False]) if rule.context or len(rule.changes[0][0]) > 1 else 0)
     ]
 
 

@@ -10,7 +10,7 @@ from fevet.laws.classes import Inventory
 from fevet.laws.conditions import Terms
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.induction import induce, sites
-from fevet.laws.reflexes import Aligner, Pair, reconciled
+from fevet.laws.reflexes import Aligner, Pair, is_legible, reconciled
 from fevet.laws.rules import Rule
 from fevet.laws.splits import splits
 from fevet.phonology.features import Sounds
@@ -21,7 +21,7 @@ class Comparison:
         self.ancestor = ancestor
         self.sets = [cognates for cognates in sets if ancestor in cognates.witnesses]
         words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
-        self.inventory = Inventory(words, features)
+        self.inventory = Inventory(filter(is_legible, words), features)
         sounds = sorted({s for cognates in sets for form in cognates.forms for s in form.sounds})
         vectors = dict(zip(sounds, features.matrix(sounds), strict=True))
         self.aligner = Aligner(Lexicon(sets, vectors, features), self.inventory)
@@ -30,7 +30,8 @@ class Comparison:
     def daughter(self, language: str, rules: Sequence[Rule] | None = None) -> Daughter:
         """The account of a language by these rules, or by those that its words suggest."""
         words, terms = self._text.words, self._terms
-        shared = [w for w, cognates in enumerate(self.sets) if language in cognates.witnesses]
+        forms = enumerate(cognates.witnesses.get(language) for cognates in self.sets)
+        shared = [w for w, form in forms if form and is_legible(words[w] + form.sounds)]
         others = [self.sets[w].witnesses[language].sounds for w in shared]
         pairs = self.aligner.pairs([words[w] for w in shared], others)
         cases = sites(pairs, terms)
@@ -46,7 +47,8 @@ class Comparison:
         ]
         minor = splits(rules, pairs, [steps[w] for w in shared], cases, terms)
         laws = self._laws(language, rules, derivations)
-        return Daughter(language, laws, [self._split(r, derivations) for r in minor], derivations)
+        lesser = (self._split(rule, derivations) for rule in minor)
+        return Daughter(language, laws, [law for law in lesser if _is_news(law)], derivations)
 
     def _completed(self, rules: Sequence[Rule], pairs: Sequence[Pair]) -> list[Rule]:
         """That a sound stays is a claim too, with its examples and exceptions."""
@@ -94,6 +96,15 @@ class Comparison:
             if derivations[w].reflex
         ]
         return _law(derivations[0].language, rule, cases, [])
+
+
+def _is_news(split: Law) -> bool:
+    """Whether most of its examples are exceptions to the laws."""
+    explained = sum(
+        all(map(derivation.explains, range(step.start, step.end)))
+        for derivation, step in split.examples
+    )
+    return 2 * explained < split.count
 
 
 def _law(language: str, rule: Rule, cases: Sequence[Case], broken: Sequence[Case]) -> Law:

@@ -21,7 +21,7 @@ class Derivation:
     #: The ancestor's word.
     source: Word
     steps: Sequence[Step] = field(repr=False)
-    #: The daughter's word, aligned. None if it has none.
+    #: The daughter's word, aligned. None if it has none, or if either word is illegible.
     reflex: Reflex | None = field(repr=False)
 
     @property
@@ -34,11 +34,23 @@ class Derivation:
 
     @cached_property
     def attested(self) -> Word | None:
-        return None if self.reflex is None else sum(self.reflex, ())
+        form = self.cognates.witnesses.get(self.language)
+        return form.sounds if form else None
 
     @property
     def regular(self) -> bool:
         return self.expected == self.attested
+
+    @property
+    def status(self) -> str:
+        if self.reflex is None:
+            return "gap" if self.attested is None else "illegible"
+        return "regular" if self.regular else "irregular"
+
+    def explains(self, place: int) -> bool:
+        """Whether the daughter has what the laws give for this sound of the ancestor's word."""
+        step = next(step for step in self.steps if step.start <= place < step.end)
+        return self.reflex is not None and found(self.reflex, step) == step.outcome
 
     def supported(self) -> set[int]:
         """The places in the ancestor's word of which the daughter has the regular reflex."""
@@ -82,6 +94,16 @@ class Law:
         return self.rule.changes_nothing and not self.rule.context and not self.rule.line
 
     @property
+    def lone(self) -> bool:
+        """Whether it was found in a single word, which makes no law. Derivations use it."""
+        return self.count < 2 and not (self.rule.changes_nothing or self.rule.line)
+
+    @property
+    def weak(self) -> bool:
+        """Whether it gives no more than the commonest of several reflexes."""
+        return 2 * self.count <= self.total and not (self.rule.changes_nothing or self.rule.line)
+
+    @property
     def count(self) -> int:
         return len(self.examples)
 
@@ -105,6 +127,11 @@ class Daughter:
     #: Outcomes that recur without being the rule. Derivations do not use them.
     splits: Sequence[Law] = field(repr=False)
     derivations: Sequence[Derivation] = field(repr=False)
+
+    @cached_property
+    def stated(self) -> list[Law]:
+        """The laws, without the sounds that merely stay and the changes seen once."""
+        return [law for law in self.laws if not (law.idle or law.lone)]
 
     @cached_property
     def attested(self) -> list[Derivation]:

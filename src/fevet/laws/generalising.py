@@ -13,6 +13,22 @@ from fevet.laws.rules import Context, Rule, class_place, either, sound_place, sp
 _COVERAGE = 0.85
 
 
+def needed(rules: Sequence[Rule], text: Text) -> list[Rule]:
+    """Without a sound's last conditions, where they only say what holds elsewhere too."""
+    elsewhere = {rule.changes[0][0]: rule.changes[0][1] for rule in rules if not rule.context}
+    others: dict[Word, set[tuple[int, int]]] = defaultdict(set)
+    kept = []
+    for rule in reversed(rules):
+        ((source, outcome),) = rule.changes
+        places = text.matches(source, rule.context)
+        if outcome != elsewhere.get(source, source):
+            others[source].update(places)
+        elif rule.context and len(source) == 1 and others[source].isdisjoint(places):
+            continue
+        kept.append(rule)
+    return kept[::-1]
+
+
 def trimmed(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
     """A class of which only one or two sounds occur in a context gives way to those sounds."""
     taken = defaultdict(set)
@@ -50,7 +66,7 @@ def grouped(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rul
     #: For each rule, the earlier ones that take some of its cases.
     earlier = {j: {i for i in range(j) if taken[i] & taken[j]} for j in range(len(rules))}
     groups = {j: [j] for j in range(len(rules))}
-    for members in _alike(rules, inventory):
+    for members in _alike(rules, text, inventory):
         single = [j for j in members if groups.get(j) == [j]]
         for j in single[1:]:
             head = single[0]
@@ -93,15 +109,16 @@ def _above(rule: int, earlier: dict[int, set[int]]) -> set[int]:
     return found
 
 
-def _alike(rules: Sequence[Rule], inventory: Inventory) -> Iterator[list[int]]:
-    """Rules with the same shift of features, and then rules with the same outcome."""
+def _alike(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Iterator[list[int]]:
+    """Rules with the same shift of features, and then those with the same outcome that recur."""
     shifts: dict[Hashable, list[int]] = defaultdict(list)
     outcomes: dict[Hashable, list[int]] = defaultdict(list)
     for j, rule in enumerate(rules):
         source, outcome = rule.changes[0]
         if shift := inventory.shift(source, outcome):
             shifts[rule.context, shift].append(j)
-        if source and (rule.context or source != outcome):
+        recurs = len(text.matches(source, rule.context)) > 1
+        if source and recurs and (rule.context or source != outcome):
             result = outcome if source != outcome else None
             outcomes[rule.context, len(source), inventory.kind(source[0]), result].append(j)
     yield from shifts.values()

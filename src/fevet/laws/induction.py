@@ -12,7 +12,7 @@ from fevet.laws.applying import Text
 from fevet.laws.classes import EDGE, Inventory
 from fevet.laws.clusters import fused
 from fevet.laws.conditions import Condition, Terms
-from fevet.laws.generalising import grouped, trimmed
+from fevet.laws.generalising import grouped, needed, trimmed
 from fevet.laws.polishing import polished, shortest
 from fevet.laws.reflexes import Pair
 from fevet.laws.rules import Context, Place, Rule
@@ -71,8 +71,8 @@ def induce(pairs: Sequence[Pair], cases: dict[Word, list[Site]], terms: Terms) -
         for context in _apart(terms.context(condition), outcome)
     ]
     text = Text([pair.word for pair in pairs], inventory)
-    rules = grouped(fused(rules, pairs, text, inventory), text, inventory)
-    return trimmed(rules, text, inventory)
+    rules = needed(fused(rules, pairs, text, inventory), text)
+    return trimmed(grouped(rules, text, inventory), text, inventory)
 
 
 def _apart(context: Context, outcome: Word) -> list[Context]:

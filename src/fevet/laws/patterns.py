@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import log
 
 from fevet.corpus.sets import CognateSet, Word
-from fevet.laws.reflexes import Aligner
+from fevet.laws.reflexes import Aligner, is_legible
 
 #: One column of a set's alignment: each language that has a word, with what stands there.
 Column = tuple[tuple[str, Word], ...]
@@ -27,7 +27,8 @@ def _columns(
 ) -> Iterator[tuple[Column, CognateSet]]:
     """In each set, all words are aligned with that of the first of the languages that has one."""
     rank = {language: i for i, language in enumerate(languages)}
-    own = [sorted(rank.keys() & s.witnesses.keys(), key=rank.__getitem__) for s in sets]
+    legible = ({id_ for id_, f in s.witnesses.items() if is_legible(f.sounds)} for s in sets)
+    own = [sorted(rank.keys() & ids, key=rank.__getitem__) for ids in legible]
     pivots = [s.witnesses[ids[0]].sounds if ids else () for s, ids in zip(sets, own, strict=True)]
     shared = defaultdict(list)
     for i, ids in enumerate(own):

@@ -19,11 +19,19 @@ Offers = Mapping[Condition, Collection[Word]]
 class Worth(NamedTuple):
     bits: float
     #: The cases that the list gets right, less the cases that its conditions owe.
-    surplus: int
+    surplus: float
+
+
+def _alternatives(conditions: Sequence[Condition]) -> int:
+    return sum(len(terms) - 1 for condition in conditions for _, terms in condition)
+
+
+def _size(conditions: Sequence[Condition]) -> tuple[int, int]:
+    return len(conditions), _alternatives(conditions)
 
 
 def worth(search: Search, conditions: Sequence[Condition], offers: Offers) -> Worth:
-    bits, surplus, least = 0.0, 0, search.demands.least
+    bits, surplus, least = 0.0, 0.0, search.demands.least
     for condition, (label, right, size, length) in search.leaves(conditions):
         bits, surplus = bits + length, surplus + right
         if not condition:
@@ -36,15 +44,29 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Offers) -> Wo
             bits, surplus = bits + SHARED_BITS, surplus - max(2, least // 2)
         else:
             bits += search.terms.cost(condition)
-            bits, surplus = bits + INVERTED_BITS / 2 * (label == search.plain[0]), surplus - least
+            bits += INVERTED_BITS / 2 * (label == search.plain[0])
+            surplus -= least + _alternatives([condition]) * max(1.5, least / 2)
     return Worth(bits, surplus)
 
 
 def shortest(search: Search) -> list[Condition]:
     """The best of the lists that keep one of the plain outcomes for the elsewhere case."""
     grown = [search.grow(ALWAYS, search.mask(ALWAYS), rest) for rest in search.plain]
-    lists = [polished(search, conditions, {}) for conditions in grown]
+    lists = [_regrown(search, polished(search, conditions, {})) for conditions in grown]
     return min(lists, key=lambda conditions: worth(search, conditions, {}).bits)
+
+
+def _regrown(search: Search, conditions: list[Condition]) -> list[Condition]:
+    """A condition that was simplified takes other cases, whose exceptions may have a law."""
+    if not conditions:
+        return conditions
+    pool, longer = search.mask(ALWAYS), []
+    for condition, leaf in search.leaves(conditions):
+        longer += [*search.grow(condition, pool & search.mask(condition), leaf.label), condition]
+        pool = pool & ~search.mask(condition)
+    longer = polished(search, longer[:-1], {})
+    shorter = worth(search, longer, {}).bits < worth(search, conditions, {}).bits
+    return _regrown(search, longer) if shorter else conditions
 
 
 def polished(search: Search, conditions: Sequence[Condition], offers: Offers) -> list[Condition]:
@@ -55,8 +77,8 @@ def polished(search: Search, conditions: Sequence[Condition], offers: Offers) ->
         now, options = worth(search, current, offers), []
         for option in _edits(current, list(offers), search.terms):
             bits, surplus = worth(search, option, offers)
-            if len(option) < len(current) and surplus > now.surplus:
-                bits = min(bits, now.bits - 0.01)  # The rule explains next to nothing.
+            if _size(option) < _size(current) and surplus > now.surplus:
+                bits = min(bits, now.bits - 0.01)  # What is left out explains next to nothing.
             idle = len(option) > len(current) and surplus < now.surplus
             if bits < now.bits - 1e-6 and not idle and tuple(option) not in tried:
                 options.append((bits, option))

@@ -23,6 +23,11 @@ class Pair(NamedTuple):
     reflex: Reflex
 
 
+def is_legible(word: Word) -> bool:
+    """Lexibank puts in angle brackets what it could not read as a sound, as in `<<[>>`."""
+    return not any(sound[0] + sound[-1] == "<>" for sound in word)
+
+
 class Aligner:
     """Aligns by features, and then twice by what that shows of each sound in each position."""
 

@@ -82,7 +82,12 @@ def symbol(sound: str) -> str:
 
 
 def written(word: Word, star: str = "") -> str:
-    return star + " ".join(map(symbol, word)) if word else NOTHING
+    """A star shows well enough that *T is a sound, and not the class of tones."""
+    symbols = [
+        s if star and not i and s in _RESERVED - {CONSONANTS} else symbol(s)
+        for i, s in enumerate(word)
+    ]
+    return star + " ".join(symbols) if word else NOTHING
 
 
 def sound_place(sound: str) -> Place:

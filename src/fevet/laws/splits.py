@@ -7,6 +7,7 @@ import numpy as np
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Step, Text, cells
+from fevet.laws.classes import Inventory
 from fevet.laws.clusters import coalesce
 from fevet.laws.conditions import ALWAYS, Terms
 from fevet.laws.generalising import merged, narrowed
@@ -54,8 +55,7 @@ def splits(
             if count >= demands.least and outcome != elsewhere[source]:
                 pool = [s for s in own if expected[s.pair][s.cell] in (outcome, elsewhere[source])]
                 if 5 * count > sum(site.outcome == outcome for site in pool):
-                    key = inventory.shift(source, outcome) or (source, outcome)
-                    alike[key][source, outcome] = pool
+                    alike[_kind(source, outcome, inventory)][source, outcome] = pool
     for group in alike.values():
         found += _favoured(group, terms, demands, text)
     for i, rule in enumerate(found):
@@ -63,6 +63,14 @@ def splits(
         found[i] = narrowed(rule, places, text, inventory)
     found = [rule for rule in found if rule not in rules]
     return sorted(found, key=lambda rule: inventory.rank(rule.changes[0][0][0]))
+
+
+def _kind(source: Word, outcome: Word, inventory: Inventory) -> Hashable:
+    """What like changes share, such as *ɛ > j e and *ɔ > w e."""
+    broken = len(outcome) == 2 and inventory.belongs(outcome[0], "glides")
+    if broken and inventory.kind(source[0]) == inventory.kind(outcome[1]) == "V":
+        return "breaking", outcome[1]
+    return inventory.shift(source, outcome) or (source, outcome)
 
 
 def _morphemes(pairs: Sequence[Pair]) -> Iterator[tuple[int, int]]:

@@ -11,6 +11,7 @@ from fevet.formats.text import read_text
 from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
 from fevet.laws.family import Family
+from fevet.laws.reflexes import is_legible
 from fevet.laws.rule_file import read_rules, write_rules
 from fevet.phonology.features import Sounds
 from fevet.report.laws import tables
@@ -39,8 +40,8 @@ class SoundLaws(Result):
 
     @property
     def laws(self) -> list[Law]:
-        """Those of all daughters, without the sounds that merely stay."""
-        return [law for d in self.daughters.values() for law in d.laws if not law.idle]
+        """Those of all daughters, without the sounds that merely stay and changes seen once."""
+        return [law for daughter in self.daughters.values() for law in daughter.stated]
 
     @property
     def derivations(self) -> list[Derivation]:
@@ -143,7 +144,11 @@ def _daughters(job: Job, start: str, descended: bool) -> list[str]:
         others = [id_ for id_ in others if id_ in below]
     elif spoken := [id_ for id_ in others if not corpus.is_proto(id_)]:
         others = spoken
-    shared = {id_ for s in corpus.informative if start in s.witnesses for id_ in s.witnesses}
+    legible = (
+        {id_ for id_, form in cognates.witnesses.items() if is_legible(form.sounds)}
+        for cognates in corpus.informative
+    )
+    shared = {id_ for ids in legible if start in ids for id_ in ids}
     daughters = [id_ for id_ in targets or others if id_ in shared]
     if not daughters:
         raise FevetError(f"{start} shares no cognate set with a daughter. Check the languages.")
@@ -167,6 +172,14 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
             daughters.append(comparison.daughter(language, given[language] if given else None))
             bar.update()
     _warn_of_idle(daughters, rules)
+    unread = (d for one in daughters for d in one.derivations if d.status == "illegible")
+    if sets := dict.fromkeys(derivation.cognateset_id for derivation in unread):
+        log.warning(
+            "Words with an unread symbol in angle brackets count for no law. They are in %d "
+            "sets: %s.",
+            len(sets),
+            listing(sets),
+        )
     return SoundLaws(Family(corpus, comparison, daughters, descended), job, own_rules=bool(rules))
 
 

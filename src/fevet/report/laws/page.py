@@ -39,6 +39,7 @@ class _Data:
             "star": self.family.star(daughter.language),
             "laws": [self._law(law) for law in (*daughter.laws, *daughter.splits)],
             "expected": [joined(d.expected) for d in daughter.derivations],
+            "illegible": [w for w, d in enumerate(daughter.derivations) if d.status == "illegible"],
             # The cells of `applying.cells`, between tabs.
             "reflexes": [
                 d.reflex and "\t".join(joined(cell) if cell else "" for cell in d.reflex)

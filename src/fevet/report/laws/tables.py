@@ -50,22 +50,25 @@ def patterns(words: Wording, most: int | None = None) -> Table:
 def laws_of(words: Wording, daughter: Daughter, own_rules: bool) -> Table:
     """With the user's `own_rules`, also their lines and what they break."""
     rows: list[tuple[object, ...]] = []
-    for law in (law for law in daughter.laws if not law.idle):
+    for law in daughter.stated:
         cases = words.examples(law.examples, _PRINTED), words.exceptions(law.exceptions, _PRINTED)
         row = (words.law(law, daughter), f"{law.count} of {law.total}", *cases)
         broken = (
             f"{len(law.broken)}: {words.exceptions(law.broken, _PRINTED)}" if law.broken else "0"
         )
         rows.append((law.rule.line, *row, broken) if own_rules else row)
-    if idle := [law for law in daughter.laws if law.idle]:
-        exceptions = [case for law in idle for case in law.exceptions]
+    lone, idle = [x for x in daughter.laws if x.lone], [x for x in daughter.laws if x.idle]
+    for title, laws in (
+        ("Seen once: " + "; ".join(law.rule.text(words.star) for law in lone), lone),
+        ("Otherwise unchanged: " + words.sounds(law.rule.changes[0][0] for law in idle), idle),
+    ):
         row = (
-            "Otherwise unchanged: " + words.sounds(law.rule.changes[0][0] for law in idle),
-            f"{sum(law.count for law in idle)} of {sum(law.total for law in idle)}",
-            "",
-            words.exceptions(exceptions, _PRINTED),
+            title,
+            f"{sum(law.count for law in laws)} of {sum(law.total for law in laws)}",
+            words.examples([case for law in laws if law.lone for case in law.examples], _PRINTED),
+            words.exceptions([case for law in laws for case in law.exceptions], _PRINTED),
         )
-        rows.append((None, *row, "") if own_rules else row)
+        rows += [(None, *row, "") if own_rules else row] * bool(laws)
     header = ("Law", "Explains" if own_rules else "Holds", "Examples", "Exceptions")
     title = f"{words.name(daughter.language)}: {summary(daughter)}"
     return Table("laws", title, ("Line", *header, "Breaks") if own_rules else header, rows)
@@ -103,7 +106,7 @@ def splits(words: Wording) -> Table:
         for d in words.family.daughters
         for law in d.splits
     ]
-    title = "Unexplained splits: changes that recur, but that no condition makes the rule"
+    title = "Unexplained splits: reflexes that recur beside the regular one"
     return Table("splits", title, ("Language", "Change", "Holds", "Examples"), rows)
 
 
@@ -152,7 +155,8 @@ def law_list(words: Wording) -> Table:
     rows = []
     for daughter in words.family.daughters:
         for law in daughter.laws:
-            kind = "unchanged" if law.idle else "law"
+            kinds = {"unchanged": law.idle, "seen once": law.lone, "commonest reflex": law.weak}
+            kind = next(filter(kinds.get, kinds), "law")
             rows.append(row(law, kind, "; ".join(_notes(words, law, daughter))))
         rows += [row(law, "unexplained split", "") for law in daughter.splits if law.rule.context]
     header = (
@@ -189,9 +193,8 @@ def derivations(words: Wording) -> Table:
         source = words.star + spelled(own[0].source, family.ancestor)
         unsupported = words.sounds((sound,) for sound in lacking.get(id(own[0].cognates), ()))
         for d in own:
-            status = "gap" if d.reflex is None else "regular" if d.regular else "irregular"
             forms = spelled(d.expected, d.language), spelled(d.attested, d.language)
             gloss = words.gloss(d.cognates, d.language)
-            rows.append((d.cognateset_id, d.language, gloss, source, *forms, status, unsupported))
+            rows.append((d.cognateset_id, d.language, gloss, source, *forms, d.status, unsupported))
     header = ("Cognateset_ID", "Language_ID", "Concept", "Source", "Expected", "Attested", "Status")
     return Table("derivations", "Derivations", (*header, "Unsupported"), rows)

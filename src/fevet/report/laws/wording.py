@@ -1,6 +1,7 @@
 """Words, cases and lists of them as they are cited in every view of the laws."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fevet.corpus.sets import CognateSet, Word
@@ -56,7 +57,8 @@ class Wording:
 
     def exceptions(self, cases: Sequence[Case], most: int) -> str:
         """Each with what stands in the place of the expected sound."""
-        shown = [f"{self.case(c)} ({joined(c.found, between=' ')})" for c in cases[:most]]
+        cited = (f"{self.case(c)} ({joined(c.found, between=' ')})" for c in cases[:most])
+        shown = [text + f" ×{n}" * (n > 1) for text, n in Counter(cited).items()]
         return "; ".join(shown + [f"and {len(cases) - most} more"] * (len(cases) > most))
 
     def law(self, law: Law, daughter: Daughter) -> str:
@@ -64,7 +66,8 @@ class Wording:
         sources = {source for source, _ in law.rule.changes}
         others = (other.rule for other in daughter.laws if other.rule.context)
         elsewhere = not law.rule.context and any(s in sources for r in others for s, _ in r.changes)
-        return law.rule.text(self.star) + " elsewhere" * elsewhere
+        doubt = " (commonest, not regular)" * (law.weak and not law.lone)
+        return law.rule.text(self.star) + " elsewhere" * elsewhere + doubt
 
     def sounds(self, words: Iterable[Word]) -> str:
         return listing((joined(word, self.star, " ") for word in words), 100)
