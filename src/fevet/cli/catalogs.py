@@ -12,6 +12,8 @@ from cldfcatalog import Catalog, Config
 from fevet.errors import FevetError
 
 log = logging.getLogger("fevet")
+#: The value of a catalog's option that is given without a path.
+CONFIGURED = object()
 
 
 def configured(name: str, args: Arguments) -> Path | None:
@@ -34,13 +36,34 @@ def with_clts(args: Arguments) -> Iterator[None]:
                 log.info("Using the configured CLTS, %s; --clts - turns that off.", clone)
                 args.clts_folder = clone
             if getattr(args, "clts_version", None):
-                _check_out(stack, args.clts_folder, args.clts_version)
+                _check_out(stack, "clts", args.clts_folder, args.clts_version)
         yield
 
 
-def _check_out(stack: ExitStack, clone: Path | None, version: str) -> None:
+@contextmanager
+def with_glottolog(args: Arguments) -> Iterator[None]:
+    """The same for Glottolog, which changes what is reconstructed and so is used only if asked."""
+    with ExitStack() as stack:
+        clone, version = (getattr(args, f"glottolog_{key}", None) for key in ("folder", "version"))
+        if clone == Path(IGNORE_MISSING):
+            args.glottolog_folder = None
+        elif clone is CONFIGURED or (version and not clone):
+            args.glottolog_folder = configured("glottolog", args)
+            if not args.glottolog_folder:
+                raise FevetError(
+                    "No clone of Glottolog is configured. Give --glottolog its path, or run "
+                    "cldfbench catconfig."
+                )
+        if version:
+            _check_out(stack, "glottolog", args.glottolog_folder, version)
+        yield
+
+
+def _check_out(stack: ExitStack, name: str, clone: Path | None, version: str) -> None:
     if clone is None:
-        raise FevetError("--clts-version needs a clone. Give --clts, or run cldfbench catconfig.")
+        raise FevetError(
+            f"--{name}-version needs a clone. Give --{name}, or run cldfbench catconfig."
+        )
     try:
         stack.enter_context(Catalog(clone, version))
     except Exception as error:  # GitPython and cldfcatalog raise many kinds.

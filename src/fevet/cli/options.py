@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fevet.cli.catalogs import with_clts
+from fevet.cli.catalogs import with_clts, with_glottolog
 from fevet.cli.reading import get_reading
 from fevet.errors import FevetError, readable
 from fevet.presets import PRESETS
@@ -87,7 +87,7 @@ def command(run: Callable[[Arguments], None]) -> Callable[[Arguments], int]:
         log.propagate = False
         try:
             args = Arguments(**{name: _as_text(value) for name, value in vars(args).items()})
-            with with_clts(args):
+            with with_clts(args), with_glottolog(args):
                 run(args)
             sys.stdout.flush()
             return 0

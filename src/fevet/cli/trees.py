@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from fevet.cli.catalogs import CONFIGURED
 from fevet.cli.options import Parser
 
 
@@ -13,8 +14,12 @@ def add_tree(parser: Parser, all_ancestors: bool = False) -> None:
         metavar="PATH",
         dest="glottolog_folder",  # cldfbench intercepts any argument named glottolog.
         type=Path,
-        help="place the languages by their Glottocodes, in this clone of Glottolog",
+        nargs="?",
+        const=CONFIGURED,
+        help="place the languages by their Glottocodes, in this clone of Glottolog or in the one "
+        "of cldfbench's catalog configuration",
     )
+    group.add_argument("--glottolog-version", metavar="TAG", help="check this version of it out")
     group.add_argument(
         "--descendants",
         metavar="LANGUAGE",

@@ -55,22 +55,15 @@ class Subgroups:
         self._noted.update(new)
         open_ = [id_ for id_ in new if not self.daughters(id_)]
         protos = {*ancestors, *filter(corpus.is_proto, corpus.attested)}
-        if (
-            open_
-            and (len(protos) > 1 or corpus.tree)
-            and self._question.tree is not TreeFrom.NOWHERE
-        ):
+        wanted = self._question.tree is not TreeFrom.NOWHERE
+        if open_ and wanted and (len(protos) > 1 or corpus.tree):
             log.warning(
-                "%s, so every language counts as a daughter of %s, and sets from outside its "
+                "%s, so every language counts as a daughter of %s, and sets from outside the "
                 "subgroup count too. %s",
-                f"The tree has no daughters for {listing(open_)}"
+                "The tree names no daughters"
                 if corpus.tree
                 else f"The data has {len(protos)} proto-languages and no tree",
-                "it"
-                if corpus.tree and len(open_) == 1
-                else "each"
-                if corpus.tree
-                else listing(open_),
+                listing(open_),
                 _REMEDY,
             )
         unplaced = [
@@ -115,11 +108,13 @@ class Subgroups:
             if own := levels[outside]:
                 counts = ", ".join(f"{level} ({count})" for level, count in own.most_common())
                 log.info("  %d with %s. The level that they reach: %s.", own.total(), lack, counts)
+        if unsure := sum(any(id_ not in self._tree for id_ in q.witnesses) for q in short):
+            log.info("  %d of them have a language without a place, which might reach it.", unsure)
 
     def _level(self, query: Query, ancestor: str) -> str:
         level = self._tree.level(query.witnesses)
         if level is None:
-            return "unknown"
+            return "no known one"
         if is_named(level):
             ancestral = level in self._tree.children or self._corpus.is_proto(level)
             return level if ancestral else "a single language"

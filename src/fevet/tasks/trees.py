@@ -42,8 +42,7 @@ def family_tree(source: Source, question: Question) -> Tree | None:
         named = [corpus.language(name) for name in question.descendants]
         if above := [id_ for id_ in named if id_ in tree.lineage(ancestor)]:
             raise FevetError(f"{above[0]} cannot descend from {ancestor}. Leave it out.")
-        rest = (id_ for id_ in corpus.languages if id_ not in protos)
-        tree = tree.with_descendants(ancestor, named, rest)
+        tree = tree.with_descendants(ancestor, named, corpus.languages)
     elif ancestor and ancestor not in tree and not protos:
         tree = _rooted_in(ancestor, tree, corpus)
     return tree if tree.parents else None
