@@ -6,6 +6,7 @@ from typing import Any
 
 from fevet.api.opening import open_job
 from fevet.errors import FevetError
+from fevet.formats.sheets.files import check_table_name
 from fevet.tasks.laws import SoundLaws, compare
 from fevet.util.outputs import check_outputs, write_files
 from fevet.values import File, as_name, as_optional_path, as_path
@@ -46,6 +47,8 @@ def sound_laws(
     files = {kind: as_path(kind, path) for kind, path in named.items() if path is not None}
     if settings.get("model") or settings.get("all_ancestors"):
         raise FevetError("The laws are counted from one ancestor, with no model. Name only that.")
+    for path in files.values():
+        check_table_name(path)
     job, own = open_job(data, target, ref, **settings), as_optional_path("rules", rules)
     job.inputs += [own.absolute()] if own else []
     check_outputs(job.inputs, files.values(), force)

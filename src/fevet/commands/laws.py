@@ -7,10 +7,10 @@ from fevet.cli.reading import add_reading
 from fevet.cli.trees import add_tree
 
 _FILES = {
-    "table": "write the laws as TSV",
-    "derivations": "write every proto-form's expected and attested reflexes as TSV",
-    "correspondences": "write the table of correspondences as TSV",
-    "patterns": "write the patterns that recur across the languages as TSV",
+    "table": "write the laws",
+    "derivations": "write every proto-form's expected and attested reflexes",
+    "correspondences": "write the table of correspondences",
+    "patterns": "write the patterns that recur across the languages",
     "write_rules": "write the laws as a file to edit",
     "report": "write a page (FILE.html) or a LaTeX document (FILE.tex)",
 }
@@ -29,7 +29,7 @@ def register(parser: cli.Parser) -> None:
         "--target", metavar="LANGUAGE", nargs="+", action="extend", help="only these daughters"
     )
     parser.add_argument("--rules", metavar="FILE", type=Path, help="test the laws in this file")
-    group = parser.add_argument_group("output")
+    group = parser.add_argument_group("output (a table is TSV, or .csv, .xlsx or .tex by its name)")
     for name, text in _FILES.items():
         group.add_argument(f"--{name.replace('_', '-')}", metavar="FILE", type=Path, help=text)
     cli.add_force(parser)

@@ -82,6 +82,17 @@ _CONSONANT_ORDER = [
     ["labials", "dentals", "coronals", "velars"],
 ]
 _VOWEL_ORDER = [["short", "long"], ["front", "low", "unrounded"], ["high", "mid"]]
+#: A change to a class leaves a sound as it is in each of these that the class does not name.
+_DIMENSIONS = [
+    ["stops", "affricates", "fricatives", "nasals", "liquids", "glides"],
+    ["voiced", "voiceless", "nasals", "liquids", "glides"],
+    ["labials", "dentals", "palatals", "velars", "uvulars", "glottals"],
+    ["high", "mid", "low", "non-high", "non-low"],
+    ["front", "back", "non-front"],
+    ["rounded", "unrounded"],
+    ["long", "short"],
+]
+_PLAIN_SOUNDS = "pbtdcɟkgqɢɸβfvθðszʃʒxɣmnɲŋiyeøɛɨəauoɔ"
 
 
 def class_words(name: str) -> list[str] | None:
@@ -108,7 +119,7 @@ class Inventory:
             has = {name for name, value in vector.items() if value == 1}
             tone = vector["hitone"] or sound.isdigit()
             known = any(vector.values())
-            vowel = "syl" in has if known else sound == "V" or sound[0].lower() in "aeiou"
+            vowel = "syl" in has if known else sound == "V" or sound[:1].lower() in {*"aeiou"}
             has |= {"T" if tone else "V" if vowel else "C", *["known"] * known}
             has |= {"gliding"} if has & _GLIDING else set()
             has |= {"glide"} if {"C", "son"} <= has and not has & {"cons", "ant"} else set()
@@ -176,15 +187,24 @@ class Inventory:
         return (self.kind(source[0]), *signs) if signs else None
 
     def nearest(self, sound: str, name: str, among: Collection[str]) -> str | None:
-        """What a sound becomes by joining a class: the one member that is most like it."""
+        """What a sound becomes by joining a class, with all else kept: p by "voiced" is b, not m.
+
+        It is one of `among` if possible.
+        """
         if self.belongs(sound, name):
             return sound
-        members = sorted(other for other in among if self.belongs(other, name))
-        apart = distances(self._features.matrix([sound]), self._features.matrix(members))[0]
-        place = {"lab", "cor", "dorsal", "V"}
-        close = [
-            other
-            for other, distance in zip(members, apart, strict=True)
-            if distance == apart.min() and not (self.traits(other) ^ self.traits(sound)) & place
-        ]
-        return close[0] if len(close) == 1 else None
+        named = set(class_words(name) or ())
+        kept = [word for group in _DIMENSIONS if named.isdisjoint(group) for word in group]
+        marked = [sound + mark for mark in "ːʰʷ\u0303"] + [sound.rstrip("ːʰʷ\u0303")]
+        marked += [plain + sound[1:] for plain in _PLAIN_SOUNDS]
+        for pool in (among, marked):
+            fitting = [
+                other
+                for other in sorted(set(pool))
+                if self.belongs(other, name)
+                and all(self.belongs(other, word) == self.belongs(sound, word) for word in kept)
+            ]
+            if fitting:
+                apart = distances(self._features.matrix([sound]), self._features.matrix(fitting))[0]
+                return fitting[apart.argmin()] if sum(apart == apart.min()) == 1 else None
+        return None

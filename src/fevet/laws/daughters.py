@@ -88,6 +88,9 @@ class Law:
     #: The exceptions that would be regular without it.
     broken: Sequence[Case] = field(default=(), repr=False)
 
+    def __str__(self) -> str:
+        return self.rule.text()
+
     @property
     def idle(self) -> bool:
         """Whether it only says that a sound stays where no law takes it."""

@@ -1,6 +1,5 @@
 """Reading rules as linguists type them."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
@@ -22,38 +21,10 @@ from fevet.laws.rules import (
     special,
     symbol,
 )
-from fevet.phonology.notation import normalise
+from fevet.laws.tokens import Tokens, apart, as_sound, split, unbraced
 
-_TOKEN = re.compile(
-    r"""\*?["“](?:[^"“”]|"")+["”] | %.* | \[[^\]]*\] | C[*0₀] | \.\.\. | -+> | =>| _+
-    | [,/>→#$…(){}=\[\]"] | \*?(?:(?!-+>|\.\.\.)[^\s,/>→_#$%…*"\[\](){}=])+ | \*""",
-    re.VERBOSE,
-)
-_SPELLINGS = {"→": ">", "=>": ">", "...": STRETCH, "C0": CONSONANTS, "C*": CONSONANTS}
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
 _EXAMPLE = "as in *k > tʃ / _ i, e"
-Tokens = Sequence[str]
-
-
-def tokens(line: str) -> list[str]:
-    """The line's signs and words, without its comment."""
-    found = (token for token in _TOKEN.findall(line) if token[0] != "%")
-    return [_SPELLINGS.get(t, re.sub(r"^-+>$", ">", re.sub(r"^_+$", "_", t))) for t in found]
-
-
-def _split(items: Tokens, sign: str) -> list[list[str]]:
-    parts: list[list[str]] = [[]]
-    for item in items:
-        if item == sign:
-            parts.append([])
-        else:
-            parts[-1].append(item)
-    return parts
-
-
-def _sound(token: str) -> str:
-    token = token.lstrip("*")
-    return normalise(token[1:-1].replace('""', '"') if token[:1] in ('"', "“") else token)
 
 
 class Parser:
@@ -65,19 +36,22 @@ class Parser:
 
     def define(self, items: Tokens) -> None:
         """A class of the user's own: `front = i, e`."""
-        name, *rest = _split(items, "=")
+        name, *rest = split(items, "=")
         label = " ".join(name).strip("[]")
         if len(rest) != 1 or not label or not rest[0]:
             raise FevetError("A class is a name, =, and sounds, as in front = i, e.")
-        if _sound(label) in self.inventory.sounds:
+        if as_sound(label) in self.inventory.sounds:
             raise FevetError(f"'{label}' is a sound of the ancestor. Name the class otherwise.")
         groups = self._groups([item for item in rest[0] if item not in (",", "{", "}")])
         self._defined[label] = tuple(s for group in groups for s in self._members(group))
 
     def rule(self, items: Tokens, reflexes: Collection[str], line: int) -> Rule:
         """`reflexes` are the daughter's sounds."""
-        change, *contexts = _split(items, "/")
-        sides = _split(change, ">")
+        if items[-1] == "elsewhere":
+            items = items[: -2 if items[-2] == "/" else -1]
+        items = unbraced(items)
+        change, *contexts = split(items, "/")
+        sides = split(change, ">")
         if len(sides) != 2 or not all(sides) or len(contexts) > 1 or ">" in items[len(change) :]:
             raise FevetError(f"A law has one > between two sounds, and at most one /, {_EXAMPLE}.")
         if "_" in change:
@@ -95,7 +69,7 @@ class Parser:
     def _is_class(self, token: str) -> bool:
         if token[0] == "[" or token in self._defined or token in SHORT:
             return True
-        return bool(class_words(token)) and _sound(token) not in self.inventory.sounds
+        return bool(class_words(token)) and as_sound(token) not in self.inventory.sounds
 
     def _groups(self, items: Tokens) -> Iterator[str]:
         """The tokens, with the words of a class's name joined."""
@@ -112,16 +86,16 @@ class Parser:
         if name in self._defined:
             return self._defined[name]
         if not self._is_class(token):
-            if _sound(token) not in self.inventory.sounds:
-                hint = "Put spaces between sounds, and define a class as in front = i, e."
+            if as_sound(token) not in self.inventory.sounds:
+                hint = "Define a class as in front = i, e, and put % before a comment."
                 known = listing(map(symbol, self.inventory.sounds), 80)
                 raise FevetError(f"The ancestor has no sound '{token}'. {hint} It has {known}.")
-            return (_sound(token),)
+            return (as_sound(token),)
         if not class_words(name):
             known = suggestion(
                 name.split()[-1] if name else "", [*self._defined, *NOUNS, *ADJECTIVES]
             )
-            raise FevetError(f"'{name}' is no class. {known}")
+            raise FevetError(f"'{name}' is no class; list sounds as {{i, e}}. {known}")
         if not (members := self.inventory.members(name)):
             raise FevetError(f"The ancestor has no {SHORT.get(name, name)}. Remove the law.")
         return tuple(self.inventory.ordered(members))
@@ -135,7 +109,7 @@ class Parser:
             if items[-1] != ")" or not (class_words(name) or name in self._defined):
                 raise FevetError("Round brackets list a class, as in voiceless stops (*p, *t).")
             items = items[opening + 1 : -1]
-        parts = _split([item for item in items if item not in ("{", "}")], ",")
+        parts = split(items, ",")
         if not all(parts):
             raise FevetError("A sound is missing from a list. Write ∅ for none.")
         return name, [list(self._groups(part)) for part in parts]
@@ -151,8 +125,10 @@ class Parser:
         name, parts = self._labelled([item for item in items if item != "*"])
         sources: list[Word] = []
         for part in parts:
+            if sum(token[0] == "*" for token in part) > 1:
+                raise FevetError("List sounds with commas, *p, *t, and a cluster as *p t.")
             words: list[Word] = [()]
-            for token in part if part[0] not in _ZEROS or len(part) > 1 else ():
+            for token in self._letters(part) if part[0] not in _ZEROS or len(part) > 1 else ():
                 words = [(*word, sound) for word in words for sound in self._members(token)]
             sources += words
         self._check_label(name, sources)
@@ -166,10 +142,10 @@ class Parser:
         name, parts = self._labelled(items)
         if len(parts) == len(parts[0]) == 1 and len(first := parts[0][0]) > 2 and first[0] == "[":
             return first[1:-1], [self._shifted(word, first[1:-1], reflexes) for word in sources]
-        outcomes = [tuple(_sound(t) for t in part if t not in _ZEROS) for part in parts]
-        for sound in (sound for word in outcomes for sound in word if sound not in reflexes):
-            if "known" not in self.inventory.traits(sound) and sound not in self.inventory.sounds:
-                raise FevetError(f"'{sound}' is no known sound. Put spaces between sounds.")
+        outcomes = [
+            tuple(s for token in part if token not in _ZEROS for s in self._reflex(token, reflexes))
+            for part in parts
+        ]
         if len(outcomes) not in (1, len(sources)):
             raise FevetError(
                 f"{len(sources)} before the > cannot have {len(outcomes)} outcomes. "
@@ -178,6 +154,18 @@ class Parser:
         if name and len(outcomes) > 1 and name != "short":
             self._check_label(name, outcomes)
         return name, outcomes * (len(sources) // len(outcomes))
+
+    def _reflex(self, token: str, reflexes: Collection[str]) -> list[str]:
+        sounds = [as_sound(piece) for piece in apart(token, reflexes)]
+        if sounds[0] in (*reflexes, *self.inventory.sounds):
+            return sounds
+        if token == "ø":
+            raise FevetError('The daughter has no vowel ø. Write ∅ or 0 for a loss, or else "ø".')
+        if "known" not in self.inventory.traits(sounds[0]):
+            raise FevetError(
+                f"'{token}' is no known sound. Put spaces between sounds, and % before a comment."
+            )
+        return sounds
 
     def _shifted(self, source: Word, name: str, reflexes: Collection[str]) -> Word:
         known = len(source) == 1 and class_words(name)
@@ -190,12 +178,12 @@ class Parser:
         )
 
     def _context(self, items: Tokens) -> Context:
-        sides = _split(items, "_")
+        sides = split(items, "_")
         if len(sides) != 2:
             raise FevetError(f"A context has one _ for the sound that changes, {_EXAMPLE}.")
-        if "(" in items or items.count("{") != items.count("}"):
+        if "(" in items:
             raise FevetError("Write alternatives as {i, e}, and an optional sound as two laws.")
-        left, right = (self._side([t for t in side if t not in ("{", "}")]) for side in sides)
+        left, right = map(self._side, sides)
         if any(place.terms == ("#",) for place in (*left[1:], *right[:-1])):
             raise FevetError("Nothing lies beyond the edge of a word. Put the # at the outer end.")
         return Context(left, right)
@@ -203,8 +191,8 @@ class Parser:
     def _side(self, items: Tokens) -> tuple[Place, ...]:
         """A comma joins the places on both sides of it."""
         places: list[Place] = []
-        for i, part in enumerate(_split(items, ",") if items else ()):
-            terms = [t for token in self._groups(part) for t in self._letters(token)]
+        for i, part in enumerate(split(items, ",") if items else ()):
+            terms = self._letters(list(self._groups(part)))
             new = [self._place(term) for term in terms]
             if not new or (i and (new[0].repeated or places[-1].repeated)):
                 raise FevetError(f"A comma stands between two sounds or classes, {_EXAMPLE}.")
@@ -213,10 +201,10 @@ class Parser:
             places += new
         return tuple(places)
 
-    def _letters(self, token: str) -> list[str]:
-        """`CV` is `C V`."""
-        run = re.fullmatch("[CV]+", token) and token not in (*self._defined, *self.inventory.sounds)
-        return list(token) if run else [token]
+    def _letters(self, items: Tokens) -> list[str]:
+        """`sCV` is `s C V`."""
+        letters = {*self.inventory.sounds, "C", "V", *self._defined}
+        return [letter for token in items for letter in apart(token, letters)]
 
     def _place(self, token: str) -> Place:
         if token in ("#", SYLLABLE, CONSONANTS, STRETCH, ANY) and token not in self._defined:

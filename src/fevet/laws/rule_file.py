@@ -6,8 +6,9 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
 from fevet.laws.classes import Inventory
 from fevet.laws.family import Family
-from fevet.laws.parsing import Parser, tokens
+from fevet.laws.parsing import Parser
 from fevet.laws.rules import Rule, classes_in, symbol
+from fevet.laws.tokens import tokens
 
 _GUIDE = """\
 % Sound laws from {ancestor}. Edit them, and test them with fevet.laws --rules.
@@ -56,9 +57,8 @@ def read_rules(
     own: dict[str, list[Rule]] = {}
     common: list[Rule] = []
     for number, line in enumerate(text.splitlines(), 1):
-        items = tokens(line)
         try:
-            if not items or line.lstrip().startswith(("#", "//")):
+            if line.lstrip().startswith(("#", "//")) or not (items := tokens(line)):
                 continue
             if ">" in items or "/" in items:
                 rule = parser.rule(items, sounds.get(current or "", everywhere), number)

@@ -13,7 +13,7 @@ NOTHING = "∅"
 #: syllable in a language with tones.
 CONSONANTS, STRETCH, ANY, SYLLABLE = "C₀", "…", "X", "$"
 _RESERVED = {*SHORT, ANY, CONSONANTS, "0", "zero"}
-_PUNCTUATION = re.compile(r'[\s,/>→_#$%…*"“\[\](){}=]|^C[0₀]|\.\.\.')
+_PUNCTUATION = re.compile(r'[\s,|/>→_#$%…*"“\[\](){}=]|^C[0₀]|\.\.\.')
 
 
 @dataclass(frozen=True)

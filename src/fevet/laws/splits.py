@@ -52,7 +52,7 @@ def splits(
         # A sound's lesser outcomes where a condition holds are the exceptions of that law.
         plain = [s for s in own if expected[s.pair][s.cell] == elsewhere[source]]
         for outcome, count in Counter(site.outcome for site in plain).items():
-            if count >= demands.least and outcome != elsewhere[source]:
+            if count >= demands.least - 1 and outcome != elsewhere[source]:
                 pool = [s for s in own if expected[s.pair][s.cell] in (outcome, elsewhere[source])]
                 if 5 * count > sum(site.outcome == outcome for site in pool):
                     alike[_kind(source, outcome, inventory)][source, outcome] = pool
@@ -119,6 +119,8 @@ def _favoured(
     inside = search.mask(condition)
     hits, totals = (np.bincount(owner[m], minlength=len(group)) for m in (inside & minor, inside))
     fits = (hits > demands.least) & (hits >= (SHARE if condition else BARE_SHARE) * totals)
+    # A few cases are worth a look if nothing else stands in their context.
+    fits |= bool(condition) & (hits >= demands.least - 1) & (hits == totals)
     rules = [
         Rule((c,), terms.context(condition)) for c, fit in zip(changes, fits, strict=True) if fit
     ]

@@ -7,6 +7,8 @@ from html import escape
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
+from fevet.formats.sheets.files import check_table_name
+from fevet.formats.sheets.workbook import xlsx
 from fevet.formats.text import read_text
 from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
@@ -67,8 +69,9 @@ class SoundLaws(Result):
         words, family = self._words, self._family
         if kind == "write_rules":
             return write_rules(family).encode()
+        check_table_name(path)
+        title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
         if kind == "report" and path.suffix.lower() == ".tex":
-            title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
             return document(title, words.caveat(), self._tables())
         if kind == "report":
             return page(words, self._with_patterns)
@@ -78,7 +81,12 @@ class SoundLaws(Result):
             "patterns": tables.patterns,
             "correspondences": tables.correspondences,
         }[kind](words)
-        return (table.render("tsv") + "\n").encode()
+        suffix = path.suffix.lower()
+        if suffix == ".xlsx":
+            return xlsx([table.header, *table.rows])
+        if suffix == ".tex":
+            return document(title, words.caveat(), [table])
+        return (table.render("csv" if suffix == ".csv" else "tsv") + "\n").encode()
 
     def _save(self, kind: str, path: File, force: bool) -> None:
         self._write(path, lambda: self.contents(kind, Path(path)), force)
@@ -189,7 +197,8 @@ def _warn_of_idle(daughters: Sequence[Daughter], rules: Path | None) -> None:
         uses[law.rule.line] += law.total
     if lines := [str(line) for line, total in sorted(uses.items()) if not total]:
         log.warning(
-            "%s, line %s: no attested word has this context, or an earlier law takes them all.",
+            "%s, line %s: no attested word has these sounds in this context, or an earlier law "
+            "takes them all. Commas list sounds, and spaces join them into a cluster.",
             rules,
             listing(lines, 20),
         )

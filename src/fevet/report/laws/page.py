@@ -86,6 +86,7 @@ def page(words: Wording, with_patterns: bool) -> bytes:
         family=family,
         words=words,
         anchors=anchors,
+        title=tables.correspondences(words).title,
         patterns=tables.patterns(words, _PATTERNS) if with_patterns else None,
         classes=tables.classes(words),
         data=_Data(words).whole(with_patterns),

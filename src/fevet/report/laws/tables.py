@@ -24,7 +24,10 @@ def correspondences(words: Wording) -> Table:
         for source, row in family.correspondences.items()
     ]
     header = [words.name(language) for language in family.languages]
-    return Table("correspondences", "Correspondences, with counts", header, rows)
+    title = "Correspondences, with counts"
+    if any(len(source) > 1 for source in family.correspondences):
+        title += ". Where a cluster has a law, its sounds count in its row alone"
+    return Table("correspondences", title, header, rows)
 
 
 def patterns(words: Wording, most: int | None = None) -> Table:
