@@ -24,10 +24,12 @@ from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.result import Evaluation
 from fevet.formats import read
+from fevet.laws.daughters import Case, Derivation, Law
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
+from fevet.tasks.laws import SoundLaws
 from fevet.tasks.suggest import Suggestion
 from fevet.tasks.suspects import Audit, Suspect
 
@@ -70,6 +72,15 @@ def test_a_version_1_sheet_is_scored(fevet):
     assert "no such word" in result.out.lower()
 
 
+#: Classes of which only these names are public.
+DOCUMENTED = {
+    SoundLaws: "laws splits derivations",
+    Law: "language count total examples exceptions broken",
+    Case: "derivation found",
+    Derivation: "cognateset_id language source expected attested status",
+}
+
+
 def parameters(name, function):
     for i, p in enumerate(inspect.signature(function).parameters.values()):
         place = i if p.kind is p.POSITIONAL_OR_KEYWORD else p.kind.name.lower()
@@ -85,7 +96,7 @@ def interface():
         yield name
         if inspect.isfunction(thing):
             yield from parameters(name, thing)
-    for kind in (package.Reconstructor, package.FeatureScorer, Evaluation, Audit):
+    for kind in (package.Reconstructor, package.FeatureScorer, Evaluation, Audit, SoundLaws):
         for name, method in inspect.getmembers(kind, inspect.isroutine):
             if (
                 inspect.isfunction(getattr(method, "__func__", method))
@@ -99,10 +110,13 @@ def interface():
     for kind in (package.Prediction, Alternative, Evidence, Correspondence, Suspect, Suggestion):
         names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
         yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
+    for kind, names in DOCUMENTED.items():
+        has = {*dir(kind), *getattr(kind, "__annotations__", ())}
+        yield from (f"{kind.__name__}.{name}" for name in names.split() if name in has)
     for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):
         if name != "targets":
             yield f"keyword {name}"
-    for command in ("train", "predict", "evaluate", "audit", "ask", "benchmark"):
+    for command in ("train", "predict", "evaluate", "audit", "ask", "laws", "benchmark"):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)
         for action in parser._actions:

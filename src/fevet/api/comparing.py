@@ -7,7 +7,7 @@ from typing import Any
 from fevet.api.opening import open_job
 from fevet.errors import FevetError
 from fevet.formats.sheets.files import check_table_name
-from fevet.tasks.laws import SoundLaws, compare
+from fevet.tasks.laws import SoundLaws, compare, contents
 from fevet.util.outputs import check_outputs, write_files
 from fevet.values import File, as_name, as_optional_path, as_path
 
@@ -53,7 +53,7 @@ def sound_laws(
     job.inputs += [own.absolute()] if own else []
     check_outputs(job.inputs, files.values(), force)
     result = compare(job, None if reference is None else as_name("reference", reference), own)
-    write_files({path: result.contents(kind, path) for kind, path in files.items()}, force)
+    write_files(contents(result, files), force)
     if files:
         log.info("Wrote %d laws to %s.", len(result.laws), ", ".join(map(str, files.values())))
     return result

@@ -12,6 +12,8 @@ from fevet.corpus.tree import ROOT, UNNAMED, Tree
 from fevet.errors import FevetError
 
 _EXAMPLE = "((Maori,Hawaiian)ProtoEastern,Samoan)ProtoNuclear;"
+#: A label in the quotes of a word processor.
+_QUOTED = re.compile(r'(?<=[(,)])\s*["“‘]([^,()]*?)["”’](?=\s*(?:[,):;]|$))')
 
 
 def folded(name: str) -> str:
@@ -45,11 +47,17 @@ def parse(text: str, where: str) -> list[newick.Node]:
         if text.lstrip().upper().startswith("#NEXUS"):
             from commonnexus import Nexus
 
-            block = Nexus(text).TREES
+            if not (block := Nexus(text).TREES):
+                raise ValueError("it has no TREES block")
             return [
                 block.translate(tree) if block.TRANSLATE else tree.newick for tree in block.trees
             ]
-        text = re.sub(r"(?<=\w)'+(?=\w)", "", re.sub(r"(?m)^\s*#.*", "", text))
+        text = re.sub(r"(?m)^\s*#.*", "", text)
+        text = re.sub(r"(?<=\w)'+(?=\w)", "", _QUOTED.sub(r"'\1'", text))
+        # The library would drop such a name without a word.
+        bare = re.sub(r"\[[^\]]*\]", "", re.sub("'[^']*'", "x", text))
+        if early := re.search(r"([^\s,(;=]+)\s*\(", bare):
+            raise ValueError(f"a comma is missing after {early[1]}, or it belongs after its group")
         text = re.sub(r"(?<=[\w.-])[^\S\r\n]+(?=[\w-])", "_", text).strip()
         trees = [tree for tree in newick.loads(text) if tree.descendants]
     except Exception as error:  # Neither library has an error class, and both recurse.
@@ -68,7 +76,7 @@ def to_tree(root: newick.Node, labels: Labels, where: str) -> Tree:
         label = (node.unquoted_name or "").strip()
         ids = labels.languages(label)
         if not ids and label and not (node.descendants and re.fullmatch(r"[\d./eE-]+", label)):
-            ids = [re.sub(r"[\s_]+", "_", label.partition("[")[0]).strip("_") or label]
+            ids = [re.sub(r"[\s_]+", "_", label.partition("[")[0]).strip("_*") or label]
         if len(ids) > 1 and node.descendants:
             ids = []  # A Glottocode that several languages share does not say which is the node.
         for id_ in (id_ for id_ in ids if id_ in parents):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 
@@ -35,22 +35,24 @@ class SoundLaws(Result):
     def __init__(self, family: Family, job: Job, own_rules: bool) -> None:
         self._family, self._words, self._inputs = family, Wording(family), job.inputs
         self._own_rules, self._with_patterns = own_rules, not job.question.ancestor
-        #: The language that the laws start from.
-        self.ancestor = family.ancestor
-        #: Each with its `laws`, `splits`, `mergers` and `derivations`.
-        self.daughters: dict[str, Daughter] = {d.language: d for d in family.daughters}
 
     @property
     def laws(self) -> list[Law]:
         """Those of all daughters, without the sounds that merely stay and changes seen once."""
-        return [law for daughter in self.daughters.values() for law in daughter.stated]
+        return [law for daughter in self._family.daughters for law in daughter.stated]
 
     @property
     def derivations(self) -> list[Derivation]:
-        return [one for daughter in self.daughters.values() for one in daughter.derivations]
+        return [one for daughter in self._family.daughters for one in daughter.derivations]
+
+    @property
+    def splits(self) -> list[Law]:
+        """The reflexes that recur beside the regular ones, each as the law that it would be."""
+        return [law for daughter in self._family.daughters for law in daughter.splits]
 
     def _summary(self) -> str:
-        return f"{len(self.laws)} laws from {self.ancestor} to {listing(self.daughters, 3)}"
+        ancestor, *daughters = self._family.languages
+        return f"{len(self.laws)} laws from {ancestor} to {listing(daughters, 3)}"
 
     def _tables(self) -> list[Table]:
         return tables.printed(self._words, self._own_rules, self._with_patterns)
@@ -64,7 +66,7 @@ class SoundLaws(Result):
         caveat = self._words.caveat() if style != "html" else escape(self._words.caveat())
         return f"{comment}{caveat}\n\n{render_all(self._tables(), style)}"
 
-    def contents(self, kind: str, path: Path) -> bytes:
+    def _contents(self, kind: str, path: Path) -> bytes:
         """The file for one of the keywords of `sound_laws`."""
         words, family = self._words, self._family
         if kind == "write_rules":
@@ -89,7 +91,7 @@ class SoundLaws(Result):
         return (table.render("csv" if suffix == ".csv" else "tsv") + "\n").encode()
 
     def _save(self, kind: str, path: File, force: bool) -> None:
-        self._write(path, lambda: self.contents(kind, Path(path)), force)
+        self._write(path, lambda: self._contents(kind, Path(path)), force)
 
     def write_table(self, path: File, force: bool = False) -> None:
         self._save("table", path, force)
@@ -109,6 +111,11 @@ class SoundLaws(Result):
     def write_report(self, path: File, force: bool = False) -> None:
         """A page, or for a name in `.tex` a LaTeX document."""
         self._save("report", path, force)
+
+
+def contents(result: SoundLaws, files: Mapping[str, Path]) -> dict[Path, bytes]:
+    """`files` go by the keywords of `sound_laws`."""
+    return {path: result._contents(kind, path) for kind, path in files.items()}
 
 
 def _start(job: Job, reference: str | None) -> str:
