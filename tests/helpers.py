@@ -15,6 +15,8 @@ from fevet.model.training import fit
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "polynesian"
 FIXTURES = ROOT / "tests" / "fixtures"
+#: Made-up files, each after a kind that linguists have.
+CASES = FIXTURES / "cases"
 #: Options for tests in which the quality of the predictions does not matter.
 FAST = ("--preset", "quick", "--budget", "0.1")
 LANGUAGES = ("Proto", "North", "South", "East")
@@ -146,6 +148,11 @@ def family_cldf(folder, count=40):
 def words_of(corpus):
     """{set: ["language: s e g m e n t s", ...]}"""
     return {s.key: [f"{f.language}: {' '.join(f.sounds)}" for f in s.forms] for s in corpus.sets}
+
+
+def notes_of(source):
+    """Everything that the summary says beyond its counts."""
+    return " ".join([*source.notes.assumed, *source.notes.skipped, *source.notes.warnings])
 
 
 def run_of(source, *cells):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.formats.cldf.metadata import find_metadata, load_json
-from fevet.formats.sheets.files import read_sheet
+from fevet.formats.sheets.files import read_sheets
+from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.source import Source
 from fevet.formats.summary import log_summary, note_conventions
 from fevet.formats.wide import layout
@@ -109,13 +110,20 @@ def _read_file(path: Path, reading: Reading) -> Source:
         return _cldf(path, reading)
     if path.is_file() and (metadata := _describing(path)):
         return _cldf(metadata, reading)
-    sheet = read_sheet(path, _is_header, reading.worksheet, guess=True)
-    if sheet is None:
-        raise layout.no_header(path)
+    refusal = None
+    for sheet in read_sheets(path, _is_header, reading.worksheet, guess=True):
+        try:
+            return _from_sheet(sheet, reading)
+        except layout.NoLanguages as error:  # Another sheet of the workbook may hold the words.
+            refusal = refusal or error
+    raise refusal or layout.no_header(path)
+
+
+def _from_sheet(sheet: Sheet, reading: Reading) -> Source:
     if not columns.is_header(sheet.keys):
         return CognateTable(sheet, reading)
     if {"ID", "LANGUAGE_ID", "PARAMETER_ID"} <= set(sheet.keys) and sheet.delimiter != "\t":
-        return _cldf(path, reading, bare=True)
+        return _cldf(sheet.path, reading, bare=True)
     return Wordlist(sheet, reading)
 
 

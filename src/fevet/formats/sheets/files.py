@@ -68,7 +68,7 @@ def _sheet(path: Path, lines: Lines, position: int, **kind: Any) -> Sheet:
     sheet = Sheet(path, header, preamble=[cells for _, cells in preamble], **kind)
     sheet.fill(rest)
     if any(tidy("".join(cells))[:1] not in "#@" for cells in sheet.preamble):
-        sheet.notes.assumed.append(f"The header is at {sheet.line(number)}; titles stand above.")
+        sheet.notes.assumed.append(f"What stands above {sheet.line(number)} is read as a title.")
     return sheet
 
 
@@ -86,12 +86,21 @@ def read_sheet(
 
     With `guess`, any line that names the columns below it will do.
     """
+    return next(read_sheets(path, is_header, worksheet, guess), None)
+
+
+def read_sheets(
+    path: Path, is_header: IsHeader, worksheet: str | int | None = None, guess: bool = False
+) -> Iterator[Sheet]:
+    """Each table that `read_sheet` could take from a file, the likeliest first."""
     content = read_bytes(path)
     if workbook.is_workbook(content):
-        return _from_workbook(content, path, is_header, str(worksheet or ""), guess)
-    if worksheet:
+        yield from _from_workbook(content, path, is_header, str(worksheet or ""), guess)
+    elif worksheet:
         raise FevetError(f"--worksheet is for workbooks, but {path} is text. Leave it out.")
-    return from_text_file(content, path, is_header, guess)
+    elif sheet := from_text_file(content, path, is_header, guess):
+        del content
+        yield sheet
 
 
 def from_text_file(
@@ -110,6 +119,7 @@ def from_text_file(
     if not found:
         return None
     best = next(iter(found))
+    best = "\t" if not best and "\t" in found else best  # Quotes count wherever they pair up.
     try:
         rows = lines(best, strict=True) if best else unquoted
         sheet = _sheet(path, rows, found[best].position, delimiter=best or "\t")
@@ -126,7 +136,7 @@ def from_text_file(
 
 def _from_workbook(
     content: bytes, path: Path, is_header: IsHeader, name: str, guess: bool
-) -> Sheet | None:
+) -> Iterator[Sheet]:
     sheets = workbook.worksheets(content, path)
     if name:
         named = [title for title in sheets if header_key(title) == header_key(name)]
@@ -135,15 +145,13 @@ def _from_workbook(
             raise FevetError(f"{path} has no sheet '{name}'. {suggestion(name, sheets)}")
         sheets = {named[0]: sheets[named[0]]}
     found = _found(sheets, is_header, guess)
-    if not found:
-        return None
-    best, *others = found
-    sheet = _sheet(path, sheets[best], found[best].position, worksheet=best)
-    if others:
-        sheet.notes.warnings.append(
-            f"Only the sheet {best} was read; --worksheet chooses another: {listing(others)}."
-        )
-    return sheet
+    for title, header in found.items():
+        sheet = _sheet(path, sheets[title], header.position, worksheet=title)
+        if others := listing(other for other in found if other != title):
+            sheet.notes.warnings.append(
+                f"Only the sheet {title} was read; --worksheet chooses another: {others}."
+            )
+        yield sheet
 
 
 def check_table_name(path: Path) -> None:

@@ -1,21 +1,24 @@
-"""The sheets of xlsx, ods and xls workbooks, and new xlsx files that hold only text."""
+"""The sheets of xlsx and ods workbooks, and new xlsx files that hold only text."""
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError
 from fevet.formats.limits import MAX_WORKBOOK_BYTES, check_size
+from fevet.formats.sheets.ods import Survey
 from fevet.formats.sheets.sheet import Record
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+Cells = Callable[[], Iterable[Sequence[Any]]]
 
 
 def is_workbook(content: bytes) -> bool:
@@ -40,38 +43,75 @@ def _reading(path: Path) -> Iterator[None]:
 def worksheets(content: bytes, path: Path) -> dict[str, Callable[[], Iterator[Record]]]:
     """For each sheet, hidden ones last, a function that gives its rows."""
     with _reading(path):
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist() if content[:4] == _ZIP else []
-        check_size(path, sum(m.file_size for m in members), MAX_WORKBOOK_BYTES, " when unpacked")
-        is_xlsx = any(member.filename == "xl/workbook.xml" for member in members)
-        sheets = (_xlsx if is_xlsx else _other)(io.BytesIO(content))
+        if content.startswith(_OLD_EXCEL):
+            raise ValueError("it is in an old format, or locked")
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        size = sum(member.file_size for member in archive.infolist())
+        check_size(path, size, MAX_WORKBOOK_BYTES, " when unpacked")
+        if "content.xml" in archive.namelist():
+            sheets = _ods(content, Survey(archive.open("content.xml"), path))
+        else:
+            sheets = _xlsx(content, path)
         return {name: partial(_records, rows, path) for name, rows in sheets.items()}
 
 
-def _xlsx(file: io.BytesIO) -> dict[str, Callable[[], Iterable[Sequence[Any]]]]:
+def _xlsx(content: bytes, path: Path) -> dict[str, Cells]:
     """openpyxl streams the rows, and unlike calamine it shows cells that hold an error."""
     import openpyxl
 
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    for sheet in sheets:
-        sheet.reset_dimensions()  # Some programs state a wrong size.
-    return {sheet.title: partial(sheet.iter_rows, values_only=True) for sheet in sheets}
+    @cache
+    def book(values: bool) -> Any:
+        file = io.BytesIO(content)
+        opened = openpyxl.load_workbook(file, read_only=True, data_only=values, keep_links=False)
+        for sheet in opened.worksheets:
+            sheet.reset_dimensions()  # Some programs state a wrong size.
+        return opened
+
+    def rows(name: str) -> Iterator[Sequence[Any]]:
+        """The formulas' values need a second reader, which starts at the first formula."""
+        results: Iterator[Sequence[Any]] | None = None
+        for n, row in enumerate(book(False)[name].iter_rows()):
+            if results is None and any(cell.data_type == "f" for cell in row):
+                results = book(True)[name].iter_rows(min_row=n + 1)
+            if results is None:
+                yield [cell.value for cell in row]
+            else:
+                pairs = zip(row, next(results), strict=True)
+                yield [_calculated(cell, result, path) for cell, result in pairs]
+
+    sheets = sorted(book(False).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+    return {sheet.title: partial(rows, sheet.title) for sheet in sheets}
 
 
-def _other(file: io.BytesIO) -> dict[str, Callable[[], Iterable[Sequence[Any]]]]:
+def _calculated(cell: Any, result: Any, path: Path) -> object:
+    """Export scripts store no results, and take the clitic `=ma` for a formula."""
+    if cell.data_type != "f" or result.value is not None or result.data_type == "str":
+        return result.value
+    if re.search(r"[A-Z]\$?\d|[A-Z]\(", str(cell.value)):
+        raise FevetError(
+            f"{path}, sheet {cell.parent.title}: the formula in {cell.coordinate} was never "
+            "calculated. Open the workbook in a spreadsheet, and save it."
+        )
+    return cell.value
+
+
+def _ods(content: bytes, survey: Survey) -> dict[str, Cells]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    book = CalamineWorkbook.from_filelike(file)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     sheets = sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible)
 
-    def rows(name: str) -> Iterable[Sequence[Any]]:
-        sheet = book.get_sheet_by_name(name)
-        return sheet.iter_rows() if sheet.height else ()
+    def rows(name: str) -> Iterator[Sequence[Any]]:
+        sheet, errors = book.get_sheet_by_name(name), survey.errors[name]
+        margin = sheet.start[1] if sheet.start else 0
+        for n, row in enumerate(sheet.iter_rows() if sheet.height else ()):
+            own = errors.get(n)
+            yield [own.get(i, cell) for i, cell in enumerate(row, margin)] if own else row
 
     return {sheet.name: partial(rows, sheet.name) for sheet in sheets}
 
 
-def _records(rows: Callable[[], Iterable[Sequence[Any]]], path: Path) -> Iterator[Record]:
+def _records(rows: Cells, path: Path) -> Iterator[Record]:
     """Rows without their empty ends. Empty rows are left out: formatting makes a million."""
     with _reading(path):
         for number, row in enumerate(rows(), 1):

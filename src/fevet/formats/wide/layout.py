@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -31,7 +31,13 @@ _GLOSSING = re.compile(
     "ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
     "|INDONESIAN|HINDI|SWAHILI"
 )
+#: Letters that the spellings of those languages lack.
+_IPA = re.compile("[ɐ-ʯʰ-ʸˈː˥-˩ŋðθ⁰¹²³⁴-⁹]")
 _SAMPLE = 200
+
+
+class NoLanguages(FevetError):
+    """A table that is no wordlist, and has no column for each language either."""
 
 
 def is_header(keys: list[str]) -> bool:
@@ -117,7 +123,7 @@ def _languages(
         for i in named
         if not _is_known(keys[i]) and not _has(_CONCEPT, keys[i]) and not _is_numeric(words[i])
     ]
-    labelled = labelled or any(_has(_CONCEPT, key) or key in SETS for key in keys)
+    labelled = labelled or any(_has(_CONCEPT, k) or k in (*SETS, "CHARACTER") for k in keys)
     spaced = [
         i
         for i in found
@@ -128,7 +134,10 @@ def _languages(
     else:
         found = [i for i in found if not _is_category(words[i])]
         suspects = [
-            i for i in found if _has(_GLOSSING, keys[i]) or (i == found[0] and not labelled)
+            i
+            for i in found
+            if (_has(_GLOSSING, keys[i]) or (i == found[0] and not labelled))
+            and 10 * sum(bool(_IPA.search(word)) for word in words[i]) <= len(words[i])
         ]
         found = [i for i in found if i not in suspects or _is_related(i, found, sample, keys[i])]
     of_a_wordlist = {*columns.LANGUAGE, *columns.TOKENS, *columns.IPA[:3]}
@@ -138,7 +147,24 @@ def _languages(
         or any(is_segmented(sheet.header[i]) for i in found)
     ):
         raise no_header(sheet.path, [sheet.name(i) for i in named])
+    if _is_transposed([sample[i] for i in found[:30]]):
+        raise NoLanguages(
+            f"{sheet.path} seems to have a row for each language: the words of a column are more "
+            "alike than those of a row. Transpose it, or name the --language-columns."
+        )
     return found
+
+
+def _is_transposed(table: Sequence[Sequence[str]]) -> bool:
+    """Distant rows are compared, as neighbours are alike in a sorted dictionary."""
+
+    def likeness(lines: Iterable[Sequence[str]]) -> float:
+        filled = ([cell for cell in line if not is_missing(cell)] for line in lines)
+        pairs = (p for own in filled for p in zip(own, own[len(own) // 2 or 1 :], strict=False))
+        return fmean([Levenshtein.normalized_similarity(a, b) for a, b in pairs] or [0])
+
+    enough = len(table) > 2 and len(table[0]) > 2
+    return enough and likeness(table) > likeness(zip(*table, strict=True)) + 0.2
 
 
 def _is_category(words: Sequence[str]) -> bool:
@@ -168,9 +194,9 @@ def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key
     return likeness(0) > fmean(likeness(shift) for shift in (2, 3, 5)) + 0.08
 
 
-def no_header(path: object, names: Sequence[str] = ()) -> FevetError:
+def no_header(path: object, names: Sequence[str] = ()) -> NoLanguages:
     seen = f" Its columns are {listing(names, 12)}." if names else ""
-    return FevetError(
+    return NoLanguages(
         f"{path} has no header that fevet knows.{seen} A wordlist needs the columns DOCULECT and "
         "TOKENS or FORM. A wide table needs a column for each language, which "
         "--language-columns can name. For CLDF, name the metadata file."
