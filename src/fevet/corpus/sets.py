@@ -13,6 +13,8 @@ from fevet.phonology.notation import Word
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000
 MAX_LANGUAGES = 2_000
+#: Each empty frozenset takes as much room as three forms, so sets share this one.
+NOBODY: frozenset[str] = frozenset()
 _PROTO = re.compile("(pre.?)?proto", re.IGNORECASE)
 
 
@@ -36,7 +38,7 @@ class CognateSet:
     forms: tuple[Form, ...]
     scope: str = ""
     #: Languages whose member was left out (a loan, a form without segments): not gaps.
-    withheld: frozenset[str] = frozenset()
+    withheld: frozenset[str] = NOBODY
 
     @property
     def key(self) -> str:
@@ -113,7 +115,9 @@ class Corpus:
     @cached_property
     def informative(self) -> tuple[CognateSet, ...]:
         """The sets that can teach something: those with two or more languages."""
-        return tuple(cognates for cognates in self.sets if len(cognates.witnesses) > 1)
+        return tuple(
+            s for s in self.sets if any(f.language != s.forms[0].language for f in s.forms)
+        )
 
     @cached_property
     def attested(self) -> tuple[str, ...]:

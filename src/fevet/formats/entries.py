@@ -73,6 +73,11 @@ class Entries:
         languages = without_dittos(columns.languages, "language", self.notes)
         concepts = without_dittos(columns.concepts, "concept", self.notes)
         self._check(columns, languages, concepts)
+        if any(concepts) and "" in concepts:
+            self.notes.warnings.append(
+                f"Rows without a concept: {concepts.count('')}, first at "
+                f"{sheet.where(concepts.index(''))}. Fill it in, also in merged cells."
+            )
         self.profiles = Profiles(reading.profiles, {x: x for x in languages} | dict(names))
         earlier = predicted_rows(sheet, ids, columns.forms, self.notes)
         #: The earlier predictions, by ID.
@@ -92,7 +97,7 @@ class Entries:
         self.made_segments = False
         cells = self._word_cells(columns, languages, earlier)
         if not any(profile.letters & {"?"} for profile in self.profiles.all):
-            check_ipa_survived(cells, sheet.where)
+            check_ipa_survived(cells, sheet.where, [c for c in cells if c.startswith("? ")])
         reader = WordReader(cells, languages, sheet.where, self.profiles)
         if not reader.segmented and not self.profiles.all:
             what = (
@@ -120,6 +125,7 @@ class Entries:
 
     def _check(self, columns: Columns, languages: Sequence[str], concepts: Sequence[str]) -> None:
         sheet, ids = self.sheet, columns.ids
+        check_count(sheet.path, len(ids), MAX_FORMS, "forms")
         for cells, name in ((ids, "ID"), (languages, columns.language_name)):
             if "" in cells:
                 raise FevetError(f"{sheet.where(cells.index(''))} has no {name}. Fill it in.")

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from fevet.corpus.sets import MAX_WORD_LENGTH, CognateSet, Corpus, Form
+from fevet.corpus.sets import MAX_WORD_LENGTH, NOBODY, CognateSet, Corpus, Form
 from fevet.errors import listing
 from fevet.formats.entries import Entries, Entry
 from fevet.formats.judgements import UNJUDGED, Judgement, Membership, membership
 from fevet.formats.limits import MAX_FORMS, check_count, checked_word
-from fevet.formats.notes import LOANS, Notes, counted
+from fevet.formats.notes import DOUBTS, LOANS, Notes, counted
 from fevet.formats.set_ids import conventions
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import check_intact
@@ -47,7 +47,7 @@ def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) 
     if (judgement.entry.loan or member.loan) and not reading.loans:
         return LOANS
     if (judgement.doubt or member.doubt) and not reading.doubtful:
-        return "whose cognacy is in doubt (--doubtful keeps them)"
+        return DOUBTS
     return ""
 
 
@@ -118,7 +118,7 @@ def group(
             reason = "without a cognate judgement" if entry.tokens else _why_no_word(entry)
             notes.skip(reason, entry.id)
     sets = tuple(
-        CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())))
+        CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())) or NOBODY)
         for (id_, scope), own in members.items()
     )
     if len(claims.forms) > judged.count(1):

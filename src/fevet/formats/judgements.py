@@ -14,8 +14,8 @@ from fevet.phonology.notation import divided
 from fevet.reading import AUTO, BY_CONCEPT, Reading
 
 UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
-#: What R, pandas and databases write for no value. Each could also name a set.
-PERHAPS_UNJUDGED = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "<na>"))
+#: What people, R, pandas and databases write for no value. Each could also name a set.
+PERHAPS_UNJUDGED = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "<na>", "x", ".", "\\n"))
 BY_CONCEPT_NOTE = "Each concept is treated as one cognate set."
 #: (set ID, language) pairs.
 Pairs = Iterable[tuple[str, str]]
@@ -43,7 +43,7 @@ class Membership(NamedTuple):
 
 def membership(id_: str) -> Membership:
     """`3?` is a doubtful member of set 3. `-3` is LingPy's loan, and `!3` EDICTOR's highlight."""
-    if match := re.fullmatch(r"(.*[^?\s])\s?(\?|\(\?\))", id_):
+    if match := re.fullmatch(r"(.*[^?\s])\s?(\?+|\(\?\))", id_):
         return membership(match[1])._replace(doubt=True)
     if id_[:1] in "-!" and id_[1:].isdecimal():
         return Membership(id_[1:], loan=id_[0] == "-")

@@ -1,4 +1,4 @@
-"""How much input fevet takes. Data at any of these limits is read and written within 8 GB."""
+"""How much input fevet takes. A laptop with 8 GB predicts for data at any of these limits."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,9 +9,9 @@ from fevet.phonology.notation import Word, to_word
 
 MAX_FILE_BYTES = 100 * 2**20
 #: A workbook's XML takes several times the room of the same table as text.
-MAX_WORKBOOK_BYTES = 500 * 2**20
+MAX_WORKBOOK_BYTES = 300 * 2**20
 MAX_ROWS = 1_000_000
-MAX_FORMS = 1_000_000
+MAX_FORMS = 500_000
 MAX_CELLS = 20_000_000
 
 

@@ -39,7 +39,9 @@ def loan_rows(sheet: Sheet, reading: Reading) -> set[int]:
             loans = {cell for cell in counts if cell.casefold() in wanted or answer(cell)}
         elif key in _COLUMNS and not any(cell.isdecimal() and cell not in "01" for cell in counts):
             loans = {cell for cell in counts if answer(cell) is not False}
-            unclear = Counter({cell: counts[cell] for cell in loans if answer(cell) is None})
+            unclear = Counter(
+                {cell: counts[cell] for cell in sorted(loans) if answer(cell) is None}
+            )
             if unclear and not reading.loans:
                 _report(sheet, sheet.name(column), unclear)
         else:

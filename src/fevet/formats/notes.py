@@ -3,6 +3,7 @@
 from fevet.errors import listing
 
 LOANS = "marked as loans (--loans keeps them)"
+DOUBTS = "whose cognacy is in doubt (--doubtful keeps them)"
 
 
 def counted(count: int, noun: str) -> str:

@@ -60,6 +60,7 @@ class Profile:
             sounds = [] if cell == "NULL" else cell.split()
             if grapheme and self._sounds.setdefault(grapheme, sounds) != sounds:
                 raise FevetError(f"{where}: '{grapheme}' is already read otherwise. Keep one row.")
+        self._initials = {grapheme.removeprefix("^")[:1] for grapheme in self._sounds}
         specs = ({"Grapheme": grapheme} for grapheme in self._sounds)
         self._tree: Any = segments.Profile(*specs).tree
         #: Punctuation that this spelling uses as letters.
@@ -74,6 +75,10 @@ class Profile:
     def has_capitals(self, word: str) -> bool:
         """Whether this spelling lists each of the word's capitals."""
         return all(any(c in g for g in self._sounds) for c in _decomposed(word) if c.isupper())
+
+    def lists(self, letter: str) -> bool:
+        """Whether a grapheme starts with this letter."""
+        return _decomposed(letter)[:1] in self._initials
 
     def segment(self, word: str) -> list[str]:
         tokens: list[str] = []

@@ -30,10 +30,10 @@ def note_conventions(source: Source) -> None:
     used = (
         {f.language for s in corpus.sets for f in s.forms if f.language in proto} if proto else ()
     )
-    if used:
+    if names := [corpus.language_names.get(id_, id_) for id_ in used]:
         notes.assumed.append(
             "A proto-language is a witness for the other languages, so their words may rest on "
-            f"reconstructions: {listing(sorted(used))}. --without hides a witness."
+            f"reconstructions: {listing(sorted(names))}. --without hides a witness."
         )
 
 
@@ -58,11 +58,11 @@ def _second_forms(corpus: Corpus) -> str:
 def log_summary(source: Source) -> None:
     corpus, notes = source.corpus, source.notes
     log.info(
-        "Read the %s %s: %d languages, %d cognate sets in two or more of them, with %d forms.",
+        "Read the %s %s: %s, %s in two or more of them, with %d forms.",
         source.kind,
         source.path,
-        len(corpus.languages),
-        len(corpus.informative),
+        counted(len(corpus.languages), "language"),
+        counted(len(corpus.informative), "cognate set"),
         sum(len(cognates.forms) for cognates in corpus.informative),
     )
     for note in (*notes.assumed, *notes.skipped):

@@ -7,14 +7,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
+from rapidfuzz.distance import Levenshtein
+
 from fevet.errors import FevetError, listing
-from fevet.formats.notes import Notes
+from fevet.formats.notes import Notes, counted
 from fevet.formats.profiles import Profiles
 from fevet.formats.text import MOJIBAKE, RESAVE, from_text, segments_in, tidy
 from fevet.phonology.notation import to_word
 from fevet.phonology.segmenting import (
     is_segmented,
     is_syllabic,
+    is_vowel,
     segment,
     variants,
     without_remarks,
@@ -32,7 +35,9 @@ _MISSING = re.compile(
 )
 #: What R, pandas and databases write for no value. Each could also be a word.
 _PERHAPS_MISSING = frozenset(("na", "nan", "none", "null", "nil"))
-_PUNCTUATED = re.compile("[,;，；?~|\u200b\ufeff\x1a\ufffd]|^[/']$|^'[-+=@]")
+_PUNCTUATED = re.compile("[,;，；?~|\u200b\ufeff\x1a\ufffd]|^([/']|or)$|^'[-+=@]")
+#: A question mark that does not end a word, or that sticks to a segment.
+_LOST_LETTER = re.compile(r"\w.*\?[? ]*\w|\?\w| \w\?$")
 _UNCERTAIN = re.compile(r"(?<=[^\s?])\s*(\?+|\(\?\))$")
 
 _SEVERAL = "hold several words, and each is a form"
@@ -58,16 +63,17 @@ def are_segmented(cells: Sequence[str]) -> bool:
     return spaced >= sum(not is_segmented(cell) and len(segment(cell)) > 1 for cell in sample)
 
 
-def check_ipa_survived(cells: Sequence[str], where: Callable[[int], str]) -> None:
+def check_ipa_survived(
+    cells: Sequence[str], where: Callable[[int], str], suspects: Sequence[str] = ()
+) -> None:
     """Saving as plain CSV turns every letter outside the local code page into `?`."""
     distinct = dict.fromkeys(cells)
     marked = [
         cell for cell in distinct if ("?" in cell or "\ufffd" in cell) and not is_missing(cell)
     ]
     lost = [cell for cell in marked if "\ufffd" in cell]
-    inside = [
-        cell for cell in marked if re.search(r"\w.*\?.*\w|\?\w| \w\?$", cell) and "<" not in cell
-    ]
+    inside = [cell for cell in marked if _LOST_LETTER.search(cell) and "<" not in cell]
+    inside += [cell for cell in suspects if not is_missing(cell)]
     if inside and len(marked) > 1 and all(map(_fits_a_code_page, distinct)):
         lost += inside
     if lost:
@@ -111,6 +117,11 @@ class WordReader:
                 for kind in kinds:
                     self._seen[kind][tidy(key[0])] += 1
         self._profiles.report(notes)
+        if self.segmented and (twice := list(filter(_is_two_words, dict.fromkeys(self._cells)))):
+            notes.warnings.append(
+                f"A slash inside a segment means 'written/spoken', also in '{tidy(twice[0])}' "
+                f"({counted(len(twice), 'such cell')}). Between two words it needs spaces."
+            )
         for kind, cells in self._seen.items():
             examples = listing((f"'{cell}'" for cell in islice(cells, 3)), 3)
             (notes.warnings if kind == _DOUBTED else notes.assumed).append(
@@ -155,7 +166,9 @@ class WordReader:
         for word in variants(text, spaced, letters):
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
-                pieces = word.split() if spaced else [word]
+                small = word if spaced or profile.lists(word[:1]) else self._small(word, language)
+                kinds += [_CAPITALS] * (small != word)
+                pieces = word.split() if spaced else [small]
                 tokens = [
                     t for piece in pieces for t in profile.segment(piece) or ["+"] * (piece == "+")
                 ]
@@ -225,6 +238,19 @@ class WordReader:
             language: max(("lower", "title", "upper"), key=counts.__getitem__)
             for language, counts in cases.items()
         }
+
+
+def _is_two_words(cell: str) -> bool:
+    """Whether the halves of a cell such as `n u l u/n o l o` look like variants of one word."""
+    if cell.count("/") != 1 or " / " in cell:
+        return False
+    first, second = map(str.split, cell.split("/"))
+    return (
+        min(len(first), len(second)) > 2
+        and first[0] == second[0]
+        and is_vowel(first[-1]) != is_vowel(second[0])
+        and Levenshtein.normalized_similarity(first, second) >= 0.5
+    )
 
 
 def _case(word: str) -> str:

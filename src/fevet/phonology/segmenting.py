@@ -25,17 +25,17 @@ _REMARK = regex.compile(
     r"|^\([^()]*\)\s+(?=[^\s,;/~])|\s+\{[^{}]*\}[^,;~]*"
 )
 _PUNCTUATION = frozenset("~/,;|?*-–+=")
-_BETWEEN = regex.compile(r"\s[~∼/<>]\s|[,;]\s|[,;/|~，；、～]")
-_BETWEEN_SEGMENTED = regex.compile(r"[,;，；](?=\s|$)|\s[/~|]\s")
+_BETWEEN = regex.compile(r"\s(?:[~∼/<>]|or)\s|[,;]\s|[,;/|~，；、～]")
+_BETWEEN_SEGMENTED = regex.compile(r"(?<!<<)[,;，；](?!/|>>)|\s(?:[/~|]|or)\s")
 
 
 @lru_cache(maxsize=2**12)
-def _is_vowel(piece: str) -> bool:
+def is_vowel(piece: str) -> bool:
     return any(letter in _VOWELS for letter in normalise(piece).lower())
 
 
 def _is_consonant(piece: str) -> bool:
-    return piece[:1].isalpha() and piece[0] not in "ʻʼ" and not _is_vowel(piece)
+    return piece[:1].isalpha() and piece[0] not in "ʻʼ" and not is_vowel(piece)
 
 
 def _pieces(morpheme: str) -> list[str]:
@@ -49,7 +49,7 @@ def _pieces(morpheme: str) -> list[str]:
             pieces[-1] += piece
         elif pieces == ["'"] and _is_consonant(piece):  # A typewriter's stress mark.
             pieces[0] = piece
-        elif last[-1:] in _PREFIX and _is_vowel(last) and _is_consonant(piece):
+        elif last[-1:] in _PREFIX and is_vowel(last) and _is_consonant(piece):
             pieces[-1:] = [last[:-1], last[-1] + piece]
         else:
             pieces.append(piece)
@@ -95,7 +95,7 @@ def is_syllabic(token: str) -> bool:
         return False
     pieces = _pieces(sides[-1] or token)
     group = all(len(_pieces(part)) < 2 for part in parts(sides[-1] or token))  # `a.n`
-    return not group and any(map(_is_vowel, pieces)) and any(map(_is_consonant, pieces))
+    return not group and any(map(is_vowel, pieces)) and any(map(_is_consonant, pieces))
 
 
 def is_segmented(text: str) -> bool:

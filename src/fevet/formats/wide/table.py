@@ -5,13 +5,15 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from fevet.corpus.sets import CognateSet, Corpus, Form, Query
+from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError, listing
 from fevet.formats.entries import Entry, row_filter, without_dittos
 from fevet.formats.grouping import spelled
+from fevet.formats.judgements import membership
 from fevet.formats.limits import MAX_FORMS, check_count, check_limits, checked_word
+from fevet.formats.loans import loan_rows
 from fevet.formats.marks import is_marked
-from fevet.formats.notes import counted
+from fevet.formats.notes import DOUBTS, LOANS
 from fevet.formats.profiles import Profiles
 from fevet.formats.sheets.files import table_file
 from fevet.formats.sheets.sheet import Sheet
@@ -19,7 +21,7 @@ from fevet.formats.source import Run, Source
 from fevet.formats.text import check_column, each, header_key, tidy, tidy_id
 from fevet.formats.wide.layout import layout
 from fevet.formats.words import WordReader, check_ipa_survived, is_missing
-from fevet.phonology.segmenting import typed_segments
+from fevet.phonology.segmenting import is_vowel, typed_segments
 from fevet.reading import AUTO, BY_CONCEPT, Reading
 from fevet.util.writing import write_file
 
@@ -28,6 +30,21 @@ ASK = "?"
 
 def _is_asked(cell: str) -> bool:
     return (ASK in cell and tidy(cell).partition(" ")[0] == ASK) or is_marked(cell)
+
+
+def _beheaded(cells: Sequence[tuple[int, str, str]]) -> list[str]:
+    """The cells such as `? a t a`, if their `?` stands for a first consonant and marks nothing.
+
+    A prediction has witnesses, and seldom starts with a vowel where none of them does.
+    """
+    marked = [
+        (row, cell) for row, _, cell in cells if cell.startswith(f"{ASK} ") and cell[2:].strip()
+    ]
+    rows = {row for row, _ in marked}
+    with_vowel = {row for row, _, cell in cells if row in rows and is_vowel(cell.lstrip()[:1])}
+    starts = (is_vowel(cell.split()[1]) for _, cell in marked)
+    lost = len(marked) > 1 and all(starts) and len(with_vowel) <= len(rows) / 2
+    return [cell for _, cell in marked] if lost else []
 
 
 class CognateTable(Source):
@@ -60,17 +77,24 @@ class CognateTable(Source):
         profiles = Profiles(reading.profiles, {name: name for name in columns})
         self.profiles = profiles.files
         if not any(ASK in profile.letters for profile in profiles.all):
-            check_ipa_survived([cell for _, _, cell in cells], lambda i: sheet.where(cells[i][0]))
+            texts = [cell for _, _, cell in cells]
+            check_ipa_survived(texts, lambda i: sheet.where(cells[i][0]), _beheaded(cells))
         asked = [item for item in cells if _is_asked(item[2])]
         self.entries = self._entries([c for c in cells if not _is_asked(c[2])], ids, profiles)
         sets = {row: CognateSet(id_, ()) for id_, row in self.rows.items() if passes(row)}
+        reasons = self._reasons_to_skip(reading)
         for row, own in groupby(self.entries, key=lambda entry: entry.row):
-            sets[row] = self._set(ids[row], list(own))
+            sets[row] = self._set(ids[row], list(own), reasons.get(row, ""))
         for row, language, cell in asked:
             text = tidy(cell).removeprefix(ASK)
             tokens = typed_segments(text) if is_marked(cell) else text.split()
             if not is_missing(text) and (word := checked_word(tokens, sheet.where(row))):
                 self.stored.append(((ids[row], self._concepts[row], language), word))
+        if self.stored:
+            cells_ = (f"{id_}/{language}" for (id_, _, language), _ in self.stored)
+            self.notes.assumed.append(
+                f"Cells that start with '? ' are earlier predictions: {listing(cells_, 3)}."
+            )
         requests = tuple(Query(sets[row], language) for row, language, _ in asked)
         corpus = Corpus(
             self.path.stem,
@@ -94,7 +118,7 @@ class CognateTable(Source):
                 cells[row] = cells[row - 1]
             if empty:
                 self.notes.assumed.append(
-                    f"{counted(len(empty), 'row')} without a concept continue the one above."
+                    f"Rows without a concept continue the one above: {len(empty)}."
                 )
         return cells
 
@@ -134,7 +158,8 @@ class CognateTable(Source):
             if first.setdefault(id_, row) != row:
                 raise FevetError(
                     f"{self.sheet.where(row)}: COGID {id_} is also on line "
-                    f"{self.sheet.numbers[first[id_]]}. Give each row its own."
+                    f"{self.sheet.numbers[first[id_]]}. Give each row its own. If a row is one "
+                    "word, name its columns DOCULECT and TOKENS."
                 )
 
     def _entries(
@@ -157,12 +182,25 @@ class CognateTable(Source):
             entry.written = entry.written if entry.tokens else "-"
         if absent := [entry.id for entry in entries if not entry.tokens]:
             self.notes.assumed.append(
-                f"'-' says that a language has no such word, so {counted(len(absent), 'cell')} "
-                f"leave no gap: {listing(absent, 3)}. Empty a cell to have it predicted."
+                f"'-' says that a language has no such word, and leaves no gap: "
+                f"{listing(absent, 3)}. Empty a cell to have it predicted."
             )
         return entries
 
-    def _set(self, id_: str, entries: Sequence[Entry]) -> CognateSet:
+    def _reasons_to_skip(self, reading: Reading) -> dict[int, str]:
+        """The rows that are marked as loans, or whose set is in doubt."""
+        ids = self.sheet.values(self.layout.sets)
+        doubts = (row for row, id_ in enumerate(ids) if membership(tidy(id_)).doubt)
+        loans = loan_rows(self.sheet, reading)
+        return dict.fromkeys(() if reading.doubtful else doubts, DOUBTS) | dict.fromkeys(
+            () if reading.loans else loans, LOANS
+        )
+
+    def _set(self, id_: str, entries: Sequence[Entry], reason_to_skip: str) -> CognateSet:
+        if reason_to_skip:
+            for entry in entries:
+                self.notes.skip(reason_to_skip, entry.id)
+            return CognateSet(id_, (), withheld=frozenset(entry.language for entry in entries))
         where = self.sheet.where(entries[0].row)
         forms = tuple(
             Form(entry.id, entry.language, checked_word(tokens, where), entry.concept)
@@ -170,9 +208,8 @@ class CognateTable(Source):
             for tokens in (entry.tokens, *entry.variants)
             if tokens
         )
-        return CognateSet(
-            id_, forms, withheld=frozenset(e.language for e in entries if not e.tokens)
-        )
+        absent = frozenset(entry.language for entry in entries if not entry.tokens)
+        return CognateSet(id_, forms, withheld=absent or NOBODY)
 
     def write(self, run: Run, output: Path, force: bool = False) -> None:
         old, columns = self.sheet, dict(self.layout.languages)
