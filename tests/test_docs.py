@@ -18,7 +18,7 @@ from fevet.util.quiet import quiet_lingpy
 
 @pytest.fixture(autouse=True)
 def checkout(tmp_path, monkeypatch):
-    shutil.copytree(EXAMPLE, tmp_path / "examples" / "polynesian")
+    shutil.copytree(EXAMPLE.parent, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(PRESETS, "default", PRESETS["quick"])
 

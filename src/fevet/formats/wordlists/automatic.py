@@ -34,7 +34,8 @@ MOST_PAIRS_FOR_LEXSTAT, MOST_COMPARISONS = 200, 2_000_000
 THRESHOLDS, RUNS = {"LexStat": 0.6, "SCA": 0.45}, 1000
 #: (language, concept, sounds)
 Item = tuple[str, str, Word]
-_HEADER = ("ID", "DOCULECT", "CONCEPT", "VALUE", "TOKENS", "COGID", header_key(DETECTION))
+#: `lingpy.Alignments` fails without IPA.
+_HEADER = ("ID", "DOCULECT", "CONCEPT", "VALUE", "IPA", "TOKENS", "COGID", header_key(DETECTION))
 
 
 def _method(words: Sequence[Item]) -> tuple[str, str]:
@@ -103,7 +104,8 @@ class AutomaticWordlist(Wordlist):
         rows: list[Row] = [
             (
                 e.id if same_ids else str(n),
-                *(e.language, concept, e.written, " ".join(tokens) or "-" * (e.written == "-")),
+                *(e.language, concept, e.written, "".join(to_word(tokens))),
+                " ".join(tokens) or "-" * (e.written == "-"),
                 *(str(number) if tokens else "0", label),
                 *(old.rows[e.row][column] for column in kept),
             )

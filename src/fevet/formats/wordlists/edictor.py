@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from fevet.corpus.predictions import Prediction
-from fevet.formats.marks import DETECTION, MARKS
+from fevet.formats.marks import MARKS
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import header_key
 from fevet.formats.wordlists import columns
@@ -13,9 +13,9 @@ from fevet.phonology.notation import GAP, parts
 _SHOWN = (
     *columns.LANGUAGE[:4],
     *columns.CONCEPT[:2],
-    *("IPA", *columns.TOKENS[:2], "COGID", "COGIDS", "NOTE"),
+    *("IPA", *columns.TOKENS[:2], *columns.COGNATES, "NOTE"),
 )
-_OURS = ("VALUE", columns.ALIGNMENT, columns.QUINTILES, *map(header_key, (*MARKS, DETECTION)))
+_OURS = ("VALUE", columns.ALIGNMENT, columns.QUINTILES, *map(header_key, MARKS))
 
 
 def _votes(own: str, choices: Iterable[tuple[str, float]]) -> list[str]:

@@ -78,6 +78,8 @@ class Draft:
             for name in known[-1]:
                 self._put(name, each(tidy, self.columns[key]))
         self._languages, self._concepts, self._segments = known
+        self._concepts = self._concepts or [columns.CONCEPT[0]]  # LingPy cannot do without.
+        concepts = self._column(self._concepts[0])
         self._segments = self._segments or [columns.TOKENS[0]]
         self._tokens = self._segments[0]
         tokens, languages = self._column(self._tokens), self.columns[self._languages[0]]
@@ -85,11 +87,8 @@ class Draft:
         self._variants: dict[int, Words] = {}
         for entry in (*reader.table.attested, *reader.table.predicted.values()):
             languages[entry.row] = entry.language
-            if (
-                self._concepts
-                and tidy_id(self.columns[self._concepts[0]][entry.row]) != entry.concept
-            ):
-                self.columns[self._concepts[0]][entry.row] = entry.concept
+            if tidy_id(concepts[entry.row]) != entry.concept:
+                concepts[entry.row] = entry.concept
             if not tokens[entry.row]:
                 tokens[entry.row] = " ".join(entry.tokens)
                 if entry.variants:
