@@ -1,12 +1,15 @@
 import logging
 from argparse import Namespace
+from pathlib import Path
 
 import pylexibank
 import pytest
 from cldfbench.__main__ import main
-from helpers import family_rows, is_valid, rows_of
+from cldfcatalog import Config
+from helpers import family_cldf, family_rows, is_valid, rows_of, write
 
-from fevet import add_predictions
+from fevet import FevetError, add_predictions
+from fevet.formats import read
 
 MODULE = """
 import pathlib
@@ -72,3 +75,27 @@ def test_pylexibanks_writer(tmp_path, monkeypatch):
     assert is_valid(tmp_path / "cldf")
     assert predicted(tmp_path / "cldf") == [("Ur", p.cognateset_id) for p in predictions]
     assert len(predictions) == 40
+
+
+def test_data_may_be_a_datasets_module_or_its_id(tmp_path, monkeypatch):
+    module = tmp_path / "cldfbench_family.py"
+    module.write_text(MODULE, encoding="utf-8")
+    with pytest.raises(FevetError, match="Run cldfbench makecldf"):
+        read(module)
+    clean = read(family_cldf(tmp_path / "cldf")).corpus
+    write(tmp_path / "family-1.dist-info" / "METADATA", "Name: family\nVersion: 1")
+    entry = "[cldfbench.dataset]\nfamily = cldfbench_family:Dataset"
+    write(tmp_path / "family-1.dist-info" / "entry_points.txt", entry)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert read(module).corpus == read(Path("family")).corpus == clean
+    with pytest.raises(FevetError, match="famly does not exist"):
+        read(Path("famly"))
+
+
+def test_clts_follows_the_catalog_configuration(fevet, tmp_path, monkeypatch):
+    config = write(tmp_path / "catalog.ini", f"[clones]\nclts = {tmp_path}")
+    monkeypatch.setattr(Config, "fname", staticmethod(lambda: config))
+    arguments = ("predict", family_cldf(tmp_path / "cldf"), "--preset", "instant")
+    result = fevet(*arguments)
+    assert result.status == 1 and f"Using the configured CLTS, {tmp_path}" in result.err
+    assert fevet(*arguments, "--clts", "-").status == 0

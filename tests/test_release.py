@@ -116,7 +116,7 @@ def interface():
     for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):
         if name != "targets":
             yield f"keyword {name}"
-    for command in ("train", "predict", "evaluate", "audit", "ask", "laws", "benchmark"):
+    for command in ("train", "predict", "evaluate", "audit", "ask", "laws", "benchmark", "profile"):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)
         for action in parser._actions:

@@ -43,7 +43,7 @@ def report_symbols(corpus: Corpus, features: Sounds) -> None:
             for sound in form.sounds:
                 found.setdefault(sound, form.id)
     if odd := [f"{sound} (in {id_})" for sound, id_ in found.items() if features[sound] == UNKNOWN]:
-        advice = " If the words are not in IPA, fevet.profile drafts a --profile for them."
+        advice = " A --profile turns other spellings into IPA, and fevet.profile drafts one."
         log.warning(
             "These are no known sounds, and count as plain symbols: %s.%s",
             listing(odd, 12),

@@ -56,13 +56,15 @@ def _graphemes(word: str, spaced: bool) -> Iterator[str]:
     yield from rest  # With any letters that punctuation parts from their diacritics.
 
 
-def _reading(grapheme: str, sounds: Sounds) -> tuple[str, str]:
+def _reading(grapheme: str, sounds: Sounds, only_initial: bool) -> tuple[str, str]:
+    """A capital that also stands inside words is a cover symbol."""
     around = segment(f"a{grapheme}a")
     if len(grapheme) == 1 and (around in (["a", "a"], ["a", "+", "a"]) or grapheme == "?"):
         return "+" if "+" in around else "NULL", ""
     if len(grapheme) == 1 and len(around) == 2:  # A lone diacritic.
         return likely_ipa(grapheme), ""
-    for ipa in (likely_ipa(grapheme), grapheme):
+    small = grapheme.lower() if only_initial else grapheme
+    for ipa in (likely_ipa(small), small):
         if sounds[ipa] != UNKNOWN:
             return ipa, _SUGGESTED * (normalise(ipa) != normalise(grapheme))
     return grapheme, _UNKNOWN
@@ -79,16 +81,19 @@ class DraftProfile(Result):
             raise FevetError(f"{source.path} has no words to make a profile from. Check the data.")
         spaced, counts = are_segmented(cells), Counter[str]()
         examples: dict[str, dict[str, None]] = defaultdict(dict)
+        inner: set[str] = set()
         for cell, count in Counter(cells).items():
             for word in variants(cell, spaced):
                 for grapheme in _graphemes(word, spaced):
                     counts[grapheme] += count
+                    if not unicodedata.normalize("NFC", word).startswith(grapheme):
+                        inner.add(grapheme)
                     if len(examples[grapheme]) < 3:
                         examples[grapheme][word] = None
         rows = [
             Grapheme(grapheme, ipa, count, ", ".join(examples[grapheme]), note)
             for grapheme, count in counts.most_common()
-            for ipa, note in [_reading(grapheme, sounds)]
+            for ipa, note in [_reading(grapheme, sounds, grapheme not in inner and not spaced)]
         ]
         self.graphemes = sorted(rows, key=lambda row: row.note != _UNKNOWN)
 
