@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -108,9 +109,15 @@ def cells(step: Step) -> range:
 
 
 def _steps(word: Word, claimed: dict[int, Step]) -> Iterator[Step]:
+    last = None
     for cell in range(2 * len(word) + 1):
-        if cell in claimed:
-            if claimed[cell] is not claimed.get(cell - 1):
-                yield claimed[cell]
+        if step := claimed.get(cell):
+            if step is not last:
+                yield (last := step)
         elif cell % 2:
-            yield Step(cell // 2, cell // 2 + 1, (word[cell // 2],), None)
+            yield _staying(cell // 2, word[cell // 2])
+
+
+@lru_cache(maxsize=2**12)
+def _staying(place: int, sound: str) -> Step:
+    return Step(place, place + 1, (sound,), None)

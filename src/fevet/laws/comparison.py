@@ -63,7 +63,7 @@ class Comparison:
         taken = defaultdict(list)
         for w, derivation in enumerate(derivations):
             for step in derivation.steps if derivation.reflex else ():
-                taken[step.rule].append((w, Case(derivation, step)))
+                taken[step.rule].append((w, Case.of(derivation, step)))
         rivals = defaultdict(list)
         for number in precedence(rules):
             for source, outcome in rules[number].changes:
@@ -90,7 +90,7 @@ class Comparison:
 
     def _split(self, rule: Rule, derivations: Sequence[Derivation]) -> Law:
         cases = [
-            Case(derivations[w], Step(start, start + len(source), outcome, None))
+            Case.of(derivations[w], Step(start, start + len(source), outcome, None))
             for source, outcome in rule.changes
             for w, start in self._text.matches(source, rule.context)
             if derivations[w].reflex
@@ -102,7 +102,7 @@ def _is_news(split: Law) -> bool:
     """Whether most of its examples are exceptions to the laws."""
     explained = sum(
         all(map(derivation.explains, range(step.start, step.end)))
-        for derivation, step in split.examples
+        for derivation, step, _ in split.examples
     )
     return 2 * explained < split.count
 

@@ -67,15 +67,16 @@ class Case(NamedTuple):
 
     derivation: Derivation
     step: Step
+    #: What the daughter has there.
+    found: Word
+
+    @classmethod
+    def of(cls, derivation: Derivation, step: Step) -> "Case":
+        return cls(derivation, step, found(derivation.reflex or (), step))
 
     @property
     def source(self) -> Word:
         return self.derivation.source[self.step.start : self.step.end]
-
-    @property
-    def found(self) -> Word:
-        """What the daughter has there."""
-        return found(self.derivation.reflex or (), self.step)
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,5 +146,6 @@ def reconciled(reflex: Reflex, steps: Sequence[Step]) -> Reflex:
 
 def found(reflex: Reflex, step: Step) -> Word:
     """What the daughter has where the step applies."""
-    span = cells(step)
-    return sum(reflex[span.start : span.stop], ())
+    if step.end - step.start < 2:
+        return reflex[step.start + step.end]
+    return sum(reflex[2 * step.start + 1 : 2 * step.end], ())

@@ -89,6 +89,7 @@ class Search:
         self.mask, self._packed_mask = cache(self._mask), cache(lambda c: _packed(self.mask(c)))
         self._packed_labels = [_packed(self.labels == label) for label in range(size)]
         self._leaf = cache(self._counted)
+        self._best: dict[tuple[Condition, int, int], Condition | None] = {}
 
     def _mask(self, condition: Condition) -> np.ndarray:
         mask = np.ones(len(self.labels), dtype=bool)
@@ -109,14 +110,17 @@ class Search:
         No group has the outcome `rest`, which is kept for what remains.
         """
         conditions: list[Condition] = []
-        while condition := self.best(base, pool, rest):
+        while True:
+            if (key := (base, _packed(pool), rest)) not in self._best:
+                self._best[key] = self.best(base, pool, rest)
+            if not (condition := self._best[key]):
+                return conditions
             inside = pool & self.mask(condition)
             conditions += [
                 *self.grow(condition, inside, int(self.counts(inside).argmax())),
                 condition,
             ]
             pool = pool & ~inside
-        return conditions
 
     def best(
         self, base: Condition, pool: np.ndarray, rest: int, decisive: bool = True
@@ -158,9 +162,11 @@ class Search:
         total, sizes = self.counts(pool), counts.sum(2)
         rows, columns = np.nonzero((sizes > 1) & (sizes < total.sum()) & np.isfinite(prices))
         yes = counts[rows, columns].astype(np.int64)
+        # Most candidates do not make `rest` rarer, and are not worth coding.
+        rarer = yes[:, rest] * total.sum() <= total[rest] * yes.sum(1)
+        rows, columns, yes = rows[rarer], columns[rarer], yes[rarer]
         saved = self.bits(total) - self.bits(yes) - self.bits(total - yes) - prices[rows, columns]
         size, right = yes.sum(1), yes[:, :-1].max(1, initial=0)
-        saved[yes[:, rest] * total.sum() > total[rest] * size] = -np.inf
         sound = np.isfinite(saved)
         if decisive:
             more = right + (total - yes)[:, :-1].max(1, initial=0) - total[:-1].max()

@@ -26,7 +26,7 @@ class _Data:
     def _cases(self, cases: Sequence[Case]) -> list[tuple[int, int, int, str]]:
         return [
             (self.number[id(d.cognates)], step.start, step.end, joined(step.outcome, between=" "))
-            for d, step in cases
+            for d, step, _ in cases
         ]
 
     def _law(self, law: Law) -> list[Any]:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from fevet.corpus.sets import CognateSet, Word
 from fevet.errors import listing
@@ -11,6 +12,7 @@ from fevet.laws.family import Family, Reflex
 from fevet.laws.rules import NOTHING
 
 
+@lru_cache(maxsize=2**12)
 def joined(word: Word, star: str = "", between: str = "") -> str:
     return star + unicodedata.normalize("NFC", between.join(word)) if word else NOTHING
 
