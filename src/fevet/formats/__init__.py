@@ -1,9 +1,6 @@
 """The formats. Each reads into a corpus, and writes itself again with predictions."""
 
-import gc
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from fevet.errors import FevetError
@@ -18,6 +15,7 @@ from fevet.formats.wordlists import columns
 from fevet.formats.wordlists.automatic import AutomaticWordlist
 from fevet.formats.wordlists.dataset import Wordlist
 from fevet.reading import AUTO, Reading
+from fevet.util.collecting import without_collection
 from fevet.util.writing import recover
 
 __all__ = ["finished", "log_summary", "read"]
@@ -31,7 +29,7 @@ def read(path: Path, reading: Reading | None = None) -> Source:
     if path.suffix == ".py" or not path.exists():
         path = _of_cldfbench(path)
     started = time.time_ns()
-    with _without_collection():
+    with without_collection():
         source = (_read_folder if path.is_dir() else _read_file)(path, reading)
     source = finished(source, reading)
     source.remember(started)
@@ -46,18 +44,6 @@ def finished(source: Source, reading: Reading) -> Source:
         source = AutomaticWordlist(source, reading)
     note_conventions(source)
     return source
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles. Looking for some would double its time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _of_cldfbench(path: Path) -> Path:

@@ -1,5 +1,6 @@
 """The comparative method on one dataset: from which language, to which, and by whose rules."""
 
+import gc
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,7 @@ from fevet.report.laws.wording import Wording
 from fevet.report.result import Result
 from fevet.report.tables import Table, render_all
 from fevet.tasks.job import Job
+from fevet.util.collecting import without_collection
 from fevet.util.progress import progress
 from fevet.values import File
 
@@ -182,9 +184,10 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
         given = read_rules(read_text(rules), str(rules), corpus, comparison.inventory, languages)
         languages = list(given)
     daughters = []
-    with progress("laws", len(languages), "language") as bar:
+    with progress("laws", len(languages), "language") as bar, without_collection():
         for language in languages:
             daughters.append(comparison.daughter(language, given[language] if given else None))
+            gc.collect(0)  # The searches have cycles. What survives is not looked at again.
             bar.update()
     _warn_of_idle(daughters, rules)
     unread = (d for one in daughters for d in one.derivations if d.status == "illegible")
