@@ -1,0 +1,200 @@
+"""Finding sound laws, and showing them."""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+from helpers import EXAMPLE, cognate_set, family_table, proto_words, rows_of, write
+
+from fevet import FevetError, sound_laws
+from fevet.laws.comparison import Comparison
+from fevet.phonology.features import Sounds
+
+VOWELS = "aeiou"
+
+
+def daughter(change, words=None):
+    """The account of a language whose words are `change("p a t i")`."""
+    words = words or [" ".join(word) for word in proto_words(150)]
+    sets = [
+        cognate_set(i, {"Proto": word.split(), "D": change(word).split()})
+        for i, word in enumerate(words)
+    ]
+    return Comparison(sets, "Proto", Sounds()).daughter("D")
+
+
+def replacing(*pairs):
+    def change(word):
+        for pattern, outcome in pairs:
+            word = re.sub(pattern, outcome, word)
+        return word
+
+    return change
+
+
+def voicing(word):
+    return re.sub("(?<= )[ptk]", lambda stop: "bdg"["ptk".index(stop[0])], word)
+
+
+@pytest.mark.parametrize(
+    "change, laws",
+    [
+        (replacing(), []),
+        (replacing(("k(?= [ie])", "tʃ")), ["*k > tʃ / _ i, e"]),
+        (voicing, ["stops (*p, *t, *k) > voiced (b, d, g) / V _"]),
+        (replacing((" i$", "")), ["*i > ∅ / _ #"]),
+        (replacing(("^l", "e l")), ["∅ > e / # _ l"]),
+        (replacing(("a(?= . i)", "ɛ")), ["*a > ɛ / _ C₀ i"]),
+    ],
+)
+def test_a_planted_law_is_stated_as_a_handbook_would(change, laws):
+    found = daughter(change)
+    assert [str(law) for law in found.stated] == laws
+    assert all(derivation.regular for derivation in found.derivations)
+
+
+def test_two_sounds_that_become_one_are_one_law():
+    words = [" ".join(word) for word in proto_words(150)]
+    words += [f"{word[:3]} k t {word[-1]}" for word in words[:12]]
+    assert [str(law) for law in daughter(replacing(("k t", "tʃ")), words).stated] == ["*k t > tʃ"]
+
+
+def test_a_tone_splits_by_the_initial():
+    words = [f"{c} {v} {end} ⁵⁵" for c in "ptkbdg" for v in VOWELS for end in "nm"]
+    change = replacing(("^([bdg].*)⁵⁵", r"\1²⁴"))
+    (law,) = daughter(change, words).stated
+    assert str(law) == "*⁵⁵ > ²⁴ / # [voiced consonants] … _"
+    assert (law.count, law.total) == (30, 30)
+
+
+def test_a_split_by_lot_is_pointed_out_and_gets_no_condition():
+    lots = random.Random(1)
+    found = daughter(lambda word: word.replace("k", "x") if lots.random() < 0.35 else word)
+    assert not found.stated
+    assert [str(split) for split in found.splits] == ["*k > x"]
+
+
+def test_a_change_seen_once_is_no_law_and_joins_none():
+    words = [*(" ".join(word) for word in proto_words(60)), "a z a"]
+    found = daughter(replacing(("[zs]", "h")), words)
+    assert [str(law) for law in found.stated] == ["*s > h"]
+    assert [str(law) for law in found.laws if law.lone] == ["*z > h"]
+
+
+def test_words_with_unread_symbols_count_for_nothing():
+    words = [*(" ".join(word) for word in proto_words(30)), *["t a <<[>> s m <<]>> a"] * 5]
+    found = daughter(replacing(("<<.>>| m(?= <)", "")), words)
+    assert not found.stated and len(found.attested) == 30
+    assert found.derivations[-1].status == "illegible"
+    assert found.derivations[-1].attested == tuple("tasa")
+
+
+@pytest.fixture(scope="module")
+def polynesian():
+    return sound_laws(EXAMPLE, ancestor="ProtoPolynesian")
+
+
+def test_the_textbook_laws_of_polynesian(polynesian):
+    assert [str(law) for law in polynesian.laws if law.language == "Hawaiian"] == [
+        "*t > k",
+        "*k > ʔ",
+        "fricatives (*f, *s) > h",
+        "glottals (*h, *ʔ) > ∅",
+        "*ŋ > n",
+        "*r > l",
+    ]
+    assert [(x.language, str(x)) for x in polynesian.splits] == [("Tongan", "*t > s / _ i")]
+    text = re.sub(" +", " ", str(polynesian))
+    assert "claim no chronology" in text
+    assert "| *fafine > wahine ‘woman’ (w) |" in text
+    assert "| Hawaiian | n | *ŋ, *n |" in text
+    assert "*ʔalelo ‘tongue’" in text.partition("no daughter supports")[2]
+
+
+def test_counts_are_those_of_the_data(polynesian, tmp_path):
+    """Each sound of each proto-form with a Hawaiian word is counted once."""
+    polynesian.write_table(tmp_path / "laws.tsv")
+    rows = [r for r in rows_of(tmp_path / "laws.tsv", "\t") if r["Language_ID"] == "Hawaiian"]
+    words = [d.source for d in polynesian.derivations if d.language == "Hawaiian" and d.attested]
+    assert sum(int(r["Count"]) + int(r["Exceptions"]) for r in rows) == sum(map(len, words))
+    (row,) = [r for r in rows if r["From"] == "*t"]
+    count = sum(word.count("t") for word in words)
+    assert (row["To"], row["Context"], row["Count"]) == ("k", "", str(count))
+
+
+def test_derivations_cover_the_gaps(fevet, tmp_path):
+    data, out = family_table(tmp_path / "in.tsv", 80), tmp_path / "out.tsv"
+    assert not fevet("laws", data, "--ancestor", "Proto", "--derivations", out).status
+    rows = rows_of(out, "\t")
+    assert len(rows) == 3 * 75
+    assert all(row["Attested"] in ("", row["Expected"]) for row in rows)
+    gaps = [row for row in rows if not row["Attested"]]
+    assert len(gaps) == 15 and all(row["Expected"] and row["Status"] == "gap" for row in gaps)
+
+
+def test_without_an_ancestor_there_are_patterns_and_laws_from_a_sister(fevet, tmp_path):
+    data, out = family_table(tmp_path / "in.tsv", 80), tmp_path / "patterns.csv"
+    result = fevet("laws", data, "--from", "North", "--patterns", out)
+    assert "North is no ancestor" in result.out and "| tʃ > k" in result.out
+    assert ("tʃ", "g", "k") in {(row["North"], row["South"], row["East"]) for row in rows_of(out)}
+
+
+@pytest.mark.parametrize(
+    "keywords, message",
+    [
+        ({"ancestor": "Nobody"}, "Nobody has no word"),
+        ({"ancestor": "Tongan", "reference": "Samoan"}, "not both"),
+        ({"table": "laws.ods"}, "writes no .ods"),
+        ({"table": EXAMPLE / "forms.csv", "force": True}, "forms.csv"),
+    ],
+)
+def test_what_is_refused(keywords, message):
+    with pytest.raises(FevetError, match=message):
+        sound_laws(EXAMPLE, **keywords)
+
+
+HOSTILE = r"=1+1 </script><b> \input{x} 100% & $_^#~"
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    rows = [
+        f"{language}|{HOSTILE}|{word}|{i}"
+        for i, proto in enumerate(map(" ".join, proto_words(20)), 1)
+        for language, word in (("Proto", proto), (HOSTILE, voicing(proto)))
+    ]
+    text = "\n".join(["DOCULECT|CONCEPT|TOKENS|COGID", *rows])
+    return sound_laws(write(tmp_path_factory.mktemp("in") / "in.tsv", text), ancestor="Proto")
+
+
+def test_text_stays_text_in_the_page_and_in_spreadsheets(hostile, tmp_path):
+    hostile.write_report(tmp_path / "laws.html")
+    page = (tmp_path / "laws.html").read_text("utf-8")
+    assert "<b>" not in page
+    assert (
+        HOSTILE in json.loads(re.search('application/json">(.*?)</script>', page)[1])["languages"]
+    )
+    assert set(re.findall('href="#(.*?)"', page)) <= set(re.findall('id="(.*?)"', page))
+    hostile.write_table(tmp_path / "laws.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "laws.xlsx").active["A2"]
+    assert (cell.value, cell.data_type) == (HOSTILE, "s")
+    hostile.write_table(tmp_path / "laws.tsv")
+    assert not rows_of(tmp_path / "laws.tsv", "\t")[0]["Language_ID"].startswith("=")
+
+
+@pytest.mark.skipif(not shutil.which("xelatex"), reason="needs xelatex")
+def test_the_latex_compiles(hostile, tmp_path):
+    hostile.write_report(tmp_path / "laws.tex")
+    command = ["xelatex", "-interaction=nonstopmode", "-halt-on-error", "laws.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert not done.returncode, done.stdout[-2000:]
+
+
+def test_the_laws_need_no_torch():
+    code = "import sys, fevet; fevet.sound_laws(sys.argv[1]); sys.exit('torch' in sys.modules)"
+    assert not subprocess.run([sys.executable, "-c", code, EXAMPLE], capture_output=True).returncode
