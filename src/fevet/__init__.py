@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from fevet.api.auditing import audit
     from fevet.api.comparing import sound_laws
     from fevet.api.evaluating import evaluate
+    from fevet.api.finding import find
     from fevet.api.makecldf import add_predictions
     from fevet.api.profiling import draft_profile
     from fevet.api.reconstructor import Reconstructor
@@ -28,6 +29,7 @@ _HOMES = {
     "audit": "api.auditing",
     "draft_profile": "api.profiling",
     "evaluate": "api.evaluating",
+    "find": "api.finding",
     "sound_laws": "api.comparing",
 }
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "audit",
     "draft_profile",
     "evaluate",
+    "find",
     "sound_laws",
 ]
 

@@ -18,7 +18,7 @@ from fevet.reading import AUTO, Reading
 from fevet.util.collecting import without_collection
 from fevet.util.writing import recover
 
-__all__ = ["finished", "log_summary", "read"]
+__all__ = ["finished", "is_cldf", "log_summary", "read"]
 
 
 def read(path: Path, reading: Reading | None = None) -> Source:
@@ -111,6 +111,11 @@ def _from_sheet(sheet: Sheet, reading: Reading) -> Source:
     if {"ID", "LANGUAGE_ID", "PARAMETER_ID"} <= set(sheet.keys) and sheet.delimiter != "\t":
         return _cldf(sheet.path, reading, bare=True)
     return Wordlist(sheet, reading)
+
+
+def is_cldf(path: Path) -> bool:
+    """Whether a path names a dataset with metadata, and not just a table."""
+    return path.is_dir() or (path.is_file() and (path.suffix == ".json" or bool(_describing(path))))
 
 
 def _is_header(keys: list[str]) -> bool:

@@ -9,6 +9,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
 from fevet.formats.marks import method_of
 from fevet.formats.sheets.files import read_sheet
+from fevet.formats.sheets.workbook import xlsx
 from fevet.formats.source import format_alternatives, format_probability
 from fevet.formats.text import as_text, from_text, header_key, tidy
 
@@ -25,12 +26,21 @@ PREDICTION_COLUMNS = (
 )
 
 
-def tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def tsv(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = "\t") -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     for row in (header, *rows):
         writer.writerow(as_text(tidy(cell)) if isinstance(cell, str) else cell for cell in row)
     return text.getvalue()
+
+
+def table_for_people(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str]], encoding: str = "utf-8"
+) -> bytes:
+    """A table to fill in: a workbook or CSV if its name says so, and otherwise TSV."""
+    if path.suffix.lower() == ".xlsx":
+        return xlsx([header, *rows], to_fill_in=True)
+    return tsv(header, rows, "," if path.suffix.lower() == ".csv" else "\t").encode(encoding)
 
 
 def read_table(
@@ -75,7 +85,7 @@ def prediction_table(predictions: Iterable[Prediction], method: str) -> bytes:
 
 def probability_in(cell: str, where: str) -> float:
     try:
-        value = float(cell.replace(",", "."))
+        value = float(cell.replace(",", ".").removesuffix("%")) / (100 if "%" in cell else 1)
     except ValueError:
         value = -1
     if not 0 <= value <= 1:

@@ -1,11 +1,11 @@
 """Words that someone types beside a dataset: in an answer, a question or a dictionary."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from fevet.corpus.sets import Corpus
-from fevet.formats.limits import checked_word
+from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
+from fevet.errors import FevetError
 from fevet.formats.profiles import Profile, Profiles
 from fevet.formats.text import segments_in, tidy
 from fevet.formats.words import Tokens, is_missing
@@ -22,6 +22,15 @@ class Typed(NamedTuple):
     #: The word without brackets, remarks and its variants.
     form: str
     tokens: Tokens
+
+
+class TooLong(FevetError):
+    """A phrase, where a word is wanted."""
+
+
+def joined(tokens: Iterable[str]) -> str:
+    """Segments as their source would spell the word."""
+    return "".join(token.partition("/")[0] or token for token in tokens)
 
 
 def unwrapped(cell: str) -> str:
@@ -67,12 +76,16 @@ def typed_words(
         if is_segmented(text):
             tokens = [unstressed(_small(token, known)).lstrip("*") for token in text.split()]
             tokens = [token for token in tokens if token not in ("", ".")]
-            form = "".join(token.partition("/")[0] or token for token in tokens)
+            form = joined(tokens)
         else:
             form = text if profile and profile.has_capitals(text) else _small(text, known)
             tokens = profile.segment(form) if profile else segment(form, known)
-        if to_word(tokens):
-            checked_word(tokens, where)
+        if (length := len(to_word(tokens))) > MAX_WORD_LENGTH:
+            raise TooLong(
+                f"{where}: the word has {length} sounds, and the limit is {MAX_WORD_LENGTH}. "
+                "Give the word alone."
+            )
+        if length:
             found.setdefault(tuple(tokens), Typed(unstressed(form), tuple(tokens)))
     return list(found.values())
 

@@ -130,13 +130,19 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def xlsx(rows: Iterable[Sequence[object]], name: str = "fevet") -> bytes:
+def xlsx(rows: Iterable[Sequence[object]], name: str = "fevet", to_fill_in: bool = False) -> bytes:
     """A workbook of one sheet. Strings are text cells, and stay text when they are edited."""
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet(name)
+    if to_fill_in:  # The header stays in sight, and columns are as wide as most of their cells.
+        rows, sheet.freeze_panes = list(rows), "A2"
+        for i, (title, *cells) in enumerate(zip(*rows, strict=True), 1):
+            usual = sorted(len(str(cell)) for cell in cells or [""])[len(cells) * 9 // 10]
+            width = max(len(str(title)), min(usual, 40) if any(cells) else 16) + 2
+            sheet.column_dimensions[openpyxl.utils.get_column_letter(i)].width = width
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
