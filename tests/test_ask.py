@@ -59,9 +59,11 @@ sys.modules["torch"] = sys.modules["lingpy"] = None
 from pathlib import Path
 from fevet.api.asking import ask
 print(ask(Path({str(EXAMPLE)!r}), dict(Maori="mata"), targets=["Hawaiian"])[0].segments)
+import fevet
+assert fevet.find({str(EXAMPLE)!r}, "Maori")
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout == "('m', 'a', 'k', 'a')\n", done.stderr
+    assert (done.returncode, done.stdout) == (0, "('m', 'a', 'k', 'a')\n"), done.stderr
 
 
 @pytest.mark.parametrize(

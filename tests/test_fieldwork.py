@@ -1,7 +1,13 @@
 import csv
 
+import openpyxl
 import pytest
-from helpers import family_cldf, write
+from helpers import family_cldf, family_rows, write
+
+from fevet import FevetError
+from fevet.formats.answers import read_answer
+from fevet.formats.field_sheet import Guess, Line
+from fevet.formats.typed import typed_words
 
 
 def sheet_of(path):
@@ -21,10 +27,10 @@ def save(path, rows):
 
 
 @pytest.fixture
-def sheet(fevet, saved, tmp_path):
+def sheet(fevet, tmp_path):
     path = tmp_path / "sheet.tsv"
     assert not fevet(
-        "predict", family_cldf(tmp_path / "in"), "--model", saved, "--sheet", path
+        "predict", family_cldf(tmp_path / "in"), "--preset", "instant", "--sheet", path
     ).status
     return path
 
@@ -80,3 +86,110 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
         ("hand", "has another word", "*l i m a", ""),
     ]
     assert "South lima ‘hand’" in rows[1]["Witnesses"]
+
+
+def answer(cell, predicted="*f a t u"):
+    line = Line("here", "North", [Guess("1", predicted, "", "", 0.5)], {"ANSWER": cell})
+    found = read_answer(line, lambda text, _, where: typed_words(text, (), where))
+    return "absent" if found.absent else [" ".join(word.tokens) for word in found.words]
+
+
+@pytest.mark.parametrize(
+    "cells, expected",
+    [
+        (["[fatu]", "ˈfatu", "Fatu", "/FATU/", "fatu (rock)", "f a t u"], ["f a t u"]),
+        (["fatu, hatu", "[fatu] ~ [hatu]"], ["f a t u", "h a t u"]),
+        (["", "?", "??", "n/a", "N/A", "NA", "(not asked)", "didn’t know", "..."], []),
+        (["-", "—", "no", "No.", "NONE", "none (a loan)", "no, they use a loan", "∅"], "absent"),
+        (["[no]", "n o", "/no/"], ["n o"]),
+    ],
+)
+def test_answers_as_people_write_them(cells, expected):
+    assert {cell: answer(cell) for cell in cells} == dict.fromkeys(cells, expected)
+
+
+def test_an_answer_is_segmented_as_its_prediction_and_never_guessed():
+    assert answer("tangai", "*t a ng/ŋ ai") == ["t a ng/ŋ ai"]
+    assert answer("ok", "*o k") == ["o k"]
+    for cell, predicted in (("no", "*n o"), ("✓", "*f a t u"), ("Yes", "*f a t u")):
+        with pytest.raises(FevetError, match="here: .* Write"):
+            answer(cell, predicted)
+
+
+def test_percentages_keep_the_seal(fevet, sheet):
+    rows = sheet_of(sheet)
+    for row in rows:
+        row |= {"Probability": f"{float(row['Probability']):.0%}", "Answer": row["Prediction"][1:]}
+    save(sheet, rows)
+    assert fevet("evaluate", "--sheet", sheet, "--format", "tsv").out.endswith("8\t0\t0\t0\n")
+
+
+@pytest.fixture
+def questions(fevet, tmp_path):
+    """North lacks a suffix, two words for 'stone', and words for 'arm' and 'sky'."""
+    extra = [
+        ("sky", "cielo", "World", "m u m u l u", "m u m u l u", "50"),
+        ("arm", "brazo", "Body", "l i m a", "l i m a", "51"),
+        ("stone", "piedra", "World", "m a l u", "m a l u", "52"),
+        ("stone", "piedra", "World", "n o l o", "n o l o", "53"),
+    ]
+    rows = [
+        (language, gloss, spanish, field, word, id_)
+        for gloss, spanish, field, *words, id_ in extra
+        for language, word in zip(("South", "East"), words, strict=True)
+    ]
+    rows += [("South", "go", "ir", "Motion", "p u + n a", "54 55")]
+    rows += [("East", "go", "ir", "Motion", "l o + n a", "56 55")]
+    rows += [(x, f"c{i}", "", "", word, i) for i, x, word in family_rows(30) if i % 4]
+    lines = ("|".join(map(str, (n, *row))) for n, row in enumerate(rows, 1))
+    header = "ID|DOCULECT|CONCEPT|Spanish|Semantic field|TOKENS|COGIDS"
+    data = write(tmp_path / "w.tsv", "\n".join([header, *lines]))
+
+    def run(name, *options):
+        path = tmp_path / name
+        options = "--preset", "instant", "--target", "North", "--sheet", path, *options
+        assert not (result := fevet("predict", data, *options)).status, result.err
+        return path, path.with_suffix(".html").read_text("utf-8")
+
+    return run
+
+
+def test_whole_words_come_first_and_each_gloss_is_printed_once(questions):
+    path, page = questions("s.tsv")
+    rows = sheet_of(path)
+    assert [(r["Gloss"], r["Spanish"], r["Kind"]) for r in rows][-1] == ("go", "ir", "part")
+    assert "stone stone" in " ".join(row["Gloss"] for row in rows)
+    assert page.count("stone") == page.count("piedra") == 1
+    assert all(word in page for word in ("*malu", "*nolo", "(*na)"))
+
+
+@pytest.mark.parametrize(
+    "order, glosses", [("dataset", "sky arm stone stone go"), ("field", "sky stone stone arm go")]
+)
+def test_orders(questions, order, glosses):
+    path, page = questions("s.tsv", "--order", order)
+    assert [row["Gloss"] for row in sheet_of(path)] == glosses.split()
+    assert page.count("World") == (order == "field")
+
+
+def test_fields_from_concepticon(fevet, tmp_path):
+    rows = (f"{x}|c{i}|{i % 3}|{word}|{i}" for i, x, word in family_rows())
+    text = "\n".join(["DOCULECT|CONCEPT|CONCEPTICON_ID|TOKENS|COGID", *rows])
+    write(tmp_path / "c/concepticondata/concepticon.tsv", "ID|SEMANTICFIELD\n0|Time\n2|Kinship")
+    options = "--preset", "instant", "--target", "North", "--sheet", tmp_path / "s.tsv"
+    options += "--order", "field", "--concepticon", tmp_path / "c"
+    assert not fevet("predict", write(tmp_path / "w.tsv", text), *options).status
+    found = [(row["Field"], row["Gloss"]) for row in sheet_of(tmp_path / "s.tsv")]
+    assert found == [("Kinship", "c20"), ("Time", "c36"), ("Other", "c4")]
+
+
+def test_a_blind_workbook_shows_no_word_and_is_still_scored(fevet, questions):
+    path, page = questions("s.xlsx", "--blind", "--order", "dataset")
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.active.values
+    assert [row[header.index("Gloss")] for row in rows] == ["sky", "arm", "stone", "go"]
+    assert not any(word in page + str(rows) for word in ("*", "lima", "l i m a"))
+    for row, cell in enumerate(("no", "limu", "Nolo"), 2):
+        book.active.cell(row, header.index("Answer") + 1, cell)
+    book.save(path)
+    assert fevet("evaluate", "--sheet", path, "--format", "tsv").out.endswith("1\t1\t1\t1\n")

@@ -30,6 +30,7 @@ from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
 from fevet.tasks.laws import SoundLaws
+from fevet.tasks.matches import Match, Matches
 from fevet.tasks.suggest import Suggestion
 from fevet.tasks.suspects import Audit, Suspect
 
@@ -96,7 +97,14 @@ def interface():
         yield name
         if inspect.isfunction(thing):
             yield from parameters(name, thing)
-    for kind in (package.Reconstructor, package.FeatureScorer, Evaluation, Audit, SoundLaws):
+    for kind in (
+        package.Reconstructor,
+        package.FeatureScorer,
+        Evaluation,
+        Audit,
+        SoundLaws,
+        Matches,
+    ):
         for name, method in inspect.getmembers(kind, inspect.isroutine):
             if (
                 inspect.isfunction(getattr(method, "__func__", method))
@@ -107,7 +115,15 @@ def interface():
                 yield from parameters(f"{kind.__name__}.{name}", method)
     for kind in (Evaluation, Scores):
         yield from (f"{kind.__name__}.{name}" for name in vars(kind) if name[0] != "_")
-    for kind in (package.Prediction, Alternative, Evidence, Correspondence, Suspect, Suggestion):
+    for kind in (
+        package.Prediction,
+        Alternative,
+        Evidence,
+        Correspondence,
+        Suspect,
+        Suggestion,
+        Match,
+    ):
         names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
         yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
     for kind, names in DOCUMENTED.items():
@@ -116,7 +132,17 @@ def interface():
     for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):
         if name != "targets":
             yield f"keyword {name}"
-    for command in ("train", "predict", "evaluate", "audit", "ask", "laws", "benchmark", "profile"):
+    for command in (
+        "train",
+        "predict",
+        "evaluate",
+        "audit",
+        "ask",
+        "find",
+        "laws",
+        "benchmark",
+        "profile",
+    ):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)
         for action in parser._actions:

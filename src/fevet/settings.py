@@ -13,6 +13,7 @@ from fevet.values import as_flag, as_name, as_names, as_number, as_path, as_whol
 BASELINES = {"corpar": "LingRex CorPaR", "svm": "LingRex SVM", "typical": "most typical witness"}
 PLOT_FORMATS = ("svg", "png")
 GAPS = ("open", "all")
+SHEET_ORDERS = ("probability", "field", "dataset")
 
 
 class Start(Enum):

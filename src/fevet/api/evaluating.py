@@ -84,7 +84,7 @@ def evaluate(
 
 def _of_sheet(path: Path, options: Options, check: Callable[[list[Path]], None]) -> Evaluation:
     check(inputs := [path.absolute(), *options.inputs()])
-    outcomes, answers = score_sheet(path)
+    outcomes, answers = score_sheet(path, options.reading)
     return Evaluation(path.name, outcomes, inputs, options.settings.runtime.clts, tables=[answers])
 
 

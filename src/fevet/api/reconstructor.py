@@ -17,10 +17,10 @@ from fevet.formats.wordlists.objects import to_lingpy
 from fevet.model.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.tasks.predict import Outputs
-from fevet.tasks.sheets import spoken
+from fevet.tasks.sheets import FieldSheet, spoken
 from fevet.tasks.suggest import Suggestion, suggestions
 from fevet.util.outputs import check_outputs
-from fevet.values import File, as_names, as_path, as_whole_number
+from fevet.values import File, as_flag, as_names, as_optional_path, as_path, as_whole_number
 
 log = logging.getLogger("fevet")
 Predictions = Prediction | Iterable[Prediction] | None
@@ -220,6 +220,17 @@ class Reconstructor:
         """Write a page with the predictions' alignments and evidence, as `--report` does."""
         self._write(Outputs(report=as_path("path", path), force=force), predictions)
 
-    def write_sheet(self, path: File, predictions: Predictions = None, force: bool = False) -> None:
+    def write_sheet(
+        self,
+        path: File,
+        predictions: Predictions = None,
+        force: bool = False,
+        *,
+        order: str = "probability",
+        blind: bool = False,
+        concepticon: File | None = None,
+    ) -> None:
         """Write an elicitation sheet, and beside it a page to print, as `--sheet` does."""
-        self._write(Outputs(sheet=as_path("path", path), force=force), predictions)
+        clone = as_optional_path("concepticon", concepticon)
+        sheet = FieldSheet(as_path("path", path), order, as_flag("blind", blind), clone)
+        self._write(Outputs(sheet=sheet, force=force), predictions)

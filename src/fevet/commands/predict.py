@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from fevet.cli import options as cli
+from fevet.cli.catalogs import configured
 from fevet.cli.reading import add_reading
 from fevet.cli.trees import add_tree
 from fevet.errors import FevetError
-from fevet.settings import GAPS
+from fevet.settings import GAPS, SHEET_ORDERS
 
 
 def register(parser: cli.Parser) -> None:
@@ -52,9 +53,24 @@ def register(parser: cli.Parser) -> None:
     )
     group.add_argument(
         "--sheet",
-        metavar="FILE.tsv",
+        metavar="FILE",
         type=Path,
-        help="write an elicitation sheet, and beside it a page to print",
+        help="write an elicitation sheet as TSV or xlsx, and beside it a page to print",
+    )
+    group.add_argument(
+        "--order",
+        choices=SHEET_ORDERS,
+        help="of the sheet: the surest words first (default), by semantic field, or as in DATA",
+    )
+    group.add_argument(
+        "--blind", action="store_true", help="hide the sheet's predictions from the speaker"
+    )
+    group.add_argument(
+        "--concepticon",
+        metavar="PATH",
+        dest="concepticon_folder",  # cldfbench intercepts any argument named concepticon.
+        type=Path,
+        help="a clone of Concepticon, for --order field (default: the configured one)",
     )
     cli.add_report(parser)
     cli.add_force(parser)
@@ -70,15 +86,21 @@ def run(args: cli.Arguments) -> None:
     from fevet.report.items import explained
     from fevet.report.terminal import evidence_table, prediction_list
     from fevet.tasks.predict import Outputs, predict_gaps
+    from fevet.tasks.sheets import FieldSheet
     from fevet.tasks.suggest import advice_table, suggestions
 
+    if (args.order or args.blind) and not args.sheet:
+        raise FevetError("--order and --blind are for a sheet. Name one with --sheet.")
+    clone = args.concepticon_folder
+    if args.order == "field" and not clone:
+        clone = configured("concepticon", args)
     outputs = Outputs(
         args.output,
         args.in_place,
         args.results_only,
         args.table,
         args.report,
-        args.sheet,
+        args.sheet and FieldSheet(args.sheet, args.order or SHEET_ORDERS[0], args.blind, clone),
         args.force,
     )
     if args.suggest is not None and (outputs or args.evidence):

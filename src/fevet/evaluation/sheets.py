@@ -2,85 +2,69 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.corpus.sets import Word
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome
-from fevet.formats.flat import probability_in, read_table
-from fevet.formats.text import is_number, segments_in, tidy_id
-from fevet.phonology.notation import morphemes, to_word
-from fevet.phonology.segmenting import typed_segments
+from fevet.formats.answers import Answer, read_answer
+from fevet.formats.field_sheet import Line, broken_seal, read_lines
+from fevet.formats.typed import Typist
+from fevet.phonology.notation import morphemes, spellings, to_word
+from fevet.reading import Reading
 from fevet.report.tables import Table
-from fevet.tasks.sheets import PREFIX, SEALED, SHEET_VERSION, checksum
 
 log = logging.getLogger("fevet")
-_NO_SUCH_WORD = {"none", "no such word", "-", "–", "ø", "∅"}
-_NEEDED = ("No", *SEALED, "Probability", "Answer", "Checksum")
 _STATES = ("Right", "Wrong", "No such word", "Not asked")
 
 
-def _verify(path: Path, rows: Sequence[tuple[str, Mapping[str, str]]]) -> None:
-    seals = {row["CHECKSUM"] for _, row in rows}
-    for where, row in rows:
-        version = row["CHECKSUM"].removeprefix(PREFIX).partition(":")[0]
-        if not is_number(version) or not is_number(tidy_id(row["NO"])):
-            raise FevetError(f"{where} lacks its number or checksum. Remove rows that were added.")
-        if int(version) > SHEET_VERSION:
-            raise FevetError(f"{path} was made by a newer fevet. Upgrade fevet.")
-    found = checksum(
-        (
-            int(tidy_id(row["NO"])),
-            [tidy_id(row[name.upper()]) for name in SEALED],
-            probability_in(row["PROBABILITY"], where),
+def _outcome(line: Line, answer: Answer) -> Outcome:
+    """The variant or morpheme that is nearest to a prediction of the row, with that prediction."""
+    options = [to_word(part) for w in answer.words for part in (w.tokens, *morphemes(w.tokens))]
+    outcomes = (
+        Outcome(
+            guess.set_id,
+            line.language,
+            to_word(guess.word.split()),
+            word,
+            guess.probability,
+            alternatives_in(guess.alternatives),
         )
-        for where, row in rows
+        for guess in line.guesses
+        for word in options
     )
-    if seals != {found}:
-        raise FevetError(
-            f"{path} does not match its checksum: predictions were changed, or rows were removed. "
-            "Copy the answers into the sheet as it was written."
-        )
-    log.info("The predictions are those that were sealed as %s.", found)
+    return min(outcomes, key=lambda o: Levenshtein.distance(o.gold, o.predicted))
 
 
-def _answer(cell: str, predicted: Word, where: str) -> Word:
-    """The answer, or its morpheme that is nearest to the prediction."""
-    tokens = typed_segments(" ".join(segments_in(cell, where)))
-    options = [to_word(tokens), *map(to_word, morphemes(tokens))]
-    return min(options, key=lambda word: Levenshtein.distance(word, predicted))
+def _typist(lines: Sequence[Line], reading: Reading) -> Typist:
+    """The predictions show which sounds each language has."""
+    known = spellings((x.language, word) for x in lines for g in x.guesses for word in g.words)
+    return Typist(Corpus("", tuple(known), (), spellings=known), reading)
 
 
-def score_sheet(path: Path) -> tuple[list[Outcome], Table]:
+def score_sheet(path: Path, reading: Reading) -> tuple[list[Outcome], Table]:
     """The outcomes of the words that exist, and how many answers there are of each kind."""
-    rows = read_table(path, _NEEDED)
-    if not rows:
+    lines = read_lines(path)
+    if not lines:
         raise FevetError(
-            f"{path} is no elicitation sheet with the columns {', '.join(_NEEDED)}. "
+            f"{path} is no elicitation sheet with the columns Language_ID and Answer. "
             "Make one with fevet.predict --sheet, or give --gold for other predictions."
         )
-    _verify(path, rows)
-    outcomes, states = [], Counter[str]()
-    for where, row in rows:
-        if not row["ANSWER"] or row["ANSWER"].casefold() in _NO_SUCH_WORD:
-            states["No such word" if row["ANSWER"] else "Not asked"] += 1
-            continue
-        predicted = to_word(row["PREDICTION"].split())
-        outcomes.append(
-            Outcome(
-                row.get("COGNATESET_ID", ""),
-                tidy_id(row["LANGUAGE_ID"]),
-                predicted,
-                _answer(row["ANSWER"], predicted, where),
-                probability_in(row["PROBABILITY"], where),
-                alternatives_in(row["ALTERNATIVES"]),
-            )
-        )
-        states["Right" if outcomes[-1].right else "Wrong"] += 1
+    if problem := broken_seal(path, lines):
+        raise FevetError(f"{problem} Copy the answers into the sheet as it was written.")
+    log.info("The predictions are those that were sealed as %s.", lines[0]["Checksum"])
+    outcomes, states, typist = [], Counter[str](), _typist(lines, reading)
+    for line in lines:
+        answer = read_answer(line, typist.words)
+        if answer.words:
+            outcomes.append(_outcome(line, answer))
+            states["Right" if outcomes[-1].right else "Wrong"] += 1
+        else:
+            states["No such word" if answer.absent else "Not asked"] += 1
     if not outcomes:
         raise FevetError(
             f"{path} has no word to score ({states['No such word']} answers say that there "

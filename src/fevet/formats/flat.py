@@ -44,7 +44,10 @@ def table_for_people(
 
 
 def read_table(
-    path: Path, required: Sequence[str] = (), worksheet: str | int | None = None
+    path: Path,
+    required: Sequence[str] = (),
+    worksheet: str | int | None = None,
+    line_break: str = " ",
 ) -> list[tuple[str, Mapping[str, str]]] | None:
     """Each row's place and its cells by upper-case column name, from text or from a workbook.
 
@@ -56,8 +59,14 @@ def read_table(
     )
     if sheet is None:
         return None
+    for name in required:
+        sheet.column(name)  # Refuses two of one name.
+
+    def text(cell: str) -> str:
+        return from_text(tidy(line_break.join(cell.strip().splitlines())))
+
     return [
-        (sheet.where(i), dict(zip(sheet.keys, map(from_text, map(tidy, row)), strict=True)))
+        (sheet.where(i), dict(zip(sheet.keys, map(text, row), strict=True)))
         for i, row in enumerate(sheet.rows)
     ]
 

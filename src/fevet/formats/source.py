@@ -74,6 +74,8 @@ class Source(ABC):
     word_a_row = True
     #: The column of whole words, if the table has one beside that of segments.
     form_column: int | None = None
+    #: A table with a row for each of the corpus's glosses, if the format has one.
+    concept_table: Sheet | None = None
     #: How a program judged the cognates, if one did.
     automatic = ""
     #: The orthography profiles that were applied.

@@ -11,9 +11,9 @@ from fevet.errors import FevetError
 from fevet.formats.flat import prediction_table
 from fevet.formats.wide.table import CognateTable
 from fevet.report.items import explained
-from fevet.report.page import render, report
+from fevet.report.page import report
 from fevet.tasks.job import Job
-from fevet.tasks.sheets import page_beside, require_unanswered, sheet_file, sheet_rows, spoken
+from fevet.tasks.sheets import FieldSheet, spoken
 from fevet.util.outputs import check_outputs, write_files
 
 log = logging.getLogger("fevet")
@@ -29,7 +29,7 @@ class Outputs:
     results_only: bool = False
     table: Path | None = None
     report: Path | None = None
-    sheet: Path | None = None
+    sheet: FieldSheet | None = None
     force: bool = False
 
     def __bool__(self) -> bool:
@@ -37,8 +37,8 @@ class Outputs:
 
     @property
     def _files(self) -> list[Path]:
-        page = self.sheet and page_beside(self.sheet)
-        return [path for path in (self.table, self.report, self.sheet, page) if path]
+        sheet = (self.sheet.path, self.sheet.page) if self.sheet else ()
+        return [path for path in (self.table, self.report, *sheet) if path]
 
     def check(self, job: Job) -> None:
         """Refuse now what could not be written afterwards."""
@@ -48,7 +48,7 @@ class Outputs:
                 "--results-only needs a cognate table and --output. Otherwise use --table."
             )
         if self.sheet:
-            require_unanswered(self.sheet)
+            self.sheet.check(job)
         if self.dataset:
             source.check_output(self.dataset)
         if self.dataset and source.is_folder:
@@ -71,9 +71,7 @@ class Outputs:
             items = explained(predictions, job.applied.predictor, job.corpus) if predictions else []
             contents[self.report] = report("predict", name, items)
         if self.sheet:
-            rows = sheet_rows(job, predictions)
-            contents[self.sheet] = sheet_file(rows)
-            contents[page_beside(self.sheet)] = render("sheet.html", dataset=name, rows=rows)
+            contents |= self.sheet.contents(job, predictions)
         self.check(job)
         if self.dataset and self.results_only and isinstance(source, CognateTable):
             source.write_results(run, self.dataset, self.force)

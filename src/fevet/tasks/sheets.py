@@ -1,52 +1,32 @@
-"""Elicitation sheets: predictions to check with speakers, sealed with a checksum."""
+"""Elicitation sheets: predictions to check with speakers, as a table and as a page to print."""
 
-import hashlib
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
-from fevet.corpus.sets import CognateSet, Form, Query
-from fevet.errors import FevetError, listing
-from fevet.formats.flat import read_table, tsv
-from fevet.phonology.notation import morphemes
+from fevet.errors import FevetError, listing, require_choice
+from fevet.formats.concepts import Concepts
+from fevet.formats.field_sheet import FILLED_IN, Guess, checksum, sealed
+from fevet.formats.flat import read_table, table_for_people
+from fevet.formats.sheets.files import check_table_name
+from fevet.formats.text import header_key
+from fevet.report.page import render
+from fevet.settings import SHEET_ORDERS
 from fevet.tasks.job import Job
+from fevet.tasks.whole_words import are_bound, whole_words
 
 log = logging.getLogger("fevet")
-COLUMNS = (
-    "No",
-    "Language_ID",
-    "Gloss",
-    "Gap",
-    "Prediction",
-    "Whole_Word",
-    "Probability",
-    "Answer",
-    "Alternatives",
-    "Warnings",
-    "Witnesses",
-    "Cognateset_ID",
-    "Parameter_ID",
-    "Checksum",
-)
-#: The checksum starts with this and the sheet's format version.
-PREFIX, SHEET_VERSION = "fevet-sheet-", 1
-SEALED = ("Language_ID", "Prediction", "Whole_Word", "Alternatives")
 _WITNESSES_SHOWN = 6
-Row = dict[str, str]
-
-
-def checksum(rows: Iterable[tuple[int, Sequence[str], float]]) -> str:
-    """A hash of each row's number, its SEALED cells and its probability.
-
-    It survives sorting, and leaves out the IDs and glosses that spreadsheets turn into dates.
-    """
-    lines = ("\t".join([str(number), *cells, f"{p:.2f}"]) for number, cells, p in sorted(rows))
-    return f"{PREFIX}{SHEET_VERSION}:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
+_OPEN = ("Prediction", "Whole_Word", "Probability", *FILLED_IN, "Kind", "Alternatives")
+_OPEN += ("Warnings", "Witnesses", "Cognateset_ID", "Parameter_ID")
+_BLIND = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
 
 
 def spoken(job: Job, languages: Sequence[str]) -> list[str]:
@@ -59,112 +39,184 @@ def spoken(job: Job, languages: Sequence[str]) -> list[str]:
     return [id_ for id_ in languages if id_ not in ancestors]
 
 
-def _compounds(job: Job) -> dict[str, list[CognateSet]]:
-    """For each fully judged word of several morphemes, their sets in order."""
-    parts: dict[str, list[tuple[Form, CognateSet]]] = defaultdict(list)
-    for cognates in job.corpus.sets:
-        for form in cognates.forms:
-            if form.morpheme is not None:
-                parts[form.id].append((form, cognates))
-    return {
-        entry.id: [cognates for _, cognates in sorted(own, key=lambda part: part[0].morpheme or 0)]
-        for entry in job.source.entries
-        if 1 < len(own := parts[entry.id]) == len(morphemes(entry.tokens))
-    }
+class Item(NamedTuple):
+    prediction: Prediction
+    guess: Guess
+    bound: bool
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Words come first, then parts whose word is known, then other parts."""
+        return self.bound, self.bound and not self.guess.whole_word, -self.prediction.probability
 
 
-def _whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
-    """The word that each predicted morpheme is part of, where most witnesses agree on its parts."""
-    compounds, patterns = _compounds(job), []
-    sets = {cognates.key: cognates for cognates in job.corpus.sets}
-    for p in predictions:
-        words = {
-            f.language: f.id for f in reversed(p.query.cognates.forms) if f.concept == p.concept
-        }
-        orders = Counter(tuple(s.key for s in compounds.get(id_, ())) for id_ in words.values())
-        order, votes = orders.most_common(1)[0]
-        patterns.append(order if votes > max(1, len(words) / 2) else ())
-    segments = {(p.query.cognates.key, p.language): " ".join(p.segments) for p in predictions}
-    lacking = []
-    for key, language in sorted(
-        {(key, p.language) for p, o in zip(predictions, patterns, strict=True) for key in o}
-    ):
-        if form := sets[key].witnesses.get(language):
-            segments[key, language] = " ".join(job.corpus.spelled(form))
-        elif (key, language) not in segments:
-            lacking.append(Query(sets[key], language))
-    for p in job.applied.predict(lacking) if lacking else ():
-        segments[p.query.cognates.key, p.language] = " ".join(p.segments)
-    return [
-        "*" + " + ".join(segments[key, p.language] for key in order) if order else ""
-        for p, order in zip(predictions, patterns, strict=True)
-    ]
+@dataclass
+class Question:
+    """One gloss, to ask one language's speaker, with all that is predicted for it."""
+
+    language: str
+    concept: str
+    gloss: str
+    other_glosses: dict[str, str]
+    field: str
+    is_open: bool
+    items: list[Item]
+    #: That of its first row.
+    number: int = 0
+
+    @property
+    def shown(self) -> list[tuple[str, float | None, bool]]:
+        """Each word with its probability and whether it is a part. Parts give way to their word."""
+        words = (
+            (guess.whole_word, None, False)
+            if bound and guess.whole_word
+            else (guess.word, guess.probability, bound)
+            for _, guess, bound in self.items
+        )
+        return list(dict.fromkeys(words))
 
 
-def _witnesses(job: Job, prediction: Prediction) -> str:
+def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
+    """The most telling ones, as language, word and gloss."""
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
     columns = job.applied.predictor.explain(prediction.query, prediction.sounds)
     telling = dict.fromkeys(
         [*(c.language for column in columns for c in column.witnesses), *prediction.query.witnesses]
     )
-    best = (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
-    return "; ".join(
-        f"{form.language} {''.join(s.rpartition('/')[2] for s in corpus.spelled(form))}"
-        + (f" ‘{corpus.gloss(form.concept)}’" if form.concept else "")
-        for form in best
-    )
-
-
-def sheet_rows(job: Job, predictions: Sequence[Prediction]) -> list[Row]:
-    """For each language, open gaps come first, and the most confident predictions among them."""
-    corpus = job.corpus
-    ordered = sorted(
-        predictions, key=lambda p: (p.language, not is_open(corpus, p.query), -p.probability)
-    )
-    rows = [
-        {
-            "No": str(number),
-            "Language_ID": p.language,
-            "Gloss": corpus.gloss(p.concept),
-            "Gap": "open" if is_open(corpus, p.query) else "has another word",
-            "Prediction": shown(p.segments),
-            "Whole_Word": whole,
-            "Probability": f"{p.probability:.2f}",
-            "Answer": "",
-            "Alternatives": " | ".join(shown(other.segments) for other in p.alternatives),
-            "Warnings": "; ".join(p.warnings),
-            "Witnesses": _witnesses(job, p),
-            "Cognateset_ID": p.cognateset_id,
-            "Parameter_ID": p.concept,
-        }
-        for number, (p, whole) in enumerate(
-            zip(ordered, _whole_words(job, ordered), strict=True), 1
+    return [
+        (
+            f.language,
+            "".join(s.rpartition("/")[2] for s in corpus.spelled(f)),
+            corpus.gloss(f.concept),
         )
+        for f in (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
     ]
-    seal = checksum(
-        (int(row["No"]), [row[name] for name in SEALED], float(row["Probability"])) for row in rows
-    )
-    return [row | {"Checksum": seal} for row in rows]
 
 
-def page_beside(sheet: Path) -> Path:
-    return sheet.parent / f"{sheet.stem}.html"
+def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[Item]:
+    wholes, bound = whole_words(job, predictions), are_bound(job, predictions)
+    for p, whole, is_bound in zip(predictions, wholes, bound, strict=True):
+        others = " | ".join(shown(other.segments) for other in p.alternatives)
+        guess = Guess(p.cognateset_id, shown(p.segments), whole, others, round(p.probability, 2))
+        yield Item(p, guess, is_bound)
 
 
-def require_unanswered(sheet: Path) -> None:
-    """Not even --force replaces answers from the field, or a page that was never named."""
-    rows = None
-    with suppress(FevetError):  # No file, or no table.
-        rows = read_table(sheet, ("Answer", "Checksum"))
-    if any(row["ANSWER"] for _, row in rows or ()):
-        raise FevetError(f"{sheet} holds answers, and stays as it is. Choose another name.")
-    page = page_beside(sheet)
-    if page.is_file() and b"<title>Elicitation sheet" not in page.read_bytes():
-        raise FevetError(
-            f"The sheet's page would replace {page}, which is no sheet. Choose another name."
+@dataclass(frozen=True)
+class FieldSheet:
+    path: Path
+    order: str = SHEET_ORDERS[0]
+    #: Whether the predictions are hidden, so as not to lead the speaker.
+    blind: bool = False
+    concepticon: Path | None = None
+
+    @property
+    def page(self) -> Path:
+        return self.path.parent / f"{self.path.stem}.html"
+
+    def check(self, job: Job) -> None:
+        """Not even --force replaces answers from the field, or a page that was never named."""
+        require_choice("order", self.order, SHEET_ORDERS)
+        check_table_name(self.path)
+        if self.order == "field":
+            Concepts(job.source).fields(self.concepticon)
+        rows = None
+        with suppress(FevetError):  # No file, or no table.
+            rows = read_table(self.path, ("Answer", "Checksum"))
+        if any(row.get(name.upper()) for _, row in rows or () for name in FILLED_IN):
+            raise FevetError(f"{self.path} holds answers, and stays as it is. Choose another name.")
+        if self.page.is_file() and b"<title>Elicitation sheet" not in self.page.read_bytes():
+            raise FevetError(
+                f"The sheet's page would replace {self.page}, which is no sheet. "
+                "Choose another name."
+            )
+
+    def _questions(self, job: Job, predictions: Sequence[Prediction]) -> list[Question]:
+        corpus, concepts = job.corpus, Concepts(job.source)
+        taken = {header_key(name) for name in ("Gloss", *FILLED_IN)}
+        glosses = {
+            name + " (gloss)" * (header_key(name) in taken): own
+            for name, own in concepts.other_glosses().items()
+        }
+        fields = concepts.fields(self.concepticon) if self.order == "field" else {}
+        if self.order == "field" and not fields:
+            log.warning(
+                "The sheet is in the dataset's order, since no semantic fields are known. Give the "
+                "concepts a column Semantic_Field, or a Concepticon_ID and use --concepticon."
+            )
+        groups: dict[tuple[str, str, str], list[Item]] = defaultdict(list)
+        for item in _items(job, predictions):
+            p = item.prediction
+            groups[p.language, p.concept, "" if p.concept else p.cognateset_id].append(item)
+        questions = [
+            Question(
+                *(language, concept, corpus.gloss(concept)),
+                {name: own.get(concept, "") for name, own in glosses.items()},
+                fields.get(concept, "Other" * bool(fields)),
+                is_open(corpus, items[0].prediction.query),
+                sorted(items, key=lambda item: item.rank),
+            )
+            for (language, concept, _), items in groups.items()
+        ]
+        in_order = dict.fromkeys(fields[c] for c in concepts.order if c in fields)
+        places = {field: i for i, field in enumerate(in_order)}
+
+        def place(q: Question) -> tuple[Any, ...]:
+            if self.order == "probability":
+                return q.language, not q.is_open, q.items[0].rank
+            return q.language, places.get(q.field, len(places)), concepts.order.get(q.concept, 0)
+
+        return sorted(questions, key=place)
+
+    def contents(self, job: Job, predictions: Sequence[Prediction]) -> dict[Path, bytes]:
+        """The table, with the byte order mark by which Excel knows UTF-8, and the page."""
+        questions, rows, guesses = self._questions(job, predictions), [], []
+        witnesses: dict[int, list[tuple[str, str, str]]] = {}
+        for q in questions:
+            q.number = len(rows) + 1
+            for items in [q.items] if self.blind else [[item] for item in q.items]:
+                number = len(rows) + 1
+                guesses += [(number, q.language, item.guess) for item in items]
+                witnesses[number] = [] if self.blind else _witnesses(job, items[0].prediction)
+                rows.append(_row(number, q, items, witnesses[number]))
+        seal = checksum(guesses)
+        header = ["No", "Language_ID", *["Field"] * any(q.field for q in questions), "Gloss"]
+        header += [*(questions[0].other_glosses if questions else ()), "Gap"]
+        header += _BLIND if self.blind else _OPEN
+        cells = ([*(row.get(name, "") for name in header), seal] for row in rows)
+        page = render(
+            "sheet.html",
+            dataset=job.corpus.name,
+            names=job.corpus.language_names,
+            questions=questions,
+            witnesses=witnesses,
+            blind=self.blind,
+            checksum=seal,
         )
+        table = table_for_people(self.path, [*header, "Checksum"], cells, "utf-8-sig")
+        return {self.path: table, self.page: page}
 
 
-def sheet_file(rows: Sequence[Mapping[str, str]]) -> bytes:
-    """TSV with the byte order mark by which Excel knows UTF-8."""
-    return tsv(COLUMNS, ([row[name] for name in COLUMNS] for row in rows)).encode("utf-8-sig")
+def _row(
+    number: int, q: Question, items: Sequence[Item], witnesses: Sequence[tuple[str, str, str]]
+) -> dict[str, str]:
+    (prediction, guess, bound), *_ = items
+    return q.other_glosses | {
+        "No": str(number),
+        "Language_ID": q.language,
+        "Field": q.field,
+        "Gloss": q.gloss,
+        "Gap": "open" if q.is_open else "has another word",
+        "Prediction": guess.word,
+        "Whole_Word": guess.whole_word,
+        "Probability": f"{guess.probability:.2f}",
+        "Kind": "part" if bound else "word",
+        "Alternatives": guess.alternatives,
+        "Warnings": "; ".join(prediction.warnings),
+        "Witnesses": "; ".join(
+            f"{language} {word}" + f" ‘{gloss}’" * bool(gloss)
+            for language, word, gloss in witnesses
+        ),
+        "Cognateset_ID": " ".join(item.guess.set_id for item in items),
+        "Parameter_ID": q.concept,
+        "Sealed": sealed([item.guess for item in items]),
+    }

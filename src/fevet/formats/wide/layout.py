@@ -27,7 +27,7 @@ _OTHER = re.compile(
     "NOTES?|COMMENTS?|REMARKS?|SOURCES?|REFS?|REFERENCES?|PAGES?|POS|CATEGORY|FIELD|DOMAIN|CLASS"
     "|CONCEPTICON|SWADESH|CHARACTER|LOANS?|COGIDS?|COGNACY|COGNATES?|ID|STATUS|DATE|SPEECH|#"
 )
-_GLOSSING = re.compile(
+GLOSSING = re.compile(
     "ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
     "|INDONESIAN|HINDI|SWAHILI"
 )
@@ -136,7 +136,7 @@ def _languages(
         suspects = [
             i
             for i in found
-            if (_has(_GLOSSING, keys[i]) or (i == found[0] and not labelled))
+            if (_has(GLOSSING, keys[i]) or (i == found[0] and not labelled))
             and 10 * sum(bool(_IPA.search(word)) for word in words[i]) <= len(words[i])
         ]
         found = [i for i in found if i not in suspects or _is_related(i, found, sample, keys[i])]
@@ -190,7 +190,7 @@ def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key
     if len(others) < 2 or not any(sample[column]):
         return True
     if rows < 8:
-        return not _has(_GLOSSING, key) or likeness(0) > 0.5
+        return not _has(GLOSSING, key) or likeness(0) > 0.5
     return likeness(0) > fmean(likeness(shift) for shift in (2, 3, 5)) + 0.08
 
 
