@@ -111,6 +111,7 @@ def test_the_textbook_laws_of_polynesian(polynesian):
     assert [(x.language, str(x)) for x in polynesian.splits] == [("Tongan", "*t > s / _ i")]
     text = re.sub(" +", " ", str(polynesian))
     assert "claim no chronology" in text
+    assert "| *t | t 39, s 2 |" in text
     assert "| *fafine > wahine ‘woman’ (w) |" in text
     assert "| Hawaiian | n | *ŋ, *n |" in text
     assert "*ʔalelo ‘tongue’" in text.partition("no daughter supports")[2]

@@ -16,9 +16,11 @@ from fevet.laws.patterns import Pattern, patterns
 class Reflex:
     sounds: Word
     count: int
-    #: The law that gives it, or to which most of its cases are exceptions.
+    #: The law that gives it, or its split, or the law to which most of its cases are exceptions.
     law: Law
     regular: bool
+    #: Whether it is pointed out as an unexplained split.
+    split: bool
 
 
 class Unsupported(NamedTuple):
@@ -62,11 +64,13 @@ class Family:
                 for regular, cases in ((True, law.examples), (False, law.exceptions)):
                     for case in cases:
                         seen[case.source, case.found][regular, law] += 1
+            splits = {change: law for law in daughter.splits for change in law.rule.changes}
             for (source, found), laws in sorted(seen.items(), key=lambda item: -item[1].total()):
                 regular, law = max(laws, key=lambda key: (key[0], laws[key]))
+                split = None if regular else splits.get((source, found))
                 if source or found:
                     row = table[source].setdefault(daughter.language, [])
-                    row.append(Reflex(found, laws.total(), law, regular))
+                    row.append(Reflex(found, laws.total(), split or law, regular, bool(split)))
         rank = self.comparison.inventory.rank
         return {s: table[s] for s in sorted(table, key=lambda s: (not s, [*map(rank, s)]))}
 

@@ -46,7 +46,9 @@ def patterns(words: Wording, most: int | None = None) -> Table:
         for number, pattern in enumerate(family.patterns[:most], 1)
     ]
     names = map(words.name, family.languages) if most else family.languages
-    title = f"Recurring patterns: the commonest {len(rows)} of {len(family.patterns)}"
+    title = "Recurring patterns"
+    if len(rows) < len(family.patterns):
+        title += f": the commonest {len(rows)} of {len(family.patterns)}"
     return Table("patterns", title, ("Pattern", "Count", *names, "Sets"), rows)
 
 
@@ -109,7 +111,10 @@ def splits(words: Wording) -> Table:
         for d in words.family.daughters
         for law in d.splits
     ]
-    title = "Unexplained splits: reflexes that recur beside the regular one"
+    title = (
+        "Unexplained splits: reflexes that recur beside the regular one. A context favours them, "
+        "but has too few cases or too many exceptions for a law"
+    )
     return Table("splits", title, ("Language", "Change", "Holds", "Examples"), rows)
 
 

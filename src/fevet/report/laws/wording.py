@@ -18,9 +18,9 @@ def joined(word: Word, star: str = "", between: str = "") -> str:
 
 
 def notable(reflexes: Sequence[Reflex]) -> list[Reflex]:
-    """Those that a law gives, and those that recur in a tenth of the cases."""
+    """Those of a law or a split, and those that recur in a tenth of the cases."""
     total = sum(reflex.count for reflex in reflexes)
-    return [r for r in reflexes if r.regular or r.count >= max(2, total / 10)]
+    return [r for r in reflexes if r.regular or r.split or r.count >= max(2, total / 10)]
 
 
 class Wording:
@@ -34,7 +34,10 @@ class Wording:
 
     def caveat(self) -> str:
         ancestor = self.name(self.family.ancestor)
-        caveat = f"The laws map {ancestor} straight to each language, and claim no chronology."
+        caveat = (
+            f"The laws map {ancestor} straight to each language, and claim no chronology. "
+            "Where two fit a sound, the first applies."
+        )
         if not self.family.descended:
             caveat += f" {ancestor} is no ancestor: they state correspondences, not changes."
         return caveat
