@@ -40,6 +40,8 @@ def rules(text):
         ("⁵⁵ > ²¹ / $ b … _", "p a ⁵⁵ b a ⁵⁵", "p a ⁵⁵ b a ²¹"),
         ("t > k\nk > g", "t a k a", "k a g a"),  # No law feeds another.
         ("k > g elsewhere\nk > s / _ i", "k a k i", "g a s i"),
+        ("\u200bk ⟶ s\nt –> ⌀", "k a t", "s a"),
+        ("k > g\n# my own\n## North\nk > s", "k a", "s a"),
         ("k > g\n[North]\nk > s", "k a", "s a"),
     ],
 )

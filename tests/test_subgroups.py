@@ -58,6 +58,8 @@ def test_trees_as_people_and_programs_write_them(polynesian, tmp_path, text):
         ("(Tongan,(Samoan,Maori)N;", "is no Newick tree"),
         ("(Tongan (Samoan,Maori)N)P;", "a comma is missing after Tongan"),
         ("(Tongan,(Maori,Māori)N)P;", "has Maori twice"),
+        ("((Samoan,Maori)N (Tongan,Hawaiian)E)P;", "a comma is missing after N,"),
+        ("Tongan,(Samoan,Maori)N;", "Tongan stands outside the outermost brackets"),
         ("(x,y)z;", "names no language"),
         ("#NEXUS\nbegin taxa; end;", "no TREES block"),
     ],

@@ -56,8 +56,10 @@ def parse(text: str, where: str) -> list[newick.Node]:
         text = re.sub(r"(?<=\w)'+(?=\w)", "", _QUOTED.sub(r"'\1'", text))
         # The library would drop such a name without a word.
         bare = re.sub(r"\[[^\]]*\]", "", re.sub("'[^']*'", "x", text))
-        if early := re.search(r"([^\s,(;=]+)\s*\(", bare):
+        if early := re.search(r"([^\s,();=]+\)*)\s*\(", bare):
             raise ValueError(f"a comma is missing after {early[1]}, or it belongs after its group")
+        if outside := re.search(r"(?:^|;)([^(;]*),", bare):
+            raise ValueError(f"{outside[1].strip()} stands outside the outermost brackets")
         text = re.sub(r"(?<=[\w.-])[^\S\r\n]+(?=[\w-])", "_", text).strip()
         trees = [tree for tree in newick.loads(text) if tree.descendants]
     except Exception as error:  # Neither library has an error class, and both recurse.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
+from fevet.formats.text import tidy
 from fevet.laws.classes import Inventory
 from fevet.laws.family import Family
 from fevet.laws.parsing import Parser
@@ -56,9 +57,11 @@ def read_rules(
     parser, current = Parser(inventory), None
     own: dict[str, list[Rule]] = {}
     common: list[Rule] = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(map(tidy, text.splitlines()), 1):
         try:
-            if line.lstrip().startswith(("#", "//")) or not (items := tokens(line)):
+            if line.startswith("#") and corpus.named(title := line.strip("# ")):
+                line = f"[{title}]"  # As in Markdown. As a comment it would misplace its laws.
+            if line.startswith(("#", "//")) or not (items := tokens(line)):
                 continue
             if ">" in items or "/" in items:
                 rule = parser.rule(items, sounds.get(current or "", everywhere), number)

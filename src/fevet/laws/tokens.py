@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from fevet.errors import FevetError
 from fevet.laws.classes import class_words
-from fevet.laws.rules import CONSONANTS, STRETCH
+from fevet.laws.rules import CONSONANTS, NOTHING, STRETCH
 from fevet.phonology.notation import normalise
 
 _TOKEN = re.compile(
@@ -14,11 +14,14 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SPELLINGS = {"→": ">", "=>": ">", "|": ",", "...": STRETCH, "C0": CONSONANTS, "C*": CONSONANTS}
+#: What word processors and symbol pickers offer for the arrow and for nothing.
+_LOOKALIKES = str.maketrans(dict.fromkeys("⟶➔➜⇒›＞", ">") | {"⌀": NOTHING, "∗": "*"})
 Tokens = Sequence[str]
 
 
 def tokens(line: str) -> list[str]:
     """The line's signs and words, without its number in a list and its comment."""
+    line = re.sub("[–—]+>", ">", line.translate(_LOOKALIKES))
     line = re.sub(r"^\s*(\(?\d+[.)]|[-•])\s+(?=[^\s>→=-])", "", line)
     if re.search(r"(?<!\w)[CV]\[", line.partition("%")[0]):
         raise FevetError("Write one class as [front vowels], and two with a space, as C [front].")
