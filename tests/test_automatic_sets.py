@@ -1,7 +1,17 @@
 import random
 
 import pytest
-from helpers import EXAMPLE, cldf, family_wordlist, notes_of, rows_of, run_of, words_of, write
+from helpers import (
+    CASES,
+    EXAMPLE,
+    cldf,
+    family_wordlist,
+    notes_of,
+    rows_of,
+    run_of,
+    words_of,
+    write,
+)
 
 from fevet import FevetError
 from fevet.formats import read
@@ -72,3 +82,18 @@ def test_one_command_reconstructs_from_a_workbook(fevet, tmp_path, monkeypatch):
         assert len(import_lingpy().Alignments(str(out), ref="cogid")) == len(rows)
     random.seed(1)
     assert read(book, AUTO).corpus.sets == read(out).corpus.sets
+
+
+def test_the_loans_of_a_borrowing_table_stay_loans(tmp_path):
+    source = read(CASES / "borrowing-table", AUTO)
+    source.write(run_of(source), tmp_path / "out.tsv")
+    for result in (source, read(tmp_path / "out.tsv")):
+        assert words_of(result.corpus)["1"] == ["Aru: n u l u", "Belo: n u l u"]
+        assert "1 form marked as loans" in notes_of(result)
+    assert rows_of(tmp_path / "out.tsv", "\t")[0]["VALUE"] == "nulu"
+
+
+def test_earlier_predictions_are_not_judged(tmp_path):
+    source = read(write(tmp_path / "t.tsv", "COGID|A|B|C\n1|m a t a|m a k a|? m a t a"), AUTO)
+    assert words_of(source.corpus) == {"1": SETS["1"]}
+    assert "Earlier predictions belong to other sets, and are left out: 1" in notes_of(source)

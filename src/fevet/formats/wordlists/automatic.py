@@ -14,6 +14,7 @@ from statistics import median
 
 from fevet.errors import FevetError
 from fevet.formats.entries import row_filter
+from fevet.formats.loans import loan_rows
 from fevet.formats.marks import AUTOMATIC, DETECTION, MARKS
 from fevet.formats.sheets.sheet import Row, Sheet
 from fevet.formats.source import Source
@@ -100,21 +101,27 @@ class AutomaticWordlist(Wordlist):
         log.info("Judging the cognates of %d words with LingPy's %s.", len(items), method)
         label = f"{AUTOMATIC} ({method}, threshold {THRESHOLDS[method]})"
         kept = dict(_kept_columns(source))
+        # A BorrowingTable does not come along, so a column has to say what it says.
+        loans = {e.row for e in entries if e.loan} - loan_rows(old, replace(reading, loans=True))
+        own_values = (i for i in source.other_columns if old.keys[i] == "VALUE")
+        values = old.values(next(own_values, source.form_column))
         same_ids = len(words) == len(entries) and source.word_a_row
         rows: list[Row] = [
             (
                 e.id if same_ids else str(n),
-                *(e.language, concept, e.written, "".join(to_word(tokens))),
+                *(e.language, concept, values[e.row] or e.written, "".join(to_word(tokens))),
                 " ".join(tokens) or "-" * (e.written == "-"),
                 *(str(number) if tokens else "0", label),
                 *(old.rows[e.row][column] for column in kept),
+                *["yes" * (e.row in loans)] * bool(loans),
             )
             for n, ((e, tokens), (_, concept, _), number) in enumerate(
                 zip(words, items, judge(items, method), strict=True), 1
             )
         ]
         numbers = [old.numbers[entry.row] for entry, _ in words]
-        sheet = Sheet(old.path, [*_HEADER, *kept.values()], rows, numbers, worksheet=old.worksheet)
+        header = [*_HEADER, *kept.values(), *["BORROWED"] * bool(loans)]
+        sheet = Sheet(old.path, header, rows, numbers, worksheet=old.worksheet)
         plain = Reading("COGID", "global", loans=reading.loans, loan_values=reading.loan_values)
         super().__init__(sheet, plain)
         self.kind, self.path = source.kind, source.path
@@ -125,6 +132,10 @@ class AutomaticWordlist(Wordlist):
             language_names=source.corpus.language_names,
         )
         self.notes.assumed[:] = source.notes.assumed
+        if source.stored:
+            self.notes.assumed.append(
+                f"Earlier predictions belong to other sets, and are left out: {len(source.stored)}."
+            )
         self.notes.warnings[:] = [
             *source.notes.warnings,
             f"The cognate sets are {label}, so some are wrong.{why} --output writes a wordlist "
@@ -162,5 +173,5 @@ def _kept_columns(source: Source) -> Iterator[tuple[int, str]]:
     clashing = {*ours, *columns.COGNATES, columns.ALIGNMENT, columns.original("COGID")}
     for column in source.other_columns:
         key = sheet.keys[column]
-        if key and key not in (*map(header_key, MARKS), columns.QUINTILES):
+        if key and key not in (*map(header_key, MARKS), columns.QUINTILES, "VALUE"):
             yield column, f"EARLIER_{key}" if key in clashing else sheet.name(column)
