@@ -21,6 +21,9 @@ _SPREADSHEET_ERROR = re.compile(
 #: What UTF-8 looks like after it was opened as Windows-1252 and saved again.
 MOJIBAKE = re.compile("[ÃÅÉÊËÌÎ][\x80-\xbf‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ€]")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
+#: What exports and pasting from the web leave behind.
+INVISIBLE = "\x00\x1a\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
+_UNSEEN = str.maketrans("", "", INVISIBLE)
 _FORMULA = ("=", "+", "-", "@")
 RESAVE = "Save it again as UTF-8 (in a spreadsheet: 'CSV UTF-8')."
 
@@ -57,8 +60,8 @@ def read_text(path: Path) -> str:
 
 
 def tidy(cell: str) -> str:
-    """A cell without stray, doubled or no-break spaces."""
-    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").replace("\x1a", "").split())
+    """A cell without invisible marks, and without stray, doubled or no-break spaces."""
+    return " ".join((cell if cell.isprintable() else cell.translate(_UNSEEN)).split())
 
 
 def tidy_id(cell: str) -> str:

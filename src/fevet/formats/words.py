@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from fevet.errors import FevetError, listing
 from fevet.formats.notes import Notes, counted
 from fevet.formats.profiles import Profiles
-from fevet.formats.text import MOJIBAKE, RESAVE, from_text, segments_in, tidy
+from fevet.formats.text import INVISIBLE, MOJIBAKE, RESAVE, from_text, segments_in, tidy
 from fevet.phonology.notation import to_word
 from fevet.phonology.segmenting import (
     is_segmented,
@@ -35,7 +35,7 @@ _MISSING = re.compile(
 )
 #: What R, pandas and databases write for no value. Each could also be a word.
 _PERHAPS_MISSING = frozenset(("na", "nan", "none", "null", "nil"))
-_PUNCTUATED = re.compile("[,;，；?~|\u200b\ufeff\x1a\ufffd]|^([/']|or)$|^'[-+=@]")
+_PUNCTUATED = re.compile(f"[,;，；?~|\ufffd{INVISIBLE}]|^([/']|or)$|^'[-+=@]")
 #: A question mark that does not end a word, or that sticks to a segment.
 _LOST_LETTER = re.compile(r"\w.*\?[? ]*\w|\?\w| \w\?$")
 _UNCERTAIN = re.compile(r"(?<=[^\s?])\s*(\?+|\(\?\))$")

@@ -7,7 +7,7 @@ import regex
 
 from fevet.phonology.notation import BOUNDARIES, TONES, Word, normalise, parts, to_word
 
-_VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ"
+_VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ" + "αηιουω" + "аеиоуыэюяєіәөү"
 _TIE = "[\u0361\u035c]"
 _MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·•])"
 # These open the next consonant where a vowel or nothing comes before them.

@@ -93,7 +93,8 @@ def read_sheets(
     path: Path, is_header: IsHeader, worksheet: str | int | None = None, guess: bool = False
 ) -> Iterator[Sheet]:
     """Each table that `read_sheet` could take from a file, the likeliest first."""
-    content = read_bytes(path)
+    if not (content := read_bytes(path)):
+        raise FevetError(f"{path} is empty. Save it again.")
     if workbook.is_workbook(content):
         yield from _from_workbook(content, path, is_header, str(worksheet or ""), guess)
     elif worksheet:
