@@ -47,6 +47,11 @@ def test_punctuation_that_a_profile_lists_is_a_letter(tmp_path):
     assert words_of(read(path, Reading(profile=profile)).corpus)["1"] == ["A: t a ʔ a", "B: tʼ a"]
 
 
+def test_a_letter_without_a_sound_is_reported(table, tmp_path):
+    profile = write(tmp_path / "p.tsv", f"{PROFILE}\nn|\n-|\nh|NULL")
+    assert "gives no sound for n, so" in notes_of(read(table, Reading(profile=profile)))
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -53,11 +53,14 @@ class Profile:
         self._sounds: dict[str, list[str]] = {}
         #: The characters that words had and the profile lacks.
         self.lacking: Counter[str] = Counter()
+        #: The graphemes whose cell is empty, which the format reads as no sound.
+        self.blank: list[str] = []
         for where, row in _rows(path):
             grapheme = _decomposed(from_text(row["GRAPHEME"].strip() or row["GRAPHEME"]))
             column = "IPA" if "IPA" in row else next((k for k in row if k not in _ABOUT), None)
             cell = from_text(tidy(row[column] if column else grapheme))
             sounds = [] if cell == "NULL" else cell.split()
+            self.blank += [grapheme] * (any(map(str.isalpha, grapheme)) and not cell)
             if grapheme and self._sounds.setdefault(grapheme, sounds) != sounds:
                 raise FevetError(f"{where}: '{grapheme}' is already read otherwise. Keep one row.")
         self._initials = {grapheme.removeprefix("^")[:1] for grapheme in self._sounds}
@@ -136,6 +139,11 @@ class Profiles:
             whose = "" if "" in self._of else f" of {listing(self._of)}"
             notes.assumed.append(f"The words{whose} are segmented by the profile {files}.")
         for profile in self.all:
+            if profile.blank:
+                notes.warnings.append(
+                    f"{profile.path} gives no sound for {listing(profile.blank, 12)}, so words "
+                    "lose those letters. Fill in their IPA, or write NULL if they are silent."
+                )
             if profile.lacking:
                 letters = (
                     f"{'◌' * bool(unicodedata.combining(letter))}{letter} ({count})"
