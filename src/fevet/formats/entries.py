@@ -7,7 +7,7 @@ from fevet.errors import FevetError, suggestion
 from fevet.formats.limits import MAX_FORMS, check_count, check_languages
 from fevet.formats.loans import loan_rows
 from fevet.formats.marks import predicted_rows
-from fevet.formats.notes import Notes, counted
+from fevet.formats.notes import Notes, Skip, counted
 from fevet.formats.profiles import Profiles
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import check_column, each, header_key, tidy
@@ -92,7 +92,7 @@ class Entries:
         for i in sorted(earlier):
             tokens = columns.segments[i].split() or typed_segments(forms[i])
             self.predicted[ids[i]] = Entry(ids[i], languages[i], concepts[i], tuple(tokens), i)
-            self.notes.skip("that were predicted earlier", ids[i])
+            self.notes.skip(Skip.PREDICTED, ids[i])
         #: Whether the table lacks segments that fevet made.
         self.made_segments = False
         cells = self._word_cells(columns, languages, earlier)

@@ -8,7 +8,7 @@ from fevet.errors import listing
 from fevet.formats.entries import Entries, Entry
 from fevet.formats.judgements import UNJUDGED, Judgement, Membership, membership
 from fevet.formats.limits import MAX_FORMS, check_count, checked_word
-from fevet.formats.notes import DOUBTS, LOANS, Notes, counted
+from fevet.formats.notes import Notes, Skip, counted
 from fevet.formats.set_ids import conventions
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.text import check_intact
@@ -33,22 +33,18 @@ def _forms(judgement: Judgement, sheet: Sheet) -> list[Form]:
     return forms
 
 
-def _why_no_word(entry: Entry) -> str:
+def _why_no_word(entry: Entry) -> Skip:
     if not entry.recorded:
-        return "with nothing recorded, which leaves a gap open"
-    return (
-        "marked as absent with '-', which leaves no gap"
-        if entry.written == "-"
-        else "without segments"
-    )
+        return Skip.UNRECORDED
+    return Skip.ABSENT if entry.written == "-" else Skip.UNSEGMENTED
 
 
-def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) -> str:
+def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) -> Skip | None:
     if (judgement.entry.loan or member.loan) and not reading.loans:
-        return LOANS
+        return Skip.LOAN
     if (judgement.doubt or member.doubt) and not reading.doubtful:
-        return DOUBTS
-    return ""
+        return Skip.DOUBT
+    return None
 
 
 class _Claims:
@@ -58,7 +54,7 @@ class _Claims:
         self.entries: list[Entry] = []
         self.ids: list[str] = []
         self.forms: list[Form | None] = []
-        self.reasons: dict[int, str] = {}
+        self.reasons: dict[int, Skip] = {}
         #: The forms that show what the IDs mean.
         self.by_id: dict[str, list[Form]] = defaultdict(list)
         #: How many judgements have an alignment, by whether it has brackets.
@@ -76,7 +72,7 @@ class _Claims:
             reason = _reason_to_skip(judgement, member, reading)
             for form in _forms(judgement, sheet) or (None,):
                 if form is None:
-                    reason = "with no sound in the set" if entry.tokens else _why_no_word(entry)
+                    reason = Skip.NO_SOUND if entry.tokens else _why_no_word(entry)
                 elif not member.loan:
                     self.by_id[member.set_id].append(form)
                 if reason:
@@ -115,7 +111,7 @@ def group(
                 members[key].append(form)
     for entry in entries:
         if not judged[entry.row] and not notes.mentions(entry.id):
-            reason = "without a cognate judgement" if entry.tokens else _why_no_word(entry)
+            reason = Skip.UNJUDGED if entry.tokens else _why_no_word(entry)
             notes.skip(reason, entry.id)
     sets = tuple(
         CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())) or NOBODY)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.entries import Entry
-from fevet.formats.notes import Notes
+from fevet.formats.notes import Notes, Skip
 from fevet.formats.text import each, header_key, tidy, tidy_id
 from fevet.formats.words import Tokens
 from fevet.phonology.notation import divided
@@ -96,7 +96,7 @@ def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> It
         yield from (Judgement(entry, id_) for id_ in ids)
     for tokens in (entry.tokens, *entry.variants) if entry.tokens and ids else ():
         if not (parts := divided(tokens, len(ids))):
-            notes.skip("whose cognate IDs and morphemes differ in number", entry.id)
+            notes.skip(Skip.MORPHEMES, entry.id)
             continue
         rows = alignment and divided(alignment.split(), len(ids))
         for i, id_ in enumerate(ids):

@@ -1,9 +1,23 @@
 """What was assumed and skipped in reading, for the summary that starts each run."""
 
+from enum import Enum
+
 from fevet.errors import listing
 
-LOANS = "marked as loans (--loans keeps them)"
-DOUBTS = "whose cognacy is in doubt (--doubtful keeps them)"
+
+class Skip(Enum):
+    """Why a form is in no cognate set, with the words for it."""
+
+    LOAN = "marked as loans (--loans keeps them)"
+    DOUBT = "whose cognacy is in doubt (--doubtful keeps them)"
+    PREDICTED = "that were predicted earlier"
+    UNJUDGED = "without a cognate judgement"
+    UNRECORDED = "with nothing recorded, which leaves a gap open"
+    ABSENT = "marked as absent with '-', which leaves no gap"
+    UNSEGMENTED = "without segments"
+    NO_SOUND = "with no sound in the set"
+    MORPHEMES = "whose cognate IDs and morphemes differ in number"
+    SLICE = "whose slice or morpheme index points outside the word"
 
 
 def counted(count: int, noun: str) -> str:
@@ -16,21 +30,20 @@ class Notes:
         self.warnings: list[str] = []
         #: Where no judgements were found: the columns that may hold some.
         self.likely_columns: list[str] = []
-        self._skipped: dict[str, dict[str, None]] = {}
+        self._skipped: dict[Skip, dict[str, None]] = {}
 
-    def skip(self, reason: str, form_id: str) -> None:
+    def skip(self, reason: Skip, form_id: str) -> None:
         self._skipped.setdefault(reason, {})[form_id] = None
 
     def mentions(self, form_id: str) -> bool:
         return any(form_id in ids for ids in self._skipped.values())
 
-    @property
-    def skipped_loans(self) -> bool:
-        return LOANS in self._skipped
+    def has_skipped(self, reason: Skip) -> bool:
+        return reason in self._skipped
 
     @property
     def skipped(self) -> list[str]:
         return [
-            f"Skipped {counted(len(ids), 'form')} {reason}: {listing(ids, 3)}."
+            f"Skipped {counted(len(ids), 'form')} {reason.value}: {listing(ids, 3)}."
             for reason, ids in self._skipped.items()
         ]

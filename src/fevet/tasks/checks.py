@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
+from fevet.formats.notes import Skip
 from fevet.formats.source import Source
 from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.settings import Question
@@ -18,7 +19,7 @@ MANY_SYMBOLS = 5
 def require_cognates(source: Source) -> None:
     if source.corpus.informative:
         return
-    if source.notes.skipped_loans:
+    if source.notes.has_skipped(Skip.LOAN):
         raise FevetError(
             f"{source.path} has no cognate set left once its loans are left out. "
             "If the loans are its subject, keep them with --loans."

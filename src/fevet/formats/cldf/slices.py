@@ -8,7 +8,7 @@ from itertools import chain
 
 from fevet.formats.entries import Entry
 from fevet.formats.judgements import Judgement
-from fevet.formats.notes import Notes
+from fevet.formats.notes import Notes, Skip
 from fevet.formats.text import each, tidy_id
 from fevet.phonology.notation import divided, morphemes
 
@@ -73,7 +73,7 @@ def apply_slices(
     for judgement, at in pairs:
         tokens = judgement.entry.tokens
         if not at or not fits(judgement, at):
-            notes.skip(f"whose {name} points outside the word", judgement.entry.id)
+            notes.skip(Skip.SLICE, judgement.entry.id)
             judgement.set_id = ""
         elif fits is as_segments:
             judgement.part, judgement.place = tuple(tokens[i - 1] for i in at), at[0] - 1

@@ -13,7 +13,7 @@ from fevet.formats.judgements import membership
 from fevet.formats.limits import MAX_FORMS, check_count, check_limits, checked_word
 from fevet.formats.loans import loan_rows
 from fevet.formats.marks import is_marked
-from fevet.formats.notes import DOUBTS, LOANS
+from fevet.formats.notes import Skip
 from fevet.formats.profiles import Profiles
 from fevet.formats.sheets.files import table_file
 from fevet.formats.sheets.sheet import Sheet
@@ -84,7 +84,7 @@ class CognateTable(Source):
         sets = {row: CognateSet(id_, ()) for id_, row in self.rows.items() if passes(row)}
         reasons = self._reasons_to_skip(reading)
         for row, own in groupby(self.entries, key=lambda entry: entry.row):
-            sets[row] = self._set(ids[row], list(own), reasons.get(row, ""))
+            sets[row] = self._set(ids[row], list(own), reasons.get(row))
         for row, language, cell in asked:
             text = tidy(cell).removeprefix(ASK)
             tokens = typed_segments(text) if is_marked(cell) else text.split()
@@ -187,16 +187,16 @@ class CognateTable(Source):
             )
         return entries
 
-    def _reasons_to_skip(self, reading: Reading) -> dict[int, str]:
+    def _reasons_to_skip(self, reading: Reading) -> dict[int, Skip]:
         """The rows that are marked as loans, or whose set is in doubt."""
         ids = self.sheet.values(self.layout.sets)
         doubts = (row for row, id_ in enumerate(ids) if membership(tidy(id_)).doubt)
         loans = loan_rows(self.sheet, reading)
-        return dict.fromkeys(() if reading.doubtful else doubts, DOUBTS) | dict.fromkeys(
-            () if reading.loans else loans, LOANS
+        return dict.fromkeys(() if reading.doubtful else doubts, Skip.DOUBT) | dict.fromkeys(
+            () if reading.loans else loans, Skip.LOAN
         )
 
-    def _set(self, id_: str, entries: Sequence[Entry], reason_to_skip: str) -> CognateSet:
+    def _set(self, id_: str, entries: Sequence[Entry], reason_to_skip: Skip | None) -> CognateSet:
         if reason_to_skip:
             for entry in entries:
                 self.notes.skip(reason_to_skip, entry.id)
