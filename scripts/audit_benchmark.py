@@ -13,10 +13,11 @@ from pathlib import Path
 from fevet.corpus.sets import Corpus, Form
 from fevet.formats import read
 from fevet.formats.wordlists.objects import as_rows
+from fevet.model.training import learn
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.settings import Question, Runtime, Training
-from fevet.tasks.audit import cross_audit
+from fevet.settings import Training
+from fevet.tasks.audit import judging
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 KINDS = ("wrong set", "typo")
@@ -101,15 +102,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--without-lingrex", action="store_true", help="which takes most of the time"
+    )
     args = parser.parse_args()
     names, counts = [], []
     for path in args.data:
         corpus, planted = plant(read(path).corpus, args.seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
-        findings = sorted(
-            cross_audit(corpus, 3, Question(), Training(seed=args.seed), Runtime()),
-            key=lambda f: -f.suspicion,
-        )
+        decoder = learn(corpus, training=Training("instant")).uncalibrated
+        findings = judging.judge(corpus, corpus.informative, corpus.attested, decoder, decoder, {})
+        findings.sort(key=lambda finding: -finding.suspicion)
         ours = [(finding.query.cognates.key, finding.form.id) for finding in findings]
         names.append(corpus.name)
         counts.append(
@@ -117,7 +120,7 @@ def main() -> None:
                 size,
                 *found(list(planted), planted, 10 * size),
                 *found(ours, planted, size),
-                *found(lingrex_ranking(corpus), planted, size),
+                *found([] if args.without_lingrex else lingrex_ranking(corpus), planted, size),
             ]
         )
     counts.append([sum(column) for column in zip(*counts, strict=True)])

@@ -29,10 +29,10 @@ from fevet.model.storage import load_model, save_model
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
+from fevet.tasks.audit.suspects import Audit, Suspect
 from fevet.tasks.laws import SoundLaws
 from fevet.tasks.matches import Match, Matches
 from fevet.tasks.suggest import Suggestion
-from fevet.tasks.suspects import Audit, Suspect
 
 V1 = FIXTURES / "v1"
 

@@ -68,13 +68,19 @@ def test_a_click_shows_the_evidence(fevet, wordlist, saved, tmp_path):
         const texts = (query) => [...document.querySelectorAll(query)].map((e) => e.textContent);
         document.querySelector(".item").click();
         document.querySelectorAll(".grid td")[1].click();
+        document.querySelector(".counts a").click();
         return [texts(".item td")[2], document.images.length,
-            texts(".grid th"), texts(".counts td")[3]];
+            texts(".grid th"), texts(".counts td")[3], texts(".counts a")[0],
+            texts("dialog[open] h2")[0], texts("dialog[open] td")];
     """,
     )
     assert found[:2] == [HOSTILE, 0]
-    assert sorted(found[2]) == ["*North", "East", "Proto", "South"]
+    assert sorted(found[2]) == ["*North", "*Proto", "East", "South"]
     assert re.fullmatch(r"\d+ of \d+", found[3])
+    number, title, cells = found[4:]
+    assert title.startswith(f"Set {number} ‘")
+    words = dict(zip(cells[::2], cells[1::2], strict=True))
+    assert words["Proto"].startswith("*") and not words["East"].startswith("*")
 
 
 @needs_browser

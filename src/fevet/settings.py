@@ -99,6 +99,10 @@ class Training:
         if not 0 <= self.budget < math.inf:
             raise FevetError(f"The budget must be 0 or a positive number, not {self.budget}.")
 
+    def only_on_request(self) -> "Training":
+        """For tasks that train nothing unless the user has said how."""
+        return self if self.given - {"seed"} else replace(self, preset="instant")
+
     def recipe(self, for_ancestor: bool = False) -> Preset:
         """The preset, with the variants that were asked for."""
         preset = PAPER_PROTO if self.preset == "paper" and for_ancestor else PRESETS[self.preset]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.api.opening import open_job
-from fevet.tasks import audit as task
+from fevet.tasks.audit import judging
+from fevet.tasks.audit.suspects import Audit
 from fevet.tasks.checks import require_cognates
-from fevet.tasks.suspects import Audit
 from fevet.util.outputs import check_outputs
 from fevet.values import File, as_optional_path, as_whole_number
 
@@ -25,17 +25,21 @@ def audit(
     force: bool = False,
     **settings: Any,
 ) -> Audit:
-    """Rank the attested forms by how badly they fit their cognate sets.
+    """Rank a dataset's forms by how badly they fit their cognate sets.
 
     The data and the settings are those of `Reconstructor`. `table` and `report` are files to
-    write, which are checked before the work begins.
+    write, which are checked before the work begins. Each form is judged by all other sets, and
+    nothing is trained unless a preset is named. A Transformer judges each of `folds` parts by
+    the others.
     """
     job = open_job(data, target, ref, **settings)
     require_cognates(job.source)
     files = [as_optional_path("table", table), as_optional_path("report", report)]
     check_outputs(job.inputs, files, force)
-    result = Audit(task.audit(job, as_whole_number("folds", folds)), job.corpus, job.inputs)
-    log.info("Judged %d forms.", len(result))
+    findings, explainer = judging.audit(job, as_whole_number("folds", folds))
+    result = Audit(findings, explainer, job.corpus, job.inputs)
+    fitting = sum(finding.fits for finding in findings)
+    log.info("Judged %d forms, of which %d are just the expected word.", len(result), fitting)
     if table:
         result.write_table(table, force)
     if report:

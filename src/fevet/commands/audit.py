@@ -1,4 +1,4 @@
-"""Rank attested forms by how badly they fit their cognate sets."""
+"""Rank a dataset's forms by how badly they fit their cognate sets."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ def register(parser: cli.Parser) -> None:
         metavar="K",
         type=int,
         default=3,
-        help="without --model: judge each Kth part by a model of the others",
+        help="with a --preset that trains: judge each Kth part by a model of the others",
     )
     parser.add_argument("--top", metavar="N", type=int, default=20, help="print the N worst forms")
     parser.add_argument("--table", metavar="FILE", type=Path, help="write the whole ranking as TSV")

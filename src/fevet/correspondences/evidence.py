@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from fevet.correspondences.alignment import Side, align
 from fevet.correspondences.lexicon import GAP, Lexicon
 from fevet.correspondences.pairs import Pairs
+from fevet.phonology import notation
 from fevet.phonology.notation import Word
 
 #: A context is shown where it was seen this often; otherwise a wider one is.
@@ -32,6 +34,22 @@ class Correspondence:
     supporting: tuple[str, ...]
     #: The IDs of the sets in which the target has something else, and what it has.
     contradicting: tuple[tuple[str, str], ...]
+    #: The IDs of all sets that have both the witness's language and the target.
+    shared: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    _wider: "Correspondence | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def anywhere(self) -> "Correspondence":
+        """The same correspondence in any surroundings."""
+        return self._wider or self
+
+    @cached_property
+    def sets(self) -> dict[str, dict[str, None]]:
+        """The sets by the target's other sounds, and under "" those with this sound, in order."""
+        found = defaultdict(dict, {"": dict.fromkeys(self.supporting)})
+        for key, sound in self.contradicting:
+            found[sound][key] = None
+        return dict(found)
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,7 @@ class Cases:
         self.scores = pairs.scores[number]
         own = np.flatnonzero(pairs.language[columns.pair] == number)
         sets = self._lexicon.set_of[pairs.targets[columns.pair[own]]].tolist()
+        self._shared = frozenset(self._lexicon.sets[s].key for s in set(sets))
         cases = zip(sets, columns.second.sound[own].tolist(), strict=True)
         self._cases: dict[_Context, list[tuple[int, int]]] = defaultdict(list)
         for contexts, case in zip(_contexts(columns.first.take(own)), cases, strict=True):
@@ -73,6 +92,9 @@ class Cases:
         both, *sides, plain = contexts
         sides.sort(key=lambda context: -len(self._cases[context]))
         context = next((c for c in (both, *sides) if len(self._cases[c]) >= _ENOUGH), plain)
+        return self._counted(context, written, sound)
+
+    def _counted(self, context: _Context, written: str, sound: int) -> Correspondence:
         if (context, written, sound) not in self._found:
             names, sets, cases = self._lexicon.sounds, self._lexicon.sets, self._cases[context]
             left, right = ("" if side is None else names[side] for side in context[1:])
@@ -85,6 +107,8 @@ class Cases:
                 len(cases),
                 tuple(key for key, own in distinct if own == sound),
                 tuple((key, names[own]) for key, own in distinct if own != sound),
+                self._shared,
+                self._counted((context[0], None, None), written, sound) if left or right else None,
             )
         return self._found[context, written, sound]
 
@@ -110,8 +134,8 @@ def evidence(lexicon: Lexicon, witnesses: Mapping[Cases, Word], word: Word) -> l
         (b.sound != GAP).tolist(),
         strict=True,
     ):
-        has = "-" if contexts[0][0] == GAP else words[w][at]
-        if has != "-" and has not in lexicon.index:
+        has = notation.GAP if contexts[0][0] == GAP else words[w][at]
+        if has != notation.GAP and has not in lexicon.index:
             contexts = [(-1, left, right) for _, left, right in contexts]
         sound = lexicon.index.get(word[place], -1) if real else GAP
         columns[place, real, 0 if real else extra[w, place]].append(
@@ -119,6 +143,6 @@ def evidence(lexicon: Lexicon, witnesses: Mapping[Cases, Word], word: Word) -> l
         )
         extra[w, place] += 1
     return [
-        Evidence(word[place] if real else "-", place, tuple(found))
+        Evidence(word[place] if real else notation.GAP, place, tuple(found))
         for (place, real, _), found in sorted(columns.items())
     ]

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.corpus.sets import CognateSet, Word
+from fevet.phonology import notation
 from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
 
+#: The numbers of the notation's gap, and of a word's edge.
 GAP, EDGE = 0, 1
 #: The number of natural classes that `Lexicon.natural` tells apart.
 NATURAL_CLASSES = 9
@@ -35,7 +37,11 @@ class Lexicon:
         forms = [
             (s, form) for s, cognates in enumerate(sets) for form in cognates.witnesses.values()
         ]
-        self.sounds = ("-", "#", *sorted({sound for _, form in forms for sound in form.sounds}))
+        self.sounds = (
+            notation.GAP,
+            "#",
+            *sorted({sound for _, form in forms for sound in form.sounds}),
+        )
         self.index = {sound: i for i, sound in enumerate(self.sounds) if i > EDGE}
         self._nearest: dict[str, int] = {}
         blank = np.zeros(len(FEATURES), dtype=np.int8)

@@ -64,7 +64,9 @@ def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1)
     predictions = job.applied.predict(queries, job.applied.left_out)
     outcomes = [*map(Outcome.of, predictions, answers)]
     explain = [partial(_explained, job.applied, predictions, corpus, answers)]
-    return Evaluation(corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain)
+    return Evaluation(
+        corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain, cited=corpus
+    )
 
 
 def cross_validate(
@@ -118,6 +120,7 @@ def cross_validate(
             ]
     if not outcomes:
         raise FevetError("No held-out word can be tested. Add cognate sets, or hold out more.")
+    cited = job.applied.training if job.model else job.corpus
     return Evaluation(
-        job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, explain=explain
+        job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, (), explain, cited
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from fevet.corpus.sets import Corpus
 from fevet.errors import require_choice
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.export import earlier_export, export, figures
@@ -39,11 +40,12 @@ class Evaluation(Result):
         baselines: Mapping[str, Sequence[Outcome]] | None = None,
         tables: Sequence[Table] = (),
         explain: Sequence[Callable[[], list[Item]]] = (),
+        cited: Corpus | None = None,
     ) -> None:
-        """`tables` are shown with the scores. `explain` gives the evidence for a report."""
+        """`tables` are shown with the scores. `explain` gives evidence from the sets of `cited`."""
         self._name, self._inputs, self._clts = name, inputs, clts
         self._outcomes, self._baselines = tuple(outcomes), baselines or {}
-        self._more, self._explain = tables, explain
+        self._more, self._explain, self._cited = tables, explain, cited
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -98,7 +100,7 @@ class Evaluation(Result):
             k.replace("-", " ").capitalize(): v for k, v in figures(self._errors, "svg").items()
         }
         tables = [*self._with_calibration(), *self._errors.tables()]
-        return report("evaluate", self._name, items, tables, plots)
+        return report("evaluate", self._name, items, self._cited, tables, plots)
 
     @cached_property
     def _errors(self) -> ErrorAnalysis:

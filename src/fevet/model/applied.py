@@ -69,6 +69,11 @@ class AppliedModel:
         """The decoder alone, which answers each query as if its set had never been counted."""
         return DecoderPredictor(self.counted, self._by_counts, leave_out=True)
 
+    @property
+    def uncalibrated(self) -> DecoderPredictor:
+        """The same without a trial, for tasks that need words and scores but no probabilities."""
+        return DecoderPredictor(self.counted, lambda _: Trust(), leave_out=True)
+
     @cached_property
     def predictor(self) -> Predictor:
         """The algorithm that the model calls for. It is built on first use."""

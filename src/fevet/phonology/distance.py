@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from fevet.phonology.notation import Word
+from fevet.phonology.notation import GAP, Word
 
 
 def distances_between(words: Sequence[Word], others: Sequence[Word]) -> np.ndarray:
@@ -29,7 +29,7 @@ def sound_shares(
         sounds = list(word)
         for edit in Levenshtein.editops(word, other):
             if edit.tag != "insert":
-                sounds[edit.src_pos] = other[edit.dest_pos] if edit.tag == "replace" else "-"
+                sounds[edit.src_pos] = other[edit.dest_pos] if edit.tag == "replace" else GAP
         for total, sound in zip(totals, sounds, strict=True):
             total[sound] += share
     return [

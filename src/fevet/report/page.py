@@ -7,7 +7,7 @@ from typing import Any, Literal
 import jinja2
 
 from fevet import __version__
-from fevet.correspondences.evidence import Correspondence
+from fevet.corpus.sets import Corpus
 from fevet.errors import readable
 from fevet.phonology.notation import normalise
 from fevet.report.items import Item
@@ -38,9 +38,23 @@ def _colour(segment: str) -> str:
     return colour if colour.startswith("#") else "#ffffff"
 
 
-def _data(items: Sequence[Item], kind: str) -> dict[str, Any]:
-    """Each distinct correspondence is stored once, and items refer to it by number."""
-    numbers: dict[Correspondence, int] = {}
+def _cited(keys: set[str], corpus: Corpus) -> list[list[Any]]:
+    """The gloss and the words of these sets."""
+    return [
+        [
+            cognates.key,
+            corpus.gloss(cognates.concept),
+            [[form.language, corpus.spelled(form)] for form in cognates.forms],
+        ]
+        for cognates in corpus.sets
+        if cognates.key in keys
+    ]
+
+
+def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, Any]:
+    """Each correspondence is stored once, and items refer to it by number."""
+    used = [*{id(c): c for item in items for e in item.evidence for c in e.witnesses}.values()]
+    numbers = {id(c): number for number, c in enumerate(used)}
     rows = [
         {
             "set": item.set_id,
@@ -54,22 +68,12 @@ def _data(items: Sequence[Item], kind: str) -> dict[str, Any]:
             "notes": item.notes,
             "alternatives": [[a.segments, round(a.probability, 3)] for a in item.alternatives],
             "columns": [
-                [
-                    column.sound,
-                    column.position,
-                    [numbers.setdefault(c, len(numbers)) for c in column.witnesses],
-                ]
+                [column.sound, column.position, [numbers[id(c)] for c in column.witnesses]]
                 for column in item.evidence
             ],
         }
         for item in items
     ]
-    sounds = {c.sound for c in numbers} | {
-        sound
-        for item in items
-        for word in (item.predicted, item.attested, [column.sound for column in item.evidence])
-        for sound in word
-    }
     correspondences = [
         [
             c.language,
@@ -79,29 +83,42 @@ def _data(items: Sequence[Item], kind: str) -> dict[str, Any]:
             c.total,
             c.supporting[:_SETS_SHOWN],
             len(c.supporting),
-            [f"{id_} ({sound})" for id_, sound in c.contradicting[:_SETS_SHOWN]],
+            c.contradicting[:_SETS_SHOWN],
             len(c.contradicting),
         ]
-        for c in numbers
+        for c in used
     ]
-    colours = [[sound, _colour(sound)] for sound in sorted(sounds)]
-    return {"kind": kind, "rows": rows, "correspondences": correspondences, "colours": colours}
+    keys = {key for c in used for key in c.supporting[:_SETS_SHOWN]}
+    keys |= {key for c in used for key, _ in c.contradicting[:_SETS_SHOWN]}
+    sets = _cited(keys, corpus) if corpus else []
+    sounds = {c.sound for c in used} | {x for *_, words in sets for _, word in words for x in word}
+    for item in items:
+        sounds.update(item.predicted, item.attested, (column.sound for column in item.evidence))
+    return {
+        "kind": kind,
+        "rows": rows,
+        "correspondences": correspondences,
+        "sets": sets,
+        "protos": [*filter(corpus.is_proto, corpus.languages)] if corpus else [],
+        "colours": [[sound, _colour(sound)] for sound in sorted(sounds)],
+    }
 
 
 def report(
     kind: Literal["predict", "evaluate", "audit"],
     dataset: str,
     items: Sequence[Item],
+    cited: Corpus | None = None,
     tables: Sequence[Table] = (),
     figures: Mapping[str, bytes] | None = None,
 ) -> bytes:
-    """`figures` are SVG files by description."""
+    """`cited` has the sets that the evidence names. `figures` are SVG files by description."""
     images = {text: base64.b64encode(svg).decode() for text, svg in (figures or {}).items()}
     return render(
         "report.html",
         kind=kind,
         dataset=readable(dataset),
-        data=_data(items, kind),
+        data=_data(items, kind, cited),
         tables=tables,
         images=images,
     )

@@ -69,7 +69,9 @@ class Outputs:
             contents[self.table] = prediction_table(predictions, run.method)
         if self.report:
             items = explained(predictions, job.applied.predictor, job.corpus) if predictions else []
-            contents[self.report] = report("predict", name, items)
+            contents[self.report] = report(
+                "predict", name, items, job.applied.training if items else None
+            )
         if self.sheet:
             contents |= self.sheet.contents(job, predictions)
         self.check(job)

@@ -1,7 +1,9 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { kind, rows, correspondences, colours } = JSON.parse(byId("data").textContent);
+const { kind, rows, correspondences, sets, protos, colours } = JSON.parse(byId("data").textContent);
 const colour = new Map(colours);
+const cited = new Map(sets.map(([key, ...rest]) => [key, rest]));
+const star = (language) => (protos.includes(language) ? "*" : "");
 const PAGE = 200;
 const SURE = 0.8;
 
@@ -39,9 +41,9 @@ const predicted = {
   show: (row) => word(row.predicted, "*", kind === "audit" ? () => false : unsure(row)),
 };
 const attested = {
-  name: "Attested",
+  name: rows.some((row) => star(row.language)) ? "In the data" : "Attested",
   key: (row) => row.attested.join(""),
-  show: (row) => word(row.attested, "", (i) => i === row.offending),
+  show: (row) => word(row.attested, star(row.language), (i) => i === row.offending),
 };
 const columns = [
   text("Set", (row) => row.set),
@@ -52,21 +54,48 @@ const columns = [
   { ...text("Notes", (row) => row.notes.join("; ")), className: "notes" },
 ];
 
-const some = (sets, total) => sets.join(", ") + (total > sets.length ? ` and ${total - sets.length} more` : "");
 const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
 
+function showSet(key) {
+  const [gloss, words] = cited.get(key);
+  const lines = words.map(([language, sounds]) => line("td", [language, word(sounds, star(language), () => false)]));
+  byId("set-words").replaceChildren(make("h2", "", `Set ${key}`, gloss ? ` ‘${gloss}’` : ""), make("table", "", ...lines));
+  byId("set").showModal();
+}
+
+function link(key) {
+  if (!cited.has(key)) return key;
+  const anchor = make("a", "set", key);
+  anchor.href = "#set";
+  anchor.title = cited.get(key)[0];
+  anchor.onclick = (event) => (event.preventDefault(), showSet(key));
+  return anchor;
+}
+
+function some(entries, total) {
+  const parts = entries.flatMap((entry, i) => [i ? ", " : "", ...entry]);
+  return make("span", "", ...parts, total > entries.length ? ` and ${total - entries.length} more` : "");
+}
+
 function counts(row, [own, , numbers]) {
+  const mark = (language, has) => (has === "-" ? "" : star(language));
   const lines = numbers.map((number) => {
     const [language, has, context, count, total, pro, pros, contra, contras] = correspondences[number];
-    const where = context === "_" ? "anywhere" : context;
-    return line("td", [language, sound(has), where, `${count} of ${total}`, some(pro, pros), some(contra, contras)]);
+    return line("td", [
+      language,
+      word([has], mark(language, has), () => false),
+      context === "_" ? "anywhere" : context,
+      `${count} of ${total}`,
+      some(pro.map((key) => [link(key)]), pros),
+      some(contra.map(([key, other]) => [link(key), ` (${mark(row.language, other)}${other})`]), contras),
+    ]);
   });
-  const header = ["Witness", "Has", "Context", `${row.language} has ${own}`, "Supporting sets", "Contradicting sets"];
-  return [line("th", header), ...lines];
+  const target = `${row.language} has ${mark(row.language, own)}${own}`;
+  return [line("th", ["Witness", "Has", "Context", target, "Supporting sets", "Contradicting sets"]), ...lines];
 }
 
 function alignment(row) {
-  const grid = make("table", "grid");
+  const grid = make("table", kind === "audit" ? "grid" : "grid predicted");
   const table = make("table", "counts");
   const choose = (chosen) => {
     for (const tr of grid.rows) [...tr.cells].forEach((td, i) => td.classList.toggle("chosen", i === chosen + 1));
@@ -82,13 +111,13 @@ function alignment(row) {
   };
   const languages = new Set(row.columns.flatMap(([, , numbers]) => numbers.map((n) => correspondences[n][0])));
   for (const language of languages) {
-    add(language, ([, , numbers]) => {
+    add(star(language) + language, ([, , numbers]) => {
       const found = numbers.map((n) => correspondences[n]).find((c) => c[0] === language);
       return sound(found ? found[1] : "-");
     });
   }
   const marked = ([own, position]) => own !== "-" && unsure(row)(position);
-  add((kind === "audit" ? "" : "*") + row.language, (column) => sound(column[0], marked(column)));
+  add((kind === "audit" ? star(row.language) : "*") + row.language, (column) => sound(column[0], marked(column)));
   choose(Math.max(0, row.columns.findIndex(marked)));
   return make("div", "panes", make("div", "", grid, make("small", "notes", "Click a column.")), table);
 }
@@ -160,5 +189,6 @@ for (const language of [...new Set(rows.map((row) => row.language))].sort(collat
 }
 byId("filters").oninput = refresh;
 byId("filters").onsubmit = (event) => event.preventDefault();
+byId("set").onclick = (event) => event.target === byId("set") && byId("set").close();
 byId("more").onclick = showMore;
 refresh();

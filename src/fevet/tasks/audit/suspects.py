@@ -7,11 +7,13 @@ from typing import overload
 
 from fevet.corpus.predictions import shown
 from fevet.corpus.sets import Corpus
+from fevet.model.predictor import Predictor
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Result
 from fevet.report.tables import Table
-from fevet.tasks.audit import Finding, explained
+from fevet.tasks.audit.explaining import explained
+from fevet.tasks.audit.judging import Finding
 from fevet.values import File
 
 _HEADER = (
@@ -30,16 +32,16 @@ _HEADER = (
 
 @dataclass(frozen=True)
 class Suspect:
-    """An attested form, beside the word that its cognates lead one to expect."""
+    """A form of the dataset, beside the word that its cognates lead one to expect."""
 
     form_id: str = field(repr=False)
     cognateset_id: str
     language: str
     gloss: str = field(repr=False)
     segments: tuple[str, ...]
-    #: The log-odds of an error against a regular reflex.
+    #: A score that orders the forms. It is no probability.
     suspicion: float
-    #: "one sound" or "whole word". This, `sound` and `correspondence` are empty if the form fits.
+    #: "one sound" or "whole word". This and `sound` are empty if the form fits.
     cause: str = field(repr=False)
     expected: tuple[str, ...]
     #: The segment that fits worst, and the correspondence that it goes against.
@@ -56,9 +58,13 @@ def _suspect(finding: Finding, item: Item) -> Suspect:
         item.gloss,
         tuple(item.attested),
         finding.suspicion,
-        "" if item.offending is None else cause,
+        "" if finding.fits else cause,
         tuple(item.predicted),
-        "" if item.offending is None else item.attested[item.offending],
+        item.attested[item.offending]
+        if item.offending is not None
+        else ""
+        if finding.fits
+        else "∅",
         "".join(item.notes),
     )
 
@@ -66,13 +72,20 @@ def _suspect(finding: Finding, item: Item) -> Suspect:
 class Audit(Result, Sequence[Suspect]):
     """Every form that has witnesses, the most suspect first. Each is explained when asked for."""
 
-    def __init__(self, findings: Sequence[Finding], corpus: Corpus, inputs: Sequence[Path]) -> None:
+    def __init__(
+        self,
+        findings: Sequence[Finding],
+        explainer: Predictor,
+        corpus: Corpus,
+        inputs: Sequence[Path],
+    ) -> None:
+        self._explainer = explainer
         self._findings, self._corpus, self._inputs = findings, corpus, inputs
         self._items: dict[int, Item] = {}
 
     def _explained(self, numbers: range) -> list[Item]:
         if new := [i for i in numbers if i not in self._items]:
-            items = explained([self._findings[i] for i in new], self._corpus)
+            items = explained([self._findings[i] for i in new], self._explainer, self._corpus)
             self._items.update(zip(new, items, strict=True))
         return [self._items[i] for i in numbers]
 
@@ -94,7 +107,7 @@ class Audit(Result, Sequence[Suspect]):
 
     def render(self, style: str = "pipe", top: int | None = ROWS_SHOWN) -> str:
         """The `top` worst forms as a table, or with None all."""
-        return self._table(top).render(style)
+        return self._table(top, stars=style not in ("tsv", "csv")).render(style)
 
     def write_table(self, path: File, force: bool = False) -> None:
         """The whole ranking as TSV."""
@@ -102,17 +115,19 @@ class Audit(Result, Sequence[Suspect]):
 
     def write_report(self, path: File, force: bool = False) -> None:
         """A page with each form's alignment and evidence."""
-        name, everything = self._corpus.name, range(len(self))
-        self._write(path, lambda: report("audit", name, self._explained(everything)), force)
+        corpus, everything = self._corpus, range(len(self))
+        self._write(
+            path, lambda: report("audit", corpus.name, self._explained(everything), corpus), force
+        )
 
-    def _table(self, top: int | None) -> Table:
+    def _table(self, top: int | None, stars: bool = True) -> Table:
         rows = [
             (
                 s.form_id,
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                " ".join(s.segments),
+                "*" * (stars and self._corpus.is_proto(s.language)) + " ".join(s.segments),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),
