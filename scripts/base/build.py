@@ -22,8 +22,8 @@ from fevet.cli.options import keep_freed_memory
 from fevet.model.storage import SHIPPED_BASE, SHIPPED_DECODER
 from fevet.settings import Settings
 
-#: The decoder's examples take about 9 GB.
-STEPS_OF_WRITING, EPOCHS = 1_600_000, 3
+#: The examples are held in memory, about 6 GB of them.
+STEPS_OF_WRITING, EPOCHS = 700_000, 3
 
 
 def build_base(data: Path, work: Path, device: str) -> None:
