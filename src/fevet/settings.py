@@ -1,6 +1,7 @@
 """What a user chooses: what is asked, how to train, and where to run."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, Flag
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from fevet.errors import FevetError, readable, require_choice
 from fevet.presets import PAPER_PROTO, PRESETS, Preset
+from fevet.util.pytorch import has_torch, require_torch
 from fevet.values import as_flag, as_name, as_names, as_number, as_path, as_whole_number
 
 BASELINES = {"corpar": "LingRex CorPaR", "svm": "LingRex SVM", "typical": "most typical witness"}
@@ -82,7 +84,7 @@ class Question:
 class Training:
     """How to train."""
 
-    preset: str = "default"
+    preset: str = field(default_factory=lambda: "default" if has_torch() else "instant")
     seed: int = 0
     base: Path | Start = Start.USUAL
     #: A multiple of the preset's training length. 0 leaves the base model as it is.
@@ -94,6 +96,8 @@ class Training:
 
     def __post_init__(self) -> None:
         require_choice("preset", self.preset, tuple(PRESETS))
+        if PRESETS[self.preset].members:
+            require_torch(f"--preset {self.preset}", "Use --preset instant.")
         if not 0 <= self.seed < 2**32:
             raise FevetError(f"The seed must be between 0 and {2**32 - 1}, not {self.seed}.")
         if not 0 <= self.budget < math.inf:
@@ -101,7 +105,9 @@ class Training:
 
     def only_on_request(self) -> "Training":
         """For tasks that train nothing unless the user has said how."""
-        return self if self.given - {"seed"} else replace(self, preset="instant")
+        if self.given - {"seed"}:
+            return self
+        return replace(self, preset="instant", given=self.given | {"preset"})
 
     def recipe(self, for_ancestor: bool = False) -> Preset:
         """The preset, with the variants that were asked for."""
@@ -160,6 +166,10 @@ KEYWORDS = {
     "compile": as_flag,
     "clts": as_path,
 }
+
+
+def flags(keywords: Collection[str]) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in sorted(keywords))
 
 
 @dataclass(frozen=True)

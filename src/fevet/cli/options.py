@@ -21,6 +21,7 @@ from fevet.cli.reading import get_reading
 from fevet.errors import FevetError, readable
 from fevet.presets import PRESETS
 from fevet.settings import IMPUTATIONS, KEYWORDS, PLOT_FORMATS, Settings
+from fevet.util.pytorch import require_torch
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
@@ -147,7 +148,7 @@ def add_settings(parser: Parser) -> None:
         "--preset",
         choices=list(PRESETS),
         default=argparse.SUPPRESS,
-        help="speed against accuracy, or the published method (default: default)",
+        help="instant trains nothing; default adds a Transformer; paper is the published method",
     )
     group.add_argument(
         "--base",
@@ -212,6 +213,7 @@ def get_settings(args: Arguments) -> Settings:
     """The settings, with a named device checked before any data is read."""
     settings = Settings.of(**_named(args))
     if settings.runtime.device not in (None, "cpu"):
+        require_torch("--device", "Leave that option out.")
         from fevet.neural.devices import resolve_device
 
         resolve_device(settings.runtime.device)

@@ -18,11 +18,20 @@ from fevet.model.trained import Model
 from fevet.model.trust import Trust, trial_words, usual_weight
 from fevet.phonology.features import Sounds
 from fevet.settings import Runtime
+from fevet.util.pytorch import NO_TORCH, has_torch, require_torch
 
 if TYPE_CHECKING:
     from fevet.model.predictors.network import NetworkPredictor
 
 log = logging.getLogger("fevet")
+
+
+def _decoder_alone(model: Model) -> Model:
+    if not model.decoder:
+        require_torch("a model of --preset paper", "Leave out --model.")
+    log.warning("%s, so the model's Transformer is left out, as with --preset instant.", NO_TORCH)
+    record = model.record | {"settings": model.record["settings"] | {"preset": "instant"}}
+    return replace(model, networks=[], imputer=None, trust={}, record=record, architecture=None)
 
 
 class AppliedModel:
@@ -44,6 +53,8 @@ class AppliedModel:
                 f"The model knows none of the languages of {data.name}. Its own are "
                 f"{listing(id_ for _, id_ in model.vocabulary.languages[1:])}. Train a new one."
             )
+        if model.networks and not has_torch():
+            model = _decoder_alone(model)
         self.model, self.data, self.training = model, data, model.corpus(name)
         self.languages, self.ancestors = model.languages(name), model.ancestors(name)
         self._runtime, self._novel_sounds = runtime, novel_sounds

@@ -8,9 +8,17 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.model.applied import AppliedModel
 from fevet.model.trained import Model, untrained
-from fevet.settings import Question, Runtime, Settings, Training
+from fevet.settings import Question, Runtime, Settings, Training, flags
+from fevet.util.pytorch import NO_TORCH, has_torch
 
 log = logging.getLogger("fevet")
+
+
+def _say_why_untrained(training: Training) -> None:
+    if "preset" not in training.given and not has_torch():
+        log.info("%s, so fevet uses --preset instant.", NO_TORCH)
+    if ignored := training.given - {"preset", "seed"}:
+        log.warning("--preset instant trains nothing, so these are ignored: %s.", flags(ignored))
 
 
 def fit(
@@ -40,6 +48,7 @@ def fit(
         ancestors |= {(corpus.name, ancestor) for corpus in with_ancestor}
     recipe = training.recipe(for_ancestor=bool(ancestors))
     if not recipe.members:
+        _say_why_untrained(training)
         return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.model.imputation import fit_with_imputation
     from fevet.model.networks import fit_networks

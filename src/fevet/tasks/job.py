@@ -15,7 +15,7 @@ from fevet.model.applied import AppliedModel
 from fevet.model.trained import Model
 from fevet.model.training import learn
 from fevet.phonology.features import Sounds
-from fevet.settings import Settings
+from fevet.settings import Settings, flags
 from fevet.tasks.ancestors import bottom_up
 from fevet.tasks.checks import report_symbols, require_cognates, resolved
 from fevet.tasks.subgroups import Subgroups
@@ -81,14 +81,13 @@ class Job:
                 "The model is already trained (preset %s), so these are ignored: %s. To train "
                 "it further, give it as --base instead of --model.",
                 model.record["settings"]["preset"],
-                ", ".join(f"--{name.replace('_', '-')}" for name in sorted(ignored)),
+                flags(ignored),
             )
 
     def fit_on_request(self) -> None:
         """Have a model. It is the decoder alone, unless the user has said how to train."""
         if self.model is None:
-            if not self.training.given - {"seed"}:
-                self.training = replace(self.training, preset="instant")
+            self.training = self.training.only_on_request()
             self.fit()
 
     def fit(self) -> None:

@@ -189,7 +189,7 @@ def audit(job: Job, count: int) -> tuple[list[Finding], Predictor]:
     if not (job.model.decoder if job.model else training.recipe().decoder):
         raise FevetError("An audit needs the count decoder. Use another --preset than paper.")
     everyone = Question(ancestor=job.question.ancestor, dataset=job.question.dataset)
-    whole = learn(corpus, everyone, Training("instant"), job.runtime)
+    whole = learn(corpus, everyone, Training().only_on_request(), job.runtime)
     judges = [(corpus.informative, whole, whole.uncalibrated)]
     if job.model:
         trained = {cognates.words for cognates in job.applied.training.sets}
