@@ -23,9 +23,11 @@ class Architecture:
 class Schedule:
     """One stage of training."""
 
-    #: The number of steps is `steps_per_root * sqrt(tokens in the data)`, within `step_range`...
-    steps_per_root: float = 2.0
-    step_range: tuple[int, int] = (60, 1500)
+    #: The number of steps is `length * (sounds in the data / 10,000) ** growth`, within
+    #: `step_range`, since a Transformer adds most to the counts on large data...
+    length: float = 70.0
+    growth: float = 1.25
+    step_range: tuple[int, int] = (25, 1800)
     #: ...unless the stage is measured in predicted words, or in passes over the data.
     words: int | None = None
     epochs: int | None = None
@@ -44,14 +46,14 @@ class Schedule:
     #: The share of sets whose languages are shown without their embeddings.
     hide_languages: float = 0.0
     #: How much more the words of `--target` languages count. Infinity trains on them alone.
-    target_weight: float = 3.0
+    target_weight: float = 10.0
 
     def scaled(self, budget: float) -> "Schedule":
         """The same stage at a multiple of its length."""
         low, high = (math.ceil(steps * budget) for steps in self.step_range)
         return replace(
             self,
-            steps_per_root=self.steps_per_root * budget,
+            length=self.length * budget,
             step_range=(low, high),
             words=self.words and math.ceil(self.words * budget),
             epochs=self.epochs and math.ceil(self.epochs * budget),
@@ -75,7 +77,13 @@ class Preset:
 
 
 _SCRATCH = Schedule(
-    steps_per_root=8.0, step_range=(150, 20_000), rate=3e-3, embedding_rate=1.0, dropout=0.1
+    length=800.0,
+    growth=0.5,
+    step_range=(150, 20_000),
+    rate=3e-3,
+    embedding_rate=1.0,
+    dropout=0.1,
+    target_weight=3.0,
 )
 _SMALL = Architecture(width=128, encoder_layers=1, decoder_layers=2)
 _PAPER = Schedule(

@@ -177,7 +177,8 @@ class Sampler:
         schedule = self.schedule
         if schedule.words is None and schedule.epochs is None:
             low, high = schedule.step_range
-            return min(high, max(low, round(schedule.steps_per_root * math.sqrt(self.tokens))))
+            steps = schedule.length * (self.tokens / 10_000) ** schedule.growth
+            return min(high, max(low, round(steps)))
         batches = self.batches(np.random.default_rng(0), torch.device("cpu"))
         per_step = np.mean([next(batches).words for _ in range(30)])
         per_epoch = len(self.sets) if self.targets_only else sum(map(len, self.sets))
