@@ -99,8 +99,8 @@ class AppliedModel:
         stored = self.model.trust.get(self.training.name)
         if stored and language in stored.languages:
             return stored
-        found = self._by_counts(language)
-        return replace(found, weight=usual_weight(self.training, found.languages))
+        weight = usual_weight(self.training, language in self.ancestors)
+        return replace(self._by_counts(language), weight=weight)
 
     def _by_counts(self, language: str) -> Trust:
         """The languages that the model was trained for are tried apart from the others."""

@@ -44,7 +44,8 @@ class Trial:
         """`model` has counted these words, but its networks have not seen them."""
         applied = AppliedModel(model, self.training, runtime, self.training.name)
         assert applied.network, "a trial needs a Transformer"
-        usual = Trust(self.languages, usual_weight(applied.training, self.languages))
+        for_ancestor = set(self.languages) <= set(applied.ancestors)
+        usual = Trust(self.languages, usual_weight(applied.training, for_ancestor))
         joined = JoinedPredictor(applied.counted, lambda _: usual, applied.network, leave_out=True)
         queries, answers = zip(*self.items, strict=True)
         candidates = joined.candidates(queries)

@@ -18,6 +18,8 @@ from fevet.phonology.notation import Word
 _WORDS, _LANGUAGES = 200, 10
 #: The standard deviations of the slope, the intercept and the weight among datasets.
 _SLOPE, _INTERCEPT, _WEIGHT = 0.15, 0.4, 0.15
+#: The usual weight for reflexes, and for ancestors by the number of sounds in the data.
+_FOR_REFLEXES, _FOR_ANCESTORS = 0.1, ((20_000, 80_000), (0.2, 0.35))
 
 
 class Doubt(NamedTuple):
@@ -109,9 +111,15 @@ class Trust:
         )
 
 
-def usual_weight(corpus: Corpus, languages: Collection[str]) -> float:
-    """The Transformer's weight where there are too few words to try it."""
-    return 0.3 if languages else 0.0
+def usual_weight(corpus: Corpus, for_ancestor: bool) -> float:
+    """The Transformer's weight where there are too few words to try it.
+
+    It knows what ancestors look like, and learns more of that from many daughters' words.
+    """
+    if not for_ancestor:
+        return _FOR_REFLEXES
+    sounds = sum(len(form.sounds) for cognates in corpus.informative for form in cognates.forms)
+    return round(float(np.interp(sounds, *_FOR_ANCESTORS)), 2)
 
 
 def trial_words(
