@@ -191,3 +191,21 @@ def test_several_proto_languages_without_a_tree_are_warned_of(wordlist, caplog):
 def test_what_is_refused(fevet, wordlist, options, message):
     result = fevet("predict", wordlist, *options, *INSTANT)
     assert result.status == 1 and message in result.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("tree", [None, "((d0,d1,d2,d3,d4,d5,d6,d7,d8,d9),North,South)Proto;"])
+def test_ten_dialects_do_not_outvote_the_other_branches(tmp_path, tree):
+    """The dialects have all turned e into i, and s into h."""
+    words, dialects = proto_words(60), [f"d{i}" for i in range(10)]
+    rows = ["|".join(["COGID", "North", "South", *dialects])]
+    for number, word in enumerate(words, 1):
+        own = (reflexes(word)[name] for name in ("North", "South", *["East"] * 10))
+        rows.append("|".join([str(number), *map(" ".join, own)]))
+    table = write(tmp_path / "table.tsv", "\n".join(rows))
+    tree = tree and write(tmp_path / "tree.nwk", tree)
+    model = Reconstructor(table, ancestor="Proto", preset="instant", tree=tree)
+    model.fit()
+    made = model.predict_gaps()
+    changed = [(p, word) for p, word in zip(made, words, strict=True) if {"e", "s"} & set(word)]
+    assert len(changed) > 20
+    assert sum(p.sounds == word for p, word in changed) >= 0.9 * len(changed)

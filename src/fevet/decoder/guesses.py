@@ -1,14 +1,16 @@
 """Stand-ins for the forms of an ancestor that has none: a vote of its daughters on each sound."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from statistics import fmean
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from fevet.corpus.sets import CognateSet, Form
+from fevet.corpus.tree import Tree
 from fevet.phonology.distance import least_expected_distance, sound_shares
 from fevet.phonology.notation import GAP, Word
 
@@ -17,8 +19,8 @@ _COMPARED = 24
 
 
 def independence(sets: Sequence[CognateSet]) -> dict[str, float]:
-    """Each language's vote: one, shared with the languages whose words are nearly the same."""
-    likeness: dict[tuple[str, str], float] = defaultdict(float)
+    """Each language's vote: one, shared with those that are close to it for this family."""
+    apart: dict[tuple[str, str], float] = defaultdict(float)
     shared: Counter[tuple[str, str]] = Counter()
     for number, cognates in enumerate(sets):
         forms = sorted(cognates.witnesses.values(), key=lambda form: form.language)
@@ -26,17 +28,16 @@ def independence(sets: Sequence[CognateSet]) -> dict[str, float]:
             chosen = np.random.default_rng(number).permutation(len(forms))[:_COMPARED]
             forms = [forms[i] for i in sorted(chosen)]
         for a, b in combinations(forms, 2):
-            likeness[a.language, b.language] += Levenshtein.normalized_similarity(
-                a.sounds, b.sounds
-            )
+            apart[a.language, b.language] += Levenshtein.normalized_distance(a.sounds, b.sounds)
             shared[a.language, b.language] += 1
-    usual = sum(likeness.values()) / max(shared.total(), 1)
-    company = {id_: 1.0 for cognates in sets for id_ in cognates.witnesses}
-    floor = min(usual, 0.5)
+    farthest = {id_: 0.01 for cognates in sets for id_ in cognates.witnesses}
     for pair, times in shared.items():
-        close = max(0.0, ((likeness[pair] + floor) / (times + 1) - floor) / (1 - floor))
         for id_ in pair:
-            company[id_] += close**2
+            farthest[id_] = max(farthest[id_], apart[pair] / times)
+    far, company = fmean(farthest.values()), dict.fromkeys(farthest, 1.0)
+    for pair, times in shared.items():
+        for id_ in pair:
+            company[id_] += max(0.0, 1 - (apart[pair] / far + 1) / (times + 1)) ** 4
     return {id_: 1 / others for id_, others in company.items()}
 
 
@@ -49,9 +50,13 @@ def vote(words: Sequence[Word], votes: np.ndarray) -> Word:
 
 
 def with_guesses(
-    sets: Sequence[CognateSet], ancestor: str, votes: Mapping[str, float] | None = None
+    sets: Sequence[CognateSet], ancestor: str, tree: Tree | None = None
 ) -> list[CognateSet]:
-    votes = votes or independence(sets)
+    """The branches vote equally. Without a tree, likeness tells which languages form one."""
+    if tree and tree.descendants(ancestor):
+        votes = tree.weights(ancestor, {id_ for cognates in sets for id_ in cognates.witnesses})
+    else:
+        votes = independence(sets)
     guessed = []
     for cognates in sets:
         forms = [cognates.witnesses[id_] for id_ in sorted(cognates.witnesses)]

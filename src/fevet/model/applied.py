@@ -64,7 +64,7 @@ class AppliedModel:
     def counted(self) -> Counted:
         vocabulary = self.model.vocabulary
         vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
-        return Counted(self.training, vectors, Sounds(self._runtime.clts))
+        return Counted(self.training, vectors, Sounds(self._runtime.clts), self.data.tree)
 
     @cached_property
     def network(self) -> "NetworkPredictor | None":

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from fevet.corpus.sets import Corpus, Query
+from fevet.corpus.tree import Tree
 from fevet.corpus.twins import twin_groups
 from fevet.correspondences.evidence import Cases, Evidence, evidence
 from fevet.correspondences.lexicon import Lexicon
@@ -26,9 +27,10 @@ class Counted:
         corpus: Corpus,
         vectors: Mapping[str, np.ndarray],
         features: Sounds,
+        tree: Tree | None = None,
     ) -> None:
         self.corpus, self.features = corpus, features
-        self._vectors = vectors
+        self._vectors, self._tree = vectors, tree
         self.lexicon = Lexicon(corpus.informative, vectors, features)
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
         self._groups = np.array(twin_groups(corpus.informative))
@@ -39,7 +41,8 @@ class Counted:
         """An ancestor without forms is counted from guesses."""
         lexicon, guessed = self.lexicon, language not in self.lexicon.languages
         if guessed:
-            lexicon = Lexicon(with_guesses(lexicon.sets, language), self._vectors, self.features)
+            sets = with_guesses(lexicon.sets, language, self._tree)
+            lexicon = Lexicon(sets, self._vectors, self.features)
         return Target(Pairs(lexicon, language), self._groups, guessed)
 
     def group(self, query: Query) -> int:

@@ -70,6 +70,8 @@ class Job:
             raise FevetError("--all-ancestors takes its targets from the tree. Leave out --target.")
         if tree := family_tree(self.source, asked):
             self.corpus = replace(self.corpus, tree=tree)
+            if self._applied:
+                self._applied.data = self.corpus
         self.subgroups = Subgroups(self.corpus, asked)
         if asked.all_ancestors:
             self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
