@@ -239,3 +239,12 @@ def test_a_declared_dialect_wins(tmp_path):
     for table in folder.glob("*.csv"):
         table.write_text("ID;Title\n" + table.read_text("utf-8").replace(",", ";"), "utf-8")
     assert read(folder).corpus.sets == clean
+
+
+@pytest.mark.parametrize("corner", ["COGID", "ID"])
+def test_a_table_with_one_word_in_each_row_is_not_taken_for_transposed(tmp_path, corner):
+    rows = (
+        f"{n}|" + "|" * (n % 3) + f"t a {'ptk'[n % 2]} a" + "|" * (2 - n % 3) for n in range(1, 13)
+    )
+    path = write(tmp_path / "sparse.tsv", "\n".join([f"{corner}|A|B|C", *rows]))
+    assert read(path).corpus.languages == ("A", "B", "C")

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from fevet.errors import FevetError, listing, suggestion
 from fevet.formats.limits import check_languages
 from fevet.formats.sheets.sheet import Sheet
-from fevet.formats.text import tidy, tidy_id
+from fevet.formats.text import is_number, tidy, tidy_id
 from fevet.formats.wordlists import columns
 from fevet.formats.words import are_segmented, is_missing
 from fevet.phonology.segmenting import is_segmented
@@ -147,7 +147,8 @@ def _languages(
         or any(is_segmented(sheet.header[i]) for i in found)
     ):
         raise no_header(sheet.path, [sheet.name(i) for i in named])
-    if _is_transposed([sample[i] for i in found[:30]]):
+    declared = "COGID" in keys and not all(is_number(keys[i]) for i in found)
+    if not declared and _is_transposed([sample[i] for i in found[:30]]):
         raise NoLanguages(
             f"{sheet.path} seems to have a row for each language: the words of a column are more "
             "alike than those of a row. Transpose it, or name the --language-columns."
@@ -158,13 +159,14 @@ def _languages(
 def _is_transposed(table: Sequence[Sequence[str]]) -> bool:
     """Distant rows are compared, as neighbours are alike in a sorted dictionary."""
 
-    def likeness(lines: Iterable[Sequence[str]]) -> float:
+    def likeness(lines: Iterable[Sequence[str]]) -> list[float]:
         filled = ([cell for cell in line if not is_missing(cell)] for line in lines)
         pairs = (p for own in filled for p in zip(own, own[len(own) // 2 or 1 :], strict=False))
-        return fmean([Levenshtein.normalized_similarity(a, b) for a, b in pairs] or [0])
+        return [Levenshtein.normalized_similarity(a, b) for a, b in pairs]
 
-    enough = len(table) > 2 and len(table[0]) > 2
-    return enough and likeness(table) > likeness(zip(*table, strict=True)) + 0.2
+    down, across = likeness(table), likeness(zip(*table, strict=True))
+    enough = len(table) > 2 and len(table[0]) > 2 and min(len(down), len(across)) > 2
+    return enough and fmean(down) > fmean(across) + 0.2
 
 
 def _is_category(words: Sequence[str]) -> bool:
