@@ -54,6 +54,6 @@ def written_with_brackets(source: Source) -> dict[str, str]:
     return {
         entry.id: text
         for entry in source.entries
-        for text in [(forms and forms[entry.row]) or entry.written]
+        for text in [(forms[entry.row] if forms else "") or entry.written]
         if not _BRACKETS.isdisjoint(text)
     }

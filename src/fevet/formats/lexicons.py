@@ -25,10 +25,14 @@ from fevet.phonology.notation import to_word
 
 log = logging.getLogger("fevet")
 MAX_WORDS = 200_000
-_FORMS = (*columns.IPA, "PHONETIC", "PRONUNCIATION", "HEADWORD", "LEXEME", "LEXEME_FORM")
-_FORMS += ("CITATION_FORM", "LEMMA", "LX", "FORMS")
-_GLOSSES = ("GLOSS", "MEANING", "DEFINITION", "TRANSLATION", "SENSE", "GLOSSES", "GE", "CONCEPT")
-_GLOSSES += ("CONCEPTS", "ENGLISH", "SPANISH", "FRENCH", "PORTUGUESE", "PARAMETER_ID")
+_FORMS = (
+    *(*columns.IPA, "PHONETIC", "PRONUNCIATION", "HEADWORD", "LEXEME", "LEXEME_FORM"),
+    *("CITATION_FORM", "LEMMA", "LX", "FORMS"),
+)
+_GLOSSES = (
+    *("GLOSS", "MEANING", "DEFINITION", "TRANSLATION", "SENSE", "GLOSSES", "GE", "CONCEPT"),
+    *("CONCEPTS", "ENGLISH", "SPANISH", "FRENCH", "PORTUGUESE", "PARAMETER_ID"),
+)
 
 
 @dataclass(frozen=True, slots=True)

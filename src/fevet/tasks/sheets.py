@@ -24,8 +24,10 @@ from fevet.tasks.whole_words import are_bound, whole_words
 
 log = logging.getLogger("fevet")
 _WITNESSES_SHOWN = 6
-_OPEN = ("Prediction", "Whole_Word", "Probability", *FILLED_IN, "Kind", "Alternatives")
-_OPEN += ("Warnings", "Witnesses", "Cognateset_ID", "Parameter_ID")
+_OPEN = (
+    *("Prediction", "Whole_Word", "Probability", *FILLED_IN, "Kind", "Alternatives"),
+    *("Warnings", "Witnesses", "Cognateset_ID", "Parameter_ID"),
+)
 _BLIND = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
 
 
@@ -169,7 +171,8 @@ class FieldSheet:
 
     def contents(self, job: Job, predictions: Sequence[Prediction]) -> dict[Path, bytes]:
         """The table, with the byte order mark by which Excel knows UTF-8, and the page."""
-        questions, rows, guesses = self._questions(job, predictions), [], []
+        questions, guesses = self._questions(job, predictions), []
+        rows: list[dict[str, str]] = []
         witnesses: dict[int, list[tuple[str, str, str]]] = {}
         for q in questions:
             q.number = len(rows) + 1

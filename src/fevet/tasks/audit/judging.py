@@ -190,7 +190,8 @@ def audit(job: Job, count: int) -> tuple[list[Finding], Predictor]:
         raise FevetError("An audit needs the count decoder. Use another --preset than paper.")
     everyone = Question(ancestor=job.question.ancestor, dataset=job.question.dataset)
     whole = learn(corpus, everyone, Training().only_on_request(), job.runtime)
-    judges = [(corpus.informative, whole, whole.uncalibrated)]
+    uncalibrated: Predictor = whole.uncalibrated
+    judges = [(corpus.informative, whole, uncalibrated)]
     if job.model:
         trained = {cognates.words for cognates in job.applied.training.sets}
         seen = sum(cognates.words in trained for cognates in corpus.informative)
