@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import CognateSet, Corpus
 from fevet.formats.judgements import Judgement, membership
 from fevet.phonology.notation import GAP, normalise
 
@@ -62,11 +62,10 @@ class Alignments:
                 predicted[i] = row
         return attested, predicted
 
-    def of(self, prediction: Prediction) -> Row:
-        """A row as long as the others of its set, or none if the set is not aligned."""
-        members = self._members[prediction.cognateset_id, prediction.query.cognates.scope]
-        columns = self._columns(members)
-        return self._fitted(prediction.segments, columns) if columns else []
+    def row(self, cognates: CognateSet, word: Sequence[str]) -> Row:
+        """A row as long as the others of the set, or none if the set is not aligned."""
+        columns = self._columns(self._members[cognates.id, cognates.scope])
+        return self._fitted(word, columns) if columns else []
 
     @staticmethod
     def _columns(members: Sequence[Judgement]) -> list[Counter[str]]:

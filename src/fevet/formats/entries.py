@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fevet.errors import FevetError, suggestion
 from fevet.formats.limits import MAX_FORMS, check_count, check_languages
 from fevet.formats.loans import loan_rows
-from fevet.formats.marks import predicted_rows
+from fevet.formats.marks import LACKS, predicted_rows
 from fevet.formats.notes import Notes, Skip, counted
 from fevet.formats.profiles import Profiles
 from fevet.formats.sheets.sheet import Sheet
-from fevet.formats.text import check_column, each, header_key, tidy
+from fevet.formats.text import check_column, each, header_key, tidy, tidy_id
 from fevet.formats.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
 from fevet.phonology.segmenting import typed_segments
 from fevet.reading import Reading
@@ -119,9 +119,19 @@ class Entries:
                 unsegmented = not tidy(cells[entry.row]) and not is_missing(forms[entry.row])
                 entry.recorded = said or unsegmented
                 entry.written = "-" if said else forms[entry.row] if unsegmented else ""
+        #: The rows that say that their language has no word in a set, each with the set's ID.
+        self.lacking: dict[Entry, str] = {}
+        if (column := sheet.column(LACKS)) is not None:
+            self._set_aside(each(tidy_id, sheet.values(column)))
         if loans := loan_rows(sheet, reading):
             for entry in self.attested:
                 entry.loan = entry.row in loans
+
+    def _set_aside(self, sets: Sequence[str]) -> None:
+        self.lacking = {e: sets[e.row] for e in self.attested if sets[e.row] and not e.tokens}
+        self.attested = [entry for entry in self.attested if entry not in self.lacking]
+        for entry in self.lacking:
+            self.notes.skip(Skip.LACKING, entry.id)
 
     def _check(self, columns: Columns, languages: Sequence[str], concepts: Sequence[str]) -> None:
         sheet, ids = self.sheet, columns.ids

@@ -113,6 +113,8 @@ def group(
         if not judged[entry.row] and not notes.mentions(entry.id):
             reason = Skip.UNJUDGED if entry.tokens else _why_no_word(entry)
             notes.skip(reason, entry.id)
+    for entry, id_ in table.lacking.items():
+        withheld[id_, entry.concept if local else ""].add(entry.language)
     sets = tuple(
         CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())) or NOBODY)
         for (id_, scope), own in members.items()
@@ -140,9 +142,8 @@ def _distinct(forms: list[Form]) -> tuple[Form, ...]:
 
 
 def _warn_of_competing_sets(sets: Sequence[CognateSet], notes: Notes) -> None:
-    memberships = Counter(
-        member for s in sets for member in dict.fromkeys((f.id, f.morpheme) for f in s.forms)
-    )
+    members = (dict.fromkeys((form.id, form.morpheme) for form in s.forms) for s in sets)
+    memberships = Counter(member for own in members if len(own) > 1 for member in own)
     if ids := list(dict.fromkeys(id_ for (id_, _), count in memberships.items() if count > 1)):
         notes.warnings.append(
             f"{len(ids)} forms are in more than one set and count in each: {listing(ids, 3)}. "

@@ -17,6 +17,10 @@ METHOD, PROBABILITY, ALTERNATIVES = MARKS = (
 IN_VALUE = "[predicted by fevet]"
 #: The column that says how a row's set was judged, and how it starts where a program did it.
 DETECTION, AUTOMATIC = "Cognate_Detection_Method", "automatic"
+#: How it starts where `fevet.accept` wrote the judgement, and the columns that it adds to a word.
+ACCEPTED, ACTUAL_MEANING = "fevet.accept", "Actual_Meaning"
+#: The column in which a row without a word names the set that its language lacks.
+LACKS = "No_Word_In_Set"
 
 
 def plain_form(prediction: Prediction) -> str:

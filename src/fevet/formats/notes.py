@@ -14,6 +14,7 @@ class Skip(Enum):
     UNJUDGED = "without a cognate judgement"
     UNRECORDED = "with nothing recorded, which leaves a gap open"
     ABSENT = "marked as absent with '-', which leaves no gap"
+    LACKING = "that only say that a language has no word in a set"
     UNSEGMENTED = "without segments"
     NO_SOUND = "with no sound in the set"
     MORPHEMES = "whose cognate IDs and morphemes differ in number"

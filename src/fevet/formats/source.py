@@ -1,5 +1,6 @@
 """The interface of the formats."""
 
+import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -12,6 +13,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.formats.entries import Entry
+from fevet.formats.findings import Findings, Judging
 from fevet.formats.marks import ALTERNATIVES, METHOD, PROBABILITY, method_of
 from fevet.formats.notes import Notes
 from fevet.formats.sheets.files import check_table_name
@@ -94,6 +96,10 @@ class Source(ABC):
         """All files of the dataset, read or not. No output may replace one."""
         return [*self.files, *self.profiles]
 
+    @property
+    def judging(self) -> Judging:
+        return Judging()
+
     def newick(self) -> str | None:
         """The family tree that comes with the dataset."""
         return None
@@ -151,7 +157,7 @@ class Source(ABC):
         with silenced(), writing(self.path), TemporaryDirectory() as scratch:
             self.write(run, Path(scratch) / "copy")
 
-    def write_in_place(self, run: Run) -> None:
+    def write_in_place(self, run: Run | Findings) -> None:
         """Write the dataset anew elsewhere, and take over the files that differ."""
         self._check_rewritable()
         folder = self.path if self.path.is_dir() else self.path.parent
@@ -159,11 +165,19 @@ class Source(ABC):
             self.write(run, copy := Path(scratch) / "copy")
             contents = {
                 path: (copy / path.relative_to(folder) if copy.is_dir() else copy).read_bytes()
-                for path in self._rewritten
+                for path in self.hashes
             }
+            # A dataset's first bibliography. Nothing cites it until the tables are replaced.
+            first = [x for x in copy.glob("*.bib") if not (folder / x.name).exists()]
+            created = [Path(shutil.copyfile(path, folder / path.name)) for path in first]
         changed = {path: new for path, new in contents.items() if digest(new) != self.hashes[path]}
-        replace_files(folder, changed, self.hashes)
+        try:
+            replace_files(folder, changed, self.hashes)
+        except FevetError:
+            for path in created:
+                path.unlink()
+            raise
 
     @abstractmethod
-    def write(self, run: Run, output: Path, force: bool = False) -> None:
-        """Write everything that was read, with the predictions added."""
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        """Write everything that was read, with the predictions or the findings added."""

@@ -8,6 +8,7 @@ import re
 import shutil
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,14 @@ from typing import Any
 import pycldf
 
 from fevet.errors import FevetError
+from fevet.formats.cldf.amending import Amendment
 from fevet.formats.cldf.metadata import TERMS, inside, load_json, open_dataset
-from fevet.formats.cldf.new_rows import BIBTEX, SOURCE, check_language_id, requires_source
+from fevet.formats.cldf.new_rows import check_language_id, requires_source
 from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables, ids
-from fevet.formats.cldf.rows import Changes, changes, missing_columns, provenance
+from fevet.formats.cldf.rows import Changes, Column, changes
 from fevet.formats.cldf.tables import RawTable
 from fevet.formats.cldf.trees import own_tree
+from fevet.formats.findings import Findings, Judging, Unit
 from fevet.formats.loans import ABOUT_LOANS
 from fevet.formats.notes import Notes
 from fevet.formats.sheets.sheet import Row
@@ -119,18 +122,29 @@ class CldfWordlist(Source):
                 )
 
     @property
-    def _bibliography(self) -> list[Path]:
-        """The file of sources, if a new row must cite one."""
-        if not any(table and requires_source(table) for table in self._reader.tables[:3]):
-            return []
-        return [
-            inside(self._metadata_path.parent, str(self._metadata.get("dc:source", "sources.bib")))
-        ]
+    def judging(self) -> Judging:
+        encoding = self._reader.encoding
+        if encoding.column is not None:
+            unit = Unit.MORPHEME if encoding.partial else Unit.WORD
+            return Judging(unit, self._reader.set_ids(encoding.column))
+        if encoding.slicing:
+            by_segment = encoding.slicing.first_morpheme is None
+            return Judging(Unit.SEGMENTS if by_segment else Unit.MORPHEME)
+        return Judging()
+
+    @property
+    def _bibliography(self) -> Path:
+        name = self._metadata.get("dc:source", "sources.bib")
+        return inside(self._metadata_path.parent, str(name))
 
     @property
     def files(self) -> list[Path]:
         tables = [table.file for table in self._reader.tables if table]
-        return tables if self._bare else [self._metadata_path, *tables, *self._bibliography]
+        if self._bare:
+            return tables
+        with suppress(FevetError):  # The sources lie elsewhere, and are neither read nor written.
+            tables += filter(Path.is_file, [self._bibliography])
+        return [self._metadata_path, *tables]
 
     def check_new_language(self, language: str) -> None:
         check_language_id(language)
@@ -147,18 +161,26 @@ class CldfWordlist(Source):
     def _rewritten(self) -> list[Path]:
         forms, cognates, languages = self._reader.tables[:3]
         tables = [table.file for table in (forms, cognates, languages) if table]
-        return tables if self._bare else [*tables, *self._bibliography, self._metadata_path]
+        if any(table and requires_source(table) for table in (forms, cognates, languages)):
+            tables += filter(Path.is_file, [self._bibliography])
+        return tables if self._bare else [*tables, self._metadata_path]
 
-    def write(self, run: Run, output: Path, force: bool = False) -> None:
+    def _changes(self, run: Run | Findings) -> Changes:
+        if isinstance(run, Findings):
+            return Amendment(self._reader, run).changes()
+        return changes(self._reader, run)
+
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         with staged(output, force, self.earlier_output) as folder:
             folder.mkdir()
             if not self._bare:
                 _copy(self.path, folder, {output.resolve(), folder})
-            self._write_into(folder, run)
+            if run or self._bare:
+                self._write_into(folder, self._changes(run))
 
-    def write_in_place(self, run: Run) -> None:
+    def write_in_place(self, run: Run | Findings) -> None:
         if self._bare:
-            ((table, header, rows),) = self._tables(changes(self._reader, run))
+            ((table, header, rows),) = self._tables(self._changes(run))
             content = table.text(header, rows, titles=True)
             replace_files(self.path.parent, {table.file: content}, self.hashes)
         else:
@@ -200,23 +222,28 @@ class CldfWordlist(Source):
 
     def _tables(self, new: Changes) -> list[tuple[RawTable, list[str], list[Row]]]:
         """The tables that change, with their headers and all their rows."""
-        forms, cognates, languages = self._reader.tables[:3]
-
-        def kept(table: RawTable, term: str, name: str) -> list[Row]:
-            pairs = zip(table.rows, ids(table, term, name), strict=True)
-            return [row for row, id_ in pairs if id_ not in new.replaced]
-
-        added = [column["name"] for column in missing_columns(forms)]
-        rows = [row + ("",) * len(added) for row in kept(forms, "id", "ID")]
-        result = [(forms, forms.header + added, rows + new.forms)]
-        if cognates and (new.cognates or (new.replaced and cognates.rows)):
-            rows = kept(cognates, "formReference", "Form_ID")
-            result.append((cognates, cognates.header, rows + new.cognates))
-        if languages and new.languages:
-            result.append((languages, languages.header, [*languages.rows, *new.languages]))
+        forms, cognates, languages, parameters = self._reader.tables[:4]
+        result = []
+        for table, added, reference in (
+            (forms, new.forms, ("id", "ID")),
+            (cognates, new.cognates, ("formReference", "Form_ID")),
+            (languages, new.languages, None),
+            (parameters, new.parameters, None),
+        ):
+            if table and (added or table is forms or (reference and new.replaced and table.rows)):
+                names = [column["name"] for column in new.columns.get(table.url, ())]
+                rows = [row + ("",) * len(names) for row in table.rows]
+                for i, cells in new.edited.items() if table is forms else ():
+                    rows[i] = tuple(cells.get(n, cell) for n, cell in enumerate(rows[i]))
+                if reference:
+                    pairs = zip(rows, ids(table, *reference), strict=True)
+                    rows = [row for row, id_ in pairs if id_ not in new.replaced]
+                result.append((table, table.header + names, rows + added))
         return result
 
-    def _describe(self, table: RawTable, header: list[str], description: dict[str, Any]) -> None:
+    def _describe(
+        self, table: RawTable, header: list[str], added: list[Column], description: dict[str, Any]
+    ) -> None:
         """Declare the columns that a table has gained, or had without a declaration."""
         schema = description.get("tableSchema")
         if not isinstance(schema, dict):
@@ -228,7 +255,7 @@ class CldfWordlist(Source):
             id(c): d
             for c, d in zip(table.described.tableSchema.columns, schema["columns"], strict=True)
         }
-        ours = {column["name"]: column for column in missing_columns(self.sheet)}
+        ours = {column["name"]: column for column in added}
         # What a table or its group declares for all columns must not hold for the new ones.
         nulls, inherited = table.described.tableSchema.inherit_null(), dict[str, Any]()
         if "" not in nulls:
@@ -243,29 +270,32 @@ class CldfWordlist(Source):
             if i >= table.dialect.skipColumns
         ] + [column for column in schema["columns"] if column.get("virtual")]
 
-    def _cite(self, folder: Path) -> None:
-        (old,) = self._bibliography
-        if not old.is_file():
+    def _cite(self, folder: Path, references: dict[str, str]) -> None:
+        """Add the entries that the copy's bibliography lacks."""
+        path = folder / self._bibliography.relative_to(self._metadata_path.parent)
+        if not path.is_file() and path.with_name(path.name + ".zip").is_file():
             raise FevetError(
-                f"Each row must cite a source, but {old} is missing. Restore or unzip it."
+                f"New rows cite a source, but {self._bibliography} is zipped. Unzip it."
             )
-        content, new = old.read_bytes(), folder / old.relative_to(self._metadata_path.parent)
-        if not re.search(rb"@\w+\s*\{\s*%s\s*," % SOURCE.encode(), content):
-            new.unlink(missing_ok=True)
-            new.write_bytes(content + b"\n" + BIBTEX.encode())
+        content = path.read_bytes() if path.is_file() else b""
+        for key, entry in references.items():
+            if not re.search(rb"(?i)@\w+\s*[{(]\s*%s\s*," % re.escape(key.encode()), content):
+                content += b"\n" * bool(content) + entry.encode()
+        path.write_bytes(content)
 
-    def _write_into(self, folder: Path, run: Run) -> None:
-        metadata, new = copy.deepcopy(self._metadata), changes(self._reader, run)
+    def _write_into(self, folder: Path, new: Changes) -> None:
+        metadata = copy.deepcopy(self._metadata)
         for table, header, rows in self._tables(new):
             table.write(folder, table.text(header, rows, titles=not self._bare))
             description = next(t for t in metadata["tables"] if t["url"] == table.url)
             if "dc:extent" in description:
                 description["dc:extent"] = len(rows)
-            self._describe(table, header, description)
-        if new.cites:
-            self._cite(folder)
+            self._describe(table, header, new.columns.get(table.url, []), description)
+        if new.references:
+            self._cite(folder, new.references)
+            metadata.setdefault("dc:source", self._bibliography.name)
         earlier = metadata.get(_PROVENANCE, [])
-        record = provenance(run) | {"input_sha256": self.digest}
+        record = new.provenance | {"input_sha256": self.digest}
         metadata[_PROVENANCE] = [*(earlier if isinstance(earlier, list) else [earlier]), record]
         path = folder / self._metadata_path.name
         path.unlink(missing_ok=True)  # It may be a link to the original.
@@ -277,8 +307,8 @@ class CldfWordlist(Source):
         if problem := validation_problem(written):
             if not self._bare and not validation_problem(self._metadata_path):
                 raise FevetError(
-                    f"The predictions do not fit the schema in {self._metadata_path}: {problem}. "
-                    "Relax that rule, or write them with --table."
+                    f"The new rows do not fit the schema in {self._metadata_path}: {problem}. "
+                    "Relax that rule. Predictions can go to a --table instead."
                 )
             log.warning("The output, like the input, is not valid CLDF: %s", problem)
 

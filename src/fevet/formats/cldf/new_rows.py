@@ -94,14 +94,14 @@ class NewRows:
             if term not in self._positions:
                 self._positions[term] = table.find(*term)
             if (column := self._positions[term]) is not None:
-                own[column] = value if isinstance(value, str) else self._joined(column, value)
+                own[column] = value if isinstance(value, str) else self.joined(column, value)
         for column in self._required:
             own[column] = own.get(column) or self._invented(column, like)
         for column, cell in own.items():
             if cell and (problem := self._problem(column, cell)) and not self._is_lax(column):
                 raise FevetError(
                     f"{table.path}: the metadata does not allow '{cell}' in {table.name(column)} "
-                    f"({problem}). Relax that rule, or write the predictions with --table."
+                    f"({problem}). Relax that rule. Predictions can go to a --table instead."
                 )
         return table.row(own, self._width)
 
@@ -109,7 +109,7 @@ class NewRows:
         """Whether the dataset's own cells break the column's rule too."""
         return any(self._problem(column, row[column]) for row in self._table.rows[:1000])
 
-    def _joined(self, column: int, items: Sequence[str]) -> str:
+    def joined(self, column: int, items: Sequence[str]) -> str:
         if column not in self._between:
             plain = column >= len(self._table.header) or self._table.holds_morphemes(column)
             self._between[column] = " " if plain else self._table.separator(column) or " "

@@ -23,7 +23,7 @@ from fevet.formats.judgements import (
     likely_columns,
 )
 from fevet.formats.limits import check_limits
-from fevet.formats.marks import DETECTION
+from fevet.formats.marks import ACCEPTED, DETECTION
 from fevet.formats.source import StoredPrediction
 from fevet.formats.text import each, tidy, tidy_id
 from fevet.formats.wordlists.columns import COGNATES
@@ -58,6 +58,8 @@ class Encoding:
     column: int | None = None
     in_table: bool = False
     slicing: Slicing | None = None
+    #: Whether the column has an ID for each morpheme.
+    partial: bool = False
 
 
 def ids(table: RawTable, term: str = "id", name: str = "ID") -> list[str]:
@@ -118,7 +120,7 @@ class Reader:
             key=lambda i: (i != declared and keys[i] != "COGNATESET_ID", "PARTIAL" not in keys[i]),
         )
 
-    def _set_ids(self, column: int) -> Sequence[str]:
+    def set_ids(self, column: int) -> Sequence[str]:
         cells, separator = self.tables.forms.values(column), self.tables.forms.separator(column)
         between = " " if separator in (" ", "+", " + ") else ","
         return each(lambda c: c.replace(separator, between), cells) if separator else cells
@@ -130,7 +132,7 @@ class Reader:
         if table:
             sources[COGNATE_TABLE] = lambda: ((id_, entry.language) for _, entry, id_ in links)
         for column in self._cognate_columns():
-            sources[forms.name(column)] = partial(column_pairs, self.entries, self._set_ids(column))
+            sources[forms.name(column)] = partial(column_pairs, self.entries, self.set_ids(column))
         names = {forms.name(i): i for i, key in enumerate(forms.keys) if key}
         chosen = choose_source(sources, list(names), self.reading, self.notes)
         if chosen is None:
@@ -154,8 +156,8 @@ class Reader:
             return [Judgement(entry, entry.concept) for entry in entries]
         self.encoding.column = column = names[chosen]
         self.notes.assumed.insert(0, f"Cognate sets come from the column {chosen}.")
-        cells, aligned = self._set_ids(column), forms.lists(forms.find("alignment", "Alignment"))
-        by_morpheme = is_partial(entries, cells, forms.keys[column])
+        cells, aligned = self.set_ids(column), forms.lists(forms.find("alignment", "Alignment"))
+        self.encoding.partial = by_morpheme = is_partial(entries, cells, forms.keys[column])
         found = column_judgements(entries, cells, aligned, by_morpheme, self.notes)
         return self._with_own_forms(list(found))
 
@@ -179,12 +181,14 @@ class Reader:
         methods = each(str.casefold, table.values(table.column(DETECTION)))
         expert = [link for link in links if "expert" in methods[link[0]]]
         judged = {entry for _, entry, _ in expert}
-        if sum(entry in judged for _, entry, _ in links) > len(expert):
+        accepted = [link for link in links if methods[link[0]].startswith(ACCEPTED)]
+        rivals = (e in judged for row, e, _ in links if not methods[row].startswith(ACCEPTED))
+        if sum(rivals) > len(expert):
             self.notes.assumed.append(
                 "Of several analyses the expert's is used; "
                 "--filter Cognate_Detection_Method=VALUE chooses another."
             )
-            return expert
+            return expert + accepted
         return links
 
     def _from_table(self, table: RawTable, links: list[Link]) -> list[Judgement]:
@@ -231,7 +235,7 @@ class Reader:
         if not self.encoding.in_table or not self.tables.cognates:
             return []
         links = self._links(self.tables.cognates)
-        cells = {column: self._set_ids(column) for column in self._cognate_columns()}
+        cells = {column: self.set_ids(column) for column in self._cognate_columns()}
         return [
             column
             for column, own in cells.items()
@@ -243,7 +247,7 @@ class Reader:
         table, column = self.tables.cognates, self.encoding.column
         sets = {id_: entry.concept for id_, entry in self.predicted.items()}
         if column is not None and sets:
-            cells = self._set_ids(column)
+            cells = self.set_ids(column)
             sets = {id_: tidy_id(cells[entry.row]) for id_, entry in self.predicted.items()}
         elif self.encoding.in_table and table and sets:
             set_ids = map(tidy_id, ids(table, "cognatesetReference", "Cognateset_ID"))

@@ -1,18 +1,21 @@
 """Predictions as CLDF rows, in the dataset's own encoding of cognates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fevet.corpus.predictions import Prediction
 from fevet.formats.alignments import Alignments
 from fevet.formats.cldf.metadata import TERMS
-from fevet.formats.cldf.new_rows import Cells, NewRows
+from fevet.formats.cldf.new_rows import BIBTEX, SOURCE, Cells, NewRows
 from fevet.formats.cldf.reader import Reader, ids
 from fevet.formats.cldf.tables import RawTable
 from fevet.formats.marks import ALTERNATIVES, DETECTION, METHOD, PROBABILITY, marked, plain_form
 from fevet.formats.sheets.sheet import Row
 from fevet.formats.source import Run
 
-_FORM_COLUMNS: list[dict[str, str]] = [
+#: A column's description in the metadata.
+Column = dict[str, str]
+_FORM_COLUMNS: list[Column] = [
     {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
     {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
     {
@@ -33,37 +36,44 @@ _FORM_COLUMNS: list[dict[str, str]] = [
 ]
 
 
-def _term(column: dict[str, str]) -> tuple[str, str]:
+def term_of(column: Column) -> tuple[str, str]:
     return column.get("propertyUrl", "").removeprefix(TERMS), column["name"]
 
 
-def missing_columns(forms: RawTable) -> list[dict[str, str]]:
-    """The descriptions of the FormTable columns that predictions need and the table lacks."""
-    return [column for column in _FORM_COLUMNS if forms.find(*_term(column)) is None]
-
-
-def provenance(run: Run) -> dict[str, object]:
-    return {"dc:title": "fevet", "dc:description": run.method, **run.provenance}
+def lacking(table: RawTable, columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if table.find(*term_of(column)) is None]
 
 
 @dataclass
 class Changes:
-    """What a run does to a dataset. The forms have the `missing_columns` at their end."""
+    """What a run does to a dataset."""
 
+    #: The descriptions of the columns that a table gains at its end, by the table's URL.
+    columns: dict[str, list[Column]] = field(default_factory=dict)
     forms: list[Row] = field(default_factory=list)
     cognates: list[Row] = field(default_factory=list)
     languages: list[Row] = field(default_factory=list)
+    parameters: list[Row] = field(default_factory=list)
+    #: New cells of the FormTable, by row and column.
+    edited: dict[int, dict[int, str]] = field(default_factory=dict)
     #: The IDs of the earlier predictions that go.
     replaced: set[str] = field(default_factory=set)
-    #: Whether a row had to name a source, which is then `new_rows.SOURCE`.
-    cites: bool = False
+    #: The BibTeX entries that the new rows cite, by key.
+    references: dict[str, str] = field(default_factory=dict)
+    provenance: dict[str, object] = field(default_factory=dict)
+
+    def cite(self, *tables: NewRows | None) -> None:
+        """Add the source that these have named where the schema demands one."""
+        if any(rows and rows.cites for rows in tables):
+            self.references[SOURCE] = BIBTEX
 
 
 def changes(reader: Reader, run: Run) -> Changes:
     tables, encoding = reader.tables, reader.encoding
     result = Changes(replaced={i for i, e in reader.predicted.items() if e.language in run.targets})
-    added = [_term(column) for column in missing_columns(tables.forms)]
-    forms = NewRows(tables.forms, run.method, result.replaced, added)
+    result.provenance = {"dc:title": "fevet", "dc:description": run.method, **run.provenance}
+    result.columns[tables.forms.url] = added = lacking(tables.forms, _FORM_COLUMNS)
+    forms = NewRows(tables.forms, run.method, result.replaced, list(map(term_of, added)))
     links = None
     if (table := tables.cognates) and encoding.in_table:
         pairs = zip(
@@ -76,7 +86,8 @@ def changes(reader: Reader, run: Run) -> Changes:
     set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
     alignments = Alignments(reader.corpus, reader.judgements)
     for p in run.predictions:
-        id_, aligned = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}"), alignments.of(p)
+        id_ = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}")
+        aligned = alignments.row(p.query.cognates, p.segments)
         cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
         witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
         sets = dict.fromkeys(set_columns, p.cognateset_id)
@@ -93,14 +104,14 @@ def changes(reader: Reader, run: Run) -> Changes:
             slicing = encoding.slicing
             part = {slicing.column: slicing.whole(len(p.segments))} if slicing else {}
             result.cognates.append(links.row(cells, part, like=0))
-    result.cites = forms.cites or bool(links and links.cites)
+    result.cite(forms, links)
     if table := tables.languages:
         known, languages = set(ids(table)), NewRows(table, run.method)
         for language in dict.fromkeys(p.language for p in run.predictions):
             if language not in known:
                 cells = {("id", "ID"): language, ("name", "Name"): language}
                 result.languages.append(languages.row(cells))
-        result.cites |= languages.cites
+        result.cite(languages)
     return result
 
 

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError
-from fevet.formats.cldf.new_rows import BIBTEX, SOURCE, check_language_id
+from fevet.formats.cldf.new_rows import check_language_id
 from fevet.formats.cldf.reader import COMPONENTS, Reader, Tables
-from fevet.formats.cldf.rows import changes, missing_columns, provenance
+from fevet.formats.cldf.rows import changes
 from fevet.formats.cldf.tables import RawTable
+from fevet.formats.findings import Findings
 from fevet.formats.notes import Notes
 from fevet.formats.source import Run, Source
 from fevet.formats.summary import note_conventions
@@ -50,14 +51,14 @@ class WriterRows(Source):
     def check_new_language(self, language: str) -> None:
         check_language_id(language)
 
-    def write(self, run: Run, output: Path, force: bool = False) -> None:
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         """Add the rows to the writer, which writes them when `cmd_makecldf` ends."""
+        if isinstance(run, Findings):
+            raise FevetError("fevet.accept takes a dataset that is written. Name its folder.")
         new, dataset = changes(self._reader, run), self._writer.cldf
-        added = missing_columns(self._reader.tables.forms)
-        dataset.add_columns("FormTable", *map(dict, added))
-        dataset.add_provenance(wasGeneratedBy=[provenance(run)])
-        if new.cites and SOURCE not in dataset.sources:
-            dataset.add_sources(BIBTEX)
+        dataset.add_columns("FormTable", *map(dict, new.columns[self._reader.tables.forms.url]))
+        dataset.add_provenance(wasGeneratedBy=[new.provenance])
+        dataset.add_sources(*(x for key, x in new.references.items() if key not in dataset.sources))
         additions = ((new.forms, "id"), (new.cognates, "formReference"), (new.languages, ""))
         for component, (rows, reference) in zip(COMPONENTS, additions, strict=False):
             if table := RawTable.empty(dataset, component, self.notes):

@@ -8,6 +8,7 @@ from pathlib import Path
 from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form, Query
 from fevet.errors import FevetError, listing
 from fevet.formats.entries import Entry, row_filter, without_dittos
+from fevet.formats.findings import Findings
 from fevet.formats.grouping import spelled
 from fevet.formats.judgements import membership
 from fevet.formats.limits import MAX_FORMS, check_count, check_limits, checked_word
@@ -19,6 +20,7 @@ from fevet.formats.sheets.files import table_file
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.source import Run, Source
 from fevet.formats.text import check_column, each, header_key, tidy, tidy_id
+from fevet.formats.wide.amending import amended
 from fevet.formats.wide.layout import layout
 from fevet.formats.words import WordReader, check_ipa_survived, is_missing
 from fevet.phonology.segmenting import is_vowel, typed_segments
@@ -63,6 +65,8 @@ class CognateTable(Source):
             if i != self.layout.concepts and i not in columns.values()
         ]
         self._concepts = self._read_concepts()
+        #: The column that names the rows, unless they are only counted.
+        self.id_column: int | None = None
         #: Each set's position among the rows.
         self.rows = {id_: row for row, id_ in enumerate(self._ids(reading))}
         ids, passes = list(self.rows), row_filter(reading, sheet)
@@ -146,6 +150,7 @@ class CognateTable(Source):
                 if strict:
                     self._check_ids(ids)
                 if all(ids) and len(set(ids)) == len(ids):
+                    self.id_column = candidate
                     return ids
         self.notes.assumed.append("No column tells all rows apart, so they are numbered from 1.")
         return [str(n) for n in range(1, len(sheet.rows) + 1)]
@@ -167,6 +172,7 @@ class CognateTable(Source):
     ) -> list[Entry]:
         texts, languages = [cell for _, _, cell in cells], [language for _, language, _ in cells]
         reader = WordReader(texts, languages, lambda i: self.sheet.where(cells[i][0]), profiles)
+        self.segmented = reader.segmented and not profiles.all
         if not reader.segmented and not profiles.all:
             self.notes.assumed.append("There are no segments, so fevet segmented the words.")
         words = reader.read(self.notes)
@@ -211,7 +217,11 @@ class CognateTable(Source):
         absent = frozenset(entry.language for entry in entries if not entry.tokens)
         return CognateSet(id_, forms, withheld=absent or NOBODY)
 
-    def write(self, run: Run, output: Path, force: bool = False) -> None:
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        sheet = self._with_predictions(run) if isinstance(run, Run) else amended(self, run)
+        write_file(output, table_file(output, sheet, self.sheet), force)
+
+    def _with_predictions(self, run: Run) -> Sheet:
         old, columns = self.sheet, dict(self.layout.languages)
         new = [language for language in run.targets if language not in columns]
         columns |= {language: i for i, language in enumerate(new, len(old.header))}
@@ -221,8 +231,7 @@ class CognateTable(Source):
                 rows[self.rows[id_]][columns[language]] = ASK
         for p in run.predictions:
             rows[self.rows[p.cognateset_id]][columns[p.language]] = " ".join([ASK, *p.segments])
-        sheet = replace(old, header=old.header + new, rows=list(map(tuple, rows)))
-        write_file(output, table_file(output, sheet, old), force)
+        return replace(old, header=old.header + new, rows=list(map(tuple, rows)))
 
     def write_results(self, run: Run, output: Path, force: bool = False) -> None:
         """The shared task's layout: the predicted cells alone, unmarked."""

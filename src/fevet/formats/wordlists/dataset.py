@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from fevet.formats.findings import Findings, Judging, Unit
 from fevet.formats.sheets.files import table_file
 from fevet.formats.sheets.sheet import Sheet
 from fevet.formats.source import Run, Source
 from fevet.formats.text import tidy
+from fevet.formats.wordlists.amending import Amended
 from fevet.formats.wordlists.edictor import with_settings
 from fevet.formats.wordlists.reader import Reader
-from fevet.formats.wordlists.writer import Draft
+from fevet.formats.wordlists.writer import Predicted
 from fevet.reading import Reading
 from fevet.util.writing import write_file
 
@@ -30,20 +32,26 @@ class Wordlist(Source):
         read = (reader.id, reader.language, reader.concept, reader.tokens)
         self.other_columns = [i for i in range(len(sheet.header)) if i not in read]
 
+    @property
+    def judging(self) -> Judging:
+        return Judging(Unit.MORPHEME if self.reader.partial else Unit.WORD, self.reader.set_ids)
+
     def with_predictions(self, run: Run) -> Sheet:
         """The table with the predictions as its last rows."""
-        return Draft(self.reader, run).sheet()
+        return Predicted(self.reader, run).sheet()
 
-    def write(self, run: Run, output: Path, force: bool = False) -> None:
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         """Write as LingPy reads: UTF-8, tabs, a row a line, and titles as comments."""
-        sheet = self.with_predictions(run)
+        draft = Predicted(self.reader, run) if isinstance(run, Run) else Amended(self.reader, run)
+        sheet = draft.sheet()
         if output.suffix.lower() != ".xlsx":
             sheet.preamble = [self._comment(cells) for cells in sheet.preamble]
             sheet.remarks = {i: list(map(self._comment, own)) for i, own in sheet.remarks.items()}
             sheet.rows = list(map(_in_one_line, sheet.rows))
-            known = set(self.corpus.languages)
-            new = [p.language for p in run.predictions if p.language not in known]
-            with_settings(sheet, list(dict.fromkeys(new)))
+            if isinstance(run, Run):
+                known = set(self.corpus.languages)
+                new = [p.language for p in run.predictions if p.language not in known]
+                with_settings(sheet, list(dict.fromkeys(new)))
         write_file(output, table_file(output, sheet, self.sheet, "\t"), force)
 
     def _comment(self, cells: Sequence[str]) -> list[str]:

@@ -26,7 +26,7 @@ class Numbers:
             membership(id_).set_id for cell in dict.fromkeys(cells) for id_ in _ids(cell, partial)
         ]
         real = set(sets)
-        self._of: dict[str, str] = {}
+        self._of = {"0": "0"}
         last = max((int(name) for name in (*names, *sets) if is_number(name)), default=0)
         for name in dict.fromkeys([*names, *sets]):
             if name not in real and (name in UNJUDGED or name.casefold() in PERHAPS_UNJUDGED):
