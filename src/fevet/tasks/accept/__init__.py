@@ -1,0 +1,1 @@
+"""Taking answers and matches into a dataset."""

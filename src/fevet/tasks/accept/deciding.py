@@ -1,0 +1,162 @@
+"""From offers to the words and judgements that the dataset gains."""
+
+from collections.abc import Mapping, Sequence
+
+from fevet.corpus.sets import CognateSet
+from fevet.finding.meanings import senses
+from fevet.formats.entries import Entry
+from fevet.formats.findings import Finding, Link, Span, Unit, with_boundaries
+from fevet.formats.marks import ACCEPTED
+from fevet.formats.source import Source
+from fevet.formats.typed import Typed
+from fevet.tasks.accept import result
+from fevet.tasks.accept.fitting import RELATED, as_predicted
+from fevet.tasks.accept.memberships import Memberships
+from fevet.tasks.accept.offers import Offer, spoken
+from fevet.tasks.accept.result import Decision
+
+Outcome = tuple[str, str]
+
+
+class Intake:
+    """`words` are the dataset's own, by language and sounds."""
+
+    def __init__(self, source: Source, words: Mapping[tuple[str, str], Sequence[Entry]]) -> None:
+        self._corpus, self._words, self._judged = source.corpus, words, Memberships(source)
+        self._by_row = source.word_a_row
+        self._stored = [key for key, _ in source.stored]
+        concepts = dict.fromkeys([*source.corpus.glosses, *(e.concept for e in source.entries)])
+        self._by_sense = {
+            sense: concept
+            for concept in reversed(concepts)
+            for sense in senses(source.corpus.gloss(concept))
+        }
+        self._findings: dict[Entry | tuple[str, ...], Finding] = {}
+        #: The gaps that are settled: the set's ID, its scope and the language.
+        self._settled: set[tuple[str, str, str]] = set()
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [found for found in self._findings.values() if found.links or not found.entry]
+
+    @property
+    def replaced(self) -> frozenset[tuple[str, str, str]]:
+        return frozenset(
+            (id_, concept, language)
+            for id_, concept, language in self._stored
+            if {(id_, "", language), (id_, concept, language)} & self._settled
+        )
+
+    def take(self, offers: Sequence[Offer]) -> list[Decision]:
+        """Where sets compete for a word, the user's choice wins, and then the best fit."""
+        outcomes = {}
+        for offer in sorted(offers, key=lambda o: (not o.word, not o.cognate, -o.probability)):
+            outcomes[offer] = self._word(offer, offer.word) if offer.word else self._no_word(offer)
+        # A word that is asked for several sets at once needs to be in only one of them.
+        placed = (result.ADDED, result.LINKED, result.UNCHANGED)
+        homes = {(o.where, o.word) for o in offers if outcomes[o][0] in placed}
+        shown = {
+            (o.where, o.word, o.cognates.key if outcomes[o][0] != result.UNJUDGED else ""): o
+            for o in offers
+            if not o.word or outcomes[o][0] in placed or (o.where, o.word) not in homes
+        }
+        return [
+            Decision(
+                *(o.cognates.id, o.language, self._corpus.gloss(o.cognates.concept)),
+                *(o.word.tokens if o.word else (), *outcomes[o]),
+            )
+            for o in shown.values()
+        ]
+
+    def _settle(self, cognates: CognateSet, language: str) -> bool:
+        """False if this run has done so already."""
+        known = (key := (cognates.id, cognates.scope, language)) in self._settled
+        self._settled.add(key)
+        return not known
+
+    def _no_word(self, offer: Offer) -> Outcome:
+        cognates, language = offer.cognates, offer.language
+        new = self._settle(cognates, language)
+        linked = (
+            x.cognates for f in self._findings.values() if f.language == language for x in f.links
+        )
+        if language in cognates.witnesses or (not new and any(s is cognates for s in linked)):
+            return result.CONFLICT, "The answer is that there is no word, but the set has one."
+        if language in cognates.withheld or not new:
+            return result.UNCHANGED, "It is known that there is no such word."
+        self._findings[language, cognates.key] = Finding(
+            *(language, cognates.concept, "-", ()),
+            note=offer.note,
+            source=offer.source,
+            lacking=cognates,
+        )
+        return result.ABSENT, ""
+
+    def _concept(self, offer: Offer) -> str:
+        """The one that was asked, unless the word means something else."""
+        asked, own = offer.cognates.concept, senses(offer.meaning)
+        if not own or not asked or offer.cognates.scope or own & senses(self._corpus.gloss(asked)):
+            return asked
+        return next((self._by_sense[x] for x in sorted(own) if x in self._by_sense), offer.meaning)
+
+    def _finding(self, offer: Offer, word: Typed) -> Finding:
+        """The word as the dataset or an earlier offer has it, or else as a new one."""
+        concept, gloss = self._concept(offer), self._corpus.gloss
+        same = (
+            entry
+            for entry in self._words.get((offer.language, spoken(word.tokens)), ())
+            if entry.concept == concept or senses(gloss(entry.concept)) & senses(gloss(concept))
+        )
+        if entry := offer.entry or next(same, None):
+            tokens = word.tokens if entry.variants else entry.tokens
+            found = Finding(offer.language, entry.concept, word.form, tokens, entry=entry)
+            found.source, found.meaning = offer.source, gloss(entry.concept)
+            return self._findings.setdefault(entry, found)
+        found = Finding(
+            *(offer.language, concept, *word, offer.value, offer.meaning, offer.note, offer.source)
+        )
+        return self._findings.setdefault((offer.language, concept, spoken(word.tokens)), found)
+
+    def _doubt(self, offer: Offer, finding: Finding) -> str:
+        """Why the word stays out of the set, though nothing forbids it."""
+        if offer.cognate is not None:
+            return "" if offer.cognate else "You marked it as no cognate."
+        remedy = "If it belongs to the set, write yes under Cognate."
+        if finding.entry and not as_predicted(offer):
+            return f"The dataset has this word ({finding.entry.id}), outside the set. {remedy}"
+        return "" if offer.probability >= RELATED else f"It looks unrelated. {remedy}"
+
+    def _word(self, offer: Offer, word: Typed) -> Outcome:
+        cognates, judged = offer.cognates, self._judged
+        entries = self._words.get((offer.language, spoken(word.tokens)), ())
+        if any(
+            judged.has(cognates, entry)
+            for entry in ([offer.entry] if offer.entry and self._by_row else entries)
+        ):
+            self._settle(cognates, offer.language)
+            return result.UNCHANGED, "It is in the set already."
+        finding = self._finding(offer, word)
+        if any(link.cognates is cognates for link in finding.links):
+            return result.UNCHANGED, "Another row says the same."
+        if doubt := self._doubt(offer, finding):
+            return result.UNJUDGED, doubt
+        span = judged.widened(offer.span or (0, len(offer.sounds)), finding)
+        if conflict := judged.conflict(finding, cognates, span):
+            return result.CONFLICT, conflict
+        return self._link(offer, finding, span)
+
+    def _link(self, offer: Offer, finding: Finding, span: Span) -> Outcome:
+        how = "by the user" if offer.cognate else "by sound correspondences"
+        finding.links.append(Link(offer.cognates, span, f"{ACCEPTED} ({how})"))
+        self._settle(offer.cognates, offer.language)
+        if finding.entry:
+            alone = self._judged.overlapping(finding.entry, span)
+            return result.LINKED, " ".join(f"It was alone in set {s.id}." for s in alone[:1])
+        if self._judged.unit is Unit.MORPHEME:
+            finding.tokens = with_boundaries(finding.tokens, span)
+        reasons = []
+        if (part := offer.sounds[slice(*span)]) != offer.sounds:
+            reasons.append(f"Only {' '.join(part)} is in the set.")
+        if finding.concept != offer.cognates.concept:
+            reasons.append(f"It means ‘{self._corpus.gloss(finding.concept)}’.")
+        return result.ADDED, " ".join(reasons)

@@ -1,0 +1,194 @@
+"""What a filled sheet or a ticked table of matches says, in the terms of the dataset."""
+
+import logging
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fevet.corpus.sets import CognateSet
+from fevet.errors import FevetError, readable
+from fevet.formats.answers import read_answer
+from fevet.formats.entries import Entry
+from fevet.formats.field_sheet import Line, broken_seal, read_lines
+from fevet.formats.findings import Span
+from fevet.formats.flat import read_table
+from fevet.formats.limits import checked_word
+from fevet.formats.loans import answer
+from fevet.formats.marks import is_marked
+from fevet.formats.source import Source
+from fevet.formats.text import tidy_id
+from fevet.formats.typed import Typed, Typist, joined, unwrapped
+from fevet.phonology.notation import Word, to_word
+
+log = logging.getLogger("fevet")
+_MATCH_COLUMNS = ("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Accept")
+_TICKS = re.compile("ok(ay)?|accept(ed)?|[v☑☒✅√*]|\\[x\\]", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Offer:
+    """A word for a set, or with no word the statement that there is none."""
+
+    where: str
+    language: str
+    cognates: CognateSet
+    word: Typed | None
+    source: str
+    #: The cell as it was written.
+    value: str = ""
+    meaning: str = ""
+    note: str = ""
+    #: The user's own judgement, if there is one.
+    cognate: bool | None = None
+    #: The words that the sheet predicted.
+    expected: Sequence[Word] = ()
+    #: The dataset's own word, if that is what was matched.
+    entry: Entry | None = None
+    #: The sounds that belong to the set, once they are known, and how probable that is.
+    span: Span | None = None
+    probability: float = 1.0
+
+    @property
+    def sounds(self) -> Word:
+        return to_word(self.word.tokens) if self.word else ()
+
+
+def spoken(tokens: Sequence[str]) -> str:
+    """What two writings of a word share, however each is segmented."""
+    return "".join(to_word(tokens))
+
+
+def _ticked(cell: str, column: str, where: str) -> bool | None:
+    if not cell.strip("? "):
+        return None
+    if (said := True if _TICKS.fullmatch(cell) else answer(cell)) is None:
+        raise FevetError(f"{where}: '{cell}' under {column} is not clear. Write yes or no.")
+    return said
+
+
+@dataclass
+class Offers:
+    """`key` is the source that the user names for all of them."""
+
+    data: Source
+    typist: Typist
+    key: str | None
+    #: What each source's key stands for.
+    sources: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._sets: dict[str, list[CognateSet]] = defaultdict(list)
+        for cognates in self.data.corpus.sets:
+            self._sets[cognates.id].append(cognates)
+        #: The dataset's words, by language and sounds.
+        self.words: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in self.data.entries:
+            for tokens in filter(None, (entry.tokens, *entry.variants)):
+                self.words[entry.language, spoken(tokens)].append(entry)
+
+    def read(self, path: Path) -> list[Offer]:
+        if (lines := read_lines(path)) is not None:
+            if problem := broken_seal(path, lines):
+                log.warning("%s The answers are taken all the same.", problem)
+            offers = [offer for line in lines for offer in self._of_line(line, path)]
+        elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
+            ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
+            offers = [self._of_match(row, where, path) for where, row in ticked]
+        else:
+            raise FevetError(
+                f"{path} is neither an elicitation sheet, with the column Answer, nor a table of "
+                "matches, with Accept. fevet.predict --sheet and fevet.find --table write them."
+            )
+        if not offers:
+            log.warning("%s has no word under Answer and no tick under Accept.", path)
+        return offers
+
+    def _source(self, kind: str, file: str) -> str:
+        letters = unicodedata.normalize("NFKD", Path(file).stem).encode("ascii", "ignore").decode()
+        stem = re.sub(r"[^\w-]+", "_", letters).strip("_")
+        key = self.key or (stem if stem.lower() not in ("", "fevet") else "accepted")
+        self.sources.setdefault(key, f"{kind} {readable(file)}")
+        return key
+
+    def _language(self, name: str, where: str) -> str:
+        try:
+            return self.data.corpus.language(tidy_id(name))
+        except FevetError as error:
+            raise FevetError(f"{where}: {error}") from None
+
+    def _set(self, id_: str, concept: str, gloss: str, where: str) -> CognateSet:
+        """The concept must agree, as sets may have been renumbered since."""
+        corpus, sets = self.data.corpus, self._sets.get(tidy_id(id_), [])
+        tests = (
+            lambda own: tidy_id(concept) in own,
+            lambda own: gloss in map(corpus.gloss, own),
+            lambda own: not (concept or gloss),
+        )
+        for test in tests:
+            if len(found := [s for s in sets if test({f.concept for f in s.forms})]) == 1:
+                return found[0]
+        about = f" for '{gloss or concept}'" * bool(gloss or concept)
+        raise FevetError(
+            f"{where}: {self.data.path} has no cognate set '{id_}'{about}. Name the dataset and "
+            "the reading options with which this file was made, or correct the Cognateset_ID."
+        )
+
+    def _of_line(self, line: Line, path: Path) -> Iterator[Offer]:
+        cell, where = line["Answer"], line.where
+        if re.search(r"(^|[,;~]\s*)\[?\*[^*]", unwrapped(cell)) or is_marked(cell):
+            raise FevetError(
+                f"{where}: '{cell}' is marked as a prediction. If you heard this word, write it "
+                "without the star."
+            )
+        said = read_answer(line, self.typist.words)
+        if not said.words and not said.absent:
+            return
+        language = self._language(line.language, where)
+        source = self._source("Answers on the sheet", path.name)
+        cognate = _ticked(line["Cognate"], "Cognate", where)
+        for guess in line.guesses:
+            cognates = self._set(guess.set_id, line["Parameter_ID"], line["Gloss"], where)
+            words = guess._replace(whole_word="").words
+            for word in said.words or [None]:
+                yield Offer(
+                    *(where, language, cognates, word, source, cell),
+                    *(line["Meaning"], line["Notes"], cognate, list(map(to_word, words))),
+                )
+
+    def _of_match(self, row: Mapping[str, str], where: str, path: Path) -> Offer:
+        language, gloss = self._language(row["LANGUAGE_ID"], where), row.get("GLOSS", "")
+        about = (row.get("PARAMETER_ID", ""), row.get("SET_GLOSS", ""))
+        cognates = self._set(row["COGNATESET_ID"], *about, where)
+        tokens, lexicon = tuple(row["SEGMENTS"].split()), row.get("LEXICON")
+        sounds, part = checked_word(tokens, where), to_word(row.get("PART", "").split())
+        if not sounds or tokens[0].startswith("*"):
+            raise FevetError(f"{where} has no attested word under Segments. Fill it in.")
+        entry = None if lexicon else self._entry(language, row["FORM_ID"], tokens, gloss, where)
+        origin = ("The lexicon", lexicon) if lexicon else ("Matches accepted in", path.name)
+        starts = (i for i in range(len(sounds)) if part and sounds[i : i + len(part)] == part)
+        span = next(((i, i + len(part)) for i in starts), (0, len(sounds)))
+        word = Typed(row.get("FORM") or joined(tokens), tokens)
+        return Offer(
+            *(where, language, cognates, word, self._source(*origin)),
+            meaning=gloss,
+            cognate=True,
+            entry=entry,
+            span=span,
+        )
+
+    def _entry(
+        self, language: str, id_: str, tokens: Sequence[str], gloss: str, where: str
+    ) -> Entry:
+        """By its sounds, since IDs may have been renumbered, or spoilt by a spreadsheet."""
+        entries = self.words.get((language, spoken(tokens)), [])
+        same_id = [e for e in entries if e.id == tidy_id(id_)]
+        found = same_id or [e for e in entries if gloss in ("", self.data.corpus.gloss(e.concept))]
+        if not found:
+            raise FevetError(
+                f"{where}: {self.data.path} has no attested {language} word '{' '.join(tokens)}' "
+                f"({id_}). Run fevet.find again, or name the word's source under Lexicon."
+            )
+        return found[0]
