@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fevet.api.accepting import accept
     from fevet.api.auditing import audit
     from fevet.api.comparing import sound_laws
     from fevet.api.evaluating import evaluate
@@ -25,6 +26,7 @@ _HOMES = {
     "FevetError": "errors",
     "Prediction": "corpus.predictions",
     "Reconstructor": "api.reconstructor",
+    "accept": "api.accepting",
     "add_predictions": "api.makecldf",
     "audit": "api.auditing",
     "draft_profile": "api.profiling",
@@ -37,6 +39,7 @@ __all__ = [
     "FevetError",
     "Prediction",
     "Reconstructor",
+    "accept",
     "add_predictions",
     "audit",
     "draft_profile",

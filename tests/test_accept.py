@@ -1,0 +1,201 @@
+import csv
+import shutil
+
+import openpyxl
+import pytest
+from helpers import (
+    FIXTURES,
+    cldf,
+    family_cldf,
+    family_rows,
+    family_table,
+    family_wordlist,
+    is_valid,
+    proto_words,
+    reflexes,
+    rows_of,
+    snapshot,
+    words_of,
+    write,
+)
+
+import fevet as package
+from fevet.formats import read
+
+NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_words(40), 1)}
+MAKERS = {"cldf": family_cldf, "list.tsv": family_wordlist, "table.tsv": family_table}
+#: For the three sets in which North has no word: the cognate, a stranger, and no word.
+ANSWERS = {"4": NORTH[4].replace(" ", ""), "20": "ʒɔʁb", "36": "none"}
+
+
+def edit(path, change):
+    """Let `change` give the new cells of each row."""
+    lines = path.read_text("utf-8-sig").splitlines()
+    rows = [row | change(row) for row in csv.DictReader(lines, delimiter="\t")]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter="\t")
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def fill(path, answers, **more):
+    def change(row):
+        answer = answers.get(row["Cognateset_ID"])
+        return {"Answer": answer, **more} if answer else {}
+
+    return edit(path, change)
+
+
+def tick(path, id_):
+    """Accept the set's best match."""
+    marks = {id_: "x"}
+    return edit(path, lambda row: {"Accept": marks.pop(row["Cognateset_ID"], "")})
+
+
+def outcomes(result):
+    return {decision.cognateset_id: decision.outcome for decision in result}
+
+
+def north(path, id_):
+    return [word for word in words_of(read(path).corpus)[id_] if word.startswith("North")]
+
+
+@pytest.fixture
+def asked(fevet, tmp_path):
+    """Store North's predictions in the data, and write their sheet."""
+
+    def ask(data, *options, sheet="field.tsv"):
+        options = ("--target", "North", "--preset", "instant", "--in-place", *options)
+        result = fevet("predict", data, *options, "--sheet", tmp_path / sheet)
+        assert not result.status, result.err
+        return tmp_path / sheet
+
+    return ask
+
+
+@pytest.mark.parametrize("blind", [(), ("--blind",)])
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_sheet_goes_into_the_dataset_once(fevet, asked, tmp_path, name, blind):
+    data = MAKERS[name](tmp_path / name)
+    before = words_of(read(data).corpus)
+    sheet = fill(asked(data, *blind), ANSWERS)
+    result = package.accept(data, sheet, in_place=True)
+    assert outcomes(result) == {"4": "added", "20": "unjudged", "36": "no such word"}
+    source = read(data)
+    after = words_of(source.corpus)
+    assert set(after["4"]) - set(before["4"]) == {f"North: {NORTH[4]}"}
+    assert all(after[id_] == words for id_, words in before.items() if id_ != "4")
+    assert ("ʒ", "ɔ", "ʁ", "b") in [entry.tokens for entry in source.entries]
+    assert [key[0] for key, _ in source.stored] == ["20"]
+    assert name != "cldf" or is_valid(data)
+
+    once = snapshot(tmp_path)
+    assert not fevet("accept", data, "--sheet", sheet, "--in-place").status
+    assert snapshot(tmp_path) == once
+    reconstructor = package.Reconstructor(data, "North", preset="instant")
+    reconstructor.fit()
+    again = reconstructor.predict_gaps(gaps="all")
+    assert [p.cognateset_id for p in again if p.cognateset_id in ANSWERS] == ["20"]
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_an_unanswered_sheet_attests_nothing(asked, tmp_path, name, caplog):
+    data = MAKERS[name](tmp_path / name)
+    sheet, before = asked(data), snapshot(tmp_path)
+    assert not package.accept(data, sheet, in_place=True)
+    assert snapshot(tmp_path) == before and "no word under Answer" in caplog.text
+    fill(sheet, {"4": "*matu"})
+    with pytest.raises(package.FevetError, match="line.*marked as a prediction"):
+        package.accept(data, sheet, in_place=True)
+
+
+def test_an_answer_keeps_its_source_meaning_and_note(asked, tmp_path):
+    data = family_cldf(tmp_path / "data")
+    sheet = fill(asked(data), {"4": ANSWERS["4"]}, Meaning="old man", Notes="rare")
+    before = snapshot(data)
+    package.accept(data, sheet, output=tmp_path / "out", source="Notes2026")
+    assert snapshot(data) == before and is_valid(tmp_path / "out")
+    row = rows_of(tmp_path / "out" / "forms.csv")[-1]
+    assert (row["Form"], row["Source"], row["Comment"]) == ("matu", "Notes2026", "rare")
+    assert "old man" in row.values() and not row["Prediction_Method"]
+    assert north(tmp_path / "out", "4") == [f"North: {NORTH[4]}"]
+
+
+@pytest.mark.parametrize(
+    ("id_", "judged", "outcome"), [("20", "yes", "added"), ("4", "no", "unjudged")]
+)
+def test_the_user_has_the_last_word_on_cognacy(asked, tmp_path, id_, judged, outcome):
+    data = family_wordlist(tmp_path / "w.tsv")
+    sheet = fill(asked(data), {id_: ANSWERS[id_]}, Cognate=judged)
+    assert outcomes(package.accept(data, sheet, in_place=True)) == {id_: outcome}
+    assert len(north(data, id_)) == (outcome == "added")
+
+
+def test_a_sheet_is_read_from_a_workbook(asked, tmp_path):
+    data = family_wordlist(tmp_path / "w.tsv")
+    book = openpyxl.load_workbook(sheet := asked(data, sheet="field.xlsx"))
+    header, *rows = book.active.rows
+    for cells in (dict(zip((c.value for c in header), row, strict=True)) for row in rows):
+        cells["Answer"].value = ANSWERS[str(cells["Cognateset_ID"].value)]
+    book.save(sheet)
+    assert outcomes(package.accept(data, sheet, in_place=True))["4"] == "added"
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_match_in_a_lexicon_becomes_a_word_of_the_set(fevet, tmp_path, name):
+    data, table = MAKERS[name](tmp_path / name), tmp_path / "matches.tsv"
+    lexicon = write(tmp_path / "Words1901.tsv", "Form|Gloss\nmatu|elder\nlolo|oil")
+    fevet("find", data, "--target", "North", "--lexicon", lexicon, "--table", table)
+    assert outcomes(package.accept(data, tick(table, "4"), in_place=True)) == {"4": "added"}
+    assert north(data, "4") == [f"North: {NORTH[4]}"]
+    text = (data / "forms.csv" if name == "cldf" else data).read_text("utf-8")
+    assert "Words1901" in text and "elder" in text
+    assert outcomes(package.accept(data, table, in_place=True)) == {"4": "unchanged"}
+
+
+@pytest.mark.parametrize("kind", ["cldf", "wordlist"])
+@pytest.mark.parametrize(("own", "outcome"), [("", "linked"), ("7", "conflict")])
+def test_a_match_in_the_data_never_overwrites_a_judgement(fevet, tmp_path, kind, own, outcome):
+    rows = [(language, f"c{i}", word, str(i)) for i, language, word in family_rows()]
+    rows.append(("North", "sand", NORTH[4], own))
+    if kind == "cldf":
+        judgements = [(n, row[3]) for n, row in enumerate(rows, 1) if row[3]]
+        data = cldf(tmp_path / "data", [row[:3] for row in rows], judgements)
+    else:
+        lines = (f"{n}|{'|'.join(row[:3])}|{row[3] or 0}" for n, row in enumerate(rows, 1))
+        data = write(tmp_path / "w.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *lines]))
+    fevet("find", data, "--target", "North", "--table", table := tmp_path / "m.tsv")
+    before = words_of(read(data).corpus)
+    assert outcomes(package.accept(data, tick(table, "4"), in_place=True)) == {"4": outcome}
+    source = read(data)
+    assert len(source.entries) == len(rows) and words_of(source.corpus)["7"] == before["7"]
+    assert len(north(data, "4")) == (outcome == "linked")
+
+
+def test_only_the_cognate_morpheme_joins_a_partial_set(asked, tmp_path):
+    lines = (f"{n}|{x}|c{i}|{word}|{i}" for n, (i, x, word) in enumerate(family_rows(), 1))
+    header = ["ID|DOCULECT|CONCEPT|TOKENS|COGIDS", "900|East|other|k a + l o|98 99"]
+    data = write(tmp_path / "w.tsv", "\n".join([*header, *lines]))
+    package.accept(data, fill(asked(data), {"4": "lumu+matu"}), in_place=True)
+    row = rows_of(data, "\t")[-1]
+    assert (row["TOKENS"], row["COGIDS"]) == ("l u m u + m a t u", "0 4")
+    assert north(data, "4") == [f"North: {NORTH[4]}"]
+
+
+@pytest.mark.parametrize("name", ["cldf", "wordlist.tsv"])
+def test_a_version_1_sheet_is_accepted(tmp_path, name):
+    shutil.copytree(FIXTURES / "v1", tmp_path / "v1")
+    data = tmp_path / "v1" / name
+    result = package.accept(data, tmp_path / "v1" / "sheet.tsv", in_place=True)
+    assert {"added", "no such word"} <= set(outcomes(result).values())
+    assert len(read(data).stored) < len(read(FIXTURES / "v1" / name).stored)
+
+
+def test_a_sheet_of_other_data_is_refused(asked, tmp_path):
+    sheet = fill(asked(family_wordlist(tmp_path / "w.tsv")), ANSWERS)
+    other = family_wordlist(tmp_path / "other.tsv", 12)
+    before = other.read_bytes()
+    with pytest.raises(package.FevetError, match="field.tsv, line .* no cognate set"):
+        package.accept(other, sheet, in_place=True)
+    assert other.read_bytes() == before
