@@ -199,3 +199,16 @@ def test_a_sheet_of_other_data_is_refused(asked, tmp_path):
     with pytest.raises(package.FevetError, match="field.tsv, line .* no cognate set"):
         package.accept(other, sheet, in_place=True)
     assert other.read_bytes() == before
+
+
+def test_a_word_that_answers_several_sets_of_its_concept_is_listed_once(asked, tmp_path):
+    rows = [(x, "same" if i in (4, 20, 36) else f"c{i}", word, i) for i, x, word in family_rows()]
+    lines = ("|".join(map(str, (n, *row))) for n, row in enumerate(rows, 1))
+    data = write(tmp_path / "w.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *lines]))
+    sheet = fill(asked(data), dict.fromkeys(ANSWERS, "matu, ʒɔʁb"))
+    result = package.accept(data, sheet, in_place=True)
+    assert [("".join(d.segments), d.outcome) for d in result] == [
+        ("ʒɔʁb", "unjudged"),
+        ("matu", "added"),
+    ]
+    assert len(read(data).entries) == len(rows) + 2

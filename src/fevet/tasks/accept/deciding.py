@@ -52,14 +52,20 @@ class Intake:
         outcomes = {}
         for offer in sorted(offers, key=lambda o: (not o.word, not o.cognate, -o.probability)):
             outcomes[offer] = self._word(offer, offer.word) if offer.word else self._no_word(offer)
-        # A word that is asked for several sets at once needs to be in only one of them.
+        # A word that answers several sets needs to be in only one, and is unjudged only once.
         placed = (result.ADDED, result.LINKED, result.UNCHANGED)
-        homes = {(o.where, o.word) for o in offers if outcomes[o][0] in placed}
-        shown = {
-            (o.where, o.word, o.cognates.key if outcomes[o][0] != result.UNJUDGED else ""): o
-            for o in offers
-            if not o.word or outcomes[o][0] in placed or (o.where, o.word) not in homes
-        }
+        words = {o: (o.language, o.cognates.concept, o.sounds) for o in offers}
+        homes = {(words[o], o.where) for o in offers if outcomes[o][0] in placed}
+        housed = {word for word, _ in homes}
+        shown: dict[object, Offer] = {}
+        for o in offers:
+            if outcomes[o][0] == result.UNJUDGED:
+                if words[o] not in housed:
+                    shown.setdefault(words[o], o)
+            elif (
+                outcomes[o][0] != result.CONFLICT or not o.word or (words[o], o.where) not in homes
+            ):
+                shown[o] = o
         return [
             Decision(
                 *(o.cognates.id, o.language, self._corpus.gloss(o.cognates.concept)),
