@@ -75,13 +75,15 @@ def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
             [s.id, s.scope, [[f.language, " ".join(f.sounds)] for f in s.witnesses.values()]]
             for s in corpus.informative
         ],
+        "glosses": [corpus.gloss(s.concept) for s in corpus.informative],
     }
 
 
 def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
+    glosses = stored.get("glosses") or [""] * len(stored["sets"])
     sets = tuple(
-        CognateSet(id_, tuple(Form("", by, tuple(word.split(" "))) for by, word in words), scope)
-        for id_, scope, words in stored["sets"]
+        CognateSet(id_, tuple(Form("", by, tuple(w.split(" ")), gloss) for by, w in words), scope)
+        for (id_, scope, words), gloss in zip(stored["sets"], glosses, strict=True)
     )
     return Corpus(stored["name"], tuple(stored["languages"]), sets, spellings=stored["spellings"])
 
