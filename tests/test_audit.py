@@ -59,8 +59,8 @@ def test_nothing_is_trained_and_the_counts_are_those_of_all_sets(tmp_path, monke
     ).groups()
     left, right = (side.strip() for side in (context or "_").split("_"))
     pattern = f"{left} {has} {right}".strip().replace("#", "@")
-    others = [row for row in rows_of(tmp_path / "t.tsv", "\t") if row["COGID"] != "3"]
-    having = [row for row in others if f" {pattern} " in f" @ {row[witness]} @ "]
+    rows = rows_of(tmp_path / "t.tsv", "\t")
+    having = [row for row in rows if f" {pattern} " in f" @ {row[witness]} @ "]
     assert (usual, int(times)) == (words[2][1], sum(usual in row["South"] for row in having))
 
 

@@ -190,7 +190,7 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
         ("predict in --output out --table out/forms.csv --force", "already an output"),
         ("audit in --base junk --report junk --force", "would replace the input"),
         ("train in --base junk --output junk --force", "would replace the input"),
-        ("audit in --preset paper", "correspondence check"),
+        ("audit in --preset paper", "needs the count decoder"),
         ("evaluate --sheet junk", "no elicitation sheet"),
         ("train in --output junk", "--force"),
         ("train in unjudged --output model", "LexStat"),

@@ -70,8 +70,8 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
         tmp_path / "w.tsv",
         """
         ID|DOCULECT|CONCEPT|TOKENS|COGIDS
-        1|South|=eye-ball|m a d a + k i l o|1 2
-        2|East|=eye-ball|m a t a + k i l o|1 2
+        1|South|=eye-ball|m a d a + l o g i|1 2
+        2|East|=eye-ball|m a t a + l o k i|1 2
         3|North|eye|m a t a|1
         4|South|hand|l i m a|3
         5|East|hand|l i m a|3
@@ -82,7 +82,7 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
     assert not fevet("predict", path, "--model", saved, *options).status
     rows = sheet_of(tmp_path / "s.tsv")
     assert [(r["Gloss"], r["Gap"], r["Prediction"], r["Whole_Word"]) for r in rows] == [
-        ("'=eye-ball", "open", "*tʃ i l o", "*m a t a + tʃ i l o"),
+        ("'=eye-ball", "open", "*l o tʃ i", "*m a t a + l o tʃ i"),
         ("hand", "has another word", "*l i m a", ""),
     ]
     assert "South lima ‘hand’" in rows[1]["Witnesses"]

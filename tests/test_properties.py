@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from fevet import FeatureScorer, FevetError
 from fevet.formats import read
 from fevet.formats.flat import read_table, tsv
+from fevet.formats.judgements import PERHAPS_UNJUDGED
 from fevet.formats.sheets.delimited import delimited
 from fevet.formats.text import tidy
 from fevet.phonology.features import Sounds
@@ -24,7 +25,9 @@ SEGMENTS = ["t", "a", "kʷʰ", "ã", "aː", "tʃ", "⁵⁵", "k.j", "h₂", "C",
 MARKS = "tak/.+_-*()!?:<>ØːʰⁿC⁵ \u0303\u0361\u200b"
 tokens = st.text(MARKS.replace(" ", ""), min_size=1, max_size=6) | st.text(min_size=1, max_size=14)
 words = st.lists(st.sampled_from(SEGMENTS), min_size=1, max_size=5).map(" ".join)
-set_ids = st.from_regex(r"[1-9a-zñ語][a-z0-9_ñ語\"'/=:-]{0,5}", fullmatch=True)
+set_ids = st.from_regex(r"[1-9a-zñ語][a-z0-9_ñ語\"'/=:-]{0,5}", fullmatch=True).filter(
+    lambda id_: id_ not in PERHAPS_UNJUDGED
+)
 #: {set: {language: word}}. Language C has a gap wherever it is absent.
 families = st.dictionaries(
     set_ids, st.builds(lambda a, b: {"A": a, "B": b}, words, words), min_size=1, max_size=4

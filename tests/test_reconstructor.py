@@ -93,7 +93,9 @@ def test_any_target_with_alternatives_and_evidence(saved):
     ) == ["m", "a", "-", "k", "a"]
     prediction = reconstructor.predict_word(words, languages, "South")
     assert prediction.segments == tuple("magi")
-    assert prediction.probability > prediction.alternatives[0].probability > 0
+    open_question = reconstructor.predict_word(["m i l i"], ["East"], "South")
+    assert "".join(open_question.alternatives[0].segments) in ("mili", "meli", "mile", "mele")
+    assert open_question.probability < prediction.probability
     assert [c.sound for c in reconstructor.evidence(prediction)[2].witnesses] == ["k", "k"]
 
 

@@ -29,6 +29,7 @@ from fevet.model.storage import load_model, save_model
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS
+from fevet.tasks.accept.result import Accepted, Decision
 from fevet.tasks.audit.suspects import Audit, Suspect
 from fevet.tasks.laws import SoundLaws
 from fevet.tasks.matches import Match, Matches
@@ -75,6 +76,7 @@ def test_a_version_1_sheet_is_scored(fevet):
 
 #: Classes of which only these names are public.
 DOCUMENTED = {
+    Correspondence: "language sound context count total supporting contradicting",
     SoundLaws: "laws splits derivations",
     Law: "language count total examples exceptions broken",
     Case: "derivation found",
@@ -104,6 +106,7 @@ def interface():
         Audit,
         SoundLaws,
         Matches,
+        Accepted,
     ):
         for name, method in inspect.getmembers(kind, inspect.isroutine):
             if (
@@ -119,10 +122,10 @@ def interface():
         package.Prediction,
         Alternative,
         Evidence,
-        Correspondence,
         Suspect,
         Suggestion,
         Match,
+        Decision,
     ):
         names = {*vars(kind), *(f.name for f in dataclasses.fields(kind))} - {"query"}
         yield from (f"{kind.__name__}.{name}" for name in sorted(names) if name[0] != "_")
@@ -139,6 +142,7 @@ def interface():
         "audit",
         "ask",
         "find",
+        "accept",
         "laws",
         "benchmark",
         "profile",

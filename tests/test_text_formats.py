@@ -58,7 +58,7 @@ def test_cldf_tables_from_a_spreadsheet_read_like_the_clean_ones(tmp_path, how):
     [
         ("COGID\tA\tB\n1\tm ə\tm a\n".encode().decode("cp1252").encode(), "line 2.*Windows-1252"),
         (b"PK\x03\x04....", "workbook"),
-        (b"", "no header"),
+        (b"", "is empty"),
         (b"COGID\tA\tA\n", "two columns named A"),
         (b"COGID\tA\tB\n1\ta\tb\n1\ta\tb\n", "line 3.*also on line 2"),
         (b"COGID\tA\tB\n\ta\tb\n", "line 2 has no COGID"),
