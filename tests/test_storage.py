@@ -36,6 +36,17 @@ def test_saving_and_loading_changes_no_prediction(tmp_path, settings):
     assert before == after
 
 
+def test_the_networks_of_an_ensemble_are_all_kept_and_heard(tmp_path):
+    settings = [Settings.of(preset="paper", budget=0.0005, seed=seed) for seed in (1, 2)]
+    model, other = (fitted([family(20)], own) for own in settings)
+    alone = applied(model, family(20), settings[0]).predict(QUERIES)
+    model.networks += other.networks
+    save_model(model, tmp_path / "model")
+    both = load_model(tmp_path / "model")
+    assert len(both.networks) == 2
+    assert applied(both, family(20), settings[0]).predict(QUERIES) != alone
+
+
 def rewritten(path, **changes):
     with safe_open(path, "pt") as file:
         content = json.loads(file.metadata()["fevet"])

@@ -70,8 +70,8 @@ class Preset:
     beam: int = 6
     #: Whether the count decoder takes part.
     decoder: bool = True
-    #: How many Transformers are trained.
-    members: int = 1
+    #: Whether a Transformer is trained.
+    network: bool = True
     #: Whether training starts from the shipped base model unless told otherwise.
     shipped_base: bool = True
 
@@ -101,10 +101,10 @@ _PAPER = Schedule(
 _PAPER_NETWORK = Architecture(256, 4, 1, 2, inputs="numeric", two_step_head=True)
 
 PRESETS = {
-    "instant": Preset(_SMALL, _SCRATCH, Schedule(), members=0),
+    "instant": Preset(_SMALL, _SCRATCH, Schedule(), network=False),
     "quick": Preset(_SMALL, _SCRATCH.scaled(0.25), Schedule().scaled(0.25), beam=4),
     "default": Preset(_SMALL, _SCRATCH, Schedule()),
-    "best": Preset(_SMALL, _SCRATCH, Schedule(), members=4),
+    "best": Preset(_SMALL, _SCRATCH, Schedule()),  # A synonym, for scripts that name it.
     "paper": Preset(
         _PAPER_NETWORK,
         _PAPER,

@@ -96,7 +96,7 @@ class Training:
 
     def __post_init__(self) -> None:
         require_choice("preset", self.preset, tuple(PRESETS))
-        if PRESETS[self.preset].members:
+        if PRESETS[self.preset].network:
             require_torch(f"--preset {self.preset}", "Use --preset instant.")
         if not 0 <= self.seed < 2**32:
             raise FevetError(f"The seed must be between 0 and {2**32 - 1}, not {self.seed}.")

@@ -61,7 +61,7 @@ def evaluate(
         count = None if folds is None else as_whole_number("folds", folds)
         share = None if test_size is None else as_number("test_size", test_size)
         witnesses = as_names("without", without), as_whole_number("min_witnesses", min_witnesses)
-        untrained = not job.model and not job.training.recipe().members
+        untrained = not job.model and not job.training.recipe().network
         if untrained and share is None and count is None and not systems:
             result = leave_one_out(job, *witnesses)
         else:

@@ -108,7 +108,7 @@ def warn_if_model_has_seen(model: Model, name: str, corpus: Corpus) -> None:
 
 def warn_if_base_has_seen(training: Training, corpus: Corpus) -> None:
     recipe = training.recipe()
-    if not recipe.members:
+    if not recipe.network:
         return
     if isinstance(training.base, Path):
         warn_if_model_has_seen(load_model(training.base), f"The base {training.base}", corpus)

@@ -28,7 +28,7 @@ def fit_with_imputation(
 ) -> Model:
     if not question.wanted:
         raise FevetError("Imputation needs a language to predict. Give --ancestor or --target.")
-    brief = replace(recipe, members=1, beam=1, decoder=False)
+    brief = replace(recipe, beam=1, decoder=False)
     if recipe.fine_tuning.epochs:  # An epoch of all languages is many times one of the ancestor.
         brief = replace(brief, fine_tuning=recipe.fine_tuning.scaled(0.2))
     everyone = Question(dataset=question.dataset)

@@ -56,7 +56,7 @@ def fit_networks(
     ancestors: Collection[Language] = (),
     checkpoint: Path | None = None,
 ) -> Model:
-    """Train the recipe's networks, from the base model if there is one."""
+    """Train the recipe's network, from the base model if there is one."""
     device = resolve_device(runtime.device)
     if runtime.compile:
         require_compiler()
@@ -64,24 +64,19 @@ def fit_networks(
     base, vocabulary = starting_point(training, recipe), model.vocabulary
     targets = [(corpus.name, id_) for corpus in corpora for id_ in question.wanted]
     schedule = (recipe.fine_tuning if base else recipe.from_scratch).scaled(training.budget)
-    networks: list[Network] = []
-    seeds = [training.seed + member * 2**32 for member in range(recipe.members)]
-    for member, seed in enumerate(seeds):
-        if base:
-            rows = _rows_in_base(base, corpora, vocabulary, question.dataset)
-            start = built(base, base.networks[member % len(base.networks)])
-            networks.append(adapted(start, base.vocabulary, vocabulary, rows))
-        else:
-            networks.append(new_network(recipe.architecture, vocabulary, seed))
-    model.architecture = networks[0].architecture
+    if base:
+        rows = _rows_in_base(base, corpora, vocabulary, question.dataset)
+        network = adapted(built(base, base.networks[0]), base.vocabulary, vocabulary, rows)
+    else:
+        network = new_network(recipe.architecture, vocabulary, training.seed)
+    model.architecture = network.architecture
     whole = Sampler(corpora, vocabulary, schedule, targets)
     steps = whole.steps()
 
     def stage(name: str, sampler: Sampler, span: range) -> None:
-        for member, (network, seed) in enumerate(zip(networks, seeds, strict=True)):
-            own = checkpoint and checkpoint / f"{name}{member}"
-            train(network, sampler, seed, device, own, runtime.compile, span, steps)
-        model.networks = [*map(weights_of, networks)]
+        own = checkpoint and checkpoint / name
+        train(network, sampler, training.seed, device, own, runtime.compile, span, steps)
+        model.networks = [weights_of(network)]
 
     # A base that knows the languages may know the words too, which would flatter it.
     fresh = [

@@ -29,7 +29,7 @@ class Model:
     beam: int
     #: The shape of the Transformers, if there are any.
     architecture: Architecture | None = None
-    #: No Transformer, one, or the members of an ensemble.
+    #: No Transformer, or one. A file of format version 1 may hold an ensemble.
     networks: list[Weights] = field(default_factory=list)
     #: Whether the count decoder takes part. Its weights ship with fevet, and not with a model.
     decoder: bool = True

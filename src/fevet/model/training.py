@@ -47,7 +47,7 @@ def fit(
         with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
         ancestors |= {(corpus.name, ancestor) for corpus in with_ancestor}
     recipe = training.recipe(for_ancestor=bool(ancestors))
-    if not recipe.members:
+    if not recipe.network:
         _say_why_untrained(training)
         return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.model.imputation import fit_with_imputation

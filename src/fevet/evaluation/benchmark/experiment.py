@@ -178,7 +178,7 @@ class Experiment:
         training = self.settings.training
         on_daughters = self.task == "proto" and training.preset == "paper"
         given = training.base is not Start.USUAL or self.pretraining is Pretraining.SHIPPED
-        if given or not training.recipe().members:
+        if given or not training.recipe().network:
             return training.base
         if self.pretraining is Pretraining.NONE and not on_daughters:
             return Start.SCRATCH
@@ -200,7 +200,7 @@ class Experiment:
                 ZERO_SHOT, self.pretraining is Pretraining.PAPER
             )
         chosen = self.settings.training
-        recipe = replace(chosen.recipe(for_ancestor=self.task == "proto"), members=1)
+        recipe = chosen.recipe(for_ancestor=self.task == "proto")
         if chosen.preset != "paper":
             network = replace(Architecture(), inputs=recipe.architecture.inputs)
             recipe = replace(recipe, architecture=network, from_scratch=PRETRAINING)
@@ -249,7 +249,7 @@ class Experiment:
         write_file(self.file(unit), content, force=True)
 
     def _devices(self) -> list[str]:
-        if self.system != "fevet" or not self.settings.training.recipe().members:
+        if self.system != "fevet" or not self.settings.training.recipe().network:
             return ["cpu"]
         from fevet.neural.devices import all_devices
 

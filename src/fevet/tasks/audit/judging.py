@@ -203,7 +203,7 @@ def audit(job: Job, count: int) -> tuple[list[Finding], Predictor]:
             )
         model = job.applied
         judges = [(corpus.informative, model, model.predictor if model.network else model.left_out)]
-    elif training.recipe().members:
+    elif training.recipe().network:
         judges = []
         for number, split in enumerate(folds(corpus, count, training.seed, job.question.wanted), 1):
             if size := len(split.training.informative):
