@@ -111,7 +111,7 @@ def predict_gaps(
     outputs.check(job)
     targets = spoken(job, job.targets()) if outputs.sheet else job.targets()
     queries = job.queries(targets, gaps, min_witnesses, without)
-    trains = queries and not job.model and job.training.recipe().members
+    trains = queries and not job.model and job.training.recipe().network
     if trains and (outputs.in_place or (outputs.dataset and not outputs.results_only)):
         _rehearse(job, queries, targets)
     predictions = job.predict(queries, min_probability)
