@@ -11,6 +11,7 @@ from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
+from fevet.model.networks import for_a_gpu
 from fevet.neural import decoding, devices, layers, training
 from fevet.neural.batches import Member, Sampler
 from fevet.neural.devices import resolve_device
@@ -231,3 +232,11 @@ def test_a_cuda_step_does_not_wait_for_the_device():
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert loss.isfinite()
+
+
+@pytest.mark.parametrize(("steps", "times"), [(300, 1), (2400, 2), (100_000, 8)])
+def test_a_gpu_sees_as_many_words_in_fewer_and_larger_steps(steps, times):
+    schedule = Schedule(step_range=(steps, steps))
+    wide = for_a_gpu(schedule, steps)
+    assert wide.rows == schedule.rows * times
+    assert Sampler([CORPUS], VOCABULARY, wide, ()).steps() == steps // times

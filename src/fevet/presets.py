@@ -59,6 +59,12 @@ class Schedule:
             epochs=self.epochs and math.ceil(self.epochs * budget),
         )
 
+    def widened(self, times: int) -> "Schedule":
+        """The same words in fewer and larger steps, with the rate raised by the root."""
+        measured_in_steps = self.words is None and self.epochs is None
+        shorter = self.scaled(1 / times) if measured_in_steps else self
+        return replace(shorter, rows=self.rows * times, rate=self.rate * math.sqrt(times))
+
 
 @dataclass(frozen=True)
 class Preset:

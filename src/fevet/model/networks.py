@@ -14,11 +14,12 @@ from fevet.neural.devices import require_compiler, resolve_device
 from fevet.neural.network import Network, network_from, new_network, weights_of
 from fevet.neural.training import train
 from fevet.neural.vocabulary import HIDDEN, Language, Vocabulary
-from fevet.presets import Preset
+from fevet.presets import Preset, Schedule
 from fevet.settings import Question, Runtime, Settings, Start, Training
 
 #: The share of training after which the Transformer is tried on words that were kept from it.
 _BEFORE_THE_TRIAL = 0.75
+_FEWEST_WIDE_STEPS, _MOST_WIDENING = 1200, 8
 
 
 def built(model: Model, weights: Weights) -> Network:
@@ -47,6 +48,11 @@ def _rows_in_base(
     return [HIDDEN, *(known.get((datasets[name], id_)) for name, id_ in vocabulary.languages[1:])]
 
 
+def for_a_gpu(schedule: Schedule, steps: int) -> Schedule:
+    """A small step leaves a card idle. Short stages need all their updates."""
+    return schedule.widened(min(_MOST_WIDENING, max(1, steps // _FEWEST_WIDE_STEPS)))
+
+
 def fit_networks(
     corpora: Sequence[Corpus],
     recipe: Preset,
@@ -70,6 +76,8 @@ def fit_networks(
     else:
         network = new_network(recipe.architecture, vocabulary, training.seed)
     model.architecture = network.architecture
+    if device.type == "cuda":
+        schedule = for_a_gpu(schedule, Sampler(corpora, vocabulary, schedule, targets).steps())
     whole = Sampler(corpora, vocabulary, schedule, targets)
     steps = whole.steps()
 
