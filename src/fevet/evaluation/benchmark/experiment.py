@@ -20,6 +20,7 @@ from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
+from fevet.evaluation.seen import warn_if_base_has_seen
 from fevet.formats.flat import prediction_table, tsv
 from fevet.model.applied import AppliedModel
 from fevet.model.storage import load_model, save_model
@@ -237,6 +238,8 @@ class Experiment:
             kept = self._zero_shot if self.zero_shot else {}
             if unit.dataset not in kept:
                 runtime = replace(self.settings.runtime, device=device)
+                if self.base(unit, runtime) == self.settings.training.base:
+                    warn_if_base_has_seen(self.settings.training, training)
                 kept[unit.dataset] = self._model(unit, training, ancestor, runtime)
             content = prediction_table(kept[unit.dataset].predict(queries), "fevet")
         else:
