@@ -8,6 +8,8 @@ an interrupted build goes on where it stopped; use a new folder after changing t
 
 import argparse
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import torch
@@ -41,6 +43,9 @@ def build_decoder(data: Path) -> None:
     weights = first_weights(steps[0][0])
     train(weights, steps, EPOCHS, seed=0)
     SHIPPED_DECODER.write_bytes(save({name: x.detach() for name, x in weights.items()}))
+    # The weighing of matches is fitted to the decoder's probabilities.
+    script = Path(__file__).parent.parent / "fit_finding.py"
+    subprocess.run([sys.executable, script, data / "pretraining"], check=True)
 
 
 def main() -> None:
