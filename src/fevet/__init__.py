@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from fevet.errors import FevetError
     from fevet.phonology.scorer import FeatureScorer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _HOMES = {
     "FeatureScorer": "phonology.scorer",
     "FevetError": "errors",
