@@ -36,7 +36,8 @@ def run_commands(fevet, page):
     for line in "".join(examples(page, "sh")).splitlines():
         _, command, *arguments = shlex.split(line)
         name = command.removeprefix("fevet.")
-        result = fevet(name, *arguments, *["--budget", 0.1] * (name in TRAINING))
+        trains = name in TRAINING and not {"instant", "--sheet"} & set(arguments)
+        result = fevet(name, *arguments, *["--budget", 0.1] * trains)
         assert result.status == 0, result.err
 
 
