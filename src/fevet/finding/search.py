@@ -19,6 +19,8 @@ from fevet.model.predictor import Proposal
 
 #: Before any gap is seen, so many count as absent, as any word, and as one with a like gloss.
 _BEFORE = np.array([2.0, 1.0, 1.0])
+#: A homophone or a loan fits as well as the cognate, so form and gloss never make a match certain.
+_SUREST = 0.99
 
 
 class Gap(NamedTuple):
@@ -101,6 +103,6 @@ def search(
         rates = _rates(np.array([[1, *likelihoods[i].sum(0)] for i in numbers]))
         for i in numbers:
             odds = likelihoods[i] @ rates[1:]
-            chances = odds / (odds.sum() + rates[0])
+            chances = _SUREST * odds / (odds.sum() + rates[0])
             found[i] = Found(proposals[i], _hits(gaps[i], pieces[i], chances, stock, preferred))
     return [found[i] for i in range(len(gaps))]
