@@ -48,7 +48,7 @@ def test_a_word_is_found_under_another_meaning_or_inside_a_longer_one(fevet, tmp
     assert (first["In_Set"], first["Accept"], first["Fails"]) == ("7", "", "")
     assert f"North {NORTH[4]}" in first["Alignment"] and " of " in first["Holds"]
     assert (second["Part"], second["Gloss"]) == (NORTH[20], "'=cloud")
-    assert float(third["Probability"]) < 0.3 < 0.6 < float(first["Probability"])
+    assert float(third["Probability"]) < 0.3 < 0.6 < float(first["Probability"]) <= 0.99
     assert "&lt;b&gt;sand" in page.read_text("utf-8") and "<b>sand" in result.out
 
 
@@ -57,7 +57,7 @@ def test_an_unmarked_part_and_a_broken_correspondence(data, tmp_path):
     text = f"Form|Gloss\nlumu{unsegmented(NORTH[20])}|one\np{unsegmented(NORTH[36])[1:]}|two"
     found = best(package.find(data, "North", lexicon=write(tmp_path / "l.tsv", text)))
     assert " ".join(found[20].part) == NORTH[20]
-    assert [" : p (0 of " in reason for reason in found[36].fails] == [True]
+    assert list(found[36].fails) == ["East n : p / _ i (0 of 4)"]
 
 
 def chance_words(count):

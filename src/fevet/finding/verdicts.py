@@ -12,7 +12,7 @@ _REGULAR = 0.25
 
 class Verdict(NamedTuple):
     state: Literal["holds", "fails", "untested"]
-    #: As in `Maori ŋ : ʔ (14 of 15)`.
+    #: As in `Maori ŋ : ʔ / a _ a (4 of 5)`, with the witness's surroundings that were counted.
     reason: str
 
 
@@ -31,7 +31,8 @@ def verdict(column: Evidence, witnesses: int) -> Verdict:
     else:
         best = max(tested, key=lambda c: (c.sound != GAP, c.total - c.count))
     has, gives = ("∅" if sound == GAP else sound for sound in (best.sound, column.sound))
-    reason = f"{best.language} {has} : {gives} ({best.count} of {best.total})"
+    where = "" if best.context == "_" else f" / {best.context}"
+    reason = f"{best.language} {has} : {gives}{where} ({best.count} of {best.total})"
     return Verdict("holds" if regular else "fails", reason)
 
 
