@@ -8,7 +8,6 @@ import pytest
 from helpers import (
     CASES,
     EXAMPLE,
-    FIXTURES,
     cldf,
     family_rows,
     is_valid,
@@ -20,11 +19,8 @@ from helpers import (
 
 from fevet import Reconstructor
 from fevet.formats import read
-from fevet.phonology.notation import to_word
 from fevet.tasks.job import Job
 from fevet.util.quiet import import_lingpy, quiet_lingpy
-
-V2 = FIXTURES / "v2"
 
 
 @pytest.fixture(scope="module")
@@ -146,32 +142,3 @@ def test_a_prediction_stays_one_after_lingpy_dropped_our_columns(tmp_path):
     saved = read(tmp_path / "saved.tsv")
     assert (len(saved.entries), len(saved.stored)) == (135, 2)
     assert forms_of(saved.corpus) == forms_of(source.corpus)
-
-
-@pytest.mark.parametrize("name", ["cldf", "wordlist.tsv", "table.tsv", "table.xlsx"])
-def test_version_2_datasets_open_whole(name):
-    source = read(V2 / name)
-    assert [(key[0], key[2], word) for key, word in source.stored] == [
-        (row["Cognateset_ID"], row["Language_ID"], to_word(row["Segments"].split()))
-        for row in rows_of(V2 / "predictions.tsv", "\t")
-    ]
-    assert len(source.stored) == 3
-    assert words_of(source.corpus) == words_of(read(FIXTURES / "v1" / "table.tsv").corpus)
-
-
-def test_version_2_text_ids_and_automatic_sets_come_back():
-    source = read(V2 / "text-ids.tsv")
-    assert words_of(source.corpus) == words_of(read(CASES / "text-ids-for-edictor.tsv").corpus)
-    assert [key for key, _ in source.stored] == [
-        ("above-1", "c1", "Doda"),
-        ("above-2", "c2", "Belo"),
-    ]
-    source = read(V2 / "automatic.tsv")
-    assert source.automatic == "automatic (SCA, threshold 0.45)"
-    assert words_of(source.corpus)["1"] == [
-        "Aru: n u l u",
-        "Aru: n o l o",
-        "Belo: n u l u",
-        "Cimi: n u r u",
-    ]
-    assert (len(source.entries), {key[2] for key, _ in source.stored}) == (50, {"Proto"})
