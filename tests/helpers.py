@@ -183,3 +183,28 @@ def snapshot(folder):
 def is_valid(folder):
     (dataset,) = pycldf.iter_datasets(folder)
     return dataset.validate()
+
+
+def edit(path, change):
+    """Let `change` give the new cells of each row."""
+    lines = path.read_text("utf-8-sig").splitlines()
+    rows = [row | change(row) for row in csv.DictReader(lines, delimiter="\t")]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter="\t")
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def fill(path, answers, **more):
+    def change(row):
+        answer = answers.get(row["Cognateset_ID"])
+        return {"Answer": answer, **more} if answer else {}
+
+    return edit(path, change)
+
+
+def tick(path, id_):
+    """Accept the set's best match."""
+    marks = {id_: "x"}
+    return edit(path, lambda row: {"Accept": marks.pop(row["Cognateset_ID"], "")})

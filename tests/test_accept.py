@@ -1,4 +1,3 @@
-import csv
 import shutil
 
 import openpyxl
@@ -10,11 +9,13 @@ from helpers import (
     family_rows,
     family_table,
     family_wordlist,
+    fill,
     is_valid,
     proto_words,
     reflexes,
     rows_of,
     snapshot,
+    tick,
     words_of,
     write,
 )
@@ -26,31 +27,6 @@ NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_wor
 MAKERS = {"cldf": family_cldf, "list.tsv": family_wordlist, "table.tsv": family_table}
 #: For the three sets in which North has no word: the cognate, a stranger, and no word.
 ANSWERS = {"4": NORTH[4].replace(" ", ""), "20": "ʒɔʁb", "36": "none"}
-
-
-def edit(path, change):
-    """Let `change` give the new cells of each row."""
-    lines = path.read_text("utf-8-sig").splitlines()
-    rows = [row | change(row) for row in csv.DictReader(lines, delimiter="\t")]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0], delimiter="\t")
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
-
-
-def fill(path, answers, **more):
-    def change(row):
-        answer = answers.get(row["Cognateset_ID"])
-        return {"Answer": answer, **more} if answer else {}
-
-    return edit(path, change)
-
-
-def tick(path, id_):
-    """Accept the set's best match."""
-    marks = {id_: "x"}
-    return edit(path, lambda row: {"Accept": marks.pop(row["Cognateset_ID"], "")})
 
 
 def outcomes(result):

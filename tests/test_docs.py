@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from cldfbench.__main__ import main
-from helpers import EXAMPLE, ROOT, is_valid
+from helpers import EXAMPLE, ROOT, fill, is_valid, tick, words_of
 
 from fevet import Reconstructor
 from fevet.formats import read
@@ -32,8 +32,8 @@ def examples(page, language):
 TRAINING = ("predict", "train", "evaluate", "audit", "benchmark")
 
 
-def run_commands(fevet, page):
-    for line in "".join(examples(page, "sh")).splitlines():
+def run_commands(fevet, page, blocks=slice(None)):
+    for line in "".join(examples(page, "sh")[blocks]).splitlines():
         _, command, *arguments = shlex.split(line)
         name = command.removeprefix("fevet.")
         trains = name in TRAINING and not {"instant", "--sheet"} & set(arguments)
@@ -42,7 +42,8 @@ def run_commands(fevet, page):
 
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-WITH_COMMANDS = [p for p in PAGES if "```sh\n" in p.read_text("utf-8") and p.stem != "edictor"]
+BY_HAND = ("edictor", "fieldwork")
+WITH_COMMANDS = [p for p in PAGES if "```sh\n" in p.read_text("utf-8") and p.stem not in BY_HAND]
 
 
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
@@ -55,6 +56,15 @@ def test_edictor(fevet):
         Reconstructor(EXAMPLE).to_wordlist([]).output("tsv", filename="wordlist")
     run_commands(fevet, "docs/edictor.md")
     assert len(read(Path.cwd() / "predicted.tsv").stored) == 6 * 150 - 814
+
+
+def test_fieldwork(fevet):
+    run_commands(fevet, "docs/fieldwork.md", slice(2))
+    tick(Path("matches.tsv"), "20")
+    fill(Path("field.tsv"), {"2": "tariʔa"})
+    run_commands(fevet, "docs/fieldwork.md", slice(2, None))
+    words = words_of(read(Path.cwd() / "found").corpus)
+    assert "Tahitian: ʔ a u v a e" in words["20"] and "Tahitian: t a r i ʔ a" in words["2"]
 
 
 def test_python():
