@@ -2,7 +2,10 @@
 
 python scripts/timing.py help
 python scripts/timing.py words BENCHMARK
-python scripts/timing.py predict DATA [--tenth sets|languages] [options of fevet.predict]
+python scripts/timing.py COMMAND DATA [--tenth sets|languages] [--against SRC] [options of COMMAND]
+
+SRC is another version's src/ folder, which runs with its default preset. Write {out} in the options
+for a temporary folder. ONEDNN_MAX_CPU_ISA=AVX2 in the environment turns bfloat16 off.
 """
 
 import argparse
@@ -17,10 +20,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.cli.options import keep_freed_memory
+from fevet.evaluation.baselines import Baseline
+from fevet.evaluation.benchmark.data import ReflexData
+from fevet.evaluation.metrics import mean
+from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.formats import read
 from fevet.formats.sheets.delimited import delimited
 from fevet.formats.wordlists.objects import as_rows
+from fevet.model.training import learn
+from fevet.settings import Question, Runtime, Settings
 
 _WITHOUT_FEVET = "import sys; sys.modules['fevet'] = None; "
 _CLDFBENCH = "import sys; from cldfbench.__main__ import main; sys.exit(main())"
@@ -46,25 +54,28 @@ def time_help() -> None:
     print(f"cldfbench -h: {with_fevet:.3f} s with fevet, {without:.3f} s without")
 
 
-def time_words(benchmark: Path, budget: float) -> None:
-    """The shared task's test items at 0.10, from loading each saved model to its last word."""
-    from fevet.evaluation.benchmark.data import ReflexData
-    from fevet.model.applied import AppliedModel
-    from fevet.model.storage import load_model, save_model
-    from fevet.model.training import fit
-    from fevet.settings import Training
-
-    keep_freed_memory()
-    data, words, seconds = ReflexData(benchmark), 0, 0.0
-    with tempfile.TemporaryDirectory() as folder:
+def time_words(benchmark: Path) -> None:
+    """The shared task's test items at 0.10, from each training set in memory to its last word."""
+    data, instant = ReflexData(benchmark), Settings.of(preset="instant").training
+    for system in ("instant", "svm"):
+        words, seconds, scores = 0, 0.0, []
         for name in data.datasets:
             corpus, queries = data.training(name, 0.1), data.queries(name, 0.1)
-            save_model(fit([corpus], training=Training(budget=budget)), Path(folder) / name)
             start = time.perf_counter()
-            predictor = AppliedModel(load_model(Path(folder) / name), corpus)
-            words += len(predictor.predict(queries))
+            if system == "svm":
+                proposals = Baseline(system, corpus).propose(queries)
+            else:
+                proposals = learn(corpus, Question(), instant, Runtime()).predictor.propose(queries)
             seconds += time.perf_counter() - start
-    print(f"{words} words in {seconds:.1f} s: {words / seconds:.0f} a second")
+            words, answers = words + len(queries), data.answers(name, 0.1)
+            scores += by_language(
+                [
+                    Outcome(q.cognates.id, q.language, p.word, answers[q.cognates.id, q.language])
+                    for q, p in zip(queries, proposals, strict=True)
+                ]
+            ).values()
+        rate, ned = words / seconds, mean(scores)[1]
+        print(f"{system}: {words} words in {seconds:.1f} s, {rate:.0f} a second, NED {ned:.3f}")
 
 
 def write_tenth(data: Path, of: str, keep: Sequence[str], path: Path) -> Path:
@@ -84,33 +95,42 @@ def _cell(value: object) -> str:
     return " ".join(value) if isinstance(value, list) else str(value)
 
 
-def time_predict(data: Path, tenth: str | None, options: Sequence[str]) -> None:
+def time_command(args: argparse.Namespace, options: Sequence[str]) -> None:
+    preset = ["--preset", args.preset] if args.preset else []
     with tempfile.TemporaryDirectory() as name:
-        folder, inputs = Path(name), {"whole": data}
-        if tenth:
-            inputs[f"a tenth of the {tenth}"] = write_tenth(data, tenth, options, folder / "in.tsv")
-        for label, path in inputs.items():
-            command = ["fevet.predict", path, "--output", folder / label, *options]
-            seconds, memory = measured([*command, "--table", folder / "table", "--force"])
-            words = len((folder / "table").read_bytes().splitlines()) - 1
-            print(
-                data.name, *options, f"({label}): {words} words, {seconds:.1f} s, {memory:.2f} GB"
-            )
+        runs = [("whole", args.data, preset, "")]
+        if args.tenth:
+            tenth = write_tenth(args.data, args.tenth, options, Path(name) / "tenth.tsv")
+            runs.append((f"a tenth of the {args.tenth}", tenth, preset, ""))
+        if args.against:
+            prelude = f"import sys; sys.path.insert(0, {str(args.against)!r}); "
+            runs.append(("the other version", args.data, [], prelude))
+        for label, data, own, prelude in runs:
+            out = tempfile.mkdtemp(dir=name)
+            command = [
+                f"fevet.{args.what}",
+                data,
+                *(o.replace("{out}", out) for o in options),
+                *own,
+            ]
+            seconds, memory = measured(command, prelude)
+            print(args.what, args.data.name, *own, f"({label}): {seconds:.1f} s, {memory:.2f} GB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("what", choices=("help", "words", "predict"))
+    parser.add_argument("what")
     parser.add_argument("data", type=Path, nargs="?", default=Path())
+    parser.add_argument("--preset")
     parser.add_argument("--tenth", choices=("sets", "languages"), help="also run a tenth of DATA")
-    parser.add_argument("--model-budget", type=float, default=1, help="the --budget for 'words'")
+    parser.add_argument("--against", type=Path, metavar="SRC", help="also run another version")
     args, options = parser.parse_known_args()
     if args.what == "help":
         time_help()
     elif args.what == "words":
-        time_words(args.data, args.model_budget)
+        time_words(args.data)
     else:
-        time_predict(args.data, args.tenth, options)
+        time_command(args, options)
 
 
 if __name__ == "__main__":
