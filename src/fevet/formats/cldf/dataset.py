@@ -9,7 +9,7 @@ import shutil
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -318,7 +318,11 @@ def validation_problem(metadata: Path) -> str:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            valid = pycldf.Dataset.from_metadata(metadata).validate()
+            dataset = pycldf.Dataset.from_metadata(metadata)
+            # csvw parses each cell three or four times, which would take most of a large run.
+            for column in (c for table in dataset.tables for c in table.tableSchema.columns):
+                column.read = lru_cache(2**16)(column.read)
+            valid = dataset.validate()
     except OSError as error:
         return f"cannot read {error.filename}"
     except Exception as error:  # pycldf and csvw raise many kinds.
