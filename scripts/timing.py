@@ -20,6 +20,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fevet.cli.options import keep_freed_memory
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ReflexData
 from fevet.evaluation.metrics import mean
@@ -56,6 +57,7 @@ def time_help() -> None:
 
 def time_words(benchmark: Path) -> None:
     """The shared task's test items at 0.10, from each training set in memory to its last word."""
+    keep_freed_memory()
     data, instant = ReflexData(benchmark), Settings.of(preset="instant").training
     for system in ("instant", "svm"):
         words, seconds, scores = 0, 0.0, []
