@@ -17,6 +17,7 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -79,7 +80,12 @@ def table(folder: Path, forms: int) -> Path:
 
 
 def workbook(folder: Path, unpacked: float, kind: str) -> Path:
-    """As many words as fill `unpacked` bytes. The libraries would take minutes to write them."""
+    """The most forms that `unpacked` bytes may hold, with notes to fill the room.
+
+    The libraries would take minutes to write them.
+    """
+    from fevet.formats.limits import MAX_FORMS
+
     if kind == "xlsx":
         import openpyxl
 
@@ -107,10 +113,12 @@ def workbook(folder: Path, unpacked: float, kind: str) -> Path:
             archive.writestr(name, content)
         with archive.open(member, "w") as file:
             size = file.write(start.encode())
-            for cells in (c for rows in ([HEADER], words(10**7)) for c in rows):
+            for n, cells in enumerate(chain([HEADER], words(MAX_FORMS))):
                 if size > unpacked:
                     break
                 line = "".join(cell.format(escape(str(value))) for value in cells)
+                room = int(unpacked * n / MAX_FORMS) - size - len(line.encode()) - len(cell)
+                line += cell.format(f"note {n}".ljust(room, "."))
                 size += file.write(f"<{row}>{line}</{row}>".encode())
             file.write(end.encode())
     return path
