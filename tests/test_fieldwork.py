@@ -2,7 +2,7 @@ import csv
 
 import openpyxl
 import pytest
-from helpers import family_cldf, family_rows, write
+from helpers import EXAMPLE, family_cldf, family_rows, write
 
 from fevet import FevetError
 from fevet.formats.answers import read_answer
@@ -193,3 +193,9 @@ def test_a_blind_workbook_shows_no_word_and_is_still_scored(fevet, questions):
         book.active.cell(row, header.index("Answer") + 1, cell)
     book.save(path)
     assert fevet("evaluate", "--sheet", path, "--format", "tsv").out.endswith("1\t1\t1\t1\n")
+
+
+def test_only_proto_forms_are_starred_among_the_witnesses(fevet, tmp_path):
+    fevet("predict", EXAMPLE, "--preset", "instant", "--sheet", tmp_path / "s.tsv")
+    cited = [w for row in sheet_of(tmp_path / "s.tsv") for w in row["Witnesses"].split("; ")]
+    assert {w.split()[0] for w in cited if "*" in w} == {"ProtoPolynesian"}

@@ -3,7 +3,7 @@ import random
 
 import openpyxl
 import pytest
-from helpers import cldf, family_rows, proto_words, reflexes, rows_of, write
+from helpers import EXAMPLE, cldf, family_rows, proto_words, reflexes, rows_of, write
 
 import fevet as package
 from fevet.finding.meanings import Meanings
@@ -134,3 +134,10 @@ def test_what_is_refused(fevet, data, tmp_path, monkeypatch, text, options, mess
     write(tmp_path / "old.tsv", "Form_ID|Accept\n3|x")
     result = fevet("find", data, "--lexicon", write(tmp_path / "l.tsv", text), *options.split())
     assert result.status == 1 and message in result.err
+
+
+def test_the_page_stars_the_rows_of_proto_forms(tmp_path):
+    matches = package.find(EXAMPLE, "Tahitian", lexicon=EXAMPLE.parent / "tahitian.tsv")
+    matches.write_report(tmp_path / "m.html")
+    page = (tmp_path / "m.html").read_text("utf-8")
+    assert "<th>ProtoPolynesian *</th>" in page and "<th>Tahitian</th>" in page

@@ -88,7 +88,8 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     return [
         (
             f.language,
-            "".join(s.rpartition("/")[2] for s in corpus.spelled(f)),
+            "*" * corpus.is_proto(f.language)
+            + "".join(s.rpartition("/")[2] for s in corpus.spelled(f)),
             corpus.gloss(f.concept),
         )
         for f in (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
