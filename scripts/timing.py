@@ -23,7 +23,7 @@ from pathlib import Path
 from fevet.cli.options import keep_freed_memory
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ReflexData
-from fevet.evaluation.metrics import mean
+from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.formats import read
 from fevet.formats.sheets.delimited import delimited
@@ -60,7 +60,7 @@ def time_words(benchmark: Path) -> None:
     keep_freed_memory()
     data, instant = ReflexData(benchmark), Settings.of(preset="instant").training
     for system in ("instant", "svm"):
-        words, seconds, scores = 0, 0.0, []
+        words, seconds, scores = 0, 0.0, list[Scores]()
         for name in data.datasets:
             corpus, queries = data.training(name, 0.1), data.queries(name, 0.1)
             start = time.perf_counter()
