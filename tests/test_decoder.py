@@ -142,6 +142,15 @@ def test_the_part_that_is_right_gets_the_weight(answer, low, high):
     assert low <= Trust(weight=0.3).weighed(tried, [(answer,)] * 200).weight <= high
 
 
+@pytest.mark.parametrize(
+    ("weight", "chances"),
+    [(0, [0.8, 0.1]), (0.5, [0.45, 0.45]), (1, [0.1, 0.8])],
+)
+def test_parts_that_disagree_lose_no_probability(weight, chances):
+    proposal = Trust(weight=weight).proposal(candidates([0.8, 0.1], [0.05, 0.4]))
+    assert proposal.probabilities == pytest.approx(chances)
+
+
 def test_a_trial_keeps_its_words_from_training():
     assert Trial.of(family(80), ()) is None
     trial = Trial.of(family(1500), ("Proto",))

@@ -41,6 +41,15 @@ class Candidates(NamedTuple):
             return self.decoder
         return (1 - weight) * self.decoder + weight * self.network
 
+    def log_chances(self, weight: float) -> np.ndarray:
+        """The blend, scaled so that the words together have what the decoder gives them.
+
+        A mean of logarithms loses probability wherever the parts disagree. The Transformer's own
+        total is no guide, as it stays high on nonsense.
+        """
+        scores = self.blended(weight)
+        return scores + (np.logaddexp.reduce(self.decoder) - np.logaddexp.reduce(scores))
+
 
 def _log_odds(scores: np.ndarray) -> np.ndarray:
     return scores - np.log(np.maximum(-np.expm1(scores), 1e-3))
@@ -63,7 +72,7 @@ class Trust:
     right: int = 0
 
     def proposal(self, candidates: Candidates) -> Proposal:
-        scores = candidates.blended(self.weight)
+        scores = candidates.log_chances(self.weight)
         chances, top = np.exp(scores), _log_odds(scores.max())
         choice = least_expected_distance(candidates.words, np.exp(scores - scores.max()))
         # The line is for the most probable word. The others give way to it, or fall with it.
@@ -89,7 +98,7 @@ class Trust:
         """With the likeliest line, by Newton's method. Few words move it little."""
         odds, right, chosen = np.ones((len(tried), 2)), np.zeros(len(tried)), 0
         for i, (candidates, answer) in enumerate(zip(tried, answers, strict=True)):
-            scores = candidates.blended(self.weight)
+            scores = candidates.log_chances(self.weight)
             odds[i, 0], right[i] = (
                 _log_odds(scores.max()),
                 candidates.words[scores.argmax()] == answer,
