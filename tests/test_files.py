@@ -165,11 +165,14 @@ def test_an_edit_to_a_wordlist_during_the_write_survives(tmp_path, monkeypatch):
 @pytest.mark.parametrize("edited", [False, True])
 def test_reading_restores_an_interrupted_write_and_says_so(tmp_path, monkeypatch, caplog, edited):
     source = read(family_cldf(tmp_path / "data", 4))
-    before, replace = snapshot(tmp_path), os.replace
+    before, replace, replaced = snapshot(tmp_path), os.replace, []
 
     def dying(new, target):
-        if tmp_path in target.parents and target.name != "forms.csv" or "fevet-old" in new.name:
+        """The disk goes after the dataset's first file."""
+        if replaced:
             raise OSError(errno.EIO, "Unplugged")
+        if tmp_path in target.parents:
+            replaced.append(target)
         replace(new, target)
 
     with monkeypatch.context() as patch, pytest.raises(FevetError, match="Unplugged"):
@@ -177,7 +180,7 @@ def test_reading_restores_an_interrupted_write_and_says_so(tmp_path, monkeypatch
         patch.setattr(os, "replace", dying)
         source.write_in_place(run_of(source, WORD))
     if edited:
-        append(source.path / "forms.csv")
+        append(replaced[0])
         before = snapshot(tmp_path)
         with pytest.raises(FevetError, match="has changed since"):
             read(source.path)
