@@ -90,15 +90,12 @@ def test_the_experts_analysis_is_preferred(tmp_path):
     assert list(words_of(read(tmp_path, other).corpus)) == ["auto"]
 
 
-def test_competing_sets_are_reported_and_can_be_filtered(tmp_path):
-    cldf(
-        tmp_path,
-        PAIR,
-        [(1, "1", "broad;fine"), (2, "1", "broad"), (2, "2", "fine")],
-        (),
-        ["Coding"],
-    )
-    assert "more than one set" in notes(read(tmp_path))
+@pytest.mark.parametrize("alone", [False, True])
+def test_competing_sets_are_reported_and_can_be_filtered(tmp_path, alone):
+    """A set of one form gives no evidence, so it competes with none."""
+    judgements = [(1, "1", "broad;fine"), (2, "1", "broad"), (2, "2", "fine")]
+    cldf(tmp_path, PAIR, judgements + ([] if alone else [(1, "2", "fine")]), (), ["Coding"])
+    assert ("more than one set" in notes(read(tmp_path))) is not alone
     assert words_of(read(tmp_path, Reading(filters=(("Coding", "broad"),))).corpus) == {"1": MAN}
 
 
