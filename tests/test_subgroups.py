@@ -208,4 +208,6 @@ def test_ten_dialects_do_not_outvote_the_other_branches(tmp_path, tree):
     made = model.predict_gaps()
     changed = [(p, word) for p, word in zip(made, words, strict=True) if {"e", "s"} & set(word)]
     assert len(changed) > 20
-    assert sum(p.sounds == word for p, word in changed) >= 0.9 * len(changed)
+    for prediction, word in changed:
+        pairs = zip(prediction.sounds, word, strict=True)
+        assert all(found == sound for found, sound in pairs if sound in ("e", "s"))
