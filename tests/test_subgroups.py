@@ -209,5 +209,7 @@ def test_ten_dialects_do_not_outvote_the_other_branches(tmp_path, tree):
     changed = [(p, word) for p, word in zip(made, words, strict=True) if {"e", "s"} & set(word)]
     assert len(changed) > 20
     for prediction, word in changed:
-        pairs = zip(prediction.sounds, word, strict=True)
-        assert all(found == sound for found, sound in pairs if sound in ("e", "s"))
+        branches = (reflexes(word)[name] for name in ("North", "South", "East"))
+        for found, sound, *own in zip(prediction.sounds, word, *branches, strict=True):
+            # Where k is tʃ, g and k, the three branches tie.
+            assert found in (own if len(set(own)) == 3 else [sound])
