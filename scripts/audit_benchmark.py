@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.sets import Corpus, Form
-from fevet.formats import read
-from fevet.formats.wordlists.objects import as_rows
-from fevet.model.training import learn
+from fevet.io import read
+from fevet.io.wordlists.objects import as_rows
+from fevet.models.training import learn
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
 from fevet.settings import Training

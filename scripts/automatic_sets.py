@@ -19,7 +19,7 @@ from statistics import fmean
 from fevet.api.opening import open_job
 from fevet.corpus.sets import Form, Query
 from fevet.evaluation.metrics import score
-from fevet.formats import read
+from fevet.io import read
 from fevet.reading import AUTO, BY_CONCEPT
 from fevet.report.tables import Table
 from fevet.tasks.job import Job

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from fevet.corpus.gaps import find_gaps
 from fevet.errors import FevetError
-from fevet.formats import read
-from fevet.formats.cldf.dataset import validation_problem
-from fevet.formats.source import Source
+from fevet.io import read
+from fevet.io.cldf.dataset import validation_problem
+from fevet.io.source import Source
 from fevet.settings import Settings
 from fevet.tasks.checks import require_cognates
 from fevet.tasks.job import Job

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Any
 
 from fevet import FeatureScorer
-from fevet.formats import read
+from fevet.io import read
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

@@ -18,9 +18,9 @@ from hiding import Hidden, hidden, invented, is_right, units, without
 
 import fevet
 from fevet.corpus.sets import Query
-from fevet.formats import read
-from fevet.formats.flat import tsv
-from fevet.formats.lexicons import Headword, words_of
+from fevet.io import read
+from fevet.io.flat import tsv
+from fevet.io.lexicons import Headword, words_of
 from fevet.phonology.distance import distances_between
 from fevet.phonology.notation import Word, to_word
 from fevet.report.tables import Table

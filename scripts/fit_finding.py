@@ -23,7 +23,7 @@ from safetensors.numpy import save_file
 from fevet.finding.shortlist import Letters, Shortlist
 from fevet.finding.stock import Stock
 from fevet.finding.weighing import MEASURES, SHIPPED_BLEND, measure
-from fevet.formats.words import Tokens
+from fevet.io.words import Tokens
 from fevet.phonology.notation import Word, to_word
 
 DATASETS = """

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fevet.corpus.sets import MAX_WORD_LENGTH, CognateSet, Form, Query
-from fevet.formats import read
-from fevet.formats.lexicons import Headword, Words, words_of
+from fevet.io import read
+from fevet.io.lexicons import Headword, Words, words_of
 from fevet.phonology.notation import Word, morphemes, to_word
 from fevet.settings import Settings
 from fevet.tasks.job import Job

@@ -17,9 +17,9 @@ from tabulate import tabulate
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import Split, hold_out
 from fevet.evaluation.benchmark.data import ProtoData
-from fevet.formats import read
+from fevet.io import read
 from fevet.laws.comparison import Comparison
-from fevet.model.training import learn
+from fevet.models.training import learn
 from fevet.phonology.features import Sounds
 from fevet.settings import Question, Training
 

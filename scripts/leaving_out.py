@@ -13,8 +13,8 @@ import numpy as np
 
 from fevet.corpus.sets import Corpus, Query
 from fevet.corpus.twins import twin_groups
-from fevet.formats import read
-from fevet.model.training import learn
+from fevet.io import read
+from fevet.models.training import learn
 from fevet.report.tables import Table
 from fevet.settings import Question, Runtime, Settings
 

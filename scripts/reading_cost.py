@@ -84,7 +84,7 @@ def workbook(folder: Path, unpacked: float, kind: str) -> Path:
 
     The libraries would take minutes to write them.
     """
-    from fevet.formats.limits import MAX_FORMS
+    from fevet.io.limits import MAX_FORMS
 
     if kind == "xlsx":
         import openpyxl
@@ -127,7 +127,7 @@ def workbook(folder: Path, unpacked: float, kind: str) -> Path:
 def limit_cases() -> dict[str, Callable[[Path, int], Path]]:
     """Each makes a dataset at a limit, or with `over` just past it."""
     from fevet.corpus.sets import MAX_LANGUAGES, MAX_SET_SIZE
-    from fevet.formats.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_FORMS, MAX_WORKBOOK_BYTES
+    from fevet.io.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_FORMS, MAX_WORKBOOK_BYTES
 
     def file(folder: Path, over: int) -> Path:
         spare = MAX_FILE_BYTES - wordlist(folder, MAX_FORMS).stat().st_size - 100
@@ -152,7 +152,7 @@ def measure(path: Path, output: Path | None) -> None:
     """Print the forms, the CPU seconds to read and to write, and the peak memory in MB."""
     resource.setrlimit(resource.RLIMIT_AS, (CAP, CAP))
     from fevet.errors import FevetError
-    from fevet.formats import read
+    from fevet.io import read
 
     start, writing = time.process_time(), ""
     try:
@@ -164,7 +164,7 @@ def measure(path: Path, output: Path | None) -> None:
     if output:
         from fevet.corpus.predictions import Prediction
         from fevet.corpus.sets import Query
-        from fevet.formats.source import Run
+        from fevet.io.source import Run
 
         word = Prediction(Query(source.corpus.sets[0], "New"), ("a",), 1.0, (), ((("a", 1.0),),))
         source.write(Run([word], ["New"], "fevet"), output)

@@ -22,14 +22,14 @@ from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
 from fevet.evaluation.benchmark.data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
-from fevet.model.applied import AppliedModel
-from fevet.model.networks import fit_networks
-from fevet.neural.batches import Member, Sampler
-from fevet.neural.devices import has_bfloat16, resolve_device, training_precision
-from fevet.neural.network import VALUES, new_network
-from fevet.neural.training import Trainer
-from fevet.neural.vocabulary import END, PAD, Vocabulary
-from fevet.neural.workers import Workers, workers
+from fevet.models.applied import AppliedModel
+from fevet.models.networks import fit_networks
+from fevet.models.transformer.batches import Member, Sampler
+from fevet.models.transformer.devices import has_bfloat16, resolve_device, training_precision
+from fevet.models.transformer.network import VALUES, new_network
+from fevet.models.transformer.training import Trainer
+from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
+from fevet.models.transformer.workers import Workers, workers
 from fevet.phonology.features import FEATURES, Sounds
 from fevet.presets import PRESETS, Architecture, Schedule
 from fevet.report.tables import Table

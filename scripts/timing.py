@@ -25,10 +25,10 @@ from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ReflexData
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
-from fevet.formats import read
-from fevet.formats.sheets.delimited import delimited
-from fevet.formats.wordlists.objects import as_rows
-from fevet.model.training import learn
+from fevet.io import read
+from fevet.io.tables.delimited import delimited
+from fevet.io.wordlists.objects import as_rows
+from fevet.models.training import learn
 from fevet.settings import Question, Runtime, Settings
 
 _WITHOUT_FEVET = "import sys; sys.modules['fevet'] = None; "

@@ -8,7 +8,7 @@ from cldfbench.__main__ import main
 from helpers import applied, family, fitted
 from hypothesis import HealthCheck, settings
 
-from fevet.model.storage import save_model
+from fevet.models.storage import save_model
 from fevet.settings import Settings
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -8,9 +8,9 @@ import pycldf
 
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query
-from fevet.formats.source import Run
-from fevet.model.applied import AppliedModel
-from fevet.model.training import fit
+from fevet.io.source import Run
+from fevet.models.applied import AppliedModel
+from fevet.models.training import fit
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "polynesian"

@@ -21,7 +21,7 @@ from helpers import (
 )
 
 import fevet as package
-from fevet.formats import read
+from fevet.io import read
 
 NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_words(40), 1)}
 MAKERS = {"cldf": family_cldf, "list.tsv": family_wordlist, "table.tsv": family_table}

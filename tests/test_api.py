@@ -11,7 +11,7 @@ from helpers import family_cldf, family_table, family_wordlist, rows_of, snapsho
 
 import fevet as package
 from fevet import FevetError, Reconstructor
-from fevet.formats import read
+from fevet.io import read
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 

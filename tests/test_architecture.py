@@ -56,12 +56,12 @@ for module in pkgutil.walk_packages(fevet.__path__, "fevet."):
         __import__(module.name)
     except ImportError:
         print(module.name.split(".")[1])
-import fevet.model.applied, fevet.model.training
-from fevet.model.storage import SHIPPED_BASE, load_model
+import fevet.models.applied, fevet.models.training
+from fevet.models.storage import SHIPPED_BASE, load_model
 load_model(SHIPPED_BASE)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert set(done.stdout.split()) <= {"correspondences", "decoder", "neural", "model"}
+    assert set(done.stdout.split()) <= {"models"}
 
 
 def test_the_listing_is_the_folder():

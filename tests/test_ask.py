@@ -4,7 +4,7 @@ import sys
 import pytest
 from helpers import EXAMPLE, FIXTURES, family_table, write
 
-from fevet.formats.typed import typed_words
+from fevet.io.typed import typed_words
 
 MODEL = FIXTURES / "v1" / "model.fevet"
 

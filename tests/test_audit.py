@@ -5,7 +5,7 @@ import pytest
 from helpers import LANGUAGES, family_table, proto_words, reflexes, rows_of, write
 
 from fevet import audit
-from fevet.formats.brackets import bracketed
+from fevet.io.brackets import bracketed
 
 
 def table_of(path, sets):
@@ -50,7 +50,7 @@ def test_a_model_that_saw_the_sets_is_no_fair_judge(fevet, saved, tmp_path):
 
 
 def test_nothing_is_trained_and_the_counts_are_those_of_all_sets(tmp_path, monkeypatch):
-    monkeypatch.setattr("fevet.model.networks.fit_networks", None)
+    monkeypatch.setattr("fevet.models.networks.fit_networks", None)
     words = proto_words(60)
     result = audit(with_errors(tmp_path / "t.tsv", words))
     slip = next(s for s in result[:4] if (s.cognateset_id, s.language) == ("3", "South"))

@@ -14,8 +14,8 @@ from helpers import (
 )
 
 from fevet import FevetError
-from fevet.formats import read
-from fevet.formats.wordlists import automatic
+from fevet.io import read
+from fevet.io.wordlists import automatic
 from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

@@ -5,7 +5,7 @@ from helpers import FAST, LANGUAGES, family, family_table, write
 
 from fevet.evaluation.benchmark.experiment import Experiment
 from fevet.evaluation.benchmark.scores import benchmark_tables, released_outcomes
-from fevet.model import networks
+from fevet.models import networks
 from fevet.settings import Settings
 
 #: A sound that only the answers have.

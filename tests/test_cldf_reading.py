@@ -6,7 +6,7 @@ from helpers import cldf, family_cldf, words_of
 
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
-from fevet.formats import read
+from fevet.io import read
 from fevet.reading import Reading
 from fevet.tasks.checks import require_cognates
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import cldf, family_cldf, is_valid, rows_of, run_of, snapshot, write
 
 from fevet import FevetError
-from fevet.formats import read
+from fevet.io import read
 from fevet.reading import Reading
 
 

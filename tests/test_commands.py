@@ -17,8 +17,8 @@ from helpers import (
     write,
 )
 
-from fevet.formats import read
-from fevet.neural.training import Trainer
+from fevet.io import read
+from fevet.models.transformer.training import Trainer
 
 
 def test_help_lists_the_commands_and_imports_nothing_heavy():

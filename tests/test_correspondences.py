@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from helpers import cognate_set, family
 
+from fevet.comparison.alignment import align
+from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.comparison.pairs import KEPT_WITNESSES, Pairs
 from fevet.corpus.sets import Query
-from fevet.correspondences.alignment import align
-from fevet.correspondences.lexicon import GAP, Lexicon
-from fevet.correspondences.pairs import KEPT_WITNESSES, Pairs
 from fevet.phonology.features import Sounds
 from fevet.util.quiet import import_lingpy
 

@@ -9,15 +9,15 @@ from helpers import EXAMPLE, applied, cognate_set, family, fitted
 
 from fevet import evaluate
 from fevet.corpus.sets import Query
-from fevet.decoder.decoder import Decoding
-from fevet.decoder.measures import Measures
-from fevet.decoder.network import next_sound
-from fevet.decoder.search import follow
-from fevet.decoder.tally import NOBODY, Tally, condition
-from fevet.formats import read
-from fevet.model.predictors.decoder import shipped_weights
-from fevet.model.trial import Trial
-from fevet.model.trust import Candidates, Trust
+from fevet.io import read
+from fevet.models.decoder.decoder import Decoding
+from fevet.models.decoder.measures import Measures
+from fevet.models.decoder.network import next_sound
+from fevet.models.decoder.search import follow
+from fevet.models.decoder.tally import NOBODY, Tally, condition
+from fevet.models.predictors.decoder import shipped_weights
+from fevet.models.trial import Trial
+from fevet.models.trust import Candidates, Trust
 from fevet.settings import Settings
 
 INSTANT = Settings.of(preset="instant")

@@ -11,7 +11,7 @@ from cldfbench.__main__ import main
 from helpers import EXAMPLE, ROOT, fill, is_valid, tick, words_of
 
 from fevet import Reconstructor
-from fevet.formats import read
+from fevet.io import read
 from fevet.presets import PRESETS
 from fevet.util.quiet import quiet_lingpy
 

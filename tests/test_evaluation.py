@@ -19,7 +19,7 @@ from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.metrics import score
 from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
-from fevet.formats import read
+from fevet.io import read
 from fevet.phonology.features import FEATURES
 
 

@@ -12,9 +12,10 @@ import pytest
 from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
 from fevet import FevetError
-from fevet.formats import read
-from fevet.model.storage import load_model, save_model
-from fevet.util import files, in_place, writing
+from fevet.io import read
+from fevet.io.saving import files, in_place
+from fevet.io.saving import staging as writing
+from fevet.models.storage import load_model, save_model
 
 resource = pytest.importorskip("resource")
 DONE, REFUSED, UNTOUCHED = 0, 1, 2
@@ -117,7 +118,7 @@ def visible(folder):
 )
 def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
     monkeypatch.setattr(files, "sys", type("System", (), {"platform": platform}))
-    monkeypatch.setattr("fevet.formats.cldf.dataset.validation_problem", lambda metadata: "")
+    monkeypatch.setattr("fevet.io.cldf.dataset.validation_problem", lambda metadata: "")
     folder, original = tmp_path / "work", tmp_path / "original"
     folder.mkdir()
     monkeypatch.setattr(os, "fsync", lambda handle: None)

@@ -5,9 +5,9 @@ import pytest
 from helpers import EXAMPLE, family_cldf, family_rows, write
 
 from fevet import FevetError
-from fevet.formats.answers import read_answer
-from fevet.formats.field_sheet import Guess, Line
-from fevet.formats.typed import typed_words
+from fevet.io.answers import read_answer
+from fevet.io.field_sheet import Guess, Line
+from fevet.io.typed import typed_words
 
 
 def sheet_of(path):

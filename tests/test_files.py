@@ -9,9 +9,10 @@ import pytest
 from helpers import family_cldf, family_wordlist, is_valid, run_of, snapshot
 
 from fevet import FevetError
-from fevet.formats import read
-from fevet.util import files, in_place, writing
-from fevet.util.outputs import check_outputs
+from fevet.io import read
+from fevet.io.saving import files, in_place
+from fevet.io.saving import staging as writing
+from fevet.io.saving.outputs import check_outputs
 
 WORD = ("4", "North", "t a")
 

@@ -7,7 +7,7 @@ from helpers import EXAMPLE, cldf, family_rows, proto_words, reflexes, rows_of, 
 
 import fevet as package
 from fevet.finding.meanings import Meanings
-from fevet.formats.sheets.workbook import xlsx
+from fevet.io.tables.workbook import xlsx
 
 NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_words(40), 1)}
 #: The sets in which North has no word.

@@ -11,8 +11,8 @@ from fevet.corpus.splits import folds, hold_out
 from fevet.corpus.twins import twin_groups
 from fevet.evaluation.benchmark.experiment import Experiment
 from fevet.evaluation.seen import Fingerprints, warn_if_base_has_seen
-from fevet.formats import read
-from fevet.model.storage import load_model, save_model
+from fevet.io import read
+from fevet.models.storage import load_model, save_model
 from fevet.settings import Settings, Start, Training
 
 

@@ -9,7 +9,7 @@ from cldfcatalog import Config
 from helpers import family_cldf, family_rows, is_valid, rows_of, write
 
 from fevet import FevetError, add_predictions
-from fevet.formats import read
+from fevet.io import read
 
 MODULE = """
 import pathlib

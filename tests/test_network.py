@@ -7,12 +7,12 @@ from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 from torch.nn import functional
 
 from fevet.corpus.sets import Query
-from fevet.neural import decoding
-from fevet.neural.adapting import adapted
-from fevet.neural.batches import Group, Member, Sampler, lay_out
-from fevet.neural.layers import NO_DROPOUT
-from fevet.neural.network import new_network
-from fevet.neural.vocabulary import END, PAD, Vocabulary
+from fevet.models.transformer import decoding
+from fevet.models.transformer.adapting import adapted
+from fevet.models.transformer.batches import Group, Member, Sampler, lay_out
+from fevet.models.transformer.layers import NO_DROPOUT
+from fevet.models.transformer.network import new_network
+from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
 from fevet.phonology.features import Sounds
 from fevet.presets import PAPER_PROTO, Architecture, Schedule
 from fevet.settings import Settings

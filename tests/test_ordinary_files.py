@@ -7,7 +7,7 @@ from helpers import CASES, cldf, notes_of, words_of, write
 
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
-from fevet.formats import read
+from fevet.io import read
 from fevet.reading import Reading
 from fevet.tasks.checks import require_cognates
 

@@ -3,7 +3,7 @@ import segments
 from helpers import cldf, notes_of, rows_of, words_of, write
 
 from fevet import FevetError, draft_profile
-from fevet.formats import read
+from fevet.io import read
 from fevet.reading import Reading
 
 TABLE = "Gloss|Aru|Belo\nsky|ngāwha|ngawha\nsun|Rā-ng(a)|ra•, la"

@@ -12,11 +12,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fevet import FeatureScorer, FevetError
-from fevet.formats import read
-from fevet.formats.flat import read_table, tsv
-from fevet.formats.judgements import PERHAPS_UNJUDGED
-from fevet.formats.sheets.delimited import delimited
-from fevet.formats.text import tidy
+from fevet.io import read
+from fevet.io.flat import read_table, tsv
+from fevet.io.judgements import PERHAPS_UNJUDGED
+from fevet.io.tables.delimited import delimited
+from fevet.io.text import tidy
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import morphemes, normalise, spellings, to_word
 

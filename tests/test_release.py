@@ -19,13 +19,13 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import fevet as package
+from fevet.comparison.evidence import Correspondence, Evidence
 from fevet.corpus.predictions import Alternative
-from fevet.correspondences.evidence import Correspondence, Evidence
 from fevet.evaluation.metrics import Scores
 from fevet.evaluation.result import Evaluation
-from fevet.formats import read
+from fevet.io import read
 from fevet.laws.daughters import Case, Derivation, Law
-from fevet.model.storage import load_model, save_model
+from fevet.models.storage import load_model, save_model
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS

@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.model.storage import SHIPPED_BASE, load_model, save_model
+from fevet.models.storage import SHIPPED_BASE, load_model, save_model
 from fevet.settings import Settings
 
 QUERIES = [

@@ -9,7 +9,7 @@ from helpers import EXAMPLE, cldf, is_valid, proto_words, reflexes, rows_of, wri
 
 from fevet import FevetError, Reconstructor, sound_laws
 from fevet.corpus.tree import is_named
-from fevet.formats import read
+from fevet.io import read
 from fevet.settings import Question
 from fevet.tasks.trees import family_tree
 

@@ -5,8 +5,8 @@ from edictor.wordlist import fetch_wordlist
 from helpers import family_cldf, family_table, family_wordlist, rows_of, run_of, words_of, write
 
 from fevet import FevetError
-from fevet.formats import read
-from fevet.formats.flat import read_table, tsv
+from fevet.io import read
+from fevet.io.flat import read_table, tsv
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 

@@ -11,13 +11,13 @@ from torch.utils._pytree import tree_leaves
 
 from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.model.networks import for_a_gpu
-from fevet.neural import decoding, devices, layers, training
-from fevet.neural.batches import Member, Sampler
-from fevet.neural.devices import resolve_device
-from fevet.neural.network import new_network
-from fevet.neural.vocabulary import END, Vocabulary
-from fevet.neural.workers import workers
+from fevet.models.networks import for_a_gpu
+from fevet.models.transformer import decoding, devices, layers, training
+from fevet.models.transformer.batches import Member, Sampler
+from fevet.models.transformer.devices import resolve_device
+from fevet.models.transformer.network import new_network
+from fevet.models.transformer.vocabulary import END, Vocabulary
+from fevet.models.transformer.workers import workers
 from fevet.phonology.features import Sounds
 from fevet.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
 from fevet.settings import Settings

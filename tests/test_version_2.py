@@ -8,9 +8,9 @@ from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import fevet as package
-from fevet.formats import read
-from fevet.model.storage import load_model
-from fevet.model.trust import Trust
+from fevet.io import read
+from fevet.models.storage import load_model
+from fevet.models.trust import Trust
 from fevet.phonology.notation import to_word
 
 V2 = FIXTURES / "v2"

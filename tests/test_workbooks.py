@@ -8,8 +8,8 @@ import pytest
 from helpers import family_table, family_wordlist, notes_of, rows_of, run_of, words_of
 
 from fevet import FevetError
-from fevet.formats import read
-from fevet.formats.sheets import workbook
+from fevet.io import read
+from fevet.io.tables import workbook
 from fevet.reading import Reading
 
 WORDS = [["Gloss", "A", "B"], ["eye", "mata", "maka"], ["ear", "tali\ntari", "kali"]]

@@ -18,7 +18,7 @@ from helpers import (
 )
 
 from fevet import Reconstructor
-from fevet.formats import read
+from fevet.io import read
 from fevet.tasks.job import Job
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

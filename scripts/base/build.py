@@ -21,7 +21,7 @@ from safetensors.torch import save
 
 from examples import examples
 from fevet.cli.options import keep_freed_memory
-from fevet.model.storage import SHIPPED_BASE, SHIPPED_DECODER
+from fevet.models.storage import SHIPPED_BASE, SHIPPED_DECODER
 from fevet.settings import Settings
 
 #: The examples are held in memory, about 6 GB of them.

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from examples import Examples
-from fevet.decoder.measures import Measures
-from fevet.decoder.network import next_sound
+from fevet.models.decoder.measures import Measures
+from fevet.models.decoder.network import next_sound
 from fevet.util.progress import progress
 
 _BATCH, _RATE = 256, 5e-3

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 from wear import worn
 
+from fevet.comparison.lexicon import Lexicon
+from fevet.comparison.pairs import Pairs
 from fevet.corpus.sets import CognateSet, Corpus, Form
-from fevet.correspondences.lexicon import Lexicon
-from fevet.correspondences.pairs import Pairs
-from fevet.decoder.decoder import Decoding, Target
-from fevet.decoder.guesses import with_guesses
-from fevet.decoder.measures import Measures
-from fevet.decoder.search import follow
+from fevet.models.decoder.decoder import Decoding, Target
+from fevet.models.decoder.guesses import with_guesses
+from fevet.models.decoder.measures import Measures
+from fevet.models.decoder.search import follow
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 

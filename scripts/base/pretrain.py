@@ -5,12 +5,12 @@ from pathlib import Path
 
 from recipe import datasets
 
-from fevet.model.networks import built, fit_networks
-from fevet.model.storage import save_model
-from fevet.model.trained import Model
-from fevet.neural.adapting import adapted
-from fevet.neural.network import weights_of
-from fevet.neural.vocabulary import HIDDEN
+from fevet.models.networks import built, fit_networks
+from fevet.models.storage import save_model
+from fevet.models.trained import Model
+from fevet.models.transformer.adapting import adapted
+from fevet.models.transformer.network import weights_of
+from fevet.models.transformer.vocabulary import HIDDEN
 from fevet.presets import PRESETS, PRETRAINING, Architecture
 from fevet.settings import Settings
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.sets import Corpus
-from fevet.formats import read
+from fevet.io import read
 
 
 def _rows(*uses: str) -> dict[str, dict[str, str]]:

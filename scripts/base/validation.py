@@ -17,10 +17,10 @@ from recipe import ancestral, datasets
 
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.corpus.splits import hold_out
-from fevet.model.applied import AppliedModel
-from fevet.model.predictor import Predictor
-from fevet.model.predictors.decoder import DecoderPredictor
-from fevet.model.training import learn
+from fevet.models.applied import AppliedModel
+from fevet.models.predictor import Predictor
+from fevet.models.predictors.decoder import DecoderPredictor
+from fevet.models.training import learn
 from fevet.report.tables import Table
 from fevet.settings import Question, Settings
 

@@ -7,16 +7,16 @@ from typing import Any
 from fevet import __version__
 from fevet.api.opening import Options, open_source
 from fevet.errors import FevetError, readable
-from fevet.formats.findings import Findings
-from fevet.formats.marks import ACCEPTED
-from fevet.formats.typed import Typist
+from fevet.io.findings import Findings
+from fevet.io.marks import ACCEPTED
+from fevet.io.saving.files import digest
+from fevet.io.saving.outputs import check_outputs
+from fevet.io.typed import Typist
 from fevet.reading import AUTO, BY_CONCEPT
 from fevet.tasks.accept.deciding import Intake
 from fevet.tasks.accept.fitting import fit
 from fevet.tasks.accept.offers import Offers
 from fevet.tasks.accept.result import Accepted
-from fevet.util.files import digest
-from fevet.util.outputs import check_outputs
 from fevet.values import File, as_flag, as_name, as_optional_path, as_path
 
 log = logging.getLogger("fevet")

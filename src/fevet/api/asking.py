@@ -6,10 +6,10 @@ from typing import Any
 
 from fevet.api.opening import Options, open_job, training_rows
 from fevet.errors import FevetError
-from fevet.formats.typed import Typist
-from fevet.formats.wordlists.objects import WordlistInMemory
-from fevet.formats.words import Tokens
-from fevet.model.storage import is_model, load_model
+from fevet.io.typed import Typist
+from fevet.io.wordlists.objects import WordlistInMemory
+from fevet.io.words import Tokens
+from fevet.models.storage import is_model, load_model
 from fevet.reading import Reading
 from fevet.tasks import ask as task
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.api.opening import open_job
+from fevet.io.saving.outputs import check_outputs
 from fevet.tasks.audit import judging
 from fevet.tasks.audit.suspects import Audit
 from fevet.tasks.checks import require_cognates
-from fevet.util.outputs import check_outputs
 from fevet.values import File, as_optional_path, as_whole_number
 
 log = logging.getLogger("fevet")

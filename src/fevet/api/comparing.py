@@ -6,9 +6,9 @@ from typing import Any
 
 from fevet.api.opening import open_job
 from fevet.errors import FevetError
-from fevet.formats.sheets.files import check_table_name
+from fevet.io.saving.outputs import check_outputs, write_files
+from fevet.io.tables.files import check_table_name
 from fevet.tasks.laws import SoundLaws, compare, contents
-from fevet.util.outputs import check_outputs, write_files
 from fevet.values import File, as_name, as_optional_path, as_path
 
 log = logging.getLogger("fevet")

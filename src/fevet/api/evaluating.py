@@ -12,9 +12,9 @@ from fevet.evaluation.export import earlier_export
 from fevet.evaluation.matching import against_gold
 from fevet.evaluation.result import Evaluation
 from fevet.evaluation.sheets import score_sheet
-from fevet.formats import read
+from fevet.io import read
+from fevet.io.saving.outputs import check_outputs, claim_within
 from fevet.settings import BASELINES, PLOT_FORMATS
-from fevet.util.outputs import check_outputs, claim_within
 from fevet.values import File, as_names, as_number, as_optional_path, as_path, as_whole_number
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.api.opening import open_job
-from fevet.formats.lexicons import Lexicon
-from fevet.formats.typed import Typist
+from fevet.io.lexicons import Lexicon
+from fevet.io.saving.outputs import check_outputs
+from fevet.io.typed import Typist
 from fevet.reading import Reading
 from fevet.tasks import find as task
 from fevet.tasks.matches import Matches, check_table
-from fevet.util.outputs import check_outputs
 from fevet.values import File, as_flag, as_names, as_optional_path, as_whole_number
 
 log = logging.getLogger("fevet")

@@ -7,8 +7,8 @@ from typing import Any
 from fevet.api.opening import Options
 from fevet.corpus.predictions import Prediction
 from fevet.errors import WrongType
-from fevet.formats import log_summary
-from fevet.formats.cldf.writer import WriterRows
+from fevet.io import log_summary
+from fevet.io.cldf.writer import WriterRows
 from fevet.values import as_number, as_whole_number
 
 

@@ -9,12 +9,12 @@ from typing import Any
 import pycldf
 
 from fevet.errors import FevetError, WrongType, listing, suggestion
-from fevet.formats import finished, log_summary, read
-from fevet.formats.cldf.dataset import CldfWordlist
-from fevet.formats.source import Source
-from fevet.formats.wordlists.objects import WordlistInMemory, as_rows
-from fevet.model.storage import load_model
-from fevet.model.trained import Model
+from fevet.io import finished, log_summary, read
+from fevet.io.cldf.dataset import CldfWordlist
+from fevet.io.source import Source
+from fevet.io.wordlists.objects import WordlistInMemory, as_rows
+from fevet.models.storage import load_model
+from fevet.models.trained import Model
 from fevet.reading import Reading
 from fevet.settings import KEYWORDS, Settings
 from fevet.tasks.job import Job

@@ -7,19 +7,19 @@ from typing import Any
 
 from fevet.api.opening import open_job, training_rows
 from fevet.api.words import witness_rows
+from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Form, Query
-from fevet.correspondences.evidence import Evidence
 from fevet.errors import FevetError, WrongType, listing
-from fevet.formats.limits import checked_word
-from fevet.formats.text import is_number
-from fevet.formats.wordlists.objects import to_lingpy
-from fevet.model.storage import load_model, save_model
+from fevet.io.limits import checked_word
+from fevet.io.saving.outputs import check_outputs
+from fevet.io.text import is_number
+from fevet.io.wordlists.objects import to_lingpy
+from fevet.models.storage import load_model, save_model
 from fevet.phonology.columns import into_columns, multiple_alignment
 from fevet.tasks.predict import Outputs
 from fevet.tasks.sheets import FieldSheet, spoken
 from fevet.tasks.suggest import Suggestion, suggestions
-from fevet.util.outputs import check_outputs
 from fevet.values import File, as_flag, as_names, as_optional_path, as_path, as_whole_number
 
 log = logging.getLogger("fevet")

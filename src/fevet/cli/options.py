@@ -214,7 +214,7 @@ def get_settings(args: Arguments) -> Settings:
     settings = Settings.of(**_named(args))
     if settings.runtime.device not in (None, "cpu"):
         require_torch("--device", "Leave that option out.")
-        from fevet.neural.devices import resolve_device
+        from fevet.models.transformer.devices import resolve_device
 
         resolve_device(settings.runtime.device)
     return settings

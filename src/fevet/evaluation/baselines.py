@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Corpus, Query, Word
-from fevet.correspondences.evidence import Evidence
-from fevet.model.predictor import Proposal
+from fevet.models.predictor import Proposal
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import to_word
 from fevet.util.progress import progress

@@ -13,8 +13,8 @@ from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.outcomes import Outcome
 from fevet.evaluation.result import Evaluation
 from fevet.evaluation.seen import warn_if_base_has_seen, warn_if_model_has_seen
-from fevet.model.applied import AppliedModel
-from fevet.model.training import learn
+from fevet.models.applied import AppliedModel
+from fevet.models.training import learn
 from fevet.report.items import Item, explained
 from fevet.tasks.job import Job
 

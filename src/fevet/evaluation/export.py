@@ -8,9 +8,9 @@ from pathlib import Path
 
 from fevet.evaluation.error_analysis import ErrorAnalysis
 from fevet.evaluation.outcomes import bands
-from fevet.formats.flat import from_text
+from fevet.io.flat import from_text
+from fevet.io.saving.staging import staged
 from fevet.report.tables import Table
-from fevet.util.writing import staged
 
 _STYLES = {"txt": "simple", "tsv": "tsv", "tex": "latex_booktabs"}
 

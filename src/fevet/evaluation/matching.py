@@ -11,10 +11,10 @@ from rapidfuzz.distance import Levenshtein
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError
 from fevet.evaluation.outcomes import Outcome
-from fevet.formats import read
-from fevet.formats.flat import probability_in, read_table
-from fevet.formats.text import tidy_id
-from fevet.formats.wide.table import CognateTable
+from fevet.io import read
+from fevet.io.flat import probability_in, read_table
+from fevet.io.text import tidy_id
+from fevet.io.wide.table import CognateTable
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 

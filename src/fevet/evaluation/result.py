@@ -19,12 +19,12 @@ from fevet.evaluation.outcomes import (
     score_table,
     top_five,
 )
+from fevet.io.saving.outputs import check_outputs
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import Result
 from fevet.report.tables import Table, render_all
 from fevet.settings import BASELINES, PLOT_FORMATS
-from fevet.util.outputs import check_outputs
 from fevet.values import File, as_path
 
 

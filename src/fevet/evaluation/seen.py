@@ -18,8 +18,8 @@ from safetensors.numpy import save
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import listing
-from fevet.model.storage import DATA, load_model
-from fevet.model.trained import Model
+from fevet.models.storage import DATA, load_model
+from fevet.models.trained import Model
 from fevet.presets import PRESETS
 from fevet.settings import Start, Training
 

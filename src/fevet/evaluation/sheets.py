@@ -11,9 +11,9 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.evaluation.matching import alternatives_in
 from fevet.evaluation.outcomes import Outcome
-from fevet.formats.answers import Answer, read_answer
-from fevet.formats.field_sheet import Line, broken_seal, read_lines
-from fevet.formats.typed import Typist
+from fevet.io.answers import Answer, read_answer
+from fevet.io.field_sheet import Line, broken_seal, read_lines
+from fevet.io.typed import Typist
 from fevet.phonology.notation import morphemes, spellings, to_word
 from fevet.reading import Reading
 from fevet.report.tables import Table

@@ -14,8 +14,8 @@ from fevet.corpus.sets import Query
 from fevet.finding.shortlist import Letters, Pieces, Shortlist
 from fevet.finding.stock import Place, Stock
 from fevet.finding.weighing import log_ratios, measure
-from fevet.model.applied import AppliedModel
-from fevet.model.predictor import Proposal
+from fevet.models.applied import AppliedModel
+from fevet.models.predictor import Proposal
 
 #: Before any gap is seen, so many count as absent, as any word, and as one with a like gloss.
 _BEFORE = np.array([2.0, 1.0, 1.0])

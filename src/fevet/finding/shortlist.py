@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from fevet.comparison.lexicon import Lexicon
 from fevet.corpus.sets import Query
-from fevet.correspondences.lexicon import Lexicon
 from fevet.finding.stock import Place, Stock
-from fevet.model.predictor import Proposal
+from fevet.models.predictor import Proposal
 from fevet.phonology.notation import Word
 
 #: How many of the predictor's words, and of the witnesses, are compared with the whole stock.

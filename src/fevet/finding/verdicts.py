@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from fevet.correspondences.evidence import Correspondence, Evidence
+from fevet.comparison.evidence import Correspondence, Evidence
 from fevet.phonology.notation import GAP
 
 #: A correspondence holds if it recurs, in at least this share of the cases.

@@ -14,8 +14,8 @@ from safetensors.numpy import load_file
 from fevet.corpus.sets import Query
 from fevet.finding.shortlist import Letters, Pieces
 from fevet.finding.stock import Stock
-from fevet.model.predictor import Predictor, Proposal
-from fevet.model.storage import DATA
+from fevet.models.predictor import Predictor, Proposal
+from fevet.models.storage import DATA
 from fevet.phonology.distance import distances_between
 
 SHIPPED_BLEND = DATA / "finding.safetensors"

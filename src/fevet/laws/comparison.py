@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from fevet.comparison.lexicon import Lexicon
 from fevet.corpus.sets import CognateSet, Word
-from fevet.correspondences.lexicon import Lexicon
 from fevet.laws.applying import Step, Text, precedence
 from fevet.laws.classes import Inventory
 from fevet.laws.conditions import Terms

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fevet.comparison.alignment import Columns, align
+from fevet.comparison.lexicon import EDGE, GAP, Lexicon, Words
 from fevet.corpus.sets import Word
-from fevet.correspondences.alignment import Columns, align
-from fevet.correspondences.lexicon import EDGE, GAP, Lexicon, Words
 from fevet.laws.applying import Step, cells, spelled_out
 from fevet.laws.classes import Inventory
 

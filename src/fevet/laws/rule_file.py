@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
-from fevet.formats.text import tidy
+from fevet.io.text import tidy
 from fevet.laws.classes import Inventory
 from fevet.laws.family import Family
 from fevet.laws.parsing import Parser

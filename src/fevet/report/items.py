@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import Corpus
-from fevet.correspondences.evidence import Evidence
-from fevet.model.predictor import Predictor
+from fevet.models.predictor import Predictor
 from fevet.util.progress import progress
 
 

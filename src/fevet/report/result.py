@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 from typing import TypeVar, overload
 
+from fevet.io.saving.outputs import check_outputs
+from fevet.io.saving.staging import write_file
 from fevet.report.tables import Table, render_all
-from fevet.util.outputs import check_outputs
-from fevet.util.writing import write_file
 from fevet.values import File, as_path
 
 #: A notebook shows this many rows of each table.

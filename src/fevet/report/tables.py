@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from fevet.formats.flat import tsv
-from fevet.formats.text import as_text
+from fevet.io.flat import tsv
+from fevet.io.text import as_text
 
 
 class Table(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Form, Query
 from fevet.corpus.tree import Tree
-from fevet.model.applied import AppliedModel
+from fevet.models.applied import AppliedModel
 
 log = logging.getLogger("fevet")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.errors import FevetError
-from fevet.formats.limits import checked_word
+from fevet.io.limits import checked_word
 from fevet.report.items import explained
 from fevet.report.result import Listing
 from fevet.report.tables import Table, render_all

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
-from fevet.formats.notes import Skip
-from fevet.formats.source import Source
+from fevet.io.notes import Skip
+from fevet.io.source import Source
 from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.settings import Question
 

@@ -12,8 +12,8 @@ from fevet.errors import FevetError
 from fevet.finding.meanings import Meanings
 from fevet.finding.search import Gap, Hit, search
 from fevet.finding.stock import Stock
-from fevet.formats.lexicons import Headword, Words, words_of
-from fevet.model.spelling import spelling_of, to_prediction
+from fevet.io.lexicons import Headword, Words, words_of
+from fevet.models.spelling import spelling_of, to_prediction
 from fevet.phonology.notation import Word, to_word
 from fevet.tasks.job import Job
 from fevet.util.progress import progress

@@ -10,10 +10,10 @@ from fevet.corpus.gaps import find_gaps
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import FevetError, listing
-from fevet.formats.source import Run, Source
-from fevet.model.applied import AppliedModel
-from fevet.model.trained import Model
-from fevet.model.training import learn
+from fevet.io.source import Run, Source
+from fevet.models.applied import AppliedModel
+from fevet.models.trained import Model
+from fevet.models.training import learn
 from fevet.phonology.features import Sounds
 from fevet.settings import Settings, flags
 from fevet.tasks.ancestors import bottom_up

@@ -8,9 +8,9 @@ from html import escape
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
-from fevet.formats.sheets.files import check_table_name
-from fevet.formats.sheets.workbook import xlsx
-from fevet.formats.text import read_text
+from fevet.io.tables.files import check_table_name
+from fevet.io.tables.workbook import xlsx
+from fevet.io.text import read_text
 from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
 from fevet.laws.family import Family

@@ -9,8 +9,8 @@ from pathlib import Path
 from fevet.corpus.predictions import shown
 from fevet.errors import FevetError, listing, readable
 from fevet.finding.verdicts import Verdict, aligned, verdicts
-from fevet.formats.flat import read_table, table_for_people
-from fevet.formats.sheets.files import check_table_name
+from fevet.io.flat import read_table, table_for_people
+from fevet.io.tables.files import check_table_name
 from fevet.phonology.notation import GAP, to_word, unglue
 from fevet.report.page import render
 from fevet.report.result import ROWS_SHOWN, Listing

@@ -8,13 +8,13 @@ from pathlib import Path
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import FevetError
-from fevet.formats.flat import prediction_table
-from fevet.formats.wide.table import CognateTable
+from fevet.io.flat import prediction_table
+from fevet.io.saving.outputs import check_outputs, write_files
+from fevet.io.wide.table import CognateTable
 from fevet.report.items import explained
 from fevet.report.page import report
 from fevet.tasks.job import Job
 from fevet.tasks.sheets import FieldSheet, spoken
-from fevet.util.outputs import check_outputs, write_files
 
 log = logging.getLogger("fevet")
 

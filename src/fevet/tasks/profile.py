@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fevet.errors import FevetError, listing
-from fevet.formats.sheets.delimited import delimited
-from fevet.formats.sheets.files import check_table_name
-from fevet.formats.sheets.workbook import xlsx
-from fevet.formats.source import Source
-from fevet.formats.text import as_text, tidy
-from fevet.formats.words import are_segmented, is_missing
+from fevet.io.source import Source
+from fevet.io.tables.delimited import delimited
+from fevet.io.tables.files import check_table_name
+from fevet.io.tables.workbook import xlsx
+from fevet.io.text import as_text, tidy
+from fevet.io.words import are_segmented, is_missing
 from fevet.phonology.americanist import likely_ipa
 from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.phonology.notation import normalise

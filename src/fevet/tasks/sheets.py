@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
 from fevet.errors import FevetError, listing, require_choice
-from fevet.formats.concepts import Concepts
-from fevet.formats.field_sheet import FILLED_IN, Guess, checksum, sealed
-from fevet.formats.flat import read_table, table_for_people
-from fevet.formats.sheets.files import check_table_name
-from fevet.formats.text import header_key
+from fevet.io.concepts import Concepts
+from fevet.io.field_sheet import FILLED_IN, Guess, checksum, sealed
+from fevet.io.flat import read_table, table_for_people
+from fevet.io.tables.files import check_table_name
+from fevet.io.text import header_key
 from fevet.report.page import render
 from fevet.settings import SHEET_ORDERS
 from fevet.tasks.job import Job

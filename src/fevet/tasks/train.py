@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.sets import Corpus
-from fevet.formats.source import Source
-from fevet.model.storage import save_model
-from fevet.model.training import fit
+from fevet.io.saving.files import beside, remove
+from fevet.io.saving.outputs import check_outputs
+from fevet.io.source import Source
+from fevet.models.storage import save_model
+from fevet.models.training import fit
 from fevet.phonology.features import Sounds
 from fevet.settings import Settings
 from fevet.tasks.checks import report_symbols, require_cognates, resolved
-from fevet.util.files import beside, remove
-from fevet.util.outputs import check_outputs
 
 log = logging.getLogger("fevet")
 

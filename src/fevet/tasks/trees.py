@@ -6,8 +6,8 @@ from dataclasses import replace
 from fevet.corpus.sets import Corpus
 from fevet.corpus.tree import ROOT, Tree, is_named
 from fevet.errors import FevetError, listing
-from fevet.formats.source import Source
-from fevet.formats.text import read_text
+from fevet.io.source import Source
+from fevet.io.text import read_text
 from fevet.settings import Question, TreeFrom
 
 log = logging.getLogger("fevet")
@@ -28,7 +28,7 @@ def family_tree(source: Source, question: Question) -> Tree | None:
         corpus = replace(corpus, languages=(*corpus.languages, ancestor))
     tree = _written(source, corpus, question)
     if question.glottolog:
-        from fevet.formats.glottolog import classified
+        from fevet.io.glottolog import classified
 
         if not source.glottocodes:
             raise FevetError(
@@ -62,7 +62,7 @@ def _written(source: Source, corpus: Corpus, question: Question) -> Tree:
 
 
 def _read(text: str, where: str, source: Source, corpus: Corpus) -> Tree:
-    from fevet.formats.newick import Labels, parse, to_tree
+    from fevet.io.newick import Labels, parse, to_tree
 
     first, *others = parse(text, where)
     if others:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Form, Query
-from fevet.formats.text import tidy
+from fevet.io.text import tidy
 from fevet.phonology.notation import morphemes, to_word
 from fevet.tasks.job import Job
 

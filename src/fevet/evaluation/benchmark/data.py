@@ -7,8 +7,8 @@ from typing import Any
 
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.errors import FevetError
-from fevet.formats import read
-from fevet.formats.text import read_bytes
+from fevet.io import read
+from fevet.io.text import read_bytes
 from fevet.phonology.notation import to_word
 
 #: (set ID, language) to the right word.

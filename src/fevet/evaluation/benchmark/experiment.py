@@ -21,15 +21,15 @@ from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
 from fevet.evaluation.seen import warn_if_base_has_seen
-from fevet.formats.flat import prediction_table, tsv
-from fevet.model.applied import AppliedModel
-from fevet.model.storage import load_model, save_model
-from fevet.model.training import learn
+from fevet.io.flat import prediction_table, tsv
+from fevet.io.saving.staging import write_file
+from fevet.models.applied import AppliedModel
+from fevet.models.storage import load_model, save_model
+from fevet.models.training import learn
 from fevet.presets import PRETRAINING, Architecture
 from fevet.settings import Question, Runtime, Settings, Start, Training
 from fevet.util.progress import progress
 from fevet.util.workers import cores
-from fevet.util.writing import write_file
 
 #: Each task's proportions, with their numbers of folds. WikiHan's are of the proto-forms kept.
 PROPORTIONS = {
@@ -192,7 +192,7 @@ class Experiment:
         return path
 
     def _pretrain(self, unit: Unit, runtime: Runtime, path: Path) -> None:
-        from fevet.model.networks import fit_networks
+        from fevet.models.networks import fit_networks
 
         if self.task == "reflex":
             corpora = ReflexData(self.folder).pretraining(unit.proportion)
@@ -254,7 +254,7 @@ class Experiment:
     def _devices(self) -> list[str]:
         if self.system != "fevet" or not self.settings.training.recipe().network:
             return ["cpu"]
-        from fevet.neural.devices import all_devices
+        from fevet.models.transformer.devices import all_devices
 
         return all_devices(self.settings.runtime.device)
 

@@ -11,8 +11,8 @@ from fevet.evaluation.benchmark.experiment import PROPORTIONS, Experiment, Unit
 from fevet.evaluation.matching import read_predictions
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import Outcome, by_language
-from fevet.formats.flat import read_table
-from fevet.model.storage import DATA
+from fevet.io.flat import read_table
+from fevet.models.storage import DATA
 from fevet.phonology.notation import to_word
 from fevet.reading import Reading
 from fevet.report.tables import Table

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from fevet.corpus.sets import CognateSet
 from fevet.finding.meanings import senses
-from fevet.formats.entries import Entry
-from fevet.formats.findings import Finding, Link, Span, Unit, with_boundaries
-from fevet.formats.marks import ACCEPTED
-from fevet.formats.source import Source
-from fevet.formats.typed import Typed
+from fevet.io.entries import Entry
+from fevet.io.findings import Finding, Link, Span, Unit, with_boundaries
+from fevet.io.marks import ACCEPTED
+from fevet.io.source import Source
+from fevet.io.typed import Typed
 from fevet.tasks.accept import result
 from fevet.tasks.accept.fitting import RELATED, as_predicted
 from fevet.tasks.accept.memberships import Memberships

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from fevet.corpus.sets import Query
 from fevet.finding.search import Gap, search
 from fevet.finding.stock import Stock, marked_spans
-from fevet.formats.findings import Span
-from fevet.formats.lexicons import words_of
+from fevet.io.findings import Span
+from fevet.io.lexicons import words_of
 from fevet.tasks.accept.offers import Offer
 from fevet.tasks.job import Job
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from fevet.corpus.sets import CognateSet, Form
-from fevet.formats.entries import Entry
-from fevet.formats.findings import Finding, Span, Unit, overlap, parts_of, place_of, spans_of
-from fevet.formats.judgements import PERHAPS_UNJUDGED, UNJUDGED, morpheme_ids, word_ids
-from fevet.formats.source import Source
+from fevet.io.entries import Entry
+from fevet.io.findings import Finding, Span, Unit, overlap, parts_of, place_of, spans_of
+from fevet.io.judgements import PERHAPS_UNJUDGED, UNJUDGED, morpheme_ids, word_ids
+from fevet.io.source import Source
 from fevet.phonology.notation import to_word
 
 _NO_SET = UNJUDGED | PERHAPS_UNJUDGED | {"0"}

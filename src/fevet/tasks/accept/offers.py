@@ -10,17 +10,17 @@ from pathlib import Path
 
 from fevet.corpus.sets import CognateSet
 from fevet.errors import FevetError, readable
-from fevet.formats.answers import read_answer
-from fevet.formats.entries import Entry
-from fevet.formats.field_sheet import Line, broken_seal, read_lines
-from fevet.formats.findings import Span
-from fevet.formats.flat import read_table
-from fevet.formats.limits import checked_word
-from fevet.formats.loans import answer
-from fevet.formats.marks import is_marked
-from fevet.formats.source import Source
-from fevet.formats.text import tidy_id
-from fevet.formats.typed import Typed, Typist, joined, unwrapped
+from fevet.io.answers import read_answer
+from fevet.io.entries import Entry
+from fevet.io.field_sheet import Line, broken_seal, read_lines
+from fevet.io.findings import Span
+from fevet.io.flat import read_table
+from fevet.io.limits import checked_word
+from fevet.io.loans import answer
+from fevet.io.marks import is_marked
+from fevet.io.source import Source
+from fevet.io.text import tidy_id
+from fevet.io.typed import Typed, Typist, joined, unwrapped
 from fevet.phonology.notation import Word, to_word
 
 log = logging.getLogger("fevet")

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
+from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Corpus
-from fevet.correspondences.evidence import Evidence
-from fevet.model.predictor import Predictor
+from fevet.models.predictor import Predictor
 from fevet.phonology.notation import GAP
 from fevet.report.items import Item
 from fevet.tasks.audit.judging import Finding

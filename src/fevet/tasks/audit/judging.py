@@ -11,9 +11,9 @@ from rapidfuzz.distance import Levenshtein
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import folds
 from fevet.errors import FevetError
-from fevet.formats.brackets import bracketed, written_with_brackets
-from fevet.model.predictor import Predictor, Proposal
-from fevet.model.training import learn
+from fevet.io.brackets import bracketed, written_with_brackets
+from fevet.models.predictor import Predictor, Proposal
+from fevet.models.training import learn
 from fevet.phonology.distance import distances_between, sound_shares
 from fevet.phonology.notation import GAP
 from fevet.settings import Question, Training

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from fevet.correspondences.evidence import Correspondence, Evidence
+from fevet.comparison.evidence import Correspondence, Evidence
 from fevet.phonology.notation import GAP
 
 #: A pattern is regular if so many other sets have it. So many sets are compared with it.

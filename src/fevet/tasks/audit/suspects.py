@@ -7,7 +7,7 @@ from typing import overload
 
 from fevet.corpus.predictions import shown
 from fevet.corpus.sets import Corpus
-from fevet.model.predictor import Predictor
+from fevet.models.predictor import Predictor
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Result

@@ -1,0 +1,180 @@
+"""Words that were found, as CLDF rows in the dataset's own encoding of cognates."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from fevet.errors import FevetError
+from fevet.io.alignments import Alignments
+from fevet.io.cldf.metadata import TERMS
+from fevet.io.cldf.new_rows import Cells, NewRows
+from fevet.io.cldf.reader import Reader, ids
+from fevet.io.cldf.rows import Changes, Column, lacking, term_of
+from fevet.io.cldf.tables import RawTable
+from fevet.io.findings import Finding, Findings, Link, as_cells, parts_of, place_of, spans_of
+from fevet.io.judgements import morpheme_ids
+from fevet.io.marks import ACCEPTED, ACTUAL_MEANING, DETECTION, LACKS
+from fevet.io.text import is_number
+from fevet.io.typed import joined
+
+_SOURCE, _ALIGNMENT = ("source", "Source"), ("alignment", "Alignment")
+#: Each is added once a row has something to put there.
+_FORM_COLUMNS: list[Column] = [
+    {"name": "Source", "propertyUrl": TERMS + "source", "datatype": "string", "separator": ";"},
+    {"name": "Comment", "propertyUrl": TERMS + "comment", "datatype": "string"},
+    {
+        "name": ACTUAL_MEANING,
+        "datatype": "string",
+        "dc:description": "The meaning as the speaker or the dictionary gave it.",
+    },
+    {
+        "name": LACKS,
+        "datatype": "string",
+        "dc:description": "If filled, the row is no word: the language has none in this set.",
+    },
+]
+_METHOD_COLUMN = {"name": DETECTION, "datatype": "string"}
+
+
+def _about(finding: Finding) -> dict[tuple[str, str], str]:
+    set_id = finding.lacking.id if finding.lacking else ""
+    cells = (finding.source, finding.note, finding.meaning, set_id)
+    return {term_of(c): cell for c, cell in zip(_FORM_COLUMNS, cells, strict=True) if cell}
+
+
+def _entry(key: str, title: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_.:-]+(\[[^\[\];]+\])?", key):
+        raise FevetError(
+            f"'{key}' cannot be a key in a CLDF bibliography. Give --source one such as Smith2026."
+        )
+    title = re.sub(r"[{}@\\]", "", title)
+    return f"@misc{{{key.partition('[')[0]},\n    title = {{{title}}}\n}}\n"
+
+
+class Amendment:
+    def __init__(self, reader: Reader, findings: Findings) -> None:
+        self._reader, self._findings, tables = reader, findings, reader.tables
+        self._alignments = Alignments(reader.corpus, reader.judgements)
+        stored = zip(reader.stored(), reader.predicted, strict=True)
+        self._new = Changes(replaced={id_ for (key, _), id_ in stored if key in findings.replaced})
+        self._made: list[NewRows] = []
+        used = {term for f in findings.items if not f.entry for term in _about(f)}
+        self._forms = self._rows(tables.forms, [c for c in _FORM_COLUMNS if term_of(c) in used])
+        column = reader.encoding.column
+        self._set_columns = reader.mirror_columns() if column is None else [column]
+        self._cells = () if column is None else reader.set_ids(column)
+        self._aligned = tables.forms.lists(tables.forms.find(*_ALIGNMENT))
+        self._has_alignments = any(self._aligned)
+        numbers = (int(x) for cell in set(self._cells) for x in morpheme_ids(cell) if is_number(x))
+        self._unused = map(str, count(max(numbers, default=0) + 1))
+        self._witnesses = {entry.id: entry.row for entry in reader.entries}
+
+    def _rows(self, table: RawTable, columns: Sequence[Column] = ()) -> NewRows:
+        self._new.columns[table.url] = added = lacking(table, columns)
+        self._made.append(NewRows(table, ACCEPTED, added=list(map(term_of, added))))
+        return self._made[-1]
+
+    def _filtered(self, table: RawTable) -> dict[int, str]:
+        """The cells without which `--filter` would hide a new row."""
+        columns = ((table.column(name), value) for name, value in self._findings.filters)
+        return {column: value for column, value in columns if column is not None}
+
+    def _concepts(self) -> dict[str, str]:
+        """The IDs of the concepts that the ParameterTable gains, by name."""
+        table, added = self._reader.tables.parameters, dict[str, str]()
+        if table:
+            rows, known = self._rows(table), set(ids(table))
+            for name in dict.fromkeys(f.concept for f in self._findings.items if not f.entry):
+                if name not in known:
+                    added[name] = rows.new_id(
+                        re.sub(r"\W+", "_", name).strip("_")[:40] or "concept"
+                    )
+                    cells: Cells = {("id", "ID"): added[name], ("name", "Name"): name}
+                    self._new.parameters.append(rows.row(cells))
+        return added
+
+    def _in_columns(self, finding: Finding) -> dict[int, str]:
+        """The FormTable's cells that judge a word. A morpheme in no set gets one of its own."""
+        reader, table, entry = self._reader, self._reader.tables.forms, finding.entry
+        column, alignment = reader.encoding.column, table.find(*_ALIGNMENT)
+        if not finding.links or (entry and column is None):
+            return {}
+        if column is None:
+            whole = len(parts_of(finding.tokens)) == 1 or not reader.encoding.slicing
+            return dict.fromkeys(self._set_columns if whole else (), finding.links[0].cognates.id)
+        old = (self._cells[entry.row], self._aligned[entry.row]) if entry else ()
+        set_ids, aligned = as_cells(
+            finding, *old or ("", ""), reader.encoding.partial, self._alignments
+        )
+        cells = {
+            column: (table.separator(column) or " ").join(x or next(self._unused) for x in set_ids)
+        }
+        if alignment is not None and self._has_alignments:
+            cells[alignment] = self._forms.joined(alignment, aligned.split())
+        return cells
+
+    def _add_form(self, finding: Finding, concept: str) -> str:
+        reader, table = self._reader, self._reader.tables.forms
+        id_ = self._forms.new_id(f"{finding.language}-{concept}{'-none' * (not finding.tokens)}")
+        cells: Cells = {
+            ("id", "ID"): id_,
+            ("languageReference", "Language_ID"): finding.language,
+            ("parameterReference", "Parameter_ID"): concept,
+            ("form", "Form"): finding.form,
+            ("value", "Value"): finding.value or finding.form,
+            **_about(finding),
+        }
+        # One row with segments would make the others count as lacking theirs.
+        if not reader.table.made_segments:
+            cells["segments", "Segments"] = finding.tokens or [finding.form]
+        elif "+" in finding.tokens:
+            cells["form", "Form"] = joined(finding.tokens)
+        sets = [link.cognates for link in finding.links]
+        like = self._witnesses[sets[0].forms[0].id] if sets else 0
+        also = self._filtered(table) | self._in_columns(finding)
+        self._new.forms.append(self._forms.row(cells, also, like))
+        return id_
+
+    def _add_link(self, rows: NewRows, finding: Finding, form_id: str, link: Link) -> None:
+        table, slicing = self._reader.tables.cognates, self._reader.encoding.slicing
+        part, also = list(finding.tokens), self._filtered(table) if table else {}
+        if slicing and slicing.first_morpheme is not None:
+            place = place_of(link.span, parts := parts_of(finding.tokens))
+            part, also[slicing.column] = parts[place], str(slicing.first_morpheme + place)
+        elif slicing:
+            spans = enumerate(spans_of([[token] for token in part]))
+            inside = [i for i, (a, b) in spans if link.span[0] <= a < b <= link.span[1]]
+            part = part[inside[0] : inside[-1] + 1]
+            also[slicing.column] = f"{inside[0] + 1}:{inside[-1] + 1}"
+        cells: Cells = {
+            ("id", "ID"): rows.new_id(f"{form_id}-{link.cognates.id}"),
+            ("formReference", "Form_ID"): form_id,
+            ("cognatesetReference", "Cognateset_ID"): link.cognates.id,
+            _ALIGNMENT: self._alignments.row(link.cognates, part),
+            _SOURCE: finding.source,
+            ("", "Form"): finding.form,
+        }
+        if table and table.column(DETECTION) not in also:
+            cells["", DETECTION] = link.method
+        self._new.cognates.append(rows.row(cells, also, like=0))
+
+    def changes(self) -> Changes:
+        reader, new, concepts = self._reader, self._new, self._concepts()
+        table = reader.tables.cognates if reader.encoding.in_table else None
+        linked = any(finding.links for finding in self._findings.items)
+        links = self._rows(table, [_METHOD_COLUMN]) if table and linked else None
+        for finding in self._findings.items:
+            if entry := finding.entry:
+                form_id, new.edited[entry.row] = entry.id, self._in_columns(finding)
+            else:
+                form_id = self._add_form(finding, concepts.get(finding.concept, finding.concept))
+            for link in finding.links:
+                if links:
+                    self._add_link(links, finding, form_id, link)
+        new.references = {
+            key.partition("[")[0]: _entry(key, title)
+            for key, title in self._findings.sources.items()
+        }
+        new.cite(*self._made)
+        new.provenance = {"dc:title": "fevet", **self._findings.provenance}
+        return new

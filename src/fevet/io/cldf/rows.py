@@ -1,0 +1,127 @@
+"""Predictions as CLDF rows, in the dataset's own encoding of cognates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from fevet.corpus.predictions import Prediction
+from fevet.io.alignments import Alignments
+from fevet.io.cldf.metadata import TERMS
+from fevet.io.cldf.new_rows import BIBTEX, SOURCE, Cells, NewRows
+from fevet.io.cldf.reader import Reader, ids
+from fevet.io.cldf.tables import RawTable
+from fevet.io.marks import ALTERNATIVES, DETECTION, METHOD, PROBABILITY, marked, plain_form
+from fevet.io.source import Run
+from fevet.io.tables.sheet import Row
+
+#: A column's description in the metadata.
+Column = dict[str, str]
+_FORM_COLUMNS: list[Column] = [
+    {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
+    {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
+    {
+        "name": METHOD,
+        "datatype": "string",
+        "dc:description": "If filled, the form is not attested: this program predicted it.",
+    },
+    {
+        "name": PROBABILITY,
+        "datatype": "decimal",
+        "dc:description": "The probability that the whole predicted word is right.",
+    },
+    {
+        "name": ALTERNATIVES,
+        "datatype": "string",
+        "dc:description": "Other possible words with their probabilities, separated by |.",
+    },
+]
+
+
+def term_of(column: Column) -> tuple[str, str]:
+    return column.get("propertyUrl", "").removeprefix(TERMS), column["name"]
+
+
+def lacking(table: RawTable, columns: Sequence[Column]) -> list[Column]:
+    return [column for column in columns if table.find(*term_of(column)) is None]
+
+
+@dataclass
+class Changes:
+    """What a run does to a dataset."""
+
+    #: The descriptions of the columns that a table gains at its end, by the table's URL.
+    columns: dict[str, list[Column]] = field(default_factory=dict)
+    forms: list[Row] = field(default_factory=list)
+    cognates: list[Row] = field(default_factory=list)
+    languages: list[Row] = field(default_factory=list)
+    parameters: list[Row] = field(default_factory=list)
+    #: New cells of the FormTable, by row and column.
+    edited: dict[int, dict[int, str]] = field(default_factory=dict)
+    #: The IDs of the earlier predictions that go.
+    replaced: set[str] = field(default_factory=set)
+    #: The BibTeX entries that the new rows cite, by key.
+    references: dict[str, str] = field(default_factory=dict)
+    provenance: dict[str, object] = field(default_factory=dict)
+
+    def cite(self, *tables: NewRows | None) -> None:
+        """Add the source that these have named where the schema demands one."""
+        if any(rows and rows.cites for rows in tables):
+            self.references[SOURCE] = BIBTEX
+
+
+def changes(reader: Reader, run: Run) -> Changes:
+    tables, encoding = reader.tables, reader.encoding
+    result = Changes(replaced={i for i, e in reader.predicted.items() if e.language in run.targets})
+    result.provenance = {"dc:title": "fevet", "dc:description": run.method, **run.provenance}
+    result.columns[tables.forms.url] = added = lacking(tables.forms, _FORM_COLUMNS)
+    forms = NewRows(tables.forms, run.method, result.replaced, list(map(term_of, added)))
+    links = None
+    if (table := tables.cognates) and encoding.in_table:
+        pairs = zip(
+            ids(table, "formReference", "Form_ID"),
+            table.values(table.find("id", "ID")),
+            strict=True,
+        )
+        links = NewRows(table, run.method, {id_ for form, id_ in pairs if form in result.replaced})
+    rows = {entry.id: entry.row for entry in reader.entries}
+    set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
+    alignments = Alignments(reader.corpus, reader.judgements)
+    for p in run.predictions:
+        id_ = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}")
+        aligned = alignments.row(p.query.cognates, p.segments)
+        cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
+        witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
+        sets = dict.fromkeys(set_columns, p.cognateset_id)
+        result.forms.append(forms.row(cells, sets, like=rows.get(witness)))
+        if links:
+            cells = {
+                ("id", "ID"): links.new_id(f"{id_}-1"),
+                ("formReference", "Form_ID"): id_,
+                ("cognatesetReference", "Cognateset_ID"): p.cognateset_id,
+                ("alignment", "Alignment"): aligned,
+                ("", "Form"): plain_form(p),
+                ("", DETECTION): "fevet prediction",
+            }
+            slicing = encoding.slicing
+            part = {slicing.column: slicing.whole(len(p.segments))} if slicing else {}
+            result.cognates.append(links.row(cells, part, like=0))
+    result.cite(forms, links)
+    if table := tables.languages:
+        known, languages = set(ids(table)), NewRows(table, run.method)
+        for language in dict.fromkeys(p.language for p in run.predictions):
+            if language not in known:
+                cells = {("id", "ID"): language, ("name", "Name"): language}
+                result.languages.append(languages.row(cells))
+        result.cite(languages)
+    return result
+
+
+def _form(p: Prediction, id_: str, run: Run) -> Cells:
+    return {
+        ("id", "ID"): id_,
+        ("languageReference", "Language_ID"): p.language,
+        ("parameterReference", "Parameter_ID"): p.concept,
+        ("form", "Form"): plain_form(p),
+        ("segments", "Segments"): p.segments,
+        ("value", "Value"): marked(p),
+        **{("", name): cell for name, cell in run.marks(p).items()},
+    }

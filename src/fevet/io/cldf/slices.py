@@ -1,0 +1,86 @@
+"""What the numbers in `Segment_Slice` and `Morpheme_Index` count, and the parts they select."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from fevet.io.entries import Entry
+from fevet.io.judgements import Judgement
+from fevet.io.notes import Notes, Skip
+from fevet.io.text import each, tidy_id
+from fevet.phonology.notation import divided, morphemes
+
+
+@dataclass(frozen=True)
+class Slicing:
+    column: int
+    #: The number of a word's first morpheme, or None if the numbers count segments.
+    first_morpheme: int | None
+
+    def whole(self, segments: int) -> str:
+        """The cell that selects all of a word of one morpheme."""
+        return f"1:{segments}" if self.first_morpheme is None else str(self.first_morpheme)
+
+
+def _positions(cell: str) -> list[int] | None:
+    """The numbers that `1:3 5` stands for, or None if it is no such list."""
+    positions: list[int] = []
+    for item in cell.split():
+        match = re.fullmatch(r"(\d{1,3})(?::(\d{1,3}))?", tidy_id(item))
+        if not match or int(match[2] or match[1]) < int(match[1]):
+            return None
+        positions += range(int(match[1]), int(match[2] or match[1]) + 1)
+    return positions
+
+
+def apply_slices(
+    judgements: Sequence[Judgement], cells: Sequence[str], column: int, name: str, notes: Notes
+) -> Slicing | None:
+    """Narrow each judgement to its part of the word, if the numbers fit a convention."""
+    slices = zip(judgements, each(_positions, cells), strict=True)
+    pairs = [(j, at) for j, at in slices if at != [] and j.entry.tokens]
+    first = 0 if any(at and 0 in at for _, at in pairs) else 1
+    needed: dict[Entry, int] = defaultdict(int)
+    for judgement, at in pairs:
+        needed[judgement.entry] = max(needed[judgement.entry], max(at or [0]) - first + 1)
+
+    def parts(entry: Entry) -> list[list[str]]:
+        found = morphemes(entry.tokens)
+        return (
+            found if len(found) >= needed[entry] else divided(entry.tokens, needed[entry]) or found
+        )
+
+    def as_morphemes(j: Judgement, at: list[int] | None) -> bool:
+        return bool(at and max(at) - first < len(parts(j.entry)))
+
+    def as_segments(j: Judgement, at: list[int] | None) -> bool:
+        return bool(
+            at and "slice" in name.lower() and min(at) > 0 and max(at) <= len(j.entry.tokens)
+        )
+
+    tests = (
+        f for f in (as_morphemes, as_segments) if sum(f(*p) for p in pairs) >= 0.8 * len(pairs)
+    )
+    if (fits := next(tests, None)) is None:
+        notes.warnings.append(
+            f"{name} counts neither morphemes nor segments, so whole words are used."
+        )
+        return None
+    unit = f"morphemes from {first}" if fits is as_morphemes else "segments from 1"
+    notes.assumed.append(f"{name} counts {unit}.")
+    for judgement, at in pairs:
+        tokens = judgement.entry.tokens
+        if not at or not fits(judgement, at):
+            notes.skip(Skip.SLICE, judgement.entry.id)
+            judgement.set_id = ""
+        elif fits is as_segments:
+            judgement.part, judgement.place = tuple(tokens[i - 1] for i in at), at[0] - 1
+        else:
+            own, rows = parts(judgement.entry), morphemes(judgement.alignment.split())
+            judgement.part = tuple(chain.from_iterable(own[i - first] for i in at))
+            judgement.place = at[0] - first
+            if 1 < len(rows) == len(own) > len(at):  # The alignment is of the whole word.
+                judgement.alignment = " + ".join(" ".join(rows[i - first]) for i in at)
+    return Slicing(column, first if fits is as_morphemes else None)

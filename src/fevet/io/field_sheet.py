@@ -1,0 +1,110 @@
+"""The file of an elicitation sheet: its columns, its checksum, and reading it again."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from fevet.errors import FevetError
+from fevet.io.flat import probability_in, read_table
+from fevet.io.text import is_number, tidy_id
+
+#: The checksum starts with this and the sheet's format version.
+PREFIX, SHEET_VERSION = "fevet-sheet-", 2
+#: What the user fills in. Version 1 has only the first.
+FILLED_IN = ("Answer", "Meaning", "Notes", "Cognate")
+#: The columns of a `Guess`. A blind sheet has them in its column Sealed.
+GUESSED = ("Cognateset_ID", "Prediction", "Whole_Word", "Alternatives", "Probability")
+
+
+class Guess(NamedTuple):
+    """A prediction, as the sheet has it."""
+
+    set_id: str
+    word: str
+    whole_word: str
+    alternatives: str
+    probability: float
+
+    @property
+    def words(self) -> list[list[str]]:
+        """The segments of the prediction, its whole word and its alternatives."""
+        cells = (self.word, self.whole_word, *self.alternatives.split(" | "))
+        return [cell.removeprefix("*").split() for cell in cells if cell]
+
+
+@dataclass(frozen=True)
+class Line:
+    where: str
+    language: str
+    #: One, or on a blind sheet all those for the gloss.
+    guesses: Sequence[Guess]
+    #: By upper-case column name.
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column.upper(), "")
+
+
+def checksum(rows: Iterable[tuple[int, str, Guess]], version: int = SHEET_VERSION) -> str:
+    """A hash of each prediction with its row's number and language.
+
+    It survives sorting, and leaves out the IDs and glosses that spreadsheets turn into dates.
+    """
+    ordered = sorted((number, language, *guess[1:]) for number, language, guess in rows)
+    lines = ("\t".join([*map(str, cells), f"{p:.2f}"]) for *cells, p in ordered)
+    return f"{PREFIX}{version}:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def sealed(guesses: Sequence[Guess]) -> str:
+    """Unreadable at a glance, and no secret."""
+    return base64.urlsafe_b64encode(json.dumps(guesses, ensure_ascii=False).encode()).decode()
+
+
+def _guesses(cells: Mapping[str, str], where: str) -> list[Guess]:
+    if "SEALED" not in cells:
+        id_, *words, p = (cells.get(name.upper(), "") for name in GUESSED)
+        return [Guess._make((tidy_id(id_), *words, probability_in(p or "0", where)))]
+    try:
+        stored = json.loads(base64.urlsafe_b64decode(cells["SEALED"] + "=="))
+        guesses = [Guess._make((*map(str, texts), float(p))) for *texts, p in stored]
+    except (ValueError, TypeError):
+        guesses = []
+    if not guesses:
+        raise FevetError(f"{where}: the cell Sealed was changed. Copy it from the original sheet.")
+    return guesses
+
+
+def _version(cells: Mapping[str, str]) -> int:
+    """0 where a row has no checksum."""
+    version = cells.get("CHECKSUM", "").removeprefix(PREFIX).partition(":")[0]
+    return int(version) if is_number(version) else 0
+
+
+def read_lines(path: Path) -> list[Line] | None:
+    """None if the file is no sheet. Answers keep their line breaks as `;`."""
+    rows = read_table(path, ("Language_ID", "Answer"), line_break=" ; ")
+    if rows is None:
+        return None
+    if any(_version(cells) > SHEET_VERSION for _, cells in rows):
+        raise FevetError(f"{path} was made by a newer fevet. Upgrade fevet.")
+    return [
+        Line(where, tidy_id(cells["LANGUAGE_ID"]), _guesses(cells, where), cells)
+        for where, cells in rows
+    ]
+
+
+def broken_seal(path: Path, lines: Sequence[Line]) -> str:
+    """Why the predictions are not provably those that were sealed, if they are not."""
+    for line in lines:
+        if not _version(line.cells) or not is_number(tidy_id(line["No"])):
+            return f"{line.where} lacks its number or checksum."
+    rows = [(int(tidy_id(x["No"])), x.language, guess) for x in lines for guess in x.guesses]
+    if lines and {x["Checksum"] for x in lines} != {checksum(rows, _version(lines[0].cells))}:
+        return (
+            f"{path} does not match its checksum: predictions were changed, or rows were removed."
+        )
+    return ""

@@ -1,0 +1,164 @@
+"""From judgements to cognate sets: which IDs mean what, and which forms stay out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from fevet.corpus.sets import MAX_WORD_LENGTH, NOBODY, CognateSet, Corpus, Form
+from fevet.errors import listing
+from fevet.io.entries import Entries, Entry
+from fevet.io.judgements import UNJUDGED, Judgement, Membership, membership
+from fevet.io.limits import MAX_FORMS, check_count, checked_word
+from fevet.io.notes import Notes, Skip, counted
+from fevet.io.set_ids import conventions
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import check_intact
+from fevet.phonology.notation import outside_brackets, spellings, to_word
+from fevet.reading import Reading
+from fevet.util.pairs import Pairs
+
+
+def _forms(judgement: Judgement, sheet: Sheet) -> list[Form]:
+    """The sounds that a judgement puts into its set: one form, and one for each variant."""
+    entry, alignment = judgement.entry, judgement.alignment
+    tokens = entry.tokens if judgement.part is None else judgement.part
+    if tokens and ("(" in alignment or ")" in alignment):
+        tokens = tuple(outside_brackets(tokens, alignment.split()))
+    forms = []
+    for word in (tokens, *entry.variants) if judgement.part is None else (tokens,):
+        sounds = to_word(word)
+        if len(sounds) > MAX_WORD_LENGTH:
+            checked_word(word, sheet.where(entry.row))
+        if sounds:
+            forms.append(Form(entry.id, entry.language, sounds, entry.concept, judgement.place))
+    return forms
+
+
+def _why_no_word(entry: Entry) -> Skip:
+    if not entry.recorded:
+        return Skip.UNRECORDED
+    return Skip.ABSENT if entry.written == "-" else Skip.UNSEGMENTED
+
+
+def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) -> Skip | None:
+    if (judgement.entry.loan or member.loan) and not reading.loans:
+        return Skip.LOAN
+    if (judgement.doubt or member.doubt) and not reading.doubtful:
+        return Skip.DOUBT
+    return None
+
+
+class _Claims:
+    """The judgements in their order: each form with its entry and set, and what keeps it out."""
+
+    def __init__(self, judgements: Iterable[Judgement], sheet: Sheet, reading: Reading) -> None:
+        self.entries: list[Entry] = []
+        self.ids: list[str] = []
+        self.forms: list[Form | None] = []
+        self.reasons: dict[int, Skip] = {}
+        #: The forms that show what the IDs mean.
+        self.by_id: dict[str, list[Form]] = defaultdict(list)
+        #: How many judgements have an alignment, by whether it has brackets.
+        self.aligned: Counter[bool] = Counter()
+        meanings: dict[str, Membership] = {}
+        for judgement in judgements:
+            entry, id_ = judgement.entry, judgement.set_id
+            if id_ in UNJUDGED or not entry.recorded:
+                continue
+            if (member := meanings.get(id_)) is None:
+                check_intact(id_, sheet.where(entry.row))
+                member = meanings[id_] = membership(id_)
+            if judgement.alignment:
+                self.aligned["(" in judgement.alignment or ")" in judgement.alignment] += 1
+            reason = _reason_to_skip(judgement, member, reading)
+            for form in _forms(judgement, sheet) or (None,):
+                if form is None:
+                    reason = Skip.NO_SOUND if entry.tokens else _why_no_word(entry)
+                elif not member.loan:
+                    self.by_id[member.set_id].append(form)
+                if reason:
+                    self.reasons[len(self.forms)] = reason
+                self.entries.append(entry)
+                self.ids.append(member.set_id)
+                self.forms.append(form)
+            if len(self.forms) > MAX_FORMS:
+                check_count(sheet.path, len(self.forms), MAX_FORMS, "forms in cognate sets")
+
+
+def group(
+    name: str,
+    table: Entries,
+    judgements: Iterable[Judgement],
+    reading: Reading,
+    zero_is_unjudged: bool = False,
+) -> Corpus:
+    """The corpus that a table's entries and the judgements about them make."""
+    entries, sheet, notes = table.attested, table.sheet, table.notes
+    claims = _Claims(judgements, sheet, reading)
+    local, unjudged = conventions(claims.by_id, reading, notes, zero_is_unjudged)
+    claims.by_id.clear()
+    members: dict[tuple[str, str], list[Form]] = defaultdict(list)
+    withheld: dict[tuple[str, str], set[str]] = defaultdict(set)
+    judged = bytearray(len(sheet.rows))
+    for i, (entry, id_, form) in enumerate(
+        zip(claims.entries, claims.ids, claims.forms, strict=True)
+    ):
+        if id_ not in unjudged:
+            judged[entry.row], key = 1, (id_, entry.concept if local else "")
+            if form is None or i in claims.reasons:
+                notes.skip(claims.reasons[i], entry.id)
+                withheld[key].add(entry.language)
+            else:
+                members[key].append(form)
+    for entry in entries:
+        if not judged[entry.row] and not notes.mentions(entry.id):
+            reason = Skip.UNJUDGED if entry.tokens else _why_no_word(entry)
+            notes.skip(reason, entry.id)
+    for entry, id_ in table.lacking.items():
+        withheld[id_, entry.concept if local else ""].add(entry.language)
+    sets = tuple(
+        CognateSet(id_, _distinct(own), scope, frozenset(withheld.get((id_, scope), ())) or NOBODY)
+        for (id_, scope), own in members.items()
+    )
+    if len(claims.forms) > judged.count(1):
+        _warn_of_competing_sets(sets, notes)
+    _note_alignments(claims.aligned, notes)
+    del claims, members
+    return Corpus(
+        name,
+        tuple(dict.fromkeys(entry.language for entry in entries)),
+        sets,
+        filled=Pairs((entry.language, entry.concept) for entry in entries if entry.recorded),
+        spellings=spelled(entries),
+    )
+
+
+def spelled(entries: Iterable[Entry]) -> dict[str, dict[str, str]]:
+    return spellings((e.language, tokens) for e in entries for tokens in (e.tokens, *e.variants))
+
+
+def _distinct(forms: list[Form]) -> tuple[Form, ...]:
+    repeated = len({form.id for form in forms}) < len(forms)
+    return tuple(dict.fromkeys(forms) if repeated else forms)
+
+
+def _warn_of_competing_sets(sets: Sequence[CognateSet], notes: Notes) -> None:
+    members = (dict.fromkeys((form.id, form.morpheme) for form in s.forms) for s in sets)
+    memberships = Counter(member for own in members if len(own) > 1 for member in own)
+    if ids := list(dict.fromkeys(id_ for (id_, _), count in memberships.items() if count > 1)):
+        notes.warnings.append(
+            f"{len(ids)} forms are in more than one set and count in each: {listing(ids, 3)}. "
+            "If those are competing analyses, choose one with --filter COLUMN=VALUE."
+        )
+
+
+def _note_alignments(aligned: Counter[bool], notes: Notes) -> None:
+    if aligned[True]:
+        notes.assumed.append(
+            f"The alignments are used for their brackets, which leave sounds of "
+            f"{counted(aligned[True], 'form')} out. Otherwise fevet aligns the words itself."
+        )
+    elif aligned:
+        notes.assumed.append(
+            "The alignments are not used for predicting: they have no brackets, and fevet aligns "
+            "the words itself."
+        )

@@ -1,0 +1,162 @@
+"""Claims that words are cognate, and the columns that hold them."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fevet.errors import FevetError, listing, suggestion
+from fevet.io.entries import Entry
+from fevet.io.notes import Notes, Skip
+from fevet.io.text import each, header_key, tidy, tidy_id
+from fevet.io.words import Tokens
+from fevet.phonology.notation import divided
+from fevet.reading import AUTO, BY_CONCEPT, Reading
+
+UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
+#: What people, R, pandas and databases write for no value. Each could also name a set.
+PERHAPS_UNJUDGED = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "<na>", "x", ".", "\\n"))
+BY_CONCEPT_NOTE = "Each concept is treated as one cognate set."
+#: (set ID, language) pairs.
+Pairs = Iterable[tuple[str, str]]
+
+
+@dataclass(slots=True)
+class Judgement:
+    """The claim that a word, or a part of it, is in a set."""
+
+    entry: Entry
+    set_id: str
+    #: The word's or the part's row in the set's alignment.
+    alignment: str = ""
+    part: Tokens | None = None
+    #: The part's first morpheme or segment, from 0.
+    place: int | None = None
+    doubt: bool = False
+
+
+class Membership(NamedTuple):
+    set_id: str
+    doubt: bool = False
+    loan: bool = False
+
+
+def membership(id_: str) -> Membership:
+    """`3?` is a doubtful member of set 3. `-3` is LingPy's loan, and `!3` EDICTOR's highlight."""
+    if match := re.fullmatch(r"(.*[^?\s])\s?(\?+|\(\?\))", id_):
+        return membership(match[1])._replace(doubt=True)
+    if id_[:1] in "-!" and id_[1:].isdecimal():
+        return Membership(id_[1:], loan=id_[0] == "-")
+    return Membership(id_)
+
+
+def morpheme_ids(cell: str) -> list[str]:
+    return [tidy_id(id_) for id_ in tidy(cell).split() if id_ != "+"]
+
+
+def word_ids(cell: str) -> list[str]:
+    return [id_ for id_ in map(tidy_id, re.split("[,;]", tidy_id(cell))) if id_]
+
+
+def is_partial(entries: Sequence[Entry], cells: Sequence[str], name: str) -> bool:
+    """Whether a column has one ID a morpheme, judged by the words with several IDs."""
+    counts = {
+        cell: count
+        for cell in set(cells)
+        if not cell.isalnum()
+        and (count := len(morpheme_ids(cell))) > 1
+        and not re.search("[,;]", cell)
+    }
+    several = [e for e in entries if cells[e.row] in counts] if counts else []
+    if "PARTIAL" in name or name.endswith("IDS"):
+        return bool(several)
+    fitting = sum(bool(divided(e.tokens, counts[cells[e.row]])) for e in several)
+    return fitting > len(several) / 2
+
+
+def column_judgements(
+    entries: Sequence[Entry],
+    cells: Sequence[str],
+    alignments: Sequence[str],
+    partial: bool,
+    notes: Notes,
+) -> Iterator[Judgement]:
+    """The judgements in a column of the word table: whole words, or one ID a morpheme."""
+    ids = each(morpheme_ids if partial else word_ids, cells)
+    for entry in entries:
+        if partial:
+            yield from _morphemes(entry, ids[entry.row], alignments[entry.row], notes)
+        else:
+            for id_ in ids[entry.row]:
+                yield Judgement(entry, id_, alignments[entry.row])
+
+
+def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> Iterator[Judgement]:
+    if not entry.tokens:
+        yield from (Judgement(entry, id_) for id_ in ids)
+    for tokens in (entry.tokens, *entry.variants) if entry.tokens and ids else ():
+        if not (parts := divided(tokens, len(ids))):
+            notes.skip(Skip.MORPHEMES, entry.id)
+            continue
+        rows = alignment and divided(alignment.split(), len(ids))
+        for i, id_ in enumerate(ids):
+            yield Judgement(entry, id_, " ".join(rows[i]) if rows else "", tuple(parts[i]), i)
+
+
+def _joins(pairs: Pairs) -> int:
+    """2 if an ID puts two languages together, 1 if only `0` does, and otherwise 0."""
+    first: dict[str, str] = {}
+    found = 0
+    for id_, language in pairs:
+        if first.setdefault(id_, language) != language and id_ not in UNJUDGED:
+            if id_ != "0" and id_.casefold() not in PERHAPS_UNJUDGED:
+                return 2
+            found = 1
+    return found
+
+
+def choose_source(
+    sources: Mapping[str, Callable[[], Pairs]],
+    other_columns: Sequence[str],
+    reading: Reading,
+    notes: Notes,
+) -> str | None:
+    """The table or column to take judgements from: the user's, or the first that groups words."""
+    if reading.cognates == AUTO:
+        return None
+    if reading.cognates:
+        known = {header_key(name): name for name in [*other_columns, *sources, BY_CONCEPT]}
+        if header_key(reading.cognates) not in known:
+            raise FevetError(
+                f"--cognates: there is no table or column '{reading.cognates}'. "
+                + suggestion(reading.cognates, [*sources, *other_columns, BY_CONCEPT, AUTO])
+            )
+        return known[header_key(reading.cognates)]
+    joins = {name: _joins(pairs()) for name, pairs in sources.items()}
+    usable = [name for name in joins if joins[name] == max(1, *joins.values())]
+    if len(usable) > 1:
+        notes.assumed.append(
+            f"There are also judgements in {listing(usable[1:])}; --cognates chooses."
+        )
+    return usable[0] if usable else None
+
+
+def column_pairs(entries: Sequence[Entry], cells: Sequence[str]) -> Pairs:
+    return ((id_, entry.language) for entry in entries for id_ in morpheme_ids(cells[entry.row]))
+
+
+def likely_columns(entries: Sequence[Entry], columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """The columns that could hold judgements: their values join languages within a concept."""
+
+    def is_likely(cells: Sequence[str]) -> bool:
+        concepts: dict[str, set[str]] = {}
+        for entry in entries:
+            concepts.setdefault(cells[entry.row], set()).add(entry.concept)
+        local = sum(len(own) == 1 for own in concepts.values()) > len(concepts) / 2
+        short = all(
+            cell.strip("?!- ").replace(" ", "").isdecimal() or not cell for cell in concepts
+        )
+        return len(concepts) > 1 and (local or short) and _joins(column_pairs(entries, cells)) == 2
+
+    named = [name for name in columns if re.search("COG|ETYM|ROOT|SET|CLASS", header_key(name))]
+    return [name for name in dict.fromkeys([*named, *columns]) if is_likely(columns[name])]

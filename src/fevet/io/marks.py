@@ -1,0 +1,78 @@
+"""How a row shows that it is a prediction, and how such a row is recognised again."""
+
+from collections.abc import Sequence
+
+from fevet.corpus.predictions import Prediction
+from fevet.errors import listing
+from fevet.io.notes import Notes, counted
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import each, tidy
+
+METHOD, PROBABILITY, ALTERNATIVES = MARKS = (
+    "Prediction_Method",
+    "Prediction_Probability",
+    "Prediction_Alternatives",
+)
+#: Other programs drop the columns above, and keep `Value`. A star alone could be a proto-form.
+IN_VALUE = "[predicted by fevet]"
+#: The column that says how a row's set was judged, and how it starts where a program did it.
+DETECTION, AUTOMATIC = "Cognate_Detection_Method", "automatic"
+#: How it starts where `fevet.accept` wrote the judgement, and the columns that it adds to a word.
+ACCEPTED, ACTUAL_MEANING = "fevet.accept", "Actual_Meaning"
+#: The column in which a row without a word names the set that its language lacks.
+LACKS = "No_Word_In_Set"
+
+
+def plain_form(prediction: Prediction) -> str:
+    """The word without spaces, as its source would spell it."""
+    return "".join(segment.partition("/")[0] or segment for segment in prediction.segments)
+
+
+def starred(prediction: Prediction) -> str:
+    return "*" + plain_form(prediction)
+
+
+def marked(prediction: Prediction) -> str:
+    return f"{starred(prediction)} {IN_VALUE}"
+
+
+def method_of(prediction: Prediction, method: str) -> str:
+    """The run's method, and the other predictions that this one rests on."""
+    lower = " and ".join(prediction.rests_on)
+    return f"{method}, from predicted {lower}" if lower else method
+
+
+def is_marked(cell: str) -> bool:
+    return "[" in cell and IN_VALUE in tidy(cell).casefold()
+
+
+def predicted_rows(
+    sheet: Sheet, ids: Sequence[str], words: Sequence[int], notes: Notes
+) -> set[int]:
+    """The rows that name a method, or have the mark in one of the columns `words`."""
+    column = sheet.column(METHOD)
+    methods = [] if column is None else each(_is_method, sheet.values(column))
+    named = {i for i, method in enumerate(methods) if method}
+    rows = {i for c in words for i, cell in enumerate(sheet.values(c)) if is_marked(cell)}
+    if column is not None and (bare := sorted(rows - named)):
+        notes.warnings.append(
+            f"{counted(len(bare), 'row')} without a {METHOD} still say {IN_VALUE}, and count as "
+            f"predicted: {listing((ids[i] for i in bare), 3)}. If a word is confirmed, remove that."
+        )
+    return named | rows
+
+
+def _is_method(cell: str) -> bool:
+    """R and pandas fill the empty cells of attested rows."""
+    return tidy(cell).casefold() not in ("", "na", "nan", "none", "null", "n/a", "-", "?")
+
+
+def automatic_method(methods: Sequence[str], notes: Notes) -> str:
+    """How a program judged the sets, if the rows still say so."""
+    method = next((cell for cell in methods if cell.startswith(AUTOMATIC)), "")
+    if method:
+        notes.warnings.append(
+            f"The cognate sets are {method}, so some are wrong. Once you have checked them, "
+            f"empty the column {DETECTION.upper()}."
+        )
+    return method

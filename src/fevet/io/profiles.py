@@ -1,0 +1,155 @@
+"""Orthography profiles, in the format of the `segments` package: from spellings to IPA."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from fevet.errors import FevetError, listing, suggestion
+from fevet.io.notes import Notes
+from fevet.io.tables.files import read_sheet
+from fevet.io.text import from_text, header_key, tidy
+from fevet.phonology.notation import morphemes
+from fevet.phonology.segmenting import segment
+
+#: The parser recurses. A longer word exceeds the limit on sounds anyway.
+_LONGEST = 300
+_ABOUT = ("GRAPHEME", "FREQUENCY", "CODEPOINTS", "EXAMPLES", "LANGUAGES", "NOTE", "NOTES", "")
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place and its cells by column key, from a table or from its CSVW metadata."""
+    if path.suffix == ".json":
+        import segments
+
+        try:
+            items = list(segments.Profile.from_file(path).iteritems())
+        except Exception as error:  # csvw raises whatever the damage happens to cause.
+            raise FevetError(f"{path} describes no profile ({error}). Repair it.") from error
+        for item in items:
+            yield str(path), {header_key(name): cell or "" for name, cell in item.items()}
+    elif sheet := read_sheet(path, lambda keys: "GRAPHEME" in keys):
+        for i, row in enumerate(sheet.rows):
+            yield sheet.where(i), dict(zip(sheet.keys, row, strict=True))
+    else:
+        raise FevetError(
+            f"{path} is no orthography profile: it needs the columns Grapheme and IPA. "
+            "fevet.profile writes a draft."
+        )
+
+
+class Profile:
+    """As in Lexibank, `^` and `$` stand for a word's edges, and `NULL` for no sound."""
+
+    def __init__(self, path: Path) -> None:
+        import segments
+
+        self.path = path
+        self._sounds: dict[str, list[str]] = {}
+        #: The characters that words had and the profile lacks.
+        self.lacking: Counter[str] = Counter()
+        #: The graphemes whose cell is empty, which the format reads as no sound.
+        self.blank: list[str] = []
+        for where, row in _rows(path):
+            grapheme = _decomposed(from_text(row["GRAPHEME"].strip() or row["GRAPHEME"]))
+            column = "IPA" if "IPA" in row else next((k for k in row if k not in _ABOUT), None)
+            cell = from_text(tidy(row[column] if column else grapheme))
+            sounds = [] if cell == "NULL" else cell.split()
+            self.blank += [grapheme] * (any(map(str.isalpha, grapheme)) and not cell)
+            if grapheme and self._sounds.setdefault(grapheme, sounds) != sounds:
+                raise FevetError(f"{where}: '{grapheme}' is already read otherwise. Keep one row.")
+        self._initials = {grapheme.removeprefix("^")[:1] for grapheme in self._sounds}
+        specs = ({"Grapheme": grapheme} for grapheme in self._sounds)
+        self._tree: Any = segments.Profile(*specs).tree
+        #: Punctuation that this spelling uses as letters.
+        self.letters = frozenset(
+            letter
+            for grapheme, sounds in self._sounds.items()
+            if set(sounds) - {"+", "_"}
+            for letter in grapheme
+            if letter in ",;/|~?"
+        )
+
+    def has_capitals(self, word: str) -> bool:
+        """Whether this spelling lists each of the word's capitals."""
+        return all(any(c in g for g in self._sounds) for c in _decomposed(word) if c.isupper())
+
+    def lists(self, letter: str) -> bool:
+        """Whether a grapheme starts with this letter."""
+        return _decomposed(letter)[:1] in self._initials
+
+    def segment(self, word: str) -> list[str]:
+        tokens: list[str] = []
+        for part in _decomposed(word).split():
+            graphemes = self._tree.parse(f"^{part[:_LONGEST]}$", error=str)
+            tokens.append("+")
+            for grapheme in graphemes[graphemes[0] == "^" : -1 if graphemes[-1] == "$" else None]:
+                tokens += self._sounds.get(grapheme) or self._unlisted(grapheme)
+        joined = " + ".join(" ".join(morpheme) for morpheme in morphemes(tokens))
+        return unicodedata.normalize("NFC", joined).split()
+
+    def _unlisted(self, letter: str) -> list[str]:
+        """What the profile leaves out is read as IPA: hyphens, brackets and stars need no row."""
+        if letter in self._sounds or letter == "?":
+            return []
+        tokens = segment(f"a{letter}a")
+        if tokens in (["a", "a"], ["a", "+", "a"]):
+            return tokens[1:-1]
+        self.lacking[letter] += 1
+        return [letter]
+
+
+class Profiles:
+    """The profile of each language, from `--profile FILE`, `LANGUAGE=FILE` or a folder."""
+
+    def __init__(self, given: Collection[tuple[str, Path]], names: dict[str, str]) -> None:
+        """`names` has the data's languages: ID to name."""
+        paths: dict[str, Path] = {}
+        for language, path in given:
+            if not language and path.is_dir():
+                found = {id_: path / f"{id_}.tsv" for id_ in names}
+                found = {id_: file for id_, file in found.items() if file.is_file()}
+                if (general := path.with_suffix(".tsv")).is_file():  # Lexibank's layout.
+                    found[""] = general
+                if not found:
+                    raise FevetError(f"{path} has no profile named LANGUAGE.tsv. Name the file.")
+                paths = found | paths
+                continue
+            ids = [id_ for id_, name in names.items() if language in (id_, name)]
+            if language and not ids:
+                raise FevetError(
+                    f"--profile: there is no language '{language}'. {suggestion(language, names)}"
+                )
+            paths |= dict.fromkeys(ids or [""], path)
+        loaded = {path: Profile(path) for path in paths.values()}
+        self.files, self.all = list(loaded), list(loaded.values())
+        self._of = {language: loaded[path] for language, path in paths.items()}
+
+    def of(self, language: str) -> Profile | None:
+        return self._of.get(language) or self._of.get("")
+
+    def report(self, notes: Notes) -> None:
+        if self.all:
+            files = listing(str(profile.path) for profile in self.all)
+            whose = "" if "" in self._of else f" of {listing(self._of)}"
+            notes.assumed.append(f"The words{whose} are segmented by the profile {files}.")
+        for profile in self.all:
+            if profile.blank:
+                notes.warnings.append(
+                    f"{profile.path} gives no sound for {listing(profile.blank, 12)}, so words "
+                    "lose those letters. Fill in their IPA, or write NULL if they are silent."
+                )
+            if profile.lacking:
+                letters = (
+                    f"{'◌' * bool(unicodedata.combining(letter))}{letter} ({count})"
+                    for letter, count in profile.lacking.most_common()
+                )
+                notes.warnings.append(
+                    f"{profile.path} lacks these letters, which are read as IPA: "
+                    f"{listing(letters, 12)}."
+                )

@@ -1,0 +1,69 @@
+"""The one check of a run's outputs against its inputs and each other, before any long work."""
+
+import sys
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+
+from fevet.errors import FevetError
+from fevet.io.saving.files import writing
+from fevet.io.saving.staging import Recogniser, check_writable, claim, write_file
+
+
+def _identity(path: Path) -> Hashable:
+    """Equal for one file, through any links and in any spelling, even before it exists."""
+    path = path.resolve()
+    if path.exists():
+        return path.stat().st_dev, path.stat().st_ino
+    return _identity(path.parent), path.name if sys.platform == "linux" else path.name.casefold()
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """Whether `path` is the same as `folder`, or lies below it."""
+    return _identity(folder) in map(_identity, (path, *path.resolve().parents))
+
+
+def check_outputs(
+    inputs: Iterable[Path | None],
+    files: Iterable[Path | None],
+    force: bool,
+    folders: Mapping[Path, Recogniser] | None = None,
+    taken: Iterable[Path] = (),
+) -> None:
+    """Refuse outputs that are an input, are each other, or cannot be written.
+
+    An input that is a folder stands for all that it now holds. None is an option not given.
+    `taken` are files that the output folders will hold.
+    """
+    read, folders = list(filter(None, inputs)), folders or {}
+    taken = list(taken)
+    outputs = [*folders, *filter(None, files)]
+    for i, path in enumerate(outputs):
+        with writing(path):
+            for source in read:
+                if is_within(source, path) or (path.exists() and is_within(path, source)):
+                    raise FevetError(
+                        f"The output {path} would replace the input {source}. Choose another "
+                        "name. To add predictions to the dataset itself, use --in-place."
+                    )
+            for j, other in enumerate([*outputs, *taken]):
+                below = i >= len(folders) and is_within(other, path)
+                if i != j and (below or _identity(other) == _identity(path)):
+                    raise FevetError(
+                        f"{path} is already an output of this run. Choose another name."
+                    )
+    for i, path in enumerate(outputs):
+        check_writable(path, force, folders[path] if i < len(folders) else None)
+
+
+def write_files(contents: Mapping[Path, bytes], force: bool, folder: Path | None = None) -> None:
+    """Write each file. Those inside the run's output `folder` count as a part of it."""
+    for path, content in contents.items():
+        write_file(path, content, force)
+    claim_within(folder, contents)
+
+
+def claim_within(folder: Path | None, files: Iterable[Path | None]) -> None:
+    """Let --force replace the output folder later, although the run put more files into it."""
+    if folder and (inside := [path for path in files if path and is_within(path, folder)]):
+        with writing(folder):
+            claim(folder, inside)

@@ -1,0 +1,183 @@
+"""The interface of the formats."""
+
+import shutil
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Corpus, Word
+from fevet.errors import FevetError
+from fevet.io.entries import Entry
+from fevet.io.findings import Findings, Judging
+from fevet.io.marks import ALTERNATIVES, METHOD, PROBABILITY, method_of
+from fevet.io.notes import Notes
+from fevet.io.saving.files import digest, writing
+from fevet.io.saving.in_place import check_replaceable, replace_files
+from fevet.io.tables.files import check_table_name
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import tidy
+from fevet.util.quiet import silenced
+
+#: (set ID, concept, language) and the word.
+StoredPrediction = tuple[tuple[str, str, str], Word]
+
+
+@dataclass(frozen=True)
+class Run:
+    """Predictions to write, and how they were made."""
+
+    predictions: Sequence[Prediction]
+    #: The languages whose earlier predictions these replace.
+    targets: Collection[str]
+    #: The value of `Prediction_Method`.
+    method: str
+    provenance: Mapping[str, object] = field(default_factory=dict)
+
+    def marks(self, prediction: Prediction) -> dict[str, str]:
+        return {
+            METHOD: method_of(prediction, self.method),
+            PROBABILITY: format_probability(prediction.probability),
+            ALTERNATIVES: format_alternatives(prediction),
+        }
+
+
+def format_probability(probability: float) -> str:
+    return f"{probability:.4f}"
+
+
+def format_alternatives(prediction: Prediction) -> str:
+    return " | ".join(
+        f"{' '.join(other.segments)} ({other.probability:.3f})" for other in prediction.alternatives
+    )
+
+
+class Source(ABC):
+    """A dataset that was read, and can be written again with predictions."""
+
+    kind: str
+    #: Whether the output is a folder.
+    is_folder = False
+    #: What `--in-place` replaces.
+    path: Path
+    corpus: Corpus
+    notes: Notes
+    #: The predictions that the dataset already holds.
+    stored: list[StoredPrediction]
+    #: The table that holds the words, its attested ones, and the columns that are not read as
+    #: ID, language, concept or segments.
+    sheet: Sheet
+    entries: Sequence[Entry] = ()
+    other_columns: Sequence[int] = ()
+    word_a_row = True
+    #: The column of whole words, if the table has one beside that of segments.
+    form_column: int | None = None
+    #: A table with a row for each of the corpus's glosses, if the format has one.
+    concept_table: Sheet | None = None
+    #: How a program judged the cognates, if one did.
+    automatic = ""
+    #: The orthography profiles that were applied.
+    profiles: Sequence[Path] = ()
+    #: The SHA-256 hash of each file as it was read, and of all together.
+    hashes: Mapping[Path, str] = {}
+    digest = ""
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that were read."""
+        return [self.path]
+
+    @property
+    def belongings(self) -> list[Path]:
+        """All files of the dataset, read or not. No output may replace one."""
+        return [*self.files, *self.profiles]
+
+    @property
+    def judging(self) -> Judging:
+        return Judging()
+
+    def newick(self) -> str | None:
+        """The family tree that comes with the dataset."""
+        return None
+
+    @cached_property
+    def glottocodes(self) -> dict[str, str]:
+        """By language, from a column beside the words."""
+        column = self.sheet.column("Glottocode", "Glottolog")
+        codes = [tidy(cell).lower() for cell in self.sheet.values(column)]
+        found = {e.language: codes[e.row] for e in self.entries if codes[e.row]}
+        return found if self.word_a_row else {}
+
+    def remember(self, since: int) -> None:
+        """Note the state of the files, whose reading began at `time.time_ns()` `since`."""
+        files = {path: path.read_bytes() for path in self.files if path.is_file()}
+        self.hashes = {path: digest(content) for path, content in files.items()}
+        self.digest = digest(b"".join(files.values()))
+        for path in files:
+            if since < path.stat().st_mtime_ns <= time.time_ns():
+                raise FevetError(f"{path} changed while fevet was reading it. Run fevet again.")
+
+    def check_new_language(self, language: str) -> None:
+        """Refuse a name that the format could not store."""
+        if not language or language != tidy(language):
+            raise FevetError(f"'{language}' cannot name a language. Remove the stray spaces.")
+
+    def earlier_output(self, folder: Path) -> Collection[Path]:
+        """The files of a folder that 0.1.0 provably wrote from this dataset."""
+        return ()
+
+    def check_output(self, output: Path) -> None:
+        """Refuse, before any long work, a name under which the dataset cannot be written."""
+        if not self.is_folder:
+            check_table_name(output)
+
+    def check_in_place(self) -> None:
+        """Refuse, before any long work, a dataset that cannot be written."""
+        self._check_rewritable()
+        check_replaceable(self._rewritten)
+
+    def _check_rewritable(self) -> None:
+        if self.sheet.worksheet is not None:
+            raise FevetError(
+                f"fevet never rewrites a workbook such as {self.path}. Name a new .xlsx or .tsv "
+                "file with --output."
+            )
+
+    @property
+    def _rewritten(self) -> list[Path]:
+        """The files that writing in place may change."""
+        return self.files
+
+    def rehearse(self, run: Run) -> None:
+        """Write to a scratch folder, to meet now whatever would stop the real write."""
+        with silenced(), writing(self.path), TemporaryDirectory() as scratch:
+            self.write(run, Path(scratch) / "copy")
+
+    def write_in_place(self, run: Run | Findings) -> None:
+        """Write the dataset anew elsewhere, and take over the files that differ."""
+        self._check_rewritable()
+        folder = self.path if self.path.is_dir() else self.path.parent
+        with writing(self.path), TemporaryDirectory() as scratch:
+            self.write(run, copy := Path(scratch) / "copy")
+            contents = {
+                path: (copy / path.relative_to(folder) if copy.is_dir() else copy).read_bytes()
+                for path in self.hashes
+            }
+            # A dataset's first bibliography. Nothing cites it until the tables are replaced.
+            first = [x for x in copy.glob("*.bib") if not (folder / x.name).exists()]
+            created = [Path(shutil.copyfile(path, folder / path.name)) for path in first]
+        changed = {path: new for path, new in contents.items() if digest(new) != self.hashes[path]}
+        try:
+            replace_files(folder, changed, self.hashes)
+        except FevetError:
+            for path in created:
+                path.unlink()
+            raise
+
+    @abstractmethod
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        """Write everything that was read, with the predictions or the findings added."""

@@ -1,0 +1,71 @@
+"""The summary that starts each run: what was read, assumed and skipped."""
+
+import logging
+import re
+import unicodedata
+from collections import defaultdict
+
+from fevet.corpus.sets import Corpus
+from fevet.errors import listing
+from fevet.io.notes import counted
+from fevet.io.source import Source
+
+log = logging.getLogger("fevet")
+
+
+def note_conventions(source: Source) -> None:
+    """Add what any format may hold and a linguist would want to know."""
+    corpus, notes = source.corpus, source.notes
+    alike = defaultdict(list)
+    for id_ in corpus.languages:
+        alike[re.sub(r"\W", "", unicodedata.normalize("NFKC", id_).casefold())].append(id_)
+    notes.warnings += [
+        f"These count as different languages; if they are one, spell them alike: {listing(ids)}."
+        for ids in alike.values()
+        if len(ids) > 1
+    ]
+    if second := _second_forms(corpus):
+        notes.assumed.append(second)
+    proto = {id_ for id_ in corpus.languages if corpus.is_proto(id_)}
+    used = (
+        {f.language for s in corpus.sets for f in s.forms if f.language in proto} if proto else ()
+    )
+    if names := [corpus.language_names.get(id_, id_) for id_ in used]:
+        notes.assumed.append(
+            "A proto-language is a witness for the other languages, so their words may rest on "
+            f"reconstructions: {listing(sorted(names))}. --without hides a witness."
+        )
+
+
+def _second_forms(corpus: Corpus) -> str:
+    count, example = 0, ""
+    for cognates in corpus.sets:
+        languages = {form.language for form in cognates.forms}
+        if 1 < len(languages) < len(cognates.forms):
+            witnesses = cognates.witnesses
+            others = [f for f in cognates.forms if f.sounds != witnesses[f.language].sounds]
+            count += len({form.language for form in others})
+            if others and not example:
+                chosen, other = witnesses[others[0].language], others[0]
+                used, unused = (f"{' '.join(corpus.spelled(f))} ({f.id})" for f in (chosen, other))
+                example = f"In set {cognates.key} of {other.language} it is {used}, not {unused}."
+    return example and (
+        f"Where a language has several forms in a set ({counted(count, 'time')}), the commonest "
+        f"is the witness, or else the first. {example}"
+    )
+
+
+def log_summary(source: Source) -> None:
+    corpus, notes = source.corpus, source.notes
+    log.info(
+        "Read the %s %s: %s, %s in two or more of them, with %d forms.",
+        source.kind,
+        source.path,
+        counted(len(corpus.languages), "language"),
+        counted(len(corpus.informative), "cognate set"),
+        sum(len(cognates.forms) for cognates in corpus.informative),
+    )
+    for note in (*notes.assumed, *notes.skipped):
+        log.info("%s", note)
+    for warning in notes.warnings:
+        log.warning("%s", warning)

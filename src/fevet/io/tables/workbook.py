@@ -1,0 +1,158 @@
+"""The sheets of xlsx and ods workbooks, and new xlsx files that hold only text."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from fevet.errors import FevetError
+from fevet.io.limits import MAX_WORKBOOK_BYTES, check_size
+from fevet.io.tables.ods import Survey
+from fevet.io.tables.sheet import Record
+
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+Cells = Callable[[], Iterable[Sequence[Any]]]
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # About styles and extensions, which hold no cells.
+            yield
+    except FevetError:
+        raise
+    except Exception as error:  # Both libraries raise whatever the damage happens to cause.
+        raise FevetError(
+            f"{path} is no workbook that fevet can read ({error}). Save it again as xlsx or ods, "
+            "without a password."
+        ) from error
+
+
+def worksheets(content: bytes, path: Path) -> dict[str, Callable[[], Iterator[Record]]]:
+    """For each sheet, hidden ones last, a function that gives its rows."""
+    with _reading(path):
+        if content.startswith(_OLD_EXCEL):
+            raise ValueError("it is in an old format, or locked")
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        size = sum(member.file_size for member in archive.infolist())
+        check_size(path, size, MAX_WORKBOOK_BYTES, " when unpacked")
+        if "content.xml" in archive.namelist():
+            sheets = _ods(content, Survey(archive.open("content.xml"), path))
+        else:
+            sheets = _xlsx(content, path)
+        return {name: partial(_records, rows, path) for name, rows in sheets.items()}
+
+
+def _xlsx(content: bytes, path: Path) -> dict[str, Cells]:
+    """openpyxl streams the rows, and unlike calamine it shows cells that hold an error."""
+    import openpyxl
+
+    @cache
+    def book(values: bool) -> Any:
+        file = io.BytesIO(content)
+        opened = openpyxl.load_workbook(file, read_only=True, data_only=values, keep_links=False)
+        for sheet in opened.worksheets:
+            sheet.reset_dimensions()  # Some programs state a wrong size.
+        return opened
+
+    def rows(name: str) -> Iterator[Sequence[Any]]:
+        """The formulas' values need a second reader, which starts at the first formula."""
+        results: Iterator[Sequence[Any]] | None = None
+        for n, row in enumerate(book(False)[name].iter_rows()):
+            if results is None and any(cell.data_type == "f" for cell in row):
+                results = book(True)[name].iter_rows(min_row=n + 1)
+            if results is None:
+                yield [cell.value for cell in row]
+            else:
+                pairs = zip(row, next(results), strict=True)
+                yield [_calculated(cell, result, path) for cell, result in pairs]
+
+    sheets = sorted(book(False).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+    return {sheet.title: partial(rows, sheet.title) for sheet in sheets}
+
+
+def _calculated(cell: Any, result: Any, path: Path) -> object:
+    """Export scripts store no results, and take the clitic `=ma` for a formula."""
+    if cell.data_type != "f" or result.value is not None or result.data_type == "str":
+        return result.value
+    if re.search(r"[A-Z]\$?\d|[A-Z]\(", str(cell.value)):
+        raise FevetError(
+            f"{path}, sheet {cell.parent.title}: the formula in {cell.coordinate} was never "
+            "calculated. Open the workbook in a spreadsheet, and save it."
+        )
+    return cell.value
+
+
+def _ods(content: bytes, survey: Survey) -> dict[str, Cells]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible)
+
+    def rows(name: str) -> Iterator[Sequence[Any]]:
+        sheet, errors = book.get_sheet_by_name(name), survey.errors[name]
+        margin = sheet.start[1] if sheet.start else 0
+        for n, row in enumerate(sheet.iter_rows() if sheet.height else ()):
+            own = errors.get(n)
+            yield [own.get(i, cell) for i, cell in enumerate(row, margin)] if own else row
+
+    return {sheet.name: partial(rows, sheet.name) for sheet in sheets}
+
+
+def _records(rows: Cells, path: Path) -> Iterator[Record]:
+    """Rows without their empty ends. Empty rows are left out: formatting makes a million."""
+    with _reading(path):
+        for number, row in enumerate(rows(), 1):
+            end = len(row) if row.count(None) < len(row) else 0
+            while end and row[end - 1] in (None, ""):
+                end -= 1
+            if end:
+                yield number, [_text(value) for value in row[:end]]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
+
+
+def xlsx(rows: Iterable[Sequence[object]], name: str = "fevet", to_fill_in: bool = False) -> bytes:
+    """A workbook of one sheet. Strings are text cells, and stay text when they are edited."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet(name)
+    if to_fill_in:  # The header stays in sight, and columns are as wide as most of their cells.
+        rows, sheet.freeze_panes = list(rows), "A2"
+        for i, (title, *cells) in enumerate(zip(*rows, strict=True), 1):
+            usual = sorted(len(str(cell)) for cell in cells or [""])[len(cells) * 9 // 10]
+            width = max(len(str(title)), min(usual, 40) if any(cells) else 16) + 2
+            sheet.column_dimensions[openpyxl.utils.get_column_letter(i)].width = width
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value) or None)
+        text.data_type, text.number_format = "s", "@"
+        return text
+
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

@@ -1,0 +1,103 @@
+"""Words that someone types beside a dataset: in an answer, a question or a dictionary."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
+from fevet.errors import FevetError
+from fevet.io.profiles import Profile, Profiles
+from fevet.io.text import segments_in, tidy
+from fevet.io.words import Tokens, is_missing
+from fevet.phonology.notation import normalise, to_word, unstressed
+from fevet.phonology.segmenting import is_segmented, segment, variants
+from fevet.reading import Reading
+
+_ENCLOSED = r"\[[^\[\]]+\]|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
+_WRAPPED = re.compile(r"\(([^()]+)\)|<([^<>]+)>|[\"“„]([^\"“”]+)[\"”“]|‘([^‘’]+)’")
+_DOUBT = re.compile(r"\s*(\?+|\(\?\))$|^\?+\s*")
+
+
+class Typed(NamedTuple):
+    #: The word without brackets, remarks and its variants.
+    form: str
+    tokens: Tokens
+
+
+class TooLong(FevetError):
+    """A phrase, where a word is wanted."""
+
+
+def joined(tokens: Iterable[str]) -> str:
+    """Segments as their source would spell the word."""
+    return "".join(token.partition("/")[0] or token for token in tokens)
+
+
+def unwrapped(cell: str) -> str:
+    """A cell without the brackets or quotes around all of it."""
+    cell = tidy(cell)
+    match = _WRAPPED.fullmatch(cell)
+    return match[match.lastindex or 0].strip() if match else cell
+
+
+def _texts(cell: str, letters: Collection[str]) -> list[str]:
+    """Each variant. Brackets around a word are IPA's, and those after a bare word a remark."""
+    cell = unwrapped(re.sub(r"[\r\n]+", " ; ", cell.strip()))
+    cell = re.sub(r"(?<=\S\S) or (?=\S\S)", " ; ", cell)
+    if re.match(_ENCLOSED, cell):
+        cell = re.sub(_ENCLOSED, lambda word: f" ; {word[0][1:-1]} ; ", cell)
+        cell = re.sub(r"; +(\([^()]*\)|‘[^‘’]+’)", "; ", cell)
+    spaced = re.sub(r"\s+\([^()]{3,}\)$", "", cell)
+    if is_segmented(re.sub("[;,]", " ", spaced)):
+        return variants(spaced, True, letters)
+    return variants(cell, False, letters)
+
+
+def _small(text: str, known: Collection[str]) -> str:
+    """Capitals stay only where the language has them as sounds, and the word is not all such."""
+    if text.isupper() and len(text) > 1:
+        return text.lower()
+    return "".join(c if not c.isupper() or normalise(c) in known else c.lower() for c in text)
+
+
+def typed_words(
+    cell: str, known: Collection[str], where: str, profile: Profile | None = None
+) -> list[Typed]:
+    """The words in a cell, segmented as a language with the sounds `known` is."""
+    segments_in(cell, where)
+    if is_missing(unwrapped(cell)):
+        return []
+    letters = profile.letters if profile else frozenset()
+    found: dict[Tokens, Typed] = {}
+    for text in _texts(cell, letters):
+        text = unwrapped(text if "?" in letters else _DOUBT.sub("", text))
+        if is_missing(text):
+            continue
+        if is_segmented(text):
+            tokens = [unstressed(_small(token, known)).lstrip("*") for token in text.split()]
+            tokens = [token for token in tokens if token not in ("", ".")]
+            form = joined(tokens)
+        else:
+            form = text if profile and profile.has_capitals(text) else _small(text, known)
+            tokens = profile.segment(form) if profile else segment(form, known)
+        if (length := len(to_word(tokens))) > MAX_WORD_LENGTH:
+            raise TooLong(
+                f"{where}: the word has {length} sounds, and the limit is {MAX_WORD_LENGTH}. "
+                "Give the word alone."
+            )
+        if length:
+            found.setdefault(tuple(tokens), Typed(unstressed(form), tuple(tokens)))
+    return list(found.values())
+
+
+class Typist:
+    """Reads words as a dataset's own are read: by each language's sounds, or by its profile."""
+
+    def __init__(self, corpus: Corpus, reading: Reading) -> None:
+        self._corpus = corpus
+        names = {id_: corpus.language_names.get(id_, id_) for id_ in corpus.languages}
+        self.profiles = Profiles(reading.profiles, names)
+
+    def words(self, cell: str, language: str, where: str) -> list[Typed]:
+        known = self._corpus.spellings.get(language, ())
+        return typed_words(cell, known, where, self.profiles.of(language))

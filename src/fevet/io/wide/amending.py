@@ -1,0 +1,57 @@
+"""A wide table with words that were found."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import TYPE_CHECKING
+
+from fevet.io.findings import Finding, Findings
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import is_number, tidy
+
+if TYPE_CHECKING:
+    from fevet.io.wide.table import CognateTable
+
+#: A cell holds only words, so their sources and meanings go into this column.
+NOTES = "Source_Notes"
+
+
+def _note(finding: Finding) -> str:
+    word = finding.form if finding.tokens else "has no such word"
+    meaning, about = finding.meaning, ", ".join(filter(None, (finding.source, finding.note)))
+    return f"{finding.language} {word}" + f" ‘{meaning}’" * bool(meaning) + f" ({about})"
+
+
+def _unused_ids(table: "CognateTable", concept: str) -> Iterator[str]:
+    if table.id_column == table.layout.concepts:
+        yield concept
+        yield from (f"{concept} ({n})" for n in count(2))
+    yield from map(str, count(max(map(int, filter(is_number, table.rows)), default=0) + 1))
+
+
+def amended(table: "CognateTable", findings: Findings) -> Sheet:
+    """A word that is in no set gets a row of its own."""
+    old, languages, taken = table.sheet, table.layout.languages, set(table.rows)
+    notes = old.column(NOTES)
+    header = old.header + [NOTES] * (notes is None and bool(findings.items))
+    notes = len(old.header) if notes is None else notes
+    rows = [[*row, *[""] * (len(header) - len(row))] for row in old.rows]
+    for id_, _, language in findings.replaced:
+        rows[table.rows[id_]][languages[language]] = ""
+
+    def new_row(concept: str) -> list[str]:
+        taken.add(id_ := next(x for x in _unused_ids(table, concept) if x not in taken))
+        cells = {old.column(name): value for name, value in findings.filters}
+        cells |= {table.layout.concepts: concept, table.id_column: id_}
+        rows.append([cells.get(column, "") for column in range(len(header))])
+        return rows[-1]
+
+    for finding in findings.items:
+        sets = [finding.lacking] if finding.lacking else [link.cognates for link in finding.links]
+        word = " ".join(finding.tokens) if table.segmented and finding.tokens else finding.form
+        for row in [rows[table.rows[s.id]] for s in sets] or [new_row(finding.concept)]:
+            for column, text in ((languages[finding.language], word), (notes, _note(finding))):
+                empty = tidy(row[column]) in ("", "?", "-")
+                row[column] = text if empty else f"{row[column]} ; {text}"
+    remarks = {len(rows) if i == len(old.rows) else i: own for i, own in old.remarks.items()}
+    return replace(old, header=header, rows=list(map(tuple, rows)), remarks=remarks)

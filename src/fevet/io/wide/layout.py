@@ -1,0 +1,205 @@
+"""Which columns of a wide table are languages, and which names its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from rapidfuzz.distance import Levenshtein
+
+from fevet.errors import FevetError, listing, suggestion
+from fevet.io.limits import check_languages
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import is_number, tidy, tidy_id
+from fevet.io.wordlists import columns
+from fevet.io.words import are_segmented, is_missing
+from fevet.phonology.segmenting import is_segmented
+from fevet.reading import Reading
+
+#: The names that say that a row is a cognate set.
+SETS = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNATESET", "SET", "SET_ID", "ETYMON", "ROOT")
+_NUMBER = re.compile("(ID|NO|NR|N°|№|#|NUM|NUMBER|ITEM|INDEX)\\.?")
+_CONCEPT = re.compile(
+    "CONCEPTS?|GLOSS(ES)?|GLOSA|GLOSE|MEANINGS?|PARAMETER|TRANSLATION|SENSE|BEDEUTUNG|SIGNIFICADO"
+)
+_OTHER = re.compile(
+    "NOTES?|COMMENTS?|REMARKS?|SOURCES?|REFS?|REFERENCES?|PAGES?|POS|CATEGORY|FIELD|DOMAIN|CLASS"
+    "|CONCEPTICON|SWADESH|CHARACTER|LOANS?|COGIDS?|COGNACY|COGNATES?|ID|STATUS|DATE|SPEECH|#"
+)
+GLOSSING = re.compile(
+    "ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
+    "|INDONESIAN|HINDI|SWAHILI"
+)
+#: Letters that the spellings of those languages lack.
+_IPA = re.compile("[ɐ-ʯʰ-ʸˈː˥-˩ŋðθ⁰¹²³⁴-⁹]")
+_SAMPLE = 200
+
+
+class NoLanguages(FevetError):
+    """A table that is no wordlist, and has no column for each language either."""
+
+
+def is_header(keys: list[str]) -> bool:
+    return (
+        "COGID" in keys[:4] and sum(map(bool, keys)) > 1 and not set(keys) & set(columns.LANGUAGE)
+    )
+
+
+@dataclass(frozen=True)
+class Layout:
+    languages: dict[str, int]
+    #: The column of set IDs, that of concepts, and any that only numbers or labels the rows.
+    sets: int | None
+    concepts: int | None
+    label: int | None
+
+
+def layout(sheet: Sheet, reading: Reading) -> Layout:
+    step = len(sheet.rows) // _SAMPLE + 1
+    sample = {i: [tidy(row[i]) for row in sheet.rows[::step]] for i in range(len(sheet.header))}
+    named = [i for i, key in enumerate(sheet.keys) if key]
+    unnamed = [i for i in sample if i not in named and any(map(tidy, sheet.values(i)))]
+    corner = [i for i in unnamed if named and i < named[0]]
+    if reading.language_columns:
+        languages = [_named(sheet, name) for name in reading.language_columns]
+    else:
+        for i in set(unnamed) - set(corner):
+            row = next(n for n, row in enumerate(sheet.rows) if tidy(row[i]))
+            raise FevetError(
+                f"{sheet.where(row)} has a word in a column without a name. Name the language."
+            )
+        languages = _languages(sheet, named, sample, labelled=bool(corner))
+    names = Counter(tidy_id(sheet.header[i]) for i in languages)
+    if len(names) < len(languages):
+        twin = names.most_common(1)[0][0]
+        raise FevetError(f"{sheet.path} has two columns named {twin}. Rename one.")
+    check_languages(len(names), sheet.path)
+    others = [i for i in (*corner, *named) if i not in languages]
+    sets = next((i for key in SETS for i in others if sheet.keys[i] == key), None)
+    texts = [i for i in others if i != sets and not _is_numeric(sample[i])]
+    concepts = next((i for i in texts if _has(_CONCEPT, sheet.keys[i])), None)
+    if concepts is None:
+        concepts = next((i for i in texts if not _is_known(sheet.keys[i])), None)
+    label = next((i for i in others if i in corner or _NUMBER.fullmatch(sheet.keys[i])), None)
+    if sheet.keys[others[0] if others else 0] != "COGID" or len(others) > 1:
+        rest = listing((sheet.name(i) or f"column {i + 1}" for i in others), 12)
+        sheet.notes.assumed.append(
+            f"The languages are {listing(names, 30)}{f', and not {rest}' * bool(rest)}; "
+            "--language-columns overrides that."
+        )
+    return Layout(dict(zip(names, languages, strict=True)), sets, concepts, label)
+
+
+def _named(sheet: Sheet, name: str) -> int:
+    if (column := sheet.column(name)) is None:
+        known = filter(None, map(tidy, sheet.header))
+        raise FevetError(f"--language-columns: no column '{name}'. {suggestion(name, known)}")
+    return column
+
+
+def _has(pattern: re.Pattern[str], key: str) -> bool:
+    return any(map(pattern.fullmatch, re.split(r"[_\-./:()]+", key)))
+
+
+def _is_known(key: str) -> bool:
+    """Whether a name is that of something other than a language or a concept."""
+    words = re.sub(r"\(.*", "", key)  # As in `Maori (source: Williams)`.
+    return key in SETS or bool(_NUMBER.fullmatch(key)) or _has(_OTHER, words)
+
+
+def _is_numeric(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if not is_missing(cell)]
+    return sum(not any(map(str.isalpha, cell)) for cell in filled) > len(filled) / 2
+
+
+def _languages(
+    sheet: Sheet, named: list[int], sample: dict[int, list[str]], labelled: bool
+) -> list[int]:
+    keys = sheet.keys
+    words = {i: [c for c in sample[i] if not is_missing(c) and c[:2] != "? "] for i in named}
+    found = [
+        i
+        for i in named
+        if not _is_known(keys[i]) and not _has(_CONCEPT, keys[i]) and not _is_numeric(words[i])
+    ]
+    labelled = labelled or any(_has(_CONCEPT, k) or k in (*SETS, "CHARACTER") for k in keys)
+    spaced = [
+        i
+        for i in found
+        if words[i] and are_segmented(words[i]) and any(map(is_segmented, words[i]))
+    ]
+    if 2 * len(spaced) >= sum(bool(words[i]) for i in found) and spaced:
+        found = [i for i in found if are_segmented(words[i])]
+    else:
+        found = [i for i in found if not _is_category(words[i])]
+        suspects = [
+            i
+            for i in found
+            if (_has(GLOSSING, keys[i]) or (i == found[0] and not labelled))
+            and 10 * sum(bool(_IPA.search(word)) for word in words[i]) <= len(words[i])
+        ]
+        found = [i for i in found if i not in suspects or _is_related(i, found, sample, keys[i])]
+    of_a_wordlist = {*columns.LANGUAGE, *columns.TOKENS, *columns.IPA[:3]}
+    if (
+        len(found) < 2 - ("COGID" in keys)
+        or of_a_wordlist.intersection(keys)
+        or any(is_segmented(sheet.header[i]) for i in found)
+    ):
+        raise no_header(sheet.path, [sheet.name(i) for i in named])
+    declared = "COGID" in keys and not all(is_number(keys[i]) for i in found)
+    if not declared and _is_transposed([sample[i] for i in found[:30]]):
+        raise NoLanguages(
+            f"{sheet.path} seems to have a row for each language: the words of a column are more "
+            "alike than those of a row. Transpose it, or name the --language-columns."
+        )
+    return found
+
+
+def _is_transposed(table: Sequence[Sequence[str]]) -> bool:
+    """Distant rows are compared, as neighbours are alike in a sorted dictionary."""
+
+    def likeness(lines: Iterable[Sequence[str]]) -> list[float]:
+        filled = ([cell for cell in line if not is_missing(cell)] for line in lines)
+        pairs = (p for own in filled for p in zip(own, own[len(own) // 2 or 1 :], strict=False))
+        return [Levenshtein.normalized_similarity(a, b) for a, b in pairs]
+
+    down, across = likeness(table), likeness(zip(*table, strict=True))
+    enough = len(table) > 2 and len(table[0]) > 2 and min(len(down), len(across)) > 2
+    return enough and fmean(down) > fmean(across) + 0.2
+
+
+def _is_category(words: Sequence[str]) -> bool:
+    """Whether a column repeats a few values, as one of word classes or language names does."""
+    return len(words) >= 12 and len(set(words)) <= len(words) / 3
+
+
+def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key: str) -> bool:
+    """Whether a column's words are more like the others of their row than of the next row."""
+    others = [sample[i] for i in found if i != column][:30]
+    rows = len(sample[column])
+
+    def likeness(shift: int) -> float:
+        return fmean(
+            [
+                max(Levenshtein.normalized_similarity(word, o[(n + shift) % rows]) for o in others)
+                for n, word in enumerate(sample[column])
+                if word
+            ]
+            or [0]
+        )
+
+    if len(others) < 2 or not any(sample[column]):
+        return True
+    if rows < 8:
+        return not _has(GLOSSING, key) or likeness(0) > 0.5
+    return likeness(0) > fmean(likeness(shift) for shift in (2, 3, 5)) + 0.08
+
+
+def no_header(path: object, names: Sequence[str] = ()) -> NoLanguages:
+    seen = f" Its columns are {listing(names, 12)}." if names else ""
+    return NoLanguages(
+        f"{path} has no header that fevet knows.{seen} A wordlist needs the columns DOCULECT and "
+        "TOKENS or FORM. A wide table needs a column for each language, which "
+        "--language-columns can name. For CLDF, name the metadata file."
+    )

@@ -1,0 +1,244 @@
+"""Wide tables, such as the cognate tables of the SIGTYP 2022 shared task."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form, Query
+from fevet.errors import FevetError, listing
+from fevet.io.entries import Entry, row_filter, without_dittos
+from fevet.io.findings import Findings
+from fevet.io.grouping import spelled
+from fevet.io.judgements import membership
+from fevet.io.limits import MAX_FORMS, check_count, check_limits, checked_word
+from fevet.io.loans import loan_rows
+from fevet.io.marks import is_marked
+from fevet.io.notes import Skip
+from fevet.io.profiles import Profiles
+from fevet.io.saving.staging import write_file
+from fevet.io.source import Run, Source
+from fevet.io.tables.files import table_file
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import check_column, each, header_key, tidy, tidy_id
+from fevet.io.wide.amending import amended
+from fevet.io.wide.layout import layout
+from fevet.io.words import WordReader, check_ipa_survived, is_missing
+from fevet.phonology.segmenting import is_vowel, typed_segments
+from fevet.reading import AUTO, BY_CONCEPT, Reading
+
+ASK = "?"
+
+
+def _is_asked(cell: str) -> bool:
+    return (ASK in cell and tidy(cell).partition(" ")[0] == ASK) or is_marked(cell)
+
+
+def _beheaded(cells: Sequence[tuple[int, str, str]]) -> list[str]:
+    """The cells such as `? a t a`, if their `?` stands for a first consonant and marks nothing.
+
+    A prediction has witnesses, and seldom starts with a vowel where none of them does.
+    """
+    marked = [
+        (row, cell) for row, _, cell in cells if cell.startswith(f"{ASK} ") and cell[2:].strip()
+    ]
+    rows = {row for row, _ in marked}
+    with_vowel = {row for row, _, cell in cells if row in rows and is_vowel(cell.lstrip()[:1])}
+    starts = (is_vowel(cell.split()[1]) for _, cell in marked)
+    lost = len(marked) > 1 and all(starts) and len(with_vowel) <= len(rows) / 2
+    return [cell for _, cell in marked] if lost else []
+
+
+class CognateTable(Source):
+    """`?` asks for a cell, and `? t a m a` is an earlier prediction."""
+
+    kind = "cognate table"
+    word_a_row = False
+
+    def __init__(self, sheet: Sheet, reading: Reading) -> None:
+        self.sheet, self.path, self.notes = sheet, sheet.path, sheet.notes
+        self.layout, self.stored = layout(sheet, reading), []
+        columns = self.layout.languages
+        self.other_columns = [
+            i
+            for i in range(len(sheet.header))
+            if i != self.layout.concepts and i not in columns.values()
+        ]
+        self._concepts = self._read_concepts()
+        #: The column that names the rows, unless they are only counted.
+        self.id_column: int | None = None
+        #: Each set's position among the rows.
+        self.rows = {id_: row for row, id_ in enumerate(self._ids(reading))}
+        ids, passes = list(self.rows), row_filter(reading, sheet)
+        cells = [
+            (row, language, cell)
+            for row, own in enumerate(sheet.rows)
+            if passes(row)
+            for language, column in columns.items()
+            if (cell := own[column])
+        ]
+        check_count(self.path, len(cells), MAX_FORMS, "forms")
+        profiles = Profiles(reading.profiles, {name: name for name in columns})
+        self.profiles = profiles.files
+        if not any(ASK in profile.letters for profile in profiles.all):
+            texts = [cell for _, _, cell in cells]
+            check_ipa_survived(texts, lambda i: sheet.where(cells[i][0]), _beheaded(cells))
+        asked = [item for item in cells if _is_asked(item[2])]
+        self.entries = self._entries([c for c in cells if not _is_asked(c[2])], ids, profiles)
+        sets = {row: CognateSet(id_, ()) for id_, row in self.rows.items() if passes(row)}
+        reasons = self._reasons_to_skip(reading)
+        for row, own in groupby(self.entries, key=lambda entry: entry.row):
+            sets[row] = self._set(ids[row], list(own), reasons.get(row))
+        for row, language, cell in asked:
+            text = tidy(cell).removeprefix(ASK)
+            tokens = typed_segments(text) if is_marked(cell) else text.split()
+            if not is_missing(text) and (word := checked_word(tokens, sheet.where(row))):
+                self.stored.append(((ids[row], self._concepts[row], language), word))
+        if self.stored:
+            cells_ = (f"{id_}/{language}" for (id_, _, language), _ in self.stored)
+            self.notes.assumed.append(
+                f"Cells that start with '? ' are earlier predictions: {listing(cells_, 3)}."
+            )
+        requests = tuple(Query(sets[row], language) for row, language, _ in asked)
+        corpus = Corpus(
+            self.path.stem,
+            tuple(columns),
+            tuple(sets.values()),
+            requests,
+            spellings=spelled(self.entries),
+        )
+        self.corpus = check_limits(corpus, self.path)
+
+    def _read_concepts(self) -> Sequence[str]:
+        """An empty cell continues the concept above, as merged cells do, unless rows are sets."""
+        column = self.layout.concepts
+        cells = list(
+            without_dittos(each(tidy_id, self.sheet.values(column)), "concept", self.notes)
+        )
+        check_column(cells, self.sheet.where)
+        if column is not None and self.layout.sets is None:
+            empty = [row for row, cell in enumerate(cells) if row and not cell]
+            for row in empty:
+                cells[row] = cells[row - 1]
+            if empty:
+                self.notes.assumed.append(
+                    f"Rows without a concept continue the one above: {len(empty)}."
+                )
+        return cells
+
+    def _ids(self, reading: Reading) -> list[str]:
+        sheet, found = self.sheet, self.layout
+        column = found.sets
+        if reading.cognates not in (None, AUTO) and header_key(
+            reading.cognates or ""
+        ) != header_key(BY_CONCEPT):
+            column = sheet.column(reading.cognates or "")
+            if column is None and header_key(reading.cognates or "") not in ("COGID", "COGIDS"):
+                raise FevetError(
+                    f"--cognates: {self.path} has no column '{reading.cognates}'. Leave it out."
+                )
+        elif column is None and not reading.cognates:
+            (self.notes.assumed if found.concepts is None else self.notes.warnings).append(
+                "Each row is read as one cognate set. If its words only mean the same, "
+                "use --cognates auto."
+            )
+        strict = column is not None and sheet.keys[column] == "COGID"
+        for candidate in (column, found.label, found.concepts):
+            if candidate is not None:
+                ids = [tidy_id(cell) for cell in sheet.values(candidate)]
+                check_column(ids, sheet.where)
+                if strict:
+                    self._check_ids(ids)
+                if all(ids) and len(set(ids)) == len(ids):
+                    self.id_column = candidate
+                    return ids
+        self.notes.assumed.append("No column tells all rows apart, so they are numbered from 1.")
+        return [str(n) for n in range(1, len(sheet.rows) + 1)]
+
+    def _check_ids(self, ids: Sequence[str]) -> None:
+        first: dict[str, int] = {}
+        for row, id_ in enumerate(ids):
+            if not id_:
+                raise FevetError(f"{self.sheet.where(row)} has no COGID. Give the row one.")
+            if first.setdefault(id_, row) != row:
+                raise FevetError(
+                    f"{self.sheet.where(row)}: COGID {id_} is also on line "
+                    f"{self.sheet.numbers[first[id_]]}. Give each row its own. If a row is one "
+                    "word, name its columns DOCULECT and TOKENS."
+                )
+
+    def _entries(
+        self, cells: Sequence[tuple[int, str, str]], ids: Sequence[str], profiles: Profiles
+    ) -> list[Entry]:
+        texts, languages = [cell for _, _, cell in cells], [language for _, language, _ in cells]
+        reader = WordReader(texts, languages, lambda i: self.sheet.where(cells[i][0]), profiles)
+        self.segmented = reader.segmented and not profiles.all
+        if not reader.segmented and not profiles.all:
+            self.notes.assumed.append("There are no segments, so fevet segmented the words.")
+        words = reader.read(self.notes)
+        check_count(self.path, sum(map(len, words)), MAX_FORMS, "forms")
+        entries = [
+            Entry(
+                f"{ids[row]}/{language}", language, self._concepts[row], own[0], row, cell, own[1:]
+            )
+            for (row, language, cell), own in zip(cells, words, strict=True)
+            if own
+        ]
+        for entry in entries:
+            entry.written = entry.written if entry.tokens else "-"
+        if absent := [entry.id for entry in entries if not entry.tokens]:
+            self.notes.assumed.append(
+                f"'-' says that a language has no such word, and leaves no gap: "
+                f"{listing(absent, 3)}. Empty a cell to have it predicted."
+            )
+        return entries
+
+    def _reasons_to_skip(self, reading: Reading) -> dict[int, Skip]:
+        """The rows that are marked as loans, or whose set is in doubt."""
+        ids = self.sheet.values(self.layout.sets)
+        doubts = (row for row, id_ in enumerate(ids) if membership(tidy(id_)).doubt)
+        loans = loan_rows(self.sheet, reading)
+        return dict.fromkeys(() if reading.doubtful else doubts, Skip.DOUBT) | dict.fromkeys(
+            () if reading.loans else loans, Skip.LOAN
+        )
+
+    def _set(self, id_: str, entries: Sequence[Entry], reason_to_skip: Skip | None) -> CognateSet:
+        if reason_to_skip:
+            for entry in entries:
+                self.notes.skip(reason_to_skip, entry.id)
+            return CognateSet(id_, (), withheld=frozenset(entry.language for entry in entries))
+        where = self.sheet.where(entries[0].row)
+        forms = tuple(
+            Form(entry.id, entry.language, checked_word(tokens, where), entry.concept)
+            for entry in entries
+            for tokens in (entry.tokens, *entry.variants)
+            if tokens
+        )
+        absent = frozenset(entry.language for entry in entries if not entry.tokens)
+        return CognateSet(id_, forms, withheld=absent or NOBODY)
+
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        sheet = self._with_predictions(run) if isinstance(run, Run) else amended(self, run)
+        write_file(output, table_file(output, sheet, self.sheet), force)
+
+    def _with_predictions(self, run: Run) -> Sheet:
+        old, columns = self.sheet, dict(self.layout.languages)
+        new = [language for language in run.targets if language not in columns]
+        columns |= {language: i for i, language in enumerate(new, len(old.header))}
+        rows = [[*row, *[""] * len(new)] for row in old.rows]
+        for (id_, _, language), _ in self.stored:
+            if language in run.targets:
+                rows[self.rows[id_]][columns[language]] = ASK
+        for p in run.predictions:
+            rows[self.rows[p.cognateset_id]][columns[p.language]] = " ".join([ASK, *p.segments])
+        return replace(old, header=old.header + new, rows=list(map(tuple, rows)))
+
+    def write_results(self, run: Run, output: Path, force: bool = False) -> None:
+        """The shared task's layout: the predicted cells alone, unmarked."""
+        languages = list(dict.fromkeys([*self.layout.languages, *run.targets]))
+        cells: dict[str, dict[str, str]] = {}
+        for p in run.predictions:
+            cells.setdefault(p.cognateset_id, {})[p.language] = " ".join(p.segments)
+        rows = [(id_, *(own.get(name, "") for name in languages)) for id_, own in cells.items()]
+        sheet = Sheet(output, ["COGID", *languages], rows)
+        write_file(output, table_file(output, sheet, self.sheet, "\t"), force)

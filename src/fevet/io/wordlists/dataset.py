@@ -1,0 +1,69 @@
+"""Wordlists on disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fevet.io.findings import Findings, Judging, Unit
+from fevet.io.saving.staging import write_file
+from fevet.io.source import Run, Source
+from fevet.io.tables.files import table_file
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import tidy
+from fevet.io.wordlists.amending import Amended
+from fevet.io.wordlists.edictor import with_settings
+from fevet.io.wordlists.reader import Reader
+from fevet.io.wordlists.writer import Predicted
+from fevet.reading import Reading
+
+
+class Wordlist(Source):
+    kind = "LingPy wordlist"
+
+    def __init__(self, sheet: Sheet, reading: Reading) -> None:
+        self.sheet, self.path, self.notes = sheet, sheet.path, sheet.notes
+        self.reader = reader = Reader(sheet, reading)
+        self.corpus, self.entries, self.stored = (
+            reader.corpus,
+            reader.table.attested,
+            reader.stored(),
+        )
+        self.automatic, self.profiles = reader.automatic, reader.table.profiles.files
+        self.form_column = reader.table.form_column
+        read = (reader.id, reader.language, reader.concept, reader.tokens)
+        self.other_columns = [i for i in range(len(sheet.header)) if i not in read]
+
+    @property
+    def judging(self) -> Judging:
+        return Judging(Unit.MORPHEME if self.reader.partial else Unit.WORD, self.reader.set_ids)
+
+    def with_predictions(self, run: Run) -> Sheet:
+        """The table with the predictions as its last rows."""
+        return Predicted(self.reader, run).sheet()
+
+    def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        """Write as LingPy reads: UTF-8, tabs, a row a line, and titles as comments."""
+        draft = Predicted(self.reader, run) if isinstance(run, Run) else Amended(self.reader, run)
+        sheet = draft.sheet()
+        if output.suffix.lower() != ".xlsx":
+            sheet.preamble = [self._comment(cells) for cells in sheet.preamble]
+            sheet.remarks = {i: list(map(self._comment, own)) for i, own in sheet.remarks.items()}
+            sheet.rows = list(map(_in_one_line, sheet.rows))
+            if isinstance(run, Run):
+                known = set(self.corpus.languages)
+                new = [p.language for p in run.predictions if p.language not in known]
+                with_settings(sheet, list(dict.fromkeys(new)))
+        write_file(output, table_file(output, sheet, self.sheet, "\t"), force)
+
+    def _comment(self, cells: Sequence[str]) -> list[str]:
+        if not tidy("".join(cells)):
+            return []
+        text = self.sheet.delimiter.join(cells).rstrip(self.sheet.delimiter).lstrip("\ufeff")
+        text = " ".join(text.splitlines())
+        return (text if text.startswith(("#", "@")) else f"# {text}").split("\t")
+
+
+def _in_one_line(row: tuple[str, ...]) -> tuple[str, ...]:
+    text = "".join(row)
+    if "\t" in text or "\n" in text or "\r" in text:
+        return tuple("; ".join(map(tidy, cell.strip().splitlines())) for cell in row)
+    return row

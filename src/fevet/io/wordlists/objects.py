@@ -1,0 +1,139 @@
+"""LingPy's Wordlist objects and dictionaries, in and out."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fevet.corpus.sets import Corpus, Form
+from fevet.errors import FevetError
+from fevet.io.entries import Entry
+from fevet.io.source import Run, Source
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import header_key, is_number, tidy, tidy_id
+from fevet.io.wordlists import columns as names
+from fevet.io.wordlists.dataset import Wordlist
+from fevet.phonology.notation import morphemes
+from fevet.reading import Reading
+from fevet.util.quiet import import_lingpy, quiet_lingpy
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _value(column: str, cell: str) -> object:
+    """A cell with the type that LingPy gives to its column in a file."""
+    types = import_lingpy().basictypes
+    if column in (*names.TOKENS, "ALIGNMENT"):
+        return types.lists(cell.split())
+    numbers = [tidy_id(item) for item in cell.split()]
+    if column in names.COGNATES and all(is_number(item.removeprefix("-")) for item in numbers):
+        if column.endswith("IDS"):
+            return types.ints(numbers)
+        if column == "COGID" and len(numbers) < 2:
+            return int(numbers[0]) if numbers else 0
+    return cell
+
+
+class WordlistInMemory(Wordlist):
+    """A copy of a Wordlist, or of LingPy's `{0: columns, id: row}`. The original is not touched."""
+
+    def __init__(self, data: Any, reading: Reading) -> None:
+        if isinstance(data, Mapping):
+            rows = {key: row for key, row in data.items() if isinstance(key, int)}
+        else:
+            rows = {0: data.columns, **{key: data[key] for key in data}}
+        self.rows = {key: [copy.copy(cell) for cell in row] for key, row in rows.items()}
+        header = ["ID", *(str(name).upper() for name in self.rows.pop(0, ()))]
+        if not names.is_header([header_key(name) for name in header]):
+            raise FevetError("The wordlist needs the columns doculect and tokens, named in row 0.")
+        cells = [(str(key), *map(_text, row)) for key, row in self.rows.items()]
+        for row in cells:
+            if len(row) != len(header):
+                raise FevetError(f"Row {row[0]} does not have one value for each column.")
+        super().__init__(Sheet(Path("wordlist"), header, cells, list(self.rows)), reading)
+
+    @property
+    def files(self) -> list[Path]:
+        return []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """LingPy's own list types can be pickled, but not unpickled."""
+        rows = {
+            k: [[*x] if isinstance(x, list) else x for x in row] for k, row in self.rows.items()
+        }
+        return vars(self) | {"rows": rows}
+
+
+def as_rows(corpus: Corpus) -> dict[int, list[Any]]:
+    """A corpus as LingPy's dictionary, with each set for a concept."""
+    rows = (
+        [form.language, cognates.key, corpus.spelled(form), cognates.key]
+        for cognates in corpus.sets
+        for form in cognates.forms
+    )
+    return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
+
+
+def _as_wordlist(source: Source) -> Wordlist:
+    """Any dataset with whole-number IDs. COGNATESET_ID and FORM_ID keep the original ones."""
+    sets, members = source.corpus.sets, defaultdict(list)
+    for number, cognates in enumerate(sets, 1):
+        for form in cognates.forms:
+            members[form.id].append((number, form))
+    partial = any(form.morpheme is not None for cognates in sets for form in cognates.forms)
+
+    def numbers(entry: Entry, own: list[tuple[int, Form]]) -> list[int]:
+        if not partial:
+            return [own[0][0] if own else 0]
+        places = {form.morpheme: number for number, form in reversed(own)}
+        return [places.get(i, 0) for i in range(len(morphemes(entry.tokens)))]
+
+    rows: dict[int, list[object]] = {
+        0: [
+            "doculect",
+            "concept",
+            "tokens",
+            "cogids" if partial else "cogid",
+            "form_id",
+            "cognateset_id",
+        ]
+    }
+    for e in filter(lambda entry: entry.tokens, source.entries):
+        own = members[e.id]
+        tokens = " + ".join(" ".join(morpheme) for morpheme in morphemes(e.tokens))
+        ids = " ".join(sets[number - 1].id for number, _ in own)
+        rows[len(rows)] = [e.language, e.concept or ids, tokens, _text(numbers(e, own)), e.id, ids]
+    return WordlistInMemory(rows, Reading(cognates=str(rows[0][3])))
+
+
+def to_lingpy(source: Source, run: Run) -> Any:
+    """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
+    numeric = isinstance(source, Wordlist) and all(
+        is_number(id_)
+        for id_ in (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
+    )
+    listed = source if isinstance(source, Wordlist) and numeric else _as_wordlist(source)
+    sheet = listed.with_predictions(run)
+    keys = sheet.keys
+    rows = [list(row) for row in sheet.rows]
+    if listed is not source:
+        number = {cognates.key: n for n, cognates in enumerate(source.corpus.sets, 1)}
+        for cells, p in zip(rows[len(rows) - len(run.predictions) :], run.predictions, strict=True):
+            cells[keys.index("CONCEPT")] = p.concept or p.cognateset_id
+            cells[4] = str(number[p.query.cognates.key])
+            cells[keys.index("COGNATESET_ID")] = p.cognateset_id
+    columns = [i for i, key in enumerate(keys) if key not in ("ID", "")]
+    data: dict[int, list[Any]] = {0: [keys[i].lower() for i in columns]}
+    attested = {int(entry.id) for entry in listed.entries}
+    for cells in rows:
+        id_ = int(cells[0])
+        data[id_] = [_value(keys[i], tidy(cells[i])) for i in columns]
+        if isinstance(source, WordlistInMemory) and listed is source and id_ in attested:
+            data[id_][: len(source.rows[id_])] = map(copy.copy, source.rows[id_])
+    with quiet_lingpy():
+        return import_lingpy().Wordlist(data)

@@ -1,0 +1,86 @@
+"""A wordlist with its predictions, aligned and marked for EDICTOR."""
+
+from collections.abc import Iterator
+
+from fevet.corpus.predictions import Prediction
+from fevet.io.alignments import Alignments
+from fevet.io.judgements import morpheme_ids
+from fevet.io.marks import DETECTION, MARKS, marked, plain_form, starred
+from fevet.io.source import Run
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import header_key, tidy
+from fevet.io.wordlists import columns
+from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES
+from fevet.io.wordlists.draft import Cells, Draft
+from fevet.io.wordlists.edictor import quintiles
+from fevet.io.wordlists.reader import Reader
+from fevet.io.words import Tokens
+from fevet.phonology.notation import divided, morphemes
+
+
+class Predicted(Draft):
+    def __init__(self, reader: Reader, run: Run) -> None:
+        super().__init__(reader)
+        self._run = run
+        self._aligned = self._alignments()
+        if QUINTILES not in self.columns:
+            self._put(QUINTILES, list(self.columns[self._tokens]))
+        for name in ("VALUE", *MARKS):
+            self._column(header_key(name))
+
+    def _alignments(self) -> list[list[str]]:
+        """Give a row to every word that has none, and return those of the predictions."""
+        reader, cells = self._reader, self._column(ALIGNMENT)
+        alignments = Alignments(reader.corpus, reader.judgements())
+        self._rows, predicted = alignments.completed(self._run.predictions)
+        for entry in reader.table.attested:
+            if not tidy(cells[entry.row]):
+                cells[entry.row] = self._alignment(entry.row, entry.tokens)
+        return predicted
+
+    def _alignment(self, row: int, tokens: Tokens) -> str:
+        reader = self._reader
+        parts = reader.partial and divided(tokens, len(morpheme_ids(reader.set_ids[row])))
+        if not parts:
+            return self._rows.get((row, None, tokens)) or " ".join(tokens)
+        rows = (self._rows.get((row, i, tuple(p))) or " ".join(p) for i, p in enumerate(parts))
+        return (" " if len(parts) > len(morphemes(tokens)) else " + ").join(rows)
+
+    def _variant(self, row: int, tokens: Tokens) -> Cells:
+        return super()._variant(row, tokens) | {ALIGNMENT: self._alignment(row, tokens)}
+
+    def _predicted(self) -> Iterator[Cells]:
+        """The predictions, by column key. One that replaces another keeps its ID."""
+        reader, run = self._reader, self._run
+        earlier = {
+            key: self.columns["ID"][entry.row]
+            for (key, _), entry in zip(
+                reader.stored(), reader.table.predicted.values(), strict=True
+            )
+        }
+        for p, alignment in zip(run.predictions, self._aligned, strict=True):
+            yield {
+                **self._word(p),
+                "ID": earlier.get((p.cognateset_id, p.concept, p.language)) or self._new_id(),
+                ALIGNMENT: " ".join(alignment),
+                QUINTILES: quintiles(p, alignment),
+                header_key(DETECTION): reader.automatic,
+                **{header_key(name): cell for name, cell in run.marks(p).items()},
+            }
+
+    def _word(self, p: Prediction) -> Cells:
+        return {
+            **dict.fromkeys(columns.IPA, starred(p)),
+            "FORM": starred(p) if self._reader.table.made_segments else plain_form(p),
+            "VALUE": marked(p),
+            **dict.fromkeys(self._segments, " ".join(p.segments)),
+            **dict.fromkeys(self._languages, p.language),
+            **dict.fromkeys(self._concepts, p.concept),
+            **self._set_cells(p.cognateset_id),
+        }
+
+    def sheet(self) -> Sheet:
+        """The table, with the predictions as its last rows."""
+        earlier = self._reader.table.predicted.values()
+        replaced = {entry.row for entry in earlier if entry.language in self._run.targets}
+        return self._sheet(replaced, list(self._predicted()))

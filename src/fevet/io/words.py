@@ -1,0 +1,259 @@
+"""From the cells that hold words to their segments: variants, missing marks, whole words."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain, islice
+
+from rapidfuzz.distance import Levenshtein
+
+from fevet.errors import FevetError, listing
+from fevet.io.notes import Notes, counted
+from fevet.io.profiles import Profiles
+from fevet.io.text import INVISIBLE, MOJIBAKE, RESAVE, from_text, segments_in, tidy
+from fevet.phonology.notation import to_word
+from fevet.phonology.segmenting import (
+    is_segmented,
+    is_syllabic,
+    is_vowel,
+    segment,
+    variants,
+    without_remarks,
+)
+
+Tokens = tuple[str, ...]
+#: The words of a cell. It has none where nothing is recorded.
+Words = tuple[Tokens, ...]
+#: What `-` says: the language is known to have no such word.
+ABSENT: Words = ((),)
+
+_MISSING = re.compile(
+    r"[?？.…\-‐-―−Ø∅_*/\"〃 ]+|0|[(\[]?(?i:n/a|n\.[ad]\.|no (data|entry|word)|not (attested|found)"
+    r"|unattested|unknown|missing|xxx+|\\N|<NA>)[)\]]?"
+)
+#: What R, pandas and databases write for no value. Each could also be a word.
+_PERHAPS_MISSING = frozenset(("na", "nan", "none", "null", "nil"))
+_PUNCTUATED = re.compile(f"[,;，；?~|\ufffd{INVISIBLE}]|^([/']|or)$|^'[-+=@]")
+#: A question mark that does not end a word, or that sticks to a segment.
+_LOST_LETTER = re.compile(r"\w.*\?[? ]*\w|\?\w| \w\?$")
+_UNCERTAIN = re.compile(r"(?<=[^\s?])\s*(\?+|\(\?\))$")
+
+_SEVERAL = "hold several words, and each is a form"
+_REMARKS = "have remarks in brackets or quotes, which are left out"
+_CAPITALS = "start with a capital, which is read as a small letter"
+_NOT_RECORDED = "count as not recorded"
+_DOUBTED = "end in a question mark, and are read without it"
+_WHOLE = "hold whole words among segmented ones, which fevet segmented"
+_APOSTROPHES = "have an apostrophe after no consonant, which is read as a glottal stop"
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty or a mark, such as `?` or `n/a`, that can be no word."""
+    return not (cell := tidy(cell)) or bool(_MISSING.fullmatch(cell))
+
+
+def are_segmented(cells: Sequence[str]) -> bool:
+    """Whether most cells that show it have spaces between their sounds."""
+    words = [cell for cell in dict.fromkeys(cells) if cell]
+    sample = [cell for cell in words[:: len(words) // 300 + 1] if not is_missing(cell)]
+    sample = [cell for cell in sample if tidy(cell).lower() not in _PERHAPS_MISSING]
+    spaced = sum(map(is_segmented, sample))
+    return spaced >= sum(not is_segmented(cell) and len(segment(cell)) > 1 for cell in sample)
+
+
+def check_ipa_survived(
+    cells: Sequence[str], where: Callable[[int], str], suspects: Sequence[str] = ()
+) -> None:
+    """Saving as plain CSV turns every letter outside the local code page into `?`."""
+    distinct = dict.fromkeys(cells)
+    marked = [
+        cell for cell in distinct if ("?" in cell or "\ufffd" in cell) and not is_missing(cell)
+    ]
+    lost = [cell for cell in marked if "\ufffd" in cell]
+    inside = [cell for cell in marked if _LOST_LETTER.search(cell) and "<" not in cell]
+    inside += [cell for cell in suspects if not is_missing(cell)]
+    if inside and len(marked) > 1 and all(map(_fits_a_code_page, distinct)):
+        lost += inside
+    if lost:
+        raise FevetError(
+            f"{where(cells.index(lost[0]))}: '{tidy(lost[0])}' has lost a letter. The file was "
+            f"saved in an encoding without IPA; go back to the original. {RESAVE} If the mark is "
+            "a letter of this spelling, give a --profile that lists it."
+        )
+
+
+def _fits_a_code_page(cell: str) -> bool:
+    return cell.encode("cp1252", "ignore").decode("cp1252") == cell
+
+
+class WordReader:
+    """Reads a dataset's words. How one cell is meant often shows only from the others."""
+
+    def __init__(
+        self,
+        cells: Sequence[str],
+        languages: Sequence[str],
+        where: Callable[[int], str],
+        profiles: Profiles,
+    ) -> None:
+        self._cells, self._languages, self._where = cells, languages, where
+        self._profiles = profiles
+        self.segmented = are_segmented(cells)
+        self._seen: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def read(self, notes: Notes) -> list[Words]:
+        """The words of each cell."""
+        plain = self._plain() if self.segmented and not self._profiles.all else {}
+        others: dict[tuple[str, str], tuple[Words, list[str]]] = {}
+        result = list(map(plain.get, self._cells))
+        for i, words in enumerate(result):
+            if words is None:
+                key = self._cells[i], self._languages[i]
+                if key not in others:
+                    others[key] = self._cell(*key, self._where(i))
+                result[i], kinds = others[key]
+                for kind in kinds:
+                    self._seen[kind][tidy(key[0])] += 1
+        self._profiles.report(notes)
+        if self.segmented and (twice := list(filter(_is_two_words, dict.fromkeys(self._cells)))):
+            notes.warnings.append(
+                f"A slash inside a segment means 'written/spoken', also in '{tidy(twice[0])}' "
+                f"({counted(len(twice), 'such cell')}). Between two words it needs spaces."
+            )
+        for kind, cells in self._seen.items():
+            examples = listing((f"'{cell}'" for cell in islice(cells, 3)), 3)
+            (notes.warnings if kind == _DOUBTED else notes.assumed).append(
+                f"Cells that {kind}: {cells.total()}, such as {examples}."
+            )
+        return result  # type: ignore[return-value]
+
+    def _plain(self) -> dict[str, Words]:
+        """The cells that are several segments and nothing else, as nearly all are."""
+        split = {cell: tuple(map(sys.intern, cell.split())) for cell in set(self._cells)}
+        odd = {
+            token
+            for token in set(chain.from_iterable(split.values()))
+            if _PUNCTUATED.search(token)
+            or MOJIBAKE.search(token)
+            or is_syllabic(token)
+            or not to_word([token])
+            and token != "+"
+        }
+        found: dict[str, Words] = {
+            c: (t,) for c, t in split.items() if len(t) > 1 and odd.isdisjoint(t)
+        }
+        found[""] = ()
+        return found
+
+    def _cell(self, cell: str, language: str, where: str) -> tuple[Words, list[str]]:
+        text = from_text(tidy(cell.replace("\n", " ; ") if "\n" in cell.strip() else cell))
+        segments_in(text, where)
+        if text == "-":
+            return ABSENT, []
+        if self._is_mark(text, language):
+            return (), [_NOT_RECORDED] * bool(text)
+        profile = self._profiles.of(language)
+        letters = profile.letters if profile else frozenset()
+        spaced = self._is_spaced(text)
+        kinds = [_WHOLE] if self.segmented and not spaced and not profile else []
+        if not spaced and _UNCERTAIN.sub("", without_remarks(text)) != _UNCERTAIN.sub("", text):
+            kinds.append(_REMARKS)
+        if "?" not in letters and _UNCERTAIN.search(text):
+            kinds.append(_DOUBTED)
+        words: dict[Tokens, None] = {}
+        for word in variants(text, spaced, letters):
+            word = word if "?" in letters else _UNCERTAIN.sub("", word)
+            if profile:
+                small = word if spaced or profile.lists(word[:1]) else self._small(word, language)
+                kinds += [_CAPITALS] * (small != word)
+                pieces = word.split() if spaced else [small]
+                tokens = [
+                    t for piece in pieces for t in profile.segment(piece) or ["+"] * (piece == "+")
+                ]
+            elif spaced:
+                tokens = word.split()
+            else:
+                small = self._small(word, language)
+                kinds += [_CAPITALS] * (small != word)
+                tokens = segment(small)
+                kinds += [_APOSTROPHES] * any(token in "'’‘" for token in tokens)
+            if to_word(tokens) and (word == text or not is_missing(word)):
+                words[tuple(map(sys.intern, tokens))] = None
+        kinds += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
+        return tuple(words), list(dict.fromkeys(kinds))
+
+    def _is_spaced(self, text: str) -> bool:
+        tokens = [token for token in text.split() if token not in "~/,;|?"]
+        if not self.segmented:
+            return is_segmented(text) and not any(map(is_syllabic, tokens))
+        return not all(map(is_syllabic, tokens)) or self._segments.issuperset(tokens)
+
+    def _is_mark(self, text: str, language: str) -> bool:
+        if is_missing(text):
+            return not (self.segmented and text == "n/a" and text in self._segments)
+        if text.lower() not in _PERHAPS_MISSING:
+            return False
+        if self.segmented:
+            return text not in self._segments
+        words = self._of_language[language]
+        if words[text] > max(3, words.total() / 20):
+            return True
+        return _case(text) not in ("lower", self._usual_case[language])
+
+    def _small(self, word: str, language: str) -> str:
+        """A capital is a cover symbol if it also stands inside words, or in a starred one."""
+        if self._usual_case[language] == "upper":
+            return word.lower()
+        habit = self._usual_case[language] == "title" or word[0] not in self._inner_letters
+        return word[0].lower() + word[1:] if habit and _case(word) == "title" else word
+
+    @cached_property
+    def _segments(self) -> frozenset[str]:
+        """The tokens of the cells that are clearly segmented."""
+        cells = (cell for cell in set(self._cells) if is_segmented(cell))
+        return frozenset(token for cell in cells for token in cell.split())
+
+    @cached_property
+    def _inner_letters(self) -> frozenset[str]:
+        words = (word for cell in set(self._cells) if not cell.isupper() for word in cell.split())
+        return frozenset(chain.from_iterable(word[1:] for word in words))
+
+    @cached_property
+    def _of_language(self) -> dict[str, Counter[str]]:
+        words: dict[str, Counter[str]] = defaultdict(Counter)
+        for cell, language in zip(self._cells, self._languages, strict=True):
+            if cell:
+                words[language][cell.strip()] += 1
+        return words
+
+    @cached_property
+    def _usual_case(self) -> dict[str, str]:
+        cases = {
+            language: Counter(_case(w) for w in words if w.lower() not in _PERHAPS_MISSING)
+            for language, words in self._of_language.items()
+        }
+        return {
+            language: max(("lower", "title", "upper"), key=counts.__getitem__)
+            for language, counts in cases.items()
+        }
+
+
+def _is_two_words(cell: str) -> bool:
+    """Whether the halves of a cell such as `n u l u/n o l o` look like variants of one word."""
+    if cell.count("/") != 1 or " / " in cell:
+        return False
+    first, second = map(str.split, cell.split("/"))
+    return (
+        min(len(first), len(second)) > 2
+        and first[0] == second[0]
+        and is_vowel(first[-1]) != is_vowel(second[0])
+        and Levenshtein.normalized_similarity(first, second) >= 0.5
+    )
+
+
+def _case(word: str) -> str:
+    if not word[:1].isupper():
+        return "lower"
+    return "upper" if word.isupper() and len(word) > 1 else "title"

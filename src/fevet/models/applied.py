@@ -1,0 +1,153 @@
+"""A model, applied to one dataset: from queries to predictions."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Corpus, Query
+from fevet.errors import FevetError, listing, suggestion
+from fevet.models.counted import Counted
+from fevet.models.predictor import Predictor
+from fevet.models.predictors.decoder import DecoderPredictor
+from fevet.models.predictors.joined import JoinedPredictor
+from fevet.models.spelling import spelling_of, to_prediction
+from fevet.models.trained import Model
+from fevet.models.trust import Trust, trial_words, usual_weight
+from fevet.phonology.features import Sounds
+from fevet.settings import Runtime
+from fevet.util.pytorch import NO_TORCH, has_torch, require_torch
+
+if TYPE_CHECKING:
+    from fevet.models.predictors.network import NetworkPredictor
+
+log = logging.getLogger("fevet")
+
+
+def _decoder_alone(model: Model) -> Model:
+    if not model.decoder:
+        require_torch("a model of --preset paper", "Leave out --model.")
+    log.warning("%s, so the model's Transformer is left out, as with --preset instant.", NO_TORCH)
+    record = model.record | {"settings": model.record["settings"] | {"preset": "instant"}}
+    return replace(model, networks=[], imputer=None, trust={}, record=record, architecture=None)
+
+
+class AppliedModel:
+    """`dataset` says which of the model's datasets `data` is, where its languages do not."""
+
+    def __init__(
+        self,
+        model: Model,
+        data: Corpus,
+        runtime: Runtime = Runtime(),
+        dataset: str | None = None,
+        novel_sounds: bool = False,
+    ) -> None:
+        if not model.corpora:
+            raise FevetError("This is a base model, which knows no language. Give it as --base.")
+        name = model.dataset(data.name, data.languages, dataset)
+        if name is None:
+            raise FevetError(
+                f"The model knows none of the languages of {data.name}. Its own are "
+                f"{listing(id_ for _, id_ in model.vocabulary.languages[1:])}. Train a new one."
+            )
+        if model.networks and not has_torch():
+            model = _decoder_alone(model)
+        self.model, self.data, self.training = model, data, model.corpus(name)
+        self.languages, self.ancestors = model.languages(name), model.ancestors(name)
+        self._runtime, self._novel_sounds = runtime, novel_sounds
+        self._tried: dict[tuple[str, ...], Trust] = {}
+
+    @cached_property
+    def counted(self) -> Counted:
+        vocabulary = self.model.vocabulary
+        vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
+        return Counted(self.training, vectors, Sounds(self._runtime.clts), self.data.tree)
+
+    @cached_property
+    def network(self) -> "NetworkPredictor | None":
+        """The Transformer alone, if the model has one."""
+        if not self.model.networks:
+            return None
+        from fevet.models.predictors.network import NetworkPredictor
+
+        return NetworkPredictor(self.model, self.counted, self._runtime, self._novel_sounds)
+
+    @cached_property
+    def left_out(self) -> DecoderPredictor:
+        """The decoder alone, which answers each query as if its set had never been counted."""
+        return DecoderPredictor(self.counted, self._by_counts, leave_out=True)
+
+    @property
+    def uncalibrated(self) -> DecoderPredictor:
+        """The same without a trial, for tasks that need words and scores but no probabilities."""
+        return DecoderPredictor(self.counted, lambda _: Trust(), leave_out=True)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """The algorithm that the model calls for. It is built on first use."""
+        if not self.network:
+            return DecoderPredictor(self.counted, self.trust)
+        if not self.model.decoder:
+            return self.network
+        return JoinedPredictor(self.counted, self.trust, self.network)
+
+    def trust(self, language: str) -> Trust:
+        """What training found for the language or, failing that, what leaving words out shows."""
+        stored = self.model.trust.get(self.training.name)
+        if stored and language in stored.languages:
+            return stored
+        weight = usual_weight(self.training, language in self.ancestors)
+        return replace(self._by_counts(language), weight=weight)
+
+    def _by_counts(self, language: str) -> Trust:
+        """The languages that the model was trained for are tried apart from the others."""
+        asked = self.model.record["settings"]
+        wanted = asked["targets"] or [asked["ancestor"]]
+        attested = self.training.attested if language in self.counted.lexicon.languages else ()
+        alike = tuple(id_ for id_ in attested if (id_ in wanted) == (language in wanted))
+        if alike not in self._tried:
+            items = trial_words(self.training.informative, alike)
+            candidates = self.left_out.candidates([query for query, _ in items])
+            self._tried[alike] = Trust(alike).calibrated(candidates, [word for _, word in items])
+        return self._tried[alike]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Predictors hold caches, locks and devices, so each process builds its own."""
+        built = ("counted", "network", "left_out", "predictor")
+        return {name: value for name, value in vars(self).items() if name not in built}
+
+    def require_language(self, language: str) -> None:
+        if language not in self.languages:
+            raise FevetError(
+                f"The model does not know the language '{language}': it had no cognate of it to "
+                f"learn from. {suggestion(language, self.languages)} "
+                "To reconstruct an ancestor without forms, train with --ancestor."
+            )
+
+    def predict(self, queries: Sequence[Query], by: Predictor | None = None) -> list[Prediction]:
+        """A prediction for each query, in order, by the model's predictor or by another."""
+        for query in queries:
+            if not query.witnesses:
+                raise FevetError(
+                    f"Set {query.cognates.id} has no witness to predict {query.language} from. "
+                    "Add a word to it."
+                )
+        targets = dict.fromkeys(query.language for query in queries)
+        for target in targets:
+            self.require_language(target)
+        if unknown := sorted({id_ for q in queries for id_ in q.witnesses} - {*self.languages}):
+            log.warning(
+                "The model does not know these witness languages, so it goes by their "
+                "sounds alone: %s.",
+                listing(unknown),
+            )
+        spellings = {id_: spelling_of(id_, [self.training, self.data]) for id_ in targets}
+        return [
+            to_prediction(query, proposal, spellings[query.language])
+            for query, proposal in zip(
+                queries, (by or self.predictor).propose(queries), strict=True
+            )
+        ]

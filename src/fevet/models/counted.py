@@ -1,0 +1,68 @@
+"""One dataset's training sets as counts, made for each target when it is first asked for."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from fevet.comparison.evidence import Cases, Evidence, evidence
+from fevet.comparison.lexicon import Lexicon
+from fevet.comparison.pairs import Pairs
+from fevet.corpus.sets import Corpus, Query
+from fevet.corpus.tree import Tree
+from fevet.corpus.twins import twin_groups
+from fevet.models.decoder.decoder import Target
+from fevet.models.decoder.guesses import with_guesses
+from fevet.models.decoder.tally import NOBODY
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import Word
+
+#: The counts of so many targets are kept.
+_KEPT = 20
+
+
+class Counted:
+    def __init__(
+        self,
+        corpus: Corpus,
+        vectors: Mapping[str, np.ndarray],
+        features: Sounds,
+        tree: Tree | None = None,
+    ) -> None:
+        self.corpus, self.features = corpus, features
+        self._vectors, self._tree = vectors, tree
+        self.lexicon = Lexicon(corpus.informative, vectors, features)
+        self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
+        self._groups = np.array(twin_groups(corpus.informative))
+        self.target = lru_cache(_KEPT)(self._target)
+        self._cases = lru_cache(2)(self._no_cases_yet)
+
+    def _target(self, language: str) -> Target:
+        """An ancestor without forms is counted from guesses."""
+        lexicon, guessed = self.lexicon, language not in self.lexicon.languages
+        if guessed:
+            sets = with_guesses(lexicon.sets, language, self._tree)
+            lexicon = Lexicon(sets, self._vectors, self.features)
+        return Target(Pairs(lexicon, language), self._groups, guessed)
+
+    def group(self, query: Query) -> int:
+        """The group of the query's own set and its twins, if that was counted."""
+        number = self._numbers.get(query.cognates.key)
+        if number is None:
+            return NOBODY
+        counted = self.lexicon.sets[number].witnesses
+        same = any(counted[id_].sounds == w for id_, w in query.witnesses.items() if id_ in counted)
+        return int(self._groups[number]) if same else NOBODY
+
+    def _no_cases_yet(self, target: str) -> dict[str, Cases]:
+        return {}
+
+    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
+        target, cases = self.target(query.language), self._cases(query.language)
+        pairs, witnesses = target.pairs, target.best(query.witnesses)
+        witnesses |= query.witnesses if everyone else {}
+        new = [id_ for id_ in witnesses if id_ not in cases]
+        beyond = [id_ for id_ in new if id_ not in pairs.kept]
+        more = Pairs(pairs.lexicon, query.language, beyond) if beyond else pairs
+        cases |= {id_: Cases(more if id_ in beyond else pairs, id_) for id_ in new}
+        return evidence(pairs.lexicon, {cases[id_]: w for id_, w in witnesses.items()}, word)

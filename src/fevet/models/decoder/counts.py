@@ -1,0 +1,121 @@
+"""Everything that is counted for one target, in one direction of writing."""
+
+import numpy as np
+
+from fevet.comparison.lexicon import EDGE, GAP
+from fevet.comparison.pairs import Pairs
+from fevet.models.decoder.places import Places, directed, each_place, histories, places
+from fevet.models.decoder.tally import NOBODY, Tally, condition
+
+
+class Counts:
+    """Each alignment column is an event at a place in a witness's word.
+
+    Its outcome is the target's sound, GAP where the witness's is lost, or EDGE at the end. A sound
+    that the target inserts before the place has its number raised by the number of sounds.
+    `groups` has a number for each set; the sets of one group are subtracted together.
+    `guessed` says that the target's words are only guesses from the other languages.
+    """
+
+    def __init__(self, pairs: Pairs, groups: np.ndarray, guessed: bool, backwards: bool) -> None:
+        self.pairs, self.guessed, self.backwards = pairs, guessed, backwards
+        self.lexicon = lexicon = pairs.lexicon
+        size = len(lexicon.sounds)
+
+        own = np.flatnonzero(lexicon.language_of == lexicon.languages.get(pairs.target, -1))
+        targets = directed(lexicon.words, own, backwards)
+        word, position = each_place(targets.lengths)
+        history = histories(lexicon, targets)
+        #: A slot is a sound or the end of a target word. The last stands for none.
+        self.slot_sound = np.append(targets.sounds[word, position + 1], GAP)
+        self.slot_group = np.append(groups[lexicon.set_of[own]][word], NOBODY)
+        self.slot_history = np.append(history.packed(), np.uint64(0))
+        sound, group = self.slot_sound[:-1], self.slot_group[:-1]
+        self.unigrams = Tally(condition(sound * 0), sound, group)
+        self.ngrams = Tally(np.stack([*history.contexts().values()]), sound, group)
+
+        pair, at, written, outcome = self._events()
+        witnesses = directed(lexicon.words, pairs.witnesses, backwards)
+        place, language = places(lexicon, witnesses, pair, at), pairs.language[pair]
+        slot = np.flatnonzero(position == 0)[np.searchsorted(own, pairs.targets)][pair] + written
+        group, contexts = self.slot_group[slot], place.contexts(language)
+        self.in_context = Tally(np.stack([*contexts.values()]), outcome, group)
+        self.after = Tally(condition(contexts["plain"], history.last[slot]), outcome, group)
+        self.by_language = Tally(condition(language), outcome % size, group)
+        changed = (outcome > EDGE) & (outcome < size)
+        change = self.change(language[changed], place.sound[changed], outcome[changed])
+        self.changes = Tally(change, change * 0, group[changed])
+
+        self._reliability(language, place.sound, outcome, group, groups.max(initial=0) + 1)
+        spoken = outcome != GAP
+        #: [slots, languages]: the packed place that each witness has there, or 0.
+        self.patterns = np.zeros((len(self.slot_sound), len(pairs.kept) + 1), np.uint64)
+        self.patterns[slot[spoken], language[spoken]] = place.packed()[spoken]
+        keys = self.sort_key(language, place)[spoken]
+        order = np.argsort(keys, kind="stable")
+        #: The slots, sorted by what a witness has there, so that like ones are neighbours.
+        self.sorted_keys, self.sorted_slots = keys[order], np.append(slot[spoken][order], -1)
+
+    def _events(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Each event's pair, the sounds before it in the witness and the target, its outcome."""
+        pairs, size = self.pairs, len(self.lexicon.sounds)
+        pair, first, second = pairs.columns
+        lengths = [self.lexicon.words.lengths[words] for words in (pairs.witnesses, pairs.targets)]
+        at, written = (
+            np.append(
+                length[pair] - side.position - (side.sound != GAP)
+                if self.backwards
+                else side.position,
+                length,
+            )
+            for side, length in zip((first, second), lengths, strict=True)
+        )
+        ends = np.arange(len(pairs.targets))
+        outcome = np.append(second.sound + size * (first.sound == GAP), np.full(len(ends), EDGE))
+        return np.append(pair, ends), at, written, outcome
+
+    def _reliability(
+        self,
+        language: np.ndarray,
+        sound: np.ndarray,
+        outcome: np.ndarray,
+        group: np.ndarray,
+        groups: int,
+    ) -> None:
+        size, languages = len(self.lexicon.sounds), len(self.pairs.kept) + 1
+        given = language * size + sound
+        _, which, times = np.unique(
+            given * 2 * size + outcome, return_inverse=True, return_counts=True
+        )
+        others, total, real = times[which] - 1, np.bincount(given)[given], sound != EDGE
+        agreeing = np.bincount(given, others)[given]
+        # What the sum of the events' probabilities, each by all the others, loses with an event.
+        loss = agreeing / total - (agreeing - 2 * others) / np.maximum(total - 1, 1)
+        parts = [loss * real, real & (sound == outcome), real, outcome == EDGE]
+        cells = group * languages + language
+        own = np.stack([np.bincount(cells, x, (groups + 1) * languages) for x in parts], -1)
+        self._own = own.reshape(groups + 1, languages, -1)  # The last is NOBODY's.
+        self._sums = self._own.sum(0)
+        self._sums[:, 0] = np.bincount(language, real * others / total, languages)
+
+    def reliability(
+        self, language: np.ndarray, group: np.ndarray | int = NOBODY
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """How regularly a language predicts the target, how alike they are, the sets they share."""
+        regular, same, sounds, shared = np.moveaxis(
+            self._sums[language] - self._own[group, language], -1, 0
+        )
+        return (regular + 3) / (sounds + 10), (same + 3) / (sounds + 10), shared
+
+    def change(self, language: np.ndarray, sound: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """One condition for all sounds of a class that change the same features."""
+        lexicon = self.lexicon
+        difference = lexicon.feature_hash[other] - lexicon.feature_hash[sound] + (sound == other)
+        return condition(condition(language, lexicon.natural[sound]) + difference)
+
+    @staticmethod
+    def sort_key(language: np.ndarray, place: Places) -> np.ndarray:
+        """The language and sound in the high half, and the neighbours in the low one."""
+        sound = (language << 26) | (place.family << 13) | place.sound
+        left = (place.left_class << 8) | (place.left & 255)
+        return (sound << 32) | (place.right_class << 25) | (place.right << 12) | left

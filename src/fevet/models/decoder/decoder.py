@@ -1,0 +1,72 @@
+"""The decoder on one dataset, spoken to in words rather than numbers."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from fevet.comparison.pairs import Pairs
+from fevet.models.decoder.counts import Counts
+from fevet.models.decoder.network import Weights
+from fevet.models.decoder.search import Numbers, score, search
+from fevet.models.decoder.witnesses import Witnesses
+from fevet.phonology.notation import Word
+
+#: How many of a query's witnesses are read.
+MOST_WITNESSES = 10
+
+
+class Target:
+    """The counts for one language. `groups` says which sets are left out together."""
+
+    def __init__(self, pairs: Pairs, groups: np.ndarray, guessed: bool = False) -> None:
+        self.pairs, self.groups, self.guessed = pairs, groups, guessed
+        self.forwards = Counts(pairs, groups, guessed, backwards=False)
+        self._regularity = self.forwards.reliability(np.arange(len(pairs.kept) + 1))[0].tolist()
+
+    @cached_property
+    def backwards(self) -> Counts:
+        return Counts(self.pairs, self.groups, self.guessed, backwards=True)
+
+    def best(self, witnesses: Mapping[str, Word]) -> dict[str, Word]:
+        """The witnesses that predict the target most regularly, whatever their order was."""
+        ranked = sorted(witnesses, key=lambda id_: (-self._regularity[self.pairs.number(id_)], id_))
+        return {id_: witnesses[id_] for id_ in ranked[:MOST_WITNESSES]}
+
+
+class Decoding:
+    """Some queries for one target, each with its group of sets left out, read in one direction."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        target: Target,
+        queries: Sequence[Mapping[str, Word]],
+        groups: np.ndarray,
+        backwards: bool = False,
+    ) -> None:
+        self._weights, self._lexicon = weights, target.pairs.lexicon
+        self._step = -1 if backwards else 1
+        counts = target.backwards if backwards else target.forwards
+        self.witnesses = Witnesses(counts, queries, groups)
+
+    def search(self, beam: int, margin: float) -> list[dict[Word, float]]:
+        """Each query's likeliest words, with their log-probabilities."""
+        sounds = self._lexicon.sounds
+        return [
+            {tuple(sounds[n] for n in word[:: self._step]): value for word, value in found.items()}
+            for found in search(self._weights, self.witnesses, beam, margin)
+        ]
+
+    def numbers(self, word: Word) -> Numbers:
+        return tuple(map(self._lexicon.number, word[:: self._step]))
+
+    def score(self, words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
+        """The log-probabilities of each query's words."""
+        sizes = [len(options) for options in words]
+        flat = [self.numbers(word) for options in words for word in options]
+        if not flat:
+            return [np.zeros(0) for _ in words]
+        query = np.repeat(np.arange(len(words)), sizes)
+        scores = score(self._weights, self.witnesses, query, flat)
+        return np.split(scores.sum(1), np.cumsum(sizes)[:-1])

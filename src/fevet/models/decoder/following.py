@@ -1,0 +1,73 @@
+"""Following the witnesses while words are written: the forward pass of a transducer for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.models.decoder.places import History
+from fevet.models.decoder.witnesses import ALPHABET, Witnesses
+
+#: Affixes and compounds make losses and insertions come in runs. These are their chances to go on.
+_LOSS_GOES_ON, _INSERTION_GOES_ON = 0.3, 0.25
+
+
+class Drafts(NamedTuple):
+    """H unfinished words. The distributions over each witness's places are [I, H, W]."""
+
+    query: np.ndarray
+    history: History
+    #: Where each witness stands, if its last sound was matched, and if the last was inserted.
+    matched: np.ndarray
+    inserting: np.ndarray
+    #: [H, W]: the log-probability of the word so far by each witness, and of its last sound.
+    fit: np.ndarray
+    last_fit: np.ndarray
+
+    @classmethod
+    def empty(cls, witnesses: Witnesses) -> "Drafts":
+        matched, inserting = np.zeros((2, *witnesses.row.shape), np.float32)
+        matched[0] = witnesses.present
+        queries, zero = len(witnesses.groups), inserting[0]
+        return cls(np.arange(queries), History.empty(queries), matched, inserting, zero, zero)
+
+
+class Position:
+    """Where the witnesses stand for the next sound, after any sounds that the target has lost."""
+
+    def __init__(self, witnesses: Witnesses, drafts: Drafts) -> None:
+        self.witnesses, self.drafts = witnesses, drafts
+        self.row = witnesses.row[:, drafts.query]
+        lost = witnesses.lost[self.row]
+        going_on = _LOSS_GOES_ON * (lost > 0).astype(np.float32)
+        start = drafts.matched + (1 - _INSERTION_GOES_ON) * drafts.inserting
+        fresh, further = start * lost, (1 - going_on) * lost + going_on
+        skipped = np.zeros_like(start)
+        for i in range(1, len(skipped)):
+            skipped[i] = fresh[i - 1] + further[i - 1] * skipped[i - 1]
+        #: [I, H, W]: the chance to reach each place by losses, at all, and to speak there.
+        self.skipped = (1 - going_on) * skipped
+        self.reached = start + self.skipped
+        self.speaking = self.reached * (1 - lost)
+
+    def then(self, parent: np.ndarray, sound: np.ndarray) -> Drafts:
+        """The drafts `parent`, each with one more sound."""
+        witnesses, drafts = self.witnesses, self.drafts
+        query = drafts.query[parent]
+        letter = witnesses.letter[query, sound]
+        cell = self.row[:, parent] * (ALPHABET + 1) + letter[:, None]
+        reached = self.reached[:, parent]
+        matched = np.zeros_like(reached)
+        matched[1:] = (reached * witnesses.kept.ravel()[cell])[:-1]
+        frequency = witnesses.unigram[query, letter % ALPHABET] * (letter < ALPHABET)
+        run = _INSERTION_GOES_ON * frequency[:, None] * drafts.inserting[:, parent]
+        inserting = reached * witnesses.inserted.ravel()[cell] + run
+        total = (matched + inserting).sum(0) + np.float32(1e-12)
+        fit = np.log(total)
+        return Drafts(
+            query,
+            drafts.history.take(parent).then(sound, witnesses.counts.lexicon),
+            matched / total,
+            inserting / total,
+            drafts.fit[parent] + fit,
+            fit,
+        )

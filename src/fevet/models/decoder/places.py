@@ -1,0 +1,145 @@
+"""What stands around each place in a word, read forwards or backwards, and the contexts from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.comparison.lexicon import EDGE, Lexicon, Words
+from fevet.models.decoder.tally import condition
+from fevet.phonology.features import VOWEL
+
+
+class Places(NamedTuple):
+    """Places in witnesses' words: each sound, and the end. Left is what was read before."""
+
+    sound: np.ndarray
+    family: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    left_class: np.ndarray
+    right_class: np.ndarray
+    far: np.ndarray
+    second_right: np.ndarray
+    second_left: np.ndarray
+    #: A hash of the whole word and the position.
+    word: np.ndarray
+
+    def packed(self) -> np.ndarray:
+        """The first eight fields as the bytes of one number, to compare them at once."""
+        return pack(self[:8])
+
+    def contexts(self, language: np.ndarray) -> dict[str, np.ndarray]:
+        """The conditions under which the target's sound is counted."""
+        plain = condition(language, self.sound)
+        left, right = condition(plain, 1, self.left), condition(plain, 2, self.right)
+        both = condition(left, self.right)
+        return {
+            "pooled": condition(-1, self.sound),
+            "family": condition(language, -1, self.family),
+            "plain": plain,
+            "classes": condition(plain, 3, self.left_class * 16 + self.right_class),
+            "left": left,
+            "right": right,
+            "far": condition(plain, 4, self.far),
+            "both": both,
+            "two left": condition(left, -1, self.second_left),
+            "two right": condition(right, self.second_right),
+            "word": condition(both, self.word),
+        }
+
+
+class History(NamedTuple):
+    """What the target has written before a sound."""
+
+    last: np.ndarray
+    second: np.ndarray
+    third: np.ndarray
+    last_class: np.ndarray
+    vowel: np.ndarray
+    length: np.ndarray
+    #: A hash of all of it.
+    beginning: np.ndarray
+
+    @classmethod
+    def empty(cls, words: int) -> "History":
+        edge, zero = np.full(words, EDGE), np.zeros(words, np.int64)
+        return cls(edge, edge, edge, zero, edge, zero, zero)
+
+    def take(self, rows: np.ndarray) -> "History":
+        return History(*(field[rows] for field in self))
+
+    def then(self, sound: np.ndarray, lexicon: Lexicon) -> "History":
+        return History(
+            sound,
+            self.last,
+            self.second,
+            lexicon.natural[sound],
+            np.where(lexicon.kind[sound] == VOWEL, sound, self.vowel),
+            self.length + 1,
+            condition(self.beginning, sound) >> 16,
+        )
+
+    def packed(self) -> np.ndarray:
+        return pack([*self, self.last * 31 + self.second])
+
+    def contexts(self) -> dict[str, np.ndarray]:
+        """The conditions of the target's n-grams."""
+        bigram = condition(1, self.last)
+        trigram = condition(bigram, self.second)
+        return {
+            "class": condition(2, self.last_class),
+            "bigram": bigram,
+            "trigram": trigram,
+            "tetragram": condition(trigram, self.third),
+            "beginning": condition(3, self.beginning),
+            "vowel": condition(4, self.last_class, self.vowel),
+            "position": condition(5, self.last_class, self.length),
+        }
+
+
+def pack(fields: "list[np.ndarray] | tuple[np.ndarray, ...]") -> np.ndarray:
+    """Eight fields as a byte each, none of which is zero."""
+    return (np.stack(fields, -1) % 251 + 1).astype(np.uint8).view(np.uint64)[..., 0]
+
+
+def directed(words: Words, rows: np.ndarray, backwards: bool) -> Words:
+    """Some of the words, each turned round if `backwards`."""
+    lengths = words.lengths[rows]
+    at = np.arange(lengths.max(initial=0) + 2)
+    at = np.maximum(lengths[:, None] + 1 - at, 0) if backwards else at
+    return Words(words.sounds[rows[:, None], at], words.far[rows[:, None], at], lengths)
+
+
+def places(lexicon: Lexicon, words: Words, word: np.ndarray, position: np.ndarray) -> Places:
+    padded = np.full((len(words.lengths), words.sounds.shape[1] + 3), EDGE)
+    padded[:, 1:-2] = words.sounds
+    at = word * padded.shape[1] + position
+    second_left, left, sound, right, second_right = (padded.ravel()[at + i] for i in range(5))
+    whole = (words.sounds - EDGE) @ (condition(np.arange(words.sounds.shape[1])) >> 32)
+    return Places(
+        sound,
+        lexicon.family[sound],
+        left,
+        right,
+        lexicon.natural[left],
+        lexicon.natural[right],
+        np.where(sound == EDGE, EDGE, words.far[word, position + 1]),
+        second_right,
+        second_left,
+        whole[word] + position,
+    )
+
+
+def each_place(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The word and position of every sound and end, in order."""
+    word, position = np.nonzero(np.arange(lengths.max(initial=0) + 1) <= lengths[:, None])
+    return word, position
+
+
+def histories(lexicon: Lexicon, words: Words) -> History:
+    """The history of every sound and end, in order."""
+    steps = [History.empty(len(words.lengths))]
+    for sound in words.sounds.T[1:-1]:
+        steps.append(steps[-1].then(sound, lexicon))
+    word, position = each_place(words.lengths)
+    return History(*np.array(steps)[position, :, word].T)

@@ -1,0 +1,62 @@
+"""Reasons for doubt, in plain words.
+
+The decoder sees most of them in its measures. A few kinds of input lie outside all that it and the
+trial on the user's words have met, so those discount its probability.
+"""
+
+import numpy as np
+
+from fevet.corpus.sets import Query
+from fevet.errors import listing
+from fevet.models.counted import Counted
+from fevet.models.decoder.decoder import MOST_WITNESSES
+from fevet.models.decoder.witnesses import Witnesses
+from fevet.models.trust import Doubt
+from fevet.phonology.distance import distances_between
+from fevet.phonology.features import UNKNOWN
+
+#: What is left of a probability that rests on nothing known.
+_LEAST = 0.25
+UNSUPERVISED = Doubt("unsupervised: no form of this language was seen", _LEAST)
+_FEW_FORMS, _FEW_SETS, _IRREGULAR, _ODD, _UNSEEN = 8, 20, 0.5, 0.6, 0.4
+
+
+def _disagree(query: Query, read: Witnesses, number: int) -> bool:
+    """Whether no two words are alike, in languages whose words usually are."""
+    words = sorted(query.witnesses.values())[:MOST_WITNESSES]
+    if len(words) < 2:
+        return False
+    _, identity, _ = read.counts.reliability(read.language[number, :2], read.groups[number])
+    distances = distances_between(words, words) + np.eye(len(words))
+    return bool(identity.prod() > 0.5 and distances.min() >= 0.75)
+
+
+def doubts(counted: Counted, query: Query, read: Witnesses, number: int) -> tuple[Doubt, ...]:
+    """`query` is that one of those which were read."""
+    lexicon, found, words = counted.lexicon, [], query.witnesses.values()
+    forms = int(read.size[number])
+    if query.language not in lexicon.languages:
+        found.append(UNSUPERVISED)
+    elif forms < _FEW_FORMS:
+        reason = f"only {forms} form{'s' * (forms != 1)} of this language to go by"
+        found.append(Doubt(reason, max(_LEAST, forms / _FEW_FORMS)))
+    sounds = dict.fromkeys(sound for word in words for sound in word)
+    if new := [sound for sound in sounds if sound not in lexicon.index]:
+        everywhere = not any(set(new).isdisjoint(word) for word in words)
+        found.append(
+            Doubt(f"sounds unseen in training: {listing(new)}", _LEAST if everywhere else 1)
+        )
+    if odd := [sound for sound in sounds if counted.features[sound] == UNKNOWN]:
+        found.append(Doubt(f"rests on symbols that are no known sounds: {listing(odd)}"))
+    _, unseen, _, oddness = read.novelty[number]
+    _, _, shared = read.counts.reliability(read.language[number, 0], read.groups[number])
+    if unseen > _UNSEEN:
+        found.append(Doubt("many of its correspondences were never seen"))
+    elif oddness > _ODD and shared >= _FEW_SETS:
+        found.append(Doubt("the witnesses look unlike the training words"))
+    if _disagree(query, read, number):
+        found.append(Doubt("the witnesses hardly resemble each other", 2 * _LEAST))
+    if len(words) == 1:
+        weak = shared < _FEW_SETS or read.regularity[number, 0] < _IRREGULAR
+        found.append(Doubt("a single weak witness" if weak else "a single witness"))
+    return tuple(found)

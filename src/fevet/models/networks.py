@@ -1,0 +1,100 @@
+"""Training the Transformers of a model."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from fevet.corpus.sets import Corpus
+from fevet.errors import FevetError
+from fevet.models.storage import SHIPPED_BASE, load_model
+from fevet.models.trained import Model, Weights, untrained
+from fevet.models.transformer.adapting import adapted
+from fevet.models.transformer.batches import Sampler
+from fevet.models.transformer.devices import require_compiler, resolve_device
+from fevet.models.transformer.network import Network, network_from, new_network, weights_of
+from fevet.models.transformer.training import train
+from fevet.models.transformer.vocabulary import HIDDEN, Language, Vocabulary
+from fevet.models.trial import Trial
+from fevet.presets import Preset, Schedule
+from fevet.settings import Question, Runtime, Settings, Start, Training
+
+#: The share of training after which the Transformer is tried on words that were kept from it.
+_BEFORE_THE_TRIAL = 0.75
+_FEWEST_WIDE_STEPS, _MOST_WIDENING = 1200, 8
+
+
+def built(model: Model, weights: Weights) -> Network:
+    """One of a model's networks."""
+    assert model.architecture, "a model with weights has their shape"
+    return network_from(weights, model.architecture, model.vocabulary)
+
+
+def starting_point(training: Training, recipe: Preset) -> Model | None:
+    if isinstance(training.base, Start):
+        shipped = training.base is Start.USUAL and recipe.shipped_base
+        return load_model(SHIPPED_BASE) if shipped else None
+    base = load_model(training.base)
+    if not base.architecture:
+        raise FevetError(f"{training.base} holds no Transformer to start from. Leave out --base.")
+    if training.ipa_only and base.architecture.inputs != "symbols":
+        raise FevetError(f"{training.base} reads features. With --ipa-only, use --base none.")
+    return base
+
+
+def _rows_in_base(
+    base: Model, corpora: Sequence[Corpus], vocabulary: Vocabulary, chosen: str | None
+) -> list[int | None]:
+    datasets = {c.name: base.dataset(c.name, c.languages, chosen) or "" for c in corpora}
+    known = base.vocabulary.language_index
+    return [HIDDEN, *(known.get((datasets[name], id_)) for name, id_ in vocabulary.languages[1:])]
+
+
+def for_a_gpu(schedule: Schedule, steps: int) -> Schedule:
+    """A small step leaves a card idle. Short stages need all their updates."""
+    return schedule.widened(min(_MOST_WIDENING, max(1, steps // _FEWEST_WIDE_STEPS)))
+
+
+def fit_networks(
+    corpora: Sequence[Corpus],
+    recipe: Preset,
+    question: Question = Question(),
+    training: Training = Training(),
+    runtime: Runtime = Runtime(),
+    ancestors: Collection[Language] = (),
+    checkpoint: Path | None = None,
+) -> Model:
+    """Train the recipe's network, from the base model if there is one."""
+    device = resolve_device(runtime.device)
+    if runtime.compile:
+        require_compiler()
+    model = untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
+    base, vocabulary = starting_point(training, recipe), model.vocabulary
+    targets = [(corpus.name, id_) for corpus in corpora for id_ in question.wanted]
+    schedule = (recipe.fine_tuning if base else recipe.from_scratch).scaled(training.budget)
+    if base:
+        rows = _rows_in_base(base, corpora, vocabulary, question.dataset)
+        network = adapted(built(base, base.networks[0]), base.vocabulary, vocabulary, rows)
+    else:
+        network = new_network(recipe.architecture, vocabulary, training.seed)
+    model.architecture = network.architecture
+    if device.type == "cuda":
+        schedule = for_a_gpu(schedule, Sampler(corpora, vocabulary, schedule, targets).steps())
+    whole = Sampler(corpora, vocabulary, schedule, targets)
+    steps = whole.steps()
+
+    def stage(name: str, sampler: Sampler, span: range) -> None:
+        own = checkpoint and checkpoint / name
+        train(network, sampler, training.seed, device, own, runtime.compile, span, steps)
+        model.networks = [weights_of(network)]
+
+    # A base that knows the languages may know the words too, which would flatter it.
+    fresh = [
+        c for c in corpora if not (base and base.dataset(c.name, c.languages, question.dataset))
+    ]
+    trials = {c.name: t for c in fresh if recipe.decoder and (t := Trial.of(c, question.wanted))}
+    done = round(_BEFORE_THE_TRIAL * steps) if trials else 0
+    if trials:
+        rest = [trials[c.name].training if c.name in trials else c for c in corpora]
+        stage("trial", Sampler(rest, vocabulary, schedule, targets), range(done))
+        model.trust = {name: trial.verdict(model, runtime) for name, trial in trials.items()}
+    stage("network", whole, range(done, steps))
+    return model

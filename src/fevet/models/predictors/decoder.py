@@ -1,0 +1,99 @@
+"""The count decoder alone. It trains nothing, and needs no torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from fevet.comparison.evidence import Evidence
+from fevet.corpus.sets import Query
+from fevet.models.counted import Counted
+from fevet.models.decoder.decoder import Decoding
+from fevet.models.decoder.network import Weights
+from fevet.models.decoder.tally import NOBODY
+from fevet.models.doubts import doubts
+from fevet.models.predictor import Proposal
+from fevet.models.predictors.batches import in_batches
+from fevet.models.storage import SHIPPED_DECODER
+from fevet.models.trust import Candidates, Trust
+from fevet.phonology.notation import Word
+from fevet.util.workers import numpy_workers
+
+#: The search keeps so many drafts, none of whose log-probability is this far below the best.
+_BEAM, _MARGIN = 8, 4.0
+_BATCH = 64
+Answer = TypeVar("Answer")
+
+
+@cache
+def shipped_weights() -> Weights:
+    return load_file(SHIPPED_DECODER)
+
+
+class DecoderPredictor:
+    """Words are written forwards, and scored by the mean of that and of writing them backwards.
+
+    With `leave_out`, a query's own set and its twins are subtracted from every count.
+    """
+
+    def __init__(
+        self, counted: Counted, trust: Callable[[str], Trust], leave_out: bool = False
+    ) -> None:
+        self.counted, self.trust, self._leave_out = counted, trust, leave_out
+
+    def propose(self, queries: Sequence[Query]) -> list[Proposal]:
+        trust = {id_: self.trust(id_) for id_ in dict.fromkeys(q.language for q in queries)}
+        found = zip(queries, self.candidates(queries), strict=True)
+        return [trust[query.language].proposal(candidates) for query, candidates in found]
+
+    def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
+        return self._searched(queries, [[] for _ in queries])
+
+    def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
+        def scores(numbers: list[int], *both: Decoding) -> Iterator[np.ndarray]:
+            forwards, backwards = (way.score([words[i] for i in numbers]) for way in both)
+            return ((a + b) / 2 for a, b in zip(forwards, backwards, strict=True))
+
+        return self._in_batches("scoring", queries, scores)
+
+    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
+        return self.counted.explain(query, word, everyone)
+
+    def _searched(
+        self, queries: Sequence[Query], also: Sequence[Sequence[Word]]
+    ) -> list[Candidates]:
+        """The decoder's own words for each query, and those in `also`."""
+
+        def search(numbers: list[int], forwards: Decoding, back: Decoding) -> Iterator[Candidates]:
+            found = forwards.search(_BEAM, _MARGIN)
+            more = [
+                [w for w in also[i] if w not in own] for i, own in zip(numbers, found, strict=True)
+            ]
+            for own, words, scores in zip(found, more, forwards.score(more), strict=True):
+                own.update(zip(words, scores.tolist(), strict=True))
+            reverse = back.score([list(own) for own in found])
+            for q, (i, own) in enumerate(zip(numbers, found, strict=True)):
+                scores = (np.array([*own.values()]) + reverse[q]) / 2
+                reasons = doubts(self.counted, queries[i], forwards.witnesses, q)
+                yield Candidates(list(own), scores, doubts=reasons)
+
+        return self._in_batches("predicting", queries, search)
+
+    def _in_batches(
+        self, what: str, queries: Sequence[Query], answer: Callable[..., Iterator[Answer]]
+    ) -> list[Answer]:
+        def read(language: str, numbers: list[int]) -> Iterator[Answer]:
+            target, own = self.counted.target(language), [queries[i] for i in numbers]
+            # A set's own guess must not vouch for itself.
+            subtract = self._leave_out or target.guessed
+            groups = np.array([self.counted.group(q) if subtract else NOBODY for q in own])
+            witnesses = [target.best(query.witnesses) for query in own]
+            ways = (
+                Decoding(shipped_weights(), target, witnesses, groups, b) for b in (False, True)
+            )
+            return answer(numbers, *ways)
+
+        with numpy_workers() as team:
+            return in_batches(what, queries, read, _BATCH, team)

@@ -1,0 +1,52 @@
+"""The decoder and the Transformer together, each trusted as far as the data has shown."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fevet.corpus.sets import Query
+from fevet.models.counted import Counted
+from fevet.models.predictors.decoder import DecoderPredictor
+from fevet.models.trust import Candidates, Trust
+from fevet.phonology.notation import Word
+
+if TYPE_CHECKING:
+    from fevet.models.predictors.network import NetworkPredictor
+
+#: With less weight than this, a word that only the Transformer thinks of does not win.
+_WORTH_A_SEARCH = 0.35
+
+
+class JoinedPredictor(DecoderPredictor):
+    def __init__(
+        self,
+        counted: Counted,
+        trust: Callable[[str], Trust],
+        network: "NetworkPredictor",
+        leave_out: bool = False,
+    ) -> None:
+        super().__init__(counted, trust, leave_out)
+        self._network = network
+
+    def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
+        weights = self._weights(queries)
+        asked = [i for i, weight in enumerate(weights) if weight >= _WORTH_A_SEARCH]
+        proposed = dict(zip(asked, self._network.propose([queries[i] for i in asked]), strict=True))
+        also = [proposed[i].words if i in proposed else [] for i in range(len(queries))]
+        found = self._searched(queries, also)
+        scores = self._network.score(queries, [candidates.words for candidates in found])
+        return [own._replace(network=x) for own, x in zip(found, scores, strict=True)]
+
+    def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
+        parts = super().score(queries, words), self._network.score(queries, words)
+        return [
+            Candidates(list(own), decoder, network).blended(weight)
+            for own, decoder, network, weight in zip(
+                words, *parts, self._weights(queries), strict=True
+            )
+        ]
+
+    def _weights(self, queries: Sequence[Query]) -> list[float]:
+        weights = {id_: self.trust(id_).weight for id_ in {query.language for query in queries}}
+        return [weights[query.language] for query in queries]

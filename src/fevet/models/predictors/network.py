@@ -1,0 +1,109 @@
+"""The Transformer alone, as in the paper."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from fevet.comparison.evidence import Evidence
+from fevet.corpus.sets import Query
+from fevet.models.counted import Counted
+from fevet.models.doubts import UNSUPERVISED
+from fevet.models.predictor import Proposal
+from fevet.models.predictors.batches import in_batches
+from fevet.models.trained import Model, Weights
+from fevet.models.transformer.decoding import Encoded
+from fevet.models.transformer.devices import resolve_device
+from fevet.models.transformer.network import network_from
+from fevet.models.transformer.proposing import Proposer
+from fevet.models.transformer.workers import workers
+from fevet.phonology.distance import least_expected_distance
+from fevet.phonology.notation import Word
+from fevet.presets import Schedule
+from fevet.settings import Runtime
+
+#: Queries in a batch, on a CPU and on a GPU.
+_BATCH, _GPU_BATCH = 48, 1024
+#: The log-probability of a sound that the network may not say in the language.
+_UNSAYABLE = -9.0
+Answer = TypeVar("Answer")
+
+
+class NetworkPredictor:
+    """A model's networks, for one of its datasets. Counts only explain their words."""
+
+    def __init__(
+        self, model: Model, counted: Counted, runtime: Runtime, novel_sounds: bool = False
+    ) -> None:
+        dataset, shape = counted.corpus.name, model.architecture
+        assert shape, "a model with weights has their shape"
+        self._counted, self._beam, self._novel_sounds = counted, model.beam, novel_sounds
+        self._imputed = sorted({*model.languages(dataset)} - {*model.ancestors(dataset)})
+        self._ranking = cache(counted.lexicon.ranking)
+        self._device = resolve_device(runtime.device)
+        # Smoothed labels teach a network to hold back this much at every sound.
+        self._modesty = -np.log1p(-Schedule().smoothing) if model.decoder else 0.0
+
+        def proposer(members: Sequence[Weights]) -> Proposer:
+            networks = [network_from(weights, shape, model.vocabulary) for weights in members]
+            return Proposer(networks, model.vocabulary, dataset, counted.features, self._device)
+
+        self._proposer = proposer(model.networks)
+        self._imputer = proposer([model.imputer]) if model.imputer else None
+
+    def propose(self, queries: Sequence[Query]) -> list[Proposal]:
+        def search(target: str, numbers: list[int], encoded: Encoded) -> Iterator[Proposal]:
+            doubts = () if target in self._counted.lexicon.languages else (UNSUPERVISED.reason,)
+            for beam in self._proposer.search(target, encoded, self._beam, self._novel_sounds):
+                chances = np.exp([scores.sum(dtype=float) for scores in beam.values()]) + 1e-300
+                choice = least_expected_distance(list(beam), chances / chances.sum())
+                yield Proposal(list(beam), chances, choice, doubts)
+
+        return self._in_batches("predicting", queries, search)
+
+    def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
+        def scores(target: str, numbers: list[int], encoded: Encoded) -> Iterator[np.ndarray]:
+            asked = [words[i] for i in numbers]
+            for own, found in zip(asked, self._proposer.score(target, encoded, asked), strict=True):
+                each = (np.clip(found[word] + self._modesty, _UNSAYABLE, 0) for word in own)
+                yield np.array([sounds.sum(dtype=float) for sounds in each])
+
+        return self._in_batches("scoring", queries, scores)
+
+    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
+        return self._counted.explain(query, word, everyone)
+
+    def heard(self, target: str, queries: Sequence[Query]) -> list[dict[str, Word]]:
+        """What the network reads: the witnesses, the most informative first, and imputed ones."""
+        rank = self._ranking(target)
+        attested = [
+            dict(sorted(q.witnesses.items(), key=lambda x: (rank.get(x[0], len(rank)), x[0])))
+            for q in queries
+        ]
+        if not self._imputer:
+            return attested
+        heard = [dict(witnesses) for witnesses in attested]
+        for language in self._imputed:
+            lacking = [i for i, own in enumerate(attested) if language not in (target, *own)]
+            if lacking:
+                encoded = self._imputer.encode([attested[i] for i in lacking])
+                for i, beam in zip(
+                    lacking, self._imputer.search(language, encoded, 1), strict=True
+                ):
+                    heard[i][language] = next(iter(beam))
+        return heard
+
+    def _in_batches(
+        self,
+        what: str,
+        queries: Sequence[Query],
+        answer: Callable[[str, list[int], Encoded], Iterable[Answer]],
+    ) -> list[Answer]:
+        def read(target: str, numbers: list[int]) -> Iterable[Answer]:
+            heard = self.heard(target, [queries[i] for i in numbers])
+            return answer(target, numbers, self._proposer.encode(heard))
+
+        size = _BATCH if self._device.type == "cpu" else _GPU_BATCH
+        with workers(self._device) as team:
+            return in_batches(what, queries, read, size, team)

@@ -1,0 +1,180 @@
+"""The model file: safetensors, with JSON metadata. Loading one runs no code."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save
+
+from fevet.corpus.sets import CognateSet, Corpus, Form
+from fevet.errors import FevetError
+from fevet.io.saving.staging import write_file
+from fevet.models.trained import Model, Weights
+from fevet.models.transformer.vocabulary import Vocabulary
+from fevet.models.trust import Trust
+from fevet.phonology.notation import normalise
+from fevet.presets import Architecture
+
+FORMAT_VERSION = 2
+DATA = Path(__file__).parent.parent / "data"
+SHIPPED_BASE = DATA / "base.fevet"
+SHIPPED_DECODER = DATA / "decoder.safetensors"
+_KEY = "fevet"
+_RETRAIN = "Copy it again, or make a new one with fevet.train."
+
+
+def _checksum(content: Mapping[str, Any], tensors: Weights) -> str:
+    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(name.encode() + tensors[name].tobytes())
+    return digest.hexdigest()
+
+
+def save_model(model: Model, path: Path, force: bool = False, half: bool = False) -> None:
+    """Write a model. `half` stores the networks in 16 bits, which changes them slightly."""
+    vocabulary = model.vocabulary
+    tensors = {
+        "vectors": vocabulary.vectors,
+        "counts": vocabulary.counts,
+    }
+    networks = {f"network{i}": network for i, network in enumerate(model.networks)}
+    for owner, network in (
+        networks | ({"imputer": model.imputer} if model.imputer else {})
+    ).items():
+        for name, tensor in network.items():
+            tensors[f"{owner}/{name}"] = tensor.astype(np.float16) if half else tensor
+    tensors = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
+    content = {
+        "format_version": FORMAT_VERSION,
+        "architecture": model.architecture and asdict(model.architecture),
+        "networks": len(networks),
+        "beam": model.beam,
+        "decoder": model.decoder,
+        "trust": {dataset: asdict(trust) for dataset, trust in model.trust.items()},
+        "record": model.record,
+        "sounds": vocabulary.sounds,
+        "languages": vocabulary.languages,
+        "ancestors": vocabulary.ancestors.tolist(),
+        "datasets": [_corpus_to_json(corpus) for corpus in model.corpora],
+    }
+    content["sha256"] = _checksum(content, tensors)
+    write_file(path, save(tensors, {_KEY: json.dumps(content, ensure_ascii=False)}), force)
+
+
+def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
+    return {
+        "name": corpus.name,
+        "languages": corpus.languages,
+        "spellings": corpus.spellings,
+        "sets": [
+            [s.id, s.scope, [[f.language, " ".join(f.sounds)] for f in s.witnesses.values()]]
+            for s in corpus.informative
+        ],
+        "glosses": [corpus.gloss(s.concept) for s in corpus.informative],
+    }
+
+
+def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
+    glosses = stored.get("glosses") or [""] * len(stored["sets"])
+    sets = tuple(
+        CognateSet(id_, tuple(Form("", by, tuple(w.split(" ")), gloss) for by, w in words), scope)
+        for (id_, scope, words), gloss in zip(stored["sets"], glosses, strict=True)
+    )
+    return Corpus(stored["name"], tuple(stored["languages"]), sets, spellings=stored["spellings"])
+
+
+def is_model(path: Path) -> bool:
+    """Whether a file is named as a model, or starts as safetensors do: a length, then JSON."""
+    if path.suffix == ".fevet" or not path.is_file():
+        return path.suffix == ".fevet"
+    with path.open("rb") as file:
+        return file.read(10)[5:] == b'\0\0\0{"'
+
+
+def load_model(path: Path) -> Model:
+    if not path.is_file():
+        raise FevetError(f"There is no model file {path}. Check the path, or run fevet.train.")
+    try:
+        with safe_open(path, "np") as file:
+            metadata = file.metadata() or {}
+        if _KEY not in metadata:
+            raise FevetError(f"{path} is some other program's model. Make one with fevet.train.")
+        content = json.loads(metadata[_KEY])
+        if content["format_version"] > FORMAT_VERSION:
+            raise FevetError(
+                f"{path} has format version {content['format_version']}, and this fevet reads up "
+                f"to {FORMAT_VERSION}. Upgrade fevet."
+            )
+        tensors = load_file(path)
+        if content.pop("sha256") != _checksum(content, tensors):
+            raise FevetError(f"{path} is damaged: its checksum is wrong. {_RETRAIN}")
+        return _model(_migrated(content, tensors), tensors)
+    except FevetError:
+        raise
+    except (SafetensorError, OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
+        raise FevetError(f"{path} is damaged or not a fevet model ({error}). {_RETRAIN}") from error
+
+
+def _migrated(content: dict[str, Any], tensors: Weights) -> dict[str, Any]:
+    """Version 1 held a ranker, whose place the decoder takes, and kept stress marks on sounds."""
+    if content["format_version"] > 1:
+        return content
+    renamed = {old: normalise(old) or old for old in content["sounds"]}
+
+    def word(sounds: str) -> str:
+        return " ".join(renamed[sound] for sound in sounds.split(" "))
+
+    datasets = [
+        stored
+        | {
+            "spellings": {
+                language: {renamed.get(sound, sound): written for sound, written in own.items()}
+                for language, own in stored["spellings"].items()
+            },
+            "sets": [
+                [id_, scope, [[by, word(w)] for by, w in words]]
+                for id_, scope, words in stored["sets"]
+            ],
+        }
+        for stored in content["datasets"]
+    ]
+    return content | {
+        "decoder": any(name.startswith("ranker/") for name in tensors),
+        "trust": {},
+        "sounds": [*renamed.values()],
+        "datasets": datasets,
+    }
+
+
+def _model(content: dict[str, Any], tensors: Weights) -> Model:
+    vocabulary = Vocabulary(
+        tuple(content["sounds"]),
+        tensors["vectors"],
+        tuple((dataset, id_) for dataset, id_ in content["languages"]),
+        np.array(content["ancestors"]),
+        tensors["counts"],
+    )
+
+    def owned(owner: str) -> Weights:
+        prefix = f"{owner}/"
+        return {k.removeprefix(prefix): t for k, t in tensors.items() if k.startswith(prefix)}
+
+    return Model(
+        vocabulary,
+        [_corpus_from_json(stored) for stored in content["datasets"]],
+        content["beam"],
+        content["architecture"] and Architecture(**content["architecture"]),
+        [owned(f"network{i}") for i in range(content["networks"])],
+        content["decoder"],
+        owned("imputer") or None,
+        content["record"],
+        {
+            dataset: Trust(**trust | {"languages": tuple(trust["languages"])})
+            for dataset, trust in content["trust"].items()
+        },
+    )
