@@ -148,7 +148,6 @@ def test_evaluate_returns_what_the_command_prints(fevet, tmp_path):
     assert (list(result.languages), list(result.baselines)) == (["North"], ["typical"])
     assert len(repr(result)) < 80 and "<table>" in result._repr_html_()
 
-    (folder / ".fevet-written").unlink()  # As 0.1.0 left it.
     result.write(folder, force=True)
     (folder / ".fevet-written").unlink()
     (folder / "scores.tex").write_text("My own layout")

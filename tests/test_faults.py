@@ -13,7 +13,7 @@ from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
 from fevet import FevetError
 from fevet.io import read
-from fevet.io.saving import files, in_place
+from fevet.io.saving import in_place
 from fevet.io.saving import staging as writing
 from fevet.models.storage import load_model, save_model
 
@@ -27,7 +27,6 @@ CHANGES = {
     "os.link",
     "os.chmod",
     "os.chown",
-    "ctypes.dlopen",
 }
 
 
@@ -44,7 +43,7 @@ def at_step(step, kill):
                 if kill:
                     os.kill(os.getpid(), signal.SIGKILL)
                 struck.append(event)
-                if event not in ("os.remove", "os.rmdir", "ctypes.dlopen"):
+                if event not in ("os.remove", "os.rmdir"):
                     raise OSError(errno.ENOSPC, "No space left on device")
 
         sys.addaudithook(hook)
@@ -93,8 +92,9 @@ def writer(kind, folder):
         source.write(run_of(source), target)
         return lambda: source.write(run, target, force=True)
     if kind == "in place":  # The new tables are made elsewhere, and only this touches the old.
+        files = [target / "first.bib", *source.files[:2]]
         return lambda: in_place.replace_files(
-            target, dict.fromkeys(source.files[:3], b"x" * 200), source.hashes
+            target, dict.fromkeys(files, b"x" * 200), source.hashes
         )
     return lambda: source.write_in_place(run)
 
@@ -108,16 +108,8 @@ def visible(folder):
 
 
 @pytest.mark.parametrize("kill", [True, False], ids=["killed", "disk full"])
-@pytest.mark.parametrize(
-    ("kind", "platform"),
-    [
-        *itertools.product(["output", "in place"], ["linux", "darwin"]),
-        ("wordlist in place", "linux"),
-        ("model", "linux"),
-    ],
-)
-def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platform, kill):
-    monkeypatch.setattr(files, "sys", type("System", (), {"platform": platform}))
+@pytest.mark.parametrize("kind", ["output", "in place", "wordlist in place", "model"])
+def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, kill):
     monkeypatch.setattr("fevet.io.cldf.dataset.validation_problem", lambda metadata: "")
     folder, original = tmp_path / "work", tmp_path / "original"
     folder.mkdir()
@@ -136,8 +128,7 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, platf
         if status == UNTOUCHED:
             break
         assert status in ((-signal.SIGKILL, -signal.SIGXFSZ) if kill else (DONE, REFUSED))
-        if platform != "linux":  # Linux needs no help.
-            writing.recover(folder / "target")  # As each run does first.
+        writing.recover(folder / "target")  # As each run does first.
         state = visible(folder)
         assert state in ((new,) if status == DONE else (old, new))
         left.add(state == new)

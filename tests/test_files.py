@@ -10,17 +10,15 @@ from helpers import family_cldf, family_wordlist, is_valid, run_of, snapshot
 
 from fevet import FevetError
 from fevet.io import read
-from fevet.io.saving import files, in_place
+from fevet.io.saving import in_place
 from fevet.io.saving import staging as writing
 from fevet.io.saving.outputs import check_outputs
 
 WORD = ("4", "North", "t a")
 
 
-@pytest.fixture(params=["linux", "win32"])
-def source(request, tmp_path, monkeypatch):
-    """A dataset, on a system that swaps folders in one step and on one that cannot."""
-    monkeypatch.setattr(files, "sys", type("System", (), {"platform": request.param}))
+@pytest.fixture
+def source(tmp_path):
     family_cldf(tmp_path / "data", 4)
     (tmp_path / "data" / "README.md").write_text("Mine")
     return read(tmp_path / "data")
@@ -35,19 +33,19 @@ def append(path, text="\n"):
 def test_a_failed_write_leaves_the_old_state(source, tmp_path, fault):
     source.write(run_of(source), tmp_path / "out")
     before = snapshot(tmp_path)
-    stage = writing.staged(tmp_path / "out", True, source.earlier_output)
+    stage = writing.staged(tmp_path / "out", True, folder=True)
     with pytest.raises((FevetError, KeyboardInterrupt)), stage as new:
         new.mkdir()
         raise fault
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.parametrize("manifest", [True, False], ids=["0.2.0", "0.1.0"])
 @pytest.mark.parametrize(
     "change",
     [
         lambda out: (out / "notes.txt").write_text("Mine"),
         lambda out: (out / ".git").mkdir(),
+        lambda out: (out / writing.MANIFEST).unlink(),
         lambda out: (out / "link").symlink_to(out / "forms.csv"),
         lambda out: append(out / "README.md"),
         lambda out: append(out / "languages.csv", "West,Westish,,,,,\n"),
@@ -56,12 +54,10 @@ def test_a_failed_write_leaves_the_old_state(source, tmp_path, fault):
         ),
     ],
 )
-def test_force_replaces_an_output_only_as_fevet_left_it(source, tmp_path, change, manifest):
+def test_force_replaces_an_output_only_as_fevet_left_it(source, tmp_path, change):
     out = tmp_path / "out"
     for run in (run_of(source, ("1", "Ur", "t a")), run_of(source, WORD)):
         source.write(run, out, force=True)
-        if not manifest:
-            (out / writing.MANIFEST).unlink()
     change(out)
     before = snapshot(tmp_path)
     for force in (False, True):
@@ -121,9 +117,8 @@ def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
     assert len(read(source.path).stored) == 1
 
 
-@pytest.mark.parametrize("step", ["settle", "exchange"])
+@pytest.mark.parametrize("step", ["settle", "_require_unchanged"])
 def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
-    step = step if files.may_exchange() else "_require_unchanged"
     real, edited = getattr(in_place, step), source.path / "cognates.csv"
     expected = edited.read_bytes() + b"\n"
 
@@ -137,22 +132,6 @@ def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
     with pytest.raises(FevetError, match="cognates.csv changed"):
         source.write_in_place(run_of(source, WORD))
     assert snapshot(source.path) == before | {edited.relative_to(source.path): expected}
-
-
-@pytest.mark.skipif(not files.may_exchange(), reason="no folders are swapped here")
-def test_a_file_saved_between_the_two_swaps_survives(tmp_path, monkeypatch):
-    source = read(family_cldf(tmp_path / "data", 4))
-
-    def swap(*folders):
-        done = files.exchange(*folders)
-        if not (source.path / "new.txt").exists() and not saved:
-            saved.append((source.path / "new.txt").write_text("Mine"))
-        return done
-
-    saved = []
-    monkeypatch.setattr(in_place, "exchange", swap)
-    source.write_in_place(run_of(source, WORD))
-    assert (source.path / "new.txt").read_text() == "Mine"
 
 
 def test_an_edit_to_a_wordlist_during_the_write_survives(tmp_path, monkeypatch):
@@ -177,7 +156,6 @@ def test_reading_restores_an_interrupted_write_and_says_so(tmp_path, monkeypatch
         replace(new, target)
 
     with monkeypatch.context() as patch, pytest.raises(FevetError, match="Unplugged"):
-        patch.setattr(in_place, "exchange", lambda *_: False)
         patch.setattr(os, "replace", dying)
         source.write_in_place(run_of(source, WORD))
     if edited:
@@ -197,3 +175,15 @@ def test_two_runs_do_not_write_one_output(tmp_path):
         with pytest.raises(FevetError, match="Another run"):
             writing.write_file(tmp_path / "model", b"second", True)
     assert (tmp_path / "model").read_text() == "first"
+
+
+@pytest.mark.parametrize("make", [family_wordlist, family_cldf])
+def test_a_file_that_is_not_unicode_is_never_changed_in_place(fevet, tmp_path, make):
+    path = make(tmp_path / "data")
+    file = path / "languages.csv" if path.is_dir() else path
+    text = file.read_text("utf-8").replace("ʃ", "s").replace("note", "řeka")
+    file.write_bytes(text.replace("Northish", "Severní řeč").encode("cp1250"))
+    before = snapshot(tmp_path)
+    result = fevet("predict", path, "--preset", "instant", "--in-place")
+    assert result.status == 1 and f"{file} is not Unicode" in result.err
+    assert snapshot(tmp_path) == before

@@ -55,8 +55,8 @@ def accept(
         dataset.check_in_place()
     else:
         dataset.check_output(target)
-        folders = {target: dataset.earlier_output} if dataset.is_folder else {}
-        check_outputs(inputs, [] if folders else [target], force, folders)
+        folder = target if dataset.is_folder else None
+        check_outputs(inputs, [] if folder else [target], force, folder)
     key = None if source is None else as_name("source", source).strip()
     reader = Offers(dataset, Typist(job.corpus, options.reading), key)
     offers = [offer for path in paths for offer in reader.read(path)]

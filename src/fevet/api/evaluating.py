@@ -8,7 +8,6 @@ from typing import Any
 from fevet.api.opening import Options, open_job, open_source
 from fevet.errors import FevetError, require_choice
 from fevet.evaluation.cross_validation import cross_validate, leave_one_out, splits_of
-from fevet.evaluation.export import earlier_export
 from fevet.evaluation.matching import against_gold
 from fevet.evaluation.result import Evaluation
 from fevet.evaluation.sheets import score_sheet
@@ -53,7 +52,7 @@ def evaluate(
     folder, page = as_optional_path("output", output), as_optional_path("report", report)
 
     def check(inputs: Sequence[Path]) -> None:
-        check_outputs(inputs, [page], force, {folder: earlier_export} if folder else None)
+        check_outputs(inputs, [page], force, folder)
 
     if data is not None:
         job = open_job(data, target, ref, **settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 from fevet.corpus.sets import Corpus
 from fevet.errors import require_choice
 from fevet.evaluation.error_analysis import ErrorAnalysis
-from fevet.evaluation.export import earlier_export, export, figures
+from fevet.evaluation.export import export, figures
 from fevet.evaluation.metrics import Scores, mean
 from fevet.evaluation.outcomes import (
     Outcome,
@@ -84,7 +84,7 @@ class Evaluation(Result):
         """Every table as text, TSV and LaTeX, and the plots."""
         require_choice("plot format", plot_format, PLOT_FORMATS)
         path = as_path("folder", folder)
-        check_outputs(self._inputs, [], force, {path: earlier_export})
+        check_outputs(self._inputs, [], force, path)
         export(path, self._with_calibration(), self._errors, plot_format, force)
 
     def write_report(self, path: File, force: bool = False) -> None:

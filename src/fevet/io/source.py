@@ -1,6 +1,5 @@
 """The interface of the formats."""
 
-import shutil
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -20,7 +19,7 @@ from fevet.io.saving.files import digest, writing
 from fevet.io.saving.in_place import check_replaceable, replace_files
 from fevet.io.tables.files import check_table_name
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import tidy
+from fevet.io.text import RESAVE, tidy
 from fevet.util.quiet import silenced
 
 #: (set ID, concept, language) and the word.
@@ -126,10 +125,6 @@ class Source(ABC):
         if not language or language != tidy(language):
             raise FevetError(f"'{language}' cannot name a language. Remove the stray spaces.")
 
-    def earlier_output(self, folder: Path) -> Collection[Path]:
-        """The files of a folder that 0.1.0 provably wrote from this dataset."""
-        return ()
-
     def check_output(self, output: Path) -> None:
         """Refuse, before any long work, a name under which the dataset cannot be written."""
         if not self.is_folder:
@@ -146,6 +141,17 @@ class Source(ABC):
                 f"fevet never rewrites a workbook such as {self.path}. Name a new .xlsx or .tsv "
                 "file with --output."
             )
+        for table in self.tables:
+            if table.legacy_encoding:
+                raise FevetError(
+                    f"{table.path} is not Unicode, and fevet may have misread its special letters. "
+                    f"{RESAVE} Or write a copy with --output."
+                )
+
+    @property
+    def tables(self) -> list[Sheet]:
+        """Every table that was read."""
+        return [self.sheet]
 
     @property
     def _rewritten(self) -> list[Path]:
@@ -162,21 +168,14 @@ class Source(ABC):
         self._check_rewritable()
         folder = self.path if self.path.is_dir() else self.path.parent
         with writing(self.path), TemporaryDirectory() as scratch:
-            self.write(run, copy := Path(scratch) / "copy")
-            contents = {
-                path: (copy / path.relative_to(folder) if copy.is_dir() else copy).read_bytes()
-                for path in self.hashes
-            }
-            # A dataset's first bibliography. Nothing cites it until the tables are replaced.
-            first = [x for x in copy.glob("*.bib") if not (folder / x.name).exists()]
-            created = [Path(shutil.copyfile(path, folder / path.name)) for path in first]
-        changed = {path: new for path, new in contents.items() if digest(new) != self.hashes[path]}
-        try:
-            replace_files(folder, changed, self.hashes)
-        except FevetError:
-            for path in created:
-                path.unlink()
-            raise
+            copy = Path(scratch) / "copy"
+            self.write(run, copy if self.is_folder else copy / self.path.name)
+            # A dataset's first bibliography is the only file that a write adds.
+            names = [path.relative_to(folder) for path in self.hashes]
+            names += [Path(x.name) for x in copy.glob("*.bib") if not (folder / x.name).exists()]
+            contents = {folder / name: (copy / name).read_bytes() for name in names}
+        changed = {p: new for p, new in contents.items() if digest(new) != self.hashes.get(p)}
+        replace_files(folder, changed, self.hashes)
 
     @abstractmethod
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:

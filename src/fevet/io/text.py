@@ -1,5 +1,6 @@
 """The text of files and cells, as spreadsheets and Windows save it."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable, Sequence
@@ -48,6 +49,11 @@ def open_text(content: bytes, path: Path, declared: str | None = None) -> io.Tex
     if not encoding:
         raise FevetError(f"{path} is not a text table or a workbook. {RESAVE}")
     return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+
+
+def is_legacy(text: io.TextIOWrapper, content: bytes) -> bool:
+    """Whether a file has special letters in a code page, and so may have been misread."""
+    return not content.isascii() and not codecs.lookup(text.encoding).name.startswith("utf")
 
 
 def read_text(path: Path) -> str:

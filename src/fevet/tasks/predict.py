@@ -54,9 +54,7 @@ class Outputs:
         if self.dataset and source.is_folder:
             # The output will hold a copy of each of the dataset's files.
             copies = [self.dataset / path.name for path in source.belongings]
-            check_outputs(
-                job.inputs, self._files, self.force, {self.dataset: source.earlier_output}, copies
-            )
+            check_outputs(job.inputs, self._files, self.force, self.dataset, copies)
         else:
             check_outputs(job.inputs, [self.dataset, *self._files], self.force)
         if self.in_place:

@@ -1,13 +1,11 @@
 """CLDF Wordlists on disk."""
 
 import copy
-import filecmp
 import json
 import logging
 import re
 import shutil
 import warnings
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -26,11 +24,11 @@ from fevet.io.cldf.trees import own_tree
 from fevet.io.findings import Findings, Judging, Unit
 from fevet.io.loans import ABOUT_LOANS
 from fevet.io.notes import Notes
-from fevet.io.saving.files import HIDDEN, entries
+from fevet.io.saving.files import HIDDEN
 from fevet.io.saving.in_place import replace_files
 from fevet.io.saving.staging import staged
 from fevet.io.source import Run, Source
-from fevet.io.tables.sheet import Row
+from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import tidy
 from fevet.reading import Reading
 
@@ -133,6 +131,10 @@ class CldfWordlist(Source):
         return Judging()
 
     @property
+    def tables(self) -> list[Sheet]:
+        return [table for table in self._reader.tables if table]
+
+    @property
     def _bibliography(self) -> Path:
         name = self._metadata.get("dc:source", "sources.bib")
         return inside(self._metadata_path.parent, str(name))
@@ -171,7 +173,7 @@ class CldfWordlist(Source):
         return changes(self._reader, run)
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
-        with staged(output, force, self.earlier_output) as folder:
+        with staged(output, force, folder=True) as folder:
             folder.mkdir()
             if not self._bare:
                 _copy(self.path, folder, {output.resolve(), folder})
@@ -180,45 +182,12 @@ class CldfWordlist(Source):
 
     def write_in_place(self, run: Run | Findings) -> None:
         if self._bare:
+            self._check_rewritable()
             ((table, header, rows),) = self._tables(self._changes(run))
             content = table.text(header, rows, titles=True)
             replace_files(self.path.parent, {table.file: content}, self.hashes)
         else:
             super().write_in_place(run)
-
-    def earlier_output(self, folder: Path) -> list[Path]:
-        """Copies of this dataset's files, and its tables with no more than predictions added."""
-        try:
-            other = CldfWordlist(folder / self._metadata_path.name, self._reading)
-            targets = {language for (_, _, language), _ in other.stored}
-            replaced = Changes(replaced=set(other._reader.predicted))
-            attested = {table.url: rows for table, _, rows in other._tables(replaced)}
-        except FevetError:
-            return []
-        added = (_PROVENANCE, "tables")
-        own, theirs = (
-            {k: v for k, v in s._metadata.items() if k not in added} for s in (self, other)
-        )
-        if own != theirs or "input_sha256" not in str(other._metadata.get(_PROVENANCE)):
-            return []
-
-        def filled(keys: list[str], rows: Sequence[Row]) -> set[frozenset[tuple[str, str]]]:
-            pairs = (zip(keys, map(tidy, row), strict=False) for row in rows)
-            return {frozenset(pair for pair in own if pair[1]) for own in pairs}
-
-        found = [other._metadata_path]
-        for mine, table in zip(self._reader.tables, other._reader.tables, strict=True):
-            if mine and table:
-                rows = attested.get(table.url, table.rows)
-                rest = filled(table.keys, rows) - filled(mine.keys, mine.rows)
-                # What is left may be the row of a new ancestor, which holds only its name.
-                if all({cell for _, cell in row} <= targets for row in rest):
-                    found.append(table.file)
-        for path in entries(folder):
-            original = self._metadata_path.parent / path.relative_to(folder)
-            if path.is_file() and original.is_file() and filecmp.cmp(path, original, shallow=False):
-                found.append(path)
-        return found
 
     def _tables(self, new: Changes) -> list[tuple[RawTable, list[str], list[Row]]]:
         """The tables that change, with their headers and all their rows."""

@@ -25,7 +25,7 @@ from fevet.io.notes import Notes
 from fevet.io.tables.delimited import records
 from fevet.io.tables.files import from_text_file
 from fevet.io.tables.sheet import Row, Sheet
-from fevet.io.text import each, header_key, open_text, read_bytes, tidy
+from fevet.io.text import each, header_key, is_legacy, open_text, read_bytes, tidy
 
 
 @dataclass
@@ -90,6 +90,7 @@ class RawTable(Sheet):
         self.newline = "\r\n" if b"\r\n" in content[:4096].replace(b"\0", b"") else "\n"
         names = {header_key(name): column for column in columns for name in _names(column)}
         text = open_text(content, self.path, self._encoding)
+        self.legacy_encoding = is_legacy(text, content)
         options = {**dialect.as_python_formatting_parameters(), "strict": True}
         lines = records(text, self.path, options)
         self.preamble = [cells for _, cells in islice(lines, dialect.skipRows)]

@@ -1,12 +1,10 @@
 """What all writing shares: hidden names, locks, and telling truly why it failed."""
 
-import ctypes
 import errno
 import hashlib
 import os
 import shutil
 import stat
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -66,17 +64,6 @@ def locked(path: Path) -> Iterator[None]:
 def is_writable(path: Path) -> bool:
     """What is marked read-only counts as such for an administrator too."""
     return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
-
-
-def may_exchange() -> bool:
-    return sys.platform == "linux"
-
-
-def exchange(first: Path, second: Path) -> bool:
-    """Swap two folders in one step, if the system can."""
-    rename = getattr(ctypes.CDLL(None), "renameat2", None) if may_exchange() else None
-    here, swap = -100, 2  # AT_FDCWD, RENAME_EXCHANGE
-    return bool(rename and rename(here, bytes(first), here, bytes(second), swap) == 0)
 
 
 def entries(folder: Path) -> list[Path]:

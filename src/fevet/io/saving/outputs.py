@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.io.saving.files import writing
-from fevet.io.saving.staging import Recogniser, check_writable, claim, write_file
+from fevet.io.saving.staging import check_writable, claim, write_file
 
 
 def _identity(path: Path) -> Hashable:
@@ -26,15 +26,15 @@ def check_outputs(
     inputs: Iterable[Path | None],
     files: Iterable[Path | None],
     force: bool,
-    folders: Mapping[Path, Recogniser] | None = None,
+    folder: Path | None = None,
     taken: Iterable[Path] = (),
 ) -> None:
     """Refuse outputs that are an input, are each other, or cannot be written.
 
     An input that is a folder stands for all that it now holds. None is an option not given.
-    `taken` are files that the output folders will hold.
+    `taken` are files that the output `folder` will hold.
     """
-    read, folders = list(filter(None, inputs)), folders or {}
+    read, folders = list(filter(None, inputs)), [folder] if folder else []
     taken = list(taken)
     outputs = [*folders, *filter(None, files)]
     for i, path in enumerate(outputs):
@@ -52,7 +52,7 @@ def check_outputs(
                         f"{path} is already an output of this run. Choose another name."
                     )
     for i, path in enumerate(outputs):
-        check_writable(path, force, folders[path] if i < len(folders) else None)
+        check_writable(path, force, folder=i < len(folders))
 
 
 def write_files(contents: Mapping[Path, bytes], force: bool, folder: Path | None = None) -> None:

@@ -8,7 +8,7 @@ import json
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,7 +19,6 @@ from fevet.io.saving.files import (
     beside,
     digest,
     entries,
-    exchange,
     is_writable,
     locked,
     remove,
@@ -31,17 +30,15 @@ log = logging.getLogger("fevet")
 MANIFEST = f"{HIDDEN}written"
 #: File managers leave these in any folder that they show.
 _LITTER = (".DS_Store", "Thumbs.db")
-#: For a folder without a manifest, as 0.1.0 wrote them: the files that are provably fevet's.
-Recogniser = Callable[[Path], Collection[Path]]
 
 
-def check_writable(path: Path, force: bool, folder: Recogniser | None = None) -> None:
+def check_writable(path: Path, force: bool, folder: bool = False) -> None:
     """Refuse an output that could not or may not be written. With `folder`, it is a folder."""
     with writing(path):
         recover(path)
         if path.exists():
             if folder:
-                _check_folder(path, force, folder)
+                _check_folder(path, force)
             else:
                 _check_file(path, force)
             if not is_writable(path):
@@ -64,12 +61,12 @@ def _check_file(path: Path, force: bool) -> None:
         raise FevetError(f"{path} exists. Choose another name, or replace it with --force.")
 
 
-def _check_folder(path: Path, force: bool, recognised: Recogniser) -> None:
+def _check_folder(path: Path, force: bool) -> None:
     if not path.is_dir():
         raise FevetError(f"{path} is a file, but the output is a folder. Choose another name.")
     if Path.cwd().is_relative_to(path.resolve()):
         raise FevetError(f"The output {path} would replace the current folder. Name a new one.")
-    if foreign := _foreign(path, recognised):
+    if foreign := _foreign(path):
         raise FevetError(
             f"{path} holds what fevet did not write, or what was changed since: "
             f"{listing(foreign, 3)}. It stays as it is. Name a new folder."
@@ -85,10 +82,9 @@ def _manifest(folder: Path) -> dict[str, str]:
         return {}
 
 
-def _foreign(folder: Path, recognised: Recogniser) -> list[str]:
+def _foreign(folder: Path) -> list[str]:
     """The names at the top of a folder under which something is not provably fevet's."""
     hashes = _manifest(folder)
-    older = () if hashes else recognised(folder)
 
     def ours(path: Path) -> bool:
         name = path.relative_to(folder).as_posix()
@@ -97,7 +93,7 @@ def _foreign(folder: Path, recognised: Recogniser) -> list[str]:
         if path.is_dir():
             inside = list(path.iterdir())
             return all(map(ours, inside)) if inside else name in hashes
-        if path in older or name == MANIFEST or path.name in _LITTER:
+        if name == MANIFEST or path.name in _LITTER:
             return True
         return name in hashes and path.is_file() and hashes[name] == digest(path.read_bytes())
 
@@ -126,7 +122,7 @@ def recover(path: Path) -> None:
 
 
 @contextmanager
-def staged(path: Path, force: bool, folder: Recogniser | None = None) -> Iterator[Path]:
+def staged(path: Path, force: bool, folder: bool = False) -> Iterator[Path]:
     """Yield a free name to write to. If the block succeeds, that becomes `path`."""
     check_writable(path, force, folder)
     target, new, old = path.resolve(), beside(path, "new"), beside(path, "old")
@@ -143,7 +139,7 @@ def staged(path: Path, force: bool, folder: Recogniser | None = None) -> Iterato
                 check_writable(path, force, folder)
                 if not (folder and target.exists()):
                     os.replace(new, target)
-                elif not exchange(new, target):
+                else:
                     target.rename(old)
                     try:
                         new.rename(target)

@@ -1,6 +1,5 @@
 """Finding the table in a file, and choosing the kind of file to write."""
 
-import codecs
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -13,7 +12,7 @@ from fevet.io.limits import MAX_ROWS, check_count
 from fevet.io.tables import workbook
 from fevet.io.tables.delimited import DELIMITERS, UNQUOTED, StrayQuote, delimited, records
 from fevet.io.tables.sheet import Record, Sheet
-from fevet.io.text import as_text, header_key, open_text, read_bytes, tidy
+from fevet.io.text import as_text, header_key, is_legacy, open_text, read_bytes, tidy
 
 _HEADER_WITHIN = 200
 IsHeader = Callable[[list[str]], bool]
@@ -128,7 +127,8 @@ def from_text_file(
         if best != "\t" or "" not in found:
             raise
         sheet = _sheet(path, unquoted, found[""].position)
-    if codecs.lookup(text.encoding).name == "cp1252" and not content.isascii():
+    sheet.legacy_encoding = is_legacy(text, content)
+    if sheet.legacy_encoding:
         sheet.notes.warnings.append(
             f"{path} is not Unicode, and was read as Windows-1252. Check its special letters."
         )

@@ -32,6 +32,8 @@ class Sheet:
     #: Its name, if it is a sheet of a workbook.
     worksheet: str | None = None
     notes: Notes = field(default_factory=Notes)
+    #: Whether it has special letters, and its file is not Unicode.
+    legacy_encoding: bool = False
 
     @cached_property
     def keys(self) -> list[str]:
