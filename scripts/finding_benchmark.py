@@ -19,8 +19,8 @@ from hiding import Hidden, hidden, invented, is_right, units, without
 import fevet
 from fevet.corpus.sets import Query
 from fevet.io import read
-from fevet.io.flat import tsv
 from fevet.io.lexicons import Headword, words_of
+from fevet.io.tables.writing import table_file
 from fevet.phonology.distance import distances_between
 from fevet.phonology.notation import Word, to_word
 from fevet.report.tables import Table
@@ -79,7 +79,7 @@ def speed(path: Path) -> None:
     forms = ["".join(word) for word in (*own, *invented(own, [], ENTRIES - len(own)))]
     with TemporaryDirectory() as folder:
         lexicon, table = Path(folder, "lexicon.tsv"), Path(folder, "matches.tsv")
-        lexicon.write_text(tsv(("Form", "Gloss"), ((form, "") for form in forms)), "utf-8")
+        lexicon.write_bytes(table_file(lexicon, [("Form", "Gloss"), *((x, "") for x in forms)]))
         start, clock = time.process_time(), time.perf_counter()
         found = fevet.find(path, language, lexicon=lexicon, table=table)
     print(

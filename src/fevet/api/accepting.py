@@ -54,8 +54,7 @@ def accept(
     if not target:
         dataset.check_in_place()
     else:
-        dataset.check_output(target)
-        folder = target if dataset.is_folder else None
+        folder = dataset.output_folder(target)
         check_outputs(inputs, [] if folder else [target], force, folder)
     key = None if source is None else as_name("source", source).strip()
     reader = Offers(dataset, Typist(job.corpus, options.reading), key)

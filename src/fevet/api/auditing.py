@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.api.opening import open_job
-from fevet.io.saving.outputs import check_outputs
+from fevet.report.result import check_files
 from fevet.tasks.audit import judging
 from fevet.tasks.audit.suspects import Audit
 from fevet.tasks.checks import require_cognates
@@ -34,8 +34,9 @@ def audit(
     """
     job = open_job(data, target, ref, **settings)
     require_cognates(job.source)
-    files = [as_optional_path("table", table), as_optional_path("report", report)]
-    check_outputs(job.inputs, files, force)
+    check_files(
+        job.inputs, as_optional_path("table", table), as_optional_path("report", report), force
+    )
     findings, explainer = judging.audit(job, as_whole_number("folds", folds))
     result = Audit(findings, explainer, job.corpus, job.inputs)
     fitting = sum(finding.fits for finding in findings)

@@ -7,8 +7,9 @@ from typing import Any
 from fevet.api.opening import open_job
 from fevet.errors import FevetError
 from fevet.io.saving.outputs import check_outputs, write_files
-from fevet.io.tables.files import check_table_name
-from fevet.tasks.laws import SoundLaws, compare, contents
+from fevet.io.tables.writing import check_name
+from fevet.report.tables import TABLE_FILES
+from fevet.tasks.laws import KINDS, SoundLaws, compare, contents
 from fevet.values import File, as_name, as_optional_path, as_path
 
 log = logging.getLogger("fevet")
@@ -47,13 +48,13 @@ def sound_laws(
     files = {kind: as_path(kind, path) for kind, path in named.items() if path is not None}
     if settings.get("model") or settings.get("all_ancestors"):
         raise FevetError("The laws are counted from one ancestor, with no model. Name only that.")
-    for path in files.values():
-        check_table_name(path)
+    for kind, path in files.items():
+        check_name(path, KINDS.get(kind, TABLE_FILES))
     job, own = open_job(data, target, ref, **settings), as_optional_path("rules", rules)
     job.inputs += [own.absolute()] if own else []
     check_outputs(job.inputs, files.values(), force)
     result = compare(job, None if reference is None else as_name("reference", reference), own)
-    write_files(contents(result, files), force)
+    write_files(job.inputs, contents(result, files), force)
     if files:
         log.info("Wrote %d laws to %s.", len(result.laws), ", ".join(map(str, files.values())))
     return result

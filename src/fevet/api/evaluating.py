@@ -13,6 +13,7 @@ from fevet.evaluation.result import Evaluation
 from fevet.evaluation.sheets import score_sheet
 from fevet.io import read
 from fevet.io.saving.outputs import check_outputs, claim_within
+from fevet.report.result import check_files
 from fevet.settings import BASELINES, PLOT_FORMATS
 from fevet.values import File, as_names, as_number, as_optional_path, as_path, as_whole_number
 
@@ -52,6 +53,7 @@ def evaluate(
     folder, page = as_optional_path("output", output), as_optional_path("report", report)
 
     def check(inputs: Sequence[Path]) -> None:
+        check_files(inputs, None, page, force)
         check_outputs(inputs, [page], force, folder)
 
     if data is not None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from fevet.api.opening import open_job
 from fevet.io.lexicons import Lexicon
-from fevet.io.saving.outputs import check_outputs
 from fevet.io.typed import Typist
 from fevet.reading import Reading
+from fevet.report.result import check_files
 from fevet.tasks import find as task
-from fevet.tasks.matches import Matches, check_table
+from fevet.tasks.matches import Matches
 from fevet.values import File, as_flag, as_names, as_optional_path, as_whole_number
 
 log = logging.getLogger("fevet")
@@ -44,10 +44,9 @@ def find(
         words = book.words(Typist(job.corpus, Reading(profile=settings.get("profile"))))
         targets = [id_ for id_ in targets if id_ in words]
         job.inputs += [file.absolute() for file in book.files]
-    files = [as_optional_path("table", table), as_optional_path("report", report)]
-    if files[0]:
-        check_table(files[0])
-    check_outputs(job.inputs, files, force)
+    check_files(
+        job.inputs, as_optional_path("table", table), as_optional_path("report", report), force
+    )
     least, hidden = as_whole_number("min_witnesses", min_witnesses), as_names("without", without)
     queries = job.queries(targets, gaps, least, hidden)
     result = Matches(job, task.find(job, queries, words, not as_flag("by_form", by_form)), path)

@@ -84,7 +84,7 @@ def register(parser: cli.Parser) -> None:
 def run(args: cli.Arguments) -> None:
     from fevet.api.opening import open_job
     from fevet.report.items import explained
-    from fevet.report.terminal import evidence_table, prediction_list
+    from fevet.report.predictions import evidence_table, prediction_list
     from fevet.tasks.predict import Outputs, predict_gaps
     from fevet.tasks.sheets import FieldSheet
     from fevet.tasks.suggest import advice_table, suggestions

@@ -45,7 +45,9 @@ def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
             for where, row in rows
         ]
     source = read(path, reading)
-    if isinstance(source, CognateTable) and not source.corpus.requests:  # The result layout.
+    if isinstance(source, CognateTable) and not (
+        source.corpus.requests or source.stored
+    ):  # The result layout.
         return [
             ("", Outcome(s.id, f.language, f.sounds, ()))
             for s in source.corpus.sets

@@ -20,6 +20,7 @@ from fevet.evaluation.outcomes import (
     top_five,
 )
 from fevet.io.saving.outputs import check_outputs
+from fevet.io.tables.writing import PAGES
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import Result
@@ -89,7 +90,7 @@ class Evaluation(Result):
 
     def write_report(self, path: File, force: bool = False) -> None:
         """A page with all tables and plots, and every word with its evidence."""
-        self._write(path, self._page, force)
+        self._write(path, lambda _: self._page(), force, PAGES)
 
     def _page(self) -> bytes:
         items = [item for part in self._explain for item in part()] or [

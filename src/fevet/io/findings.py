@@ -56,6 +56,8 @@ class Findings:
     #: The columns and values without which `--filter` would hide a new row.
     filters: Sequence[tuple[str, str]]
     provenance: Mapping[str, object]
+    #: The rows that said that there is no such word, where one has now been found.
+    retracted: Sequence[Entry] = ()
 
     def __bool__(self) -> bool:
         return bool(self.items or self.replaced)

@@ -8,10 +8,11 @@ from fevet.io.notes import Notes, counted
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, tidy
 
-METHOD, PROBABILITY, ALTERNATIVES = MARKS = (
+METHOD, PROBABILITY, ALTERNATIVES, CHECK = MARKS = (
     "Prediction_Method",
     "Prediction_Probability",
     "Prediction_Alternatives",
+    "Prediction_Check",
 )
 #: Other programs drop the columns above, and keep `Value`. A star alone could be a proto-form.
 IN_VALUE = "[predicted by fevet]"

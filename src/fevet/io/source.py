@@ -1,29 +1,32 @@
 """The interface of the formats."""
 
+import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
-from fevet.errors import FevetError
+from fevet.errors import FevetError, listing
 from fevet.io.entries import Entry
 from fevet.io.findings import Findings, Judging
-from fevet.io.marks import ALTERNATIVES, METHOD, PROBABILITY, method_of
-from fevet.io.notes import Notes
+from fevet.io.marks import ALTERNATIVES, IN_VALUE, METHOD, PROBABILITY, method_of
+from fevet.io.notes import Notes, counted
 from fevet.io.saving.files import digest, writing
 from fevet.io.saving.in_place import check_replaceable, replace_files
-from fevet.io.tables.files import check_table_name
 from fevet.io.tables.sheet import Sheet
+from fevet.io.tables.writing import check_name, names_a_table
 from fevet.io.text import RESAVE, tidy
 from fevet.util.quiet import silenced
 
-#: (set ID, concept, language) and the word.
-StoredPrediction = tuple[tuple[str, str, str], Word]
+log = logging.getLogger("fevet")
+#: Where a prediction belongs: the set's ID, the concept and the language.
+GapKey = tuple[str, str, str]
+StoredPrediction = tuple[GapKey, Word]
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Run:
     #: The value of `Prediction_Method`.
     method: str
     provenance: Mapping[str, object] = field(default_factory=dict)
+    #: By set ID: further cells for the rows of its predictions in a wordlist.
+    set_cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def marks(self, prediction: Prediction) -> dict[str, str]:
         return {
@@ -67,11 +72,20 @@ class Source(ABC):
     notes: Notes
     #: The predictions that the dataset already holds.
     stored: list[StoredPrediction]
+    #: Those of them that fevet cannot show to be its own and unchanged, each with its place.
+    edited: Mapping[GapKey, str] = {}
+    #: What the user can do with such a prediction.
+    how_to_confirm = (
+        f"To confirm one, empty its {METHOD} and remove {IN_VALUE} from its Value. To have it "
+        "predicted again, delete the row."
+    )
     #: The table that holds the words, its attested ones, and the columns that are not read as
     #: ID, language, concept or segments.
     sheet: Sheet
     entries: Sequence[Entry] = ()
     other_columns: Sequence[int] = ()
+    #: The rows that say that their language has no word in a set, each with the set's ID.
+    lacking: Mapping[Entry, str] = {}
     word_a_row = True
     #: The column of whole words, if the table has one beside that of segments.
     form_column: int | None = None
@@ -125,10 +139,41 @@ class Source(ABC):
         if not language or language != tidy(language):
             raise FevetError(f"'{language}' cannot name a language. Remove the stray spaces.")
 
-    def check_output(self, output: Path) -> None:
-        """Refuse, before any long work, a name under which the dataset cannot be written."""
-        if not self.is_folder:
-            check_table_name(output)
+    def output_folder(self, output: Path | None) -> Path | None:
+        """The output, if it will be a folder. A name that fits no kind of output is refused."""
+        if output and self.is_folder and not names_a_table(output):
+            return output
+        if output:
+            check_name(output)
+        return None
+
+    def takes(self, p: Prediction) -> bool:
+        """Whether a prediction is written, as its place is not held by an edited one."""
+        concepts = self._edited_concepts.get((p.cognateset_id, p.language), ())
+        return p.concept not in concepts if p.query.cognates.scope else not concepts
+
+    @cached_property
+    def _edited_concepts(self) -> dict[tuple[str, str], set[str]]:
+        concepts: dict[tuple[str, str], set[str]] = {}
+        for id_, concept, language in self.edited:
+            concepts.setdefault((id_, language), set()).add(concept)
+        return concepts
+
+    def name_edited(self, keys: Iterable[GapKey]) -> None:
+        """Tell the user which of these predictions stay, and what to do about them."""
+        if kept := [f"{self.edited[k]} ({k[2]}, set {k[0]})" for k in keys if k in self.edited]:
+            log.warning(
+                "Kept %s that fevet cannot show to be its own and unedited, and does not learn "
+                "from: %s. %s",
+                counted(len(kept), "prediction"),
+                listing(kept, 20),
+                self.how_to_confirm,
+            )
+
+    def sparing(self, run: Run) -> Run:
+        """The run without the predictions that would replace an edited one."""
+        self.name_edited(key for key in self.edited if key[2] in run.targets)
+        return replace(run, predictions=list(filter(self.takes, run.predictions)))
 
     def check_in_place(self) -> None:
         """Refuse, before any long work, a dataset that cannot be written."""

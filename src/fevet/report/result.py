@@ -6,14 +6,22 @@ from html import escape
 from pathlib import Path
 from typing import TypeVar, overload
 
-from fevet.io.saving.outputs import check_outputs
-from fevet.io.saving.staging import write_file
-from fevet.report.tables import Table, render_all
+from fevet.io.saving.outputs import check_outputs, write_files
+from fevet.io.tables.writing import PAGES, check_name
+from fevet.report.tables import TABLE_FILES, Table, render_all
 from fevet.values import File, as_path
 
 #: A notebook shows this many rows of each table.
 ROWS_SHOWN = 20
 T = TypeVar("T")
+
+
+def check_files(inputs: Sequence[Path], table: Path | None, page: Path | None, force: bool) -> None:
+    """Refuse, before any long work, a table or a page that could not be written."""
+    for path, kinds in ((table, TABLE_FILES), (page, PAGES)):
+        if path:
+            check_name(path, kinds)
+    check_outputs(inputs, [table, page], force)
 
 
 class Result(ABC):
@@ -44,11 +52,14 @@ class Result(ABC):
             parts += [f"<p>{escape(table.title)}{cut}</p>", shown.render("html")]
         return "\n".join(parts)
 
-    def _write(self, path: File, content: Callable[[], bytes], force: bool) -> None:
-        """`content` is called only once the file is known to be writable."""
+    def _write(
+        self, path: File, content: Callable[[Path], bytes], force: bool, kinds: Sequence[str]
+    ) -> None:
+        """Write a file of one of these kinds. `content` is called once that is known to work."""
         file = as_path("path", path)
+        check_name(file, kinds)
         check_outputs(self._inputs, [file], force)
-        write_file(file, content(), force)
+        write_files(self._inputs, {file: content(file)}, force)
 
 
 class Listing(Result, Sequence[T]):

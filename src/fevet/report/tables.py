@@ -1,14 +1,16 @@
 """Tables of results, as text, TSV or LaTeX."""
 
-import csv
-import io
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from tabulate import tabulate
 
-from fevet.io.flat import tsv
-from fevet.io.text import as_text
+from fevet.io.tables.writing import TABLES, as_delimited, cell_text, table_file
+from fevet.report.latex import document
+
+#: The kinds of file that a table can be.
+TABLE_FILES = (*TABLES, ".tex")
 
 
 class Table(NamedTuple):
@@ -19,20 +21,19 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[object]]
 
     def cells(self) -> list[list[str]]:
-        return [
-            [f"{x:.4f}" if isinstance(x, float) else "" if x is None else str(x) for x in row]
-            for row in self.rows
-        ]
+        return [list(map(cell_text, row)) for row in self.rows]
+
+    def file(self, path: Path, lead: str = "") -> bytes:
+        """The content of a file of the kind that its name says. LaTeX has the `lead` above."""
+        if path.suffix.lower() == ".tex":
+            return document("", lead, [(self.title, [list(self.header), *self.cells()])])
+        return table_file(path, [self.header, *self.rows])
 
     def render(self, style: str) -> str:
         """The table in one of tabulate's styles, or as TSV or CSV that is safe to open."""
-        if style == "tsv":
-            return tsv(self.header, self.cells()).rstrip("\n")
-        if style == "csv":
-            text = io.StringIO()
-            rows = ([as_text(cell) for cell in row] for row in (self.header, *self.cells()))
-            csv.writer(text, lineterminator="\n").writerows(rows)
-            return text.getvalue().rstrip("\n")
+        if style in ("tsv", "csv"):
+            delimiter = "," if style == "csv" else "\t"
+            return as_delimited([self.header, *self.rows], delimiter).decode().rstrip("\n")
         cells = self.cells()
         if style in ("pipe", "github"):
             cells = [[cell.replace("|", "\\|") for cell in row] for row in cells]

@@ -7,9 +7,9 @@ from fevet.corpus.sets import CognateSet, Form, Query
 from fevet.errors import FevetError
 from fevet.io.limits import checked_word
 from fevet.report.items import explained
+from fevet.report.predictions import evidence_table, runners_up
 from fevet.report.result import Listing
 from fevet.report.tables import Table, render_all
-from fevet.report.terminal import evidence_table, runners_up
 from fevet.tasks.job import Job
 
 

@@ -145,7 +145,7 @@ class Job:
 
         queries = [seen(query) for query in requests if query.language in targets]
         # Cells that an earlier run filled do not stop another language's gaps from being found.
-        if len(requests) == len(self.source.stored) or not requests:
+        if len(requests) == len(self.source.stored) - len(self.source.edited) or not requests:
             asked = {query.language for query in queries}
             rest = [id_ for id_ in targets if id_ not in asked]
             found = map(seen, find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses))

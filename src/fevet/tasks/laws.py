@@ -4,12 +4,13 @@ import gc
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
-from fevet.io.tables.files import check_table_name
-from fevet.io.tables.workbook import xlsx
+from fevet.io.stamps import stamped_rules
+from fevet.io.tables.writing import PAGES
 from fevet.io.text import read_text
 from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
@@ -17,18 +18,20 @@ from fevet.laws.family import Family
 from fevet.laws.reflexes import is_legible
 from fevet.laws.rule_file import read_rules, write_rules
 from fevet.phonology.features import Sounds
+from fevet.report.latex import document
 from fevet.report.laws import tables
-from fevet.report.laws.document import document
 from fevet.report.laws.page import page
 from fevet.report.laws.wording import Wording
 from fevet.report.result import Result
-from fevet.report.tables import Table, render_all
+from fevet.report.tables import TABLE_FILES, Table, render_all
 from fevet.tasks.job import Job
 from fevet.util.collecting import without_collection
 from fevet.util.progress import progress
 from fevet.values import File
 
 log = logging.getLogger("fevet")
+#: The kinds of file that each output can be, where it is no table.
+KINDS = {"write_rules": (".txt",), "report": (*PAGES, ".tex")}
 
 
 class SoundLaws(Result):
@@ -72,11 +75,11 @@ class SoundLaws(Result):
         """The file for one of the keywords of `sound_laws`."""
         words, family = self._words, self._family
         if kind == "write_rules":
-            return write_rules(family).encode()
-        check_table_name(path)
+            return stamped_rules(write_rules(family)).encode()
         title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
         if kind == "report" and path.suffix.lower() == ".tex":
-            return document(title, words.caveat(), self._tables())
+            printed = [(t.title, [list(t.header), *t.cells()]) for t in self._tables()]
+            return document(title, words.caveat(), printed)
         if kind == "report":
             return page(words, self._with_patterns)
         table = {
@@ -85,15 +88,10 @@ class SoundLaws(Result):
             "patterns": tables.patterns,
             "correspondences": tables.correspondences,
         }[kind](words)
-        suffix = path.suffix.lower()
-        if suffix == ".xlsx":
-            return xlsx([table.header, *table.rows])
-        if suffix == ".tex":
-            return document(title, words.caveat(), [table])
-        return (table.render("csv" if suffix == ".csv" else "tsv") + "\n").encode()
+        return table.file(path, f"{title}. {words.caveat()}")
 
     def _save(self, kind: str, path: File, force: bool) -> None:
-        self._write(path, lambda: self._contents(kind, Path(path)), force)
+        self._write(path, partial(self._contents, kind), force, KINDS.get(kind, TABLE_FILES))
 
     def write_table(self, path: File, force: bool = False) -> None:
         self._save("table", path, force)

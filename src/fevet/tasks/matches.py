@@ -1,24 +1,22 @@
 """The result of `fevet.find`."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from fevet.corpus.predictions import shown
-from fevet.errors import FevetError, listing, readable
+from fevet.errors import listing, readable
 from fevet.finding.verdicts import Verdict, aligned, verdicts
-from fevet.io.flat import read_table, table_for_people
-from fevet.io.tables.files import check_table_name
+from fevet.io.tables.writing import PAGES
 from fevet.phonology.notation import GAP, to_word, unglue
 from fevet.report.page import render
 from fevet.report.result import ROWS_SHOWN, Listing
-from fevet.report.tables import Table
+from fevet.report.tables import TABLE_FILES, Table
 from fevet.tasks.find import Candidate
 from fevet.tasks.job import Job
 from fevet.util.progress import progress
-from fevet.values import File, as_path
+from fevet.values import File
 
 COLUMNS = (
     *("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Probability", "Accept"),
@@ -91,16 +89,6 @@ def _also(match: Match) -> str:
     return listing(f"{word.id} ‘{word.gloss}’" for word in match._candidate.also)
 
 
-def check_table(path: Path) -> None:
-    """Not even --force replaces a table that someone has worked through."""
-    check_table_name(path)
-    rows = None
-    with suppress(FevetError):  # No file, or no table.
-        rows = read_table(path, ("Form_ID", "Accept"))
-    if any(row["ACCEPT"] for _, row in rows or ()):
-        raise FevetError(f"{path} has ticks under Accept, and stays as it is. Choose another name.")
-
-
 class Matches(Listing[Match]):
     """The gaps with the most probable matches come first, and each gap's best match first."""
 
@@ -127,12 +115,12 @@ class Matches(Listing[Match]):
 
     def write_table(self, path: File, force: bool = False) -> None:
         """All matches as TSV, CSV or xlsx, with an empty column `Accept` for `fevet.accept`."""
-        check_table(file := as_path("path", path))
-        self._write(file, lambda: table_for_people(file, COLUMNS, map(self._row, self)), force)
+        table = Table("matches", "Matches", COLUMNS, [self._row(match) for match in self])
+        self._write(path, table.file, force, TABLE_FILES)
 
     def write_report(self, path: File, force: bool = False) -> None:
         """A page with each likely match's alignment and correspondences."""
-        self._write(path, self._page, force)
+        self._write(path, lambda _: self._page(), force, PAGES)
 
     def _row(self, m: Match) -> Sequence[str]:
         return (

@@ -8,11 +8,12 @@ from pathlib import Path
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import FevetError
-from fevet.io.flat import prediction_table
 from fevet.io.saving.outputs import check_outputs, write_files
 from fevet.io.wide.table import CognateTable
 from fevet.report.items import explained
 from fevet.report.page import report
+from fevet.report.predictions import prediction_table
+from fevet.report.result import check_files
 from fevet.tasks.job import Job
 from fevet.tasks.sheets import FieldSheet, spoken
 
@@ -49,9 +50,8 @@ class Outputs:
             )
         if self.sheet:
             self.sheet.check(job)
-        if self.dataset:
-            source.check_output(self.dataset)
-        if self.dataset and source.is_folder:
+        check_files(job.inputs, self.table, self.report, self.force)
+        if self.dataset and source.output_folder(self.dataset):
             # The output will hold a copy of each of the dataset's files.
             copies = [self.dataset / path.name for path in source.belongings]
             check_outputs(job.inputs, self._files, self.force, self.dataset, copies)
@@ -64,7 +64,7 @@ class Outputs:
         source, name, run = job.source, job.corpus.name, job.run(predictions, targets)
         contents = {}
         if self.table:
-            contents[self.table] = prediction_table(predictions, run.method)
+            contents[self.table] = prediction_table(predictions, run.method).file(self.table)
         if self.report:
             items = explained(predictions, job.applied.predictor, job.corpus) if predictions else []
             contents[self.report] = report(
@@ -79,12 +79,13 @@ class Outputs:
             source.write(run, self.dataset, self.force)
         elif self.in_place:
             source.write_in_place(run)
-        write_files(contents, self.force, self.dataset)
-        if (
-            written := [self.dataset or source.path] * bool(self.dataset or self.in_place)
-            + self._files
-        ):
-            log.info("Wrote %d predictions to %s.", len(predictions), ", ".join(map(str, written)))
+        write_files(job.inputs, contents, self.force, self.dataset)
+        if self.dataset or self.in_place:
+            count = len(predictions) if self.results_only else sum(map(source.takes, predictions))
+            log.info("Wrote %d predictions to %s.", count, self.dataset or source.path)
+        if self._files:
+            files = ", ".join(map(str, self._files))
+            log.info("Wrote %d predictions to %s.", len(predictions), files)
 
 
 def _rehearse(job: Job, queries: Sequence[Query], targets: Sequence[str]) -> None:

@@ -8,21 +8,17 @@ from typing import NamedTuple
 
 from fevet.errors import FevetError, listing
 from fevet.io.source import Source
-from fevet.io.tables.delimited import delimited
-from fevet.io.tables.files import check_table_name
-from fevet.io.tables.workbook import xlsx
-from fevet.io.text import as_text, tidy
+from fevet.io.tables.writing import TABLES, table_file
+from fevet.io.text import tidy
 from fevet.io.words import are_segmented, is_missing
-from fevet.phonology.americanist import likely_ipa
-from fevet.phonology.features import UNKNOWN, Sounds
-from fevet.phonology.notation import normalise
+from fevet.phonology.americanist import NO_KNOWN_SOUND, guessed_reading
+from fevet.phonology.features import Sounds
 from fevet.phonology.segmenting import segment, variants
 from fevet.report.result import Result
 from fevet.report.tables import Table
-from fevet.values import File, as_path
+from fevet.values import File
 
 _HEADER = ("Grapheme", "IPA", "Frequency", "Examples", "Note")
-_UNKNOWN, _SUGGESTED = "no known sound", "suggested"
 
 
 class Grapheme(NamedTuple):
@@ -56,20 +52,6 @@ def _graphemes(word: str, spaced: bool) -> Iterator[str]:
     yield from rest  # With any letters that punctuation parts from their diacritics.
 
 
-def _reading(grapheme: str, sounds: Sounds, only_initial: bool) -> tuple[str, str]:
-    """A capital that also stands inside words is a cover symbol."""
-    around = segment(f"a{grapheme}a")
-    if len(grapheme) == 1 and (around in (["a", "a"], ["a", "+", "a"]) or grapheme == "?"):
-        return "+" if "+" in around else "NULL", ""
-    if len(grapheme) == 1 and len(around) == 2:  # A lone diacritic.
-        return likely_ipa(grapheme), ""
-    small = grapheme.lower() if only_initial else grapheme
-    for ipa in (likely_ipa(small), small):
-        if sounds[ipa] != UNKNOWN:
-            return ipa, _SUGGESTED * (normalise(ipa) != normalise(grapheme))
-    return grapheme, _UNKNOWN
-
-
 class DraftProfile(Result):
     """A dataset's graphemes with their likely sounds: unknown ones first, then by frequency."""
 
@@ -93,13 +75,15 @@ class DraftProfile(Result):
         rows = [
             Grapheme(grapheme, ipa, count, ", ".join(examples[grapheme]), note)
             for grapheme, count in counts.most_common()
-            for ipa, note in [_reading(grapheme, sounds, grapheme not in inner and not spaced)]
+            for ipa, note in [
+                guessed_reading(grapheme, sounds, grapheme not in inner and not spaced)
+            ]
         ]
-        self.graphemes = sorted(rows, key=lambda row: row.note != _UNKNOWN)
+        self.graphemes = sorted(rows, key=lambda row: row.note != NO_KNOWN_SOUND)
 
     @property
     def summary(self) -> str:
-        unknown = [row.grapheme for row in self.graphemes if row.note == _UNKNOWN]
+        unknown = [row.grapheme for row in self.graphemes if row.note == NO_KNOWN_SOUND]
         rest = f"; no known sound: {listing(unknown, 12)}" if unknown else ""
         return f"{len(self.graphemes)} graphemes{rest}"
 
@@ -113,14 +97,6 @@ class DraftProfile(Result):
         return [Table("profile", "Draft profile", _HEADER, self.graphemes)]
 
     def write(self, path: File, force: bool = False) -> None:
-        """Write TSV, or a workbook if the name ends in `.xlsx`."""
-        check_table_name(file := as_path("path", path))
-        if file.suffix.lower() == ".xlsx":
-            self._write(file, lambda: xlsx([_HEADER, *self.graphemes]), force)
-            return
-        # Other programs read the first two columns too, so those stay unescaped.
-        rows = [
-            (*row[:2], str(row.frequency), as_text(row.examples), row.note)
-            for row in self.graphemes
-        ]
-        self._write(file, lambda: delimited([_HEADER, *rows], quoted=True), force)
+        """Write it as TSV, CSV or xlsx, by the name."""
+        rows = [_HEADER, *self.graphemes]
+        self._write(path, lambda file: table_file(file, rows, verbatim=(0, 1)), force, TABLES)

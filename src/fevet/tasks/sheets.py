@@ -1,9 +1,9 @@
 """Elicitation sheets: predictions to check with speakers, as a table and as a page to print."""
 
+import codecs
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,8 @@ from fevet.corpus.predictions import Prediction, shown
 from fevet.errors import FevetError, listing, require_choice
 from fevet.io.concepts import Concepts
 from fevet.io.field_sheet import FILLED_IN, Guess, checksum, sealed
-from fevet.io.flat import read_table, table_for_people
-from fevet.io.tables.files import check_table_name
+from fevet.io.tables.workbook import is_workbook
+from fevet.io.tables.writing import check_name, table_file
 from fevet.io.text import header_key
 from fevet.report.page import render
 from fevet.settings import SHEET_ORDERS
@@ -117,16 +117,11 @@ class FieldSheet:
         return self.path.parent / f"{self.path.stem}.html"
 
     def check(self, job: Job) -> None:
-        """Not even --force replaces answers from the field, or a page that was never named."""
+        """Not even --force replaces a page that was never named."""
         require_choice("order", self.order, SHEET_ORDERS)
-        check_table_name(self.path)
+        check_name(self.path)
         if self.order == "field":
             Concepts(job.source).fields(self.concepticon)
-        rows = None
-        with suppress(FevetError):  # No file, or no table.
-            rows = read_table(self.path, ("Answer", "Checksum"))
-        if any(row.get(name.upper()) for _, row in rows or () for name in FILLED_IN):
-            raise FevetError(f"{self.path} holds answers, and stays as it is. Choose another name.")
         if self.page.is_file() and b"<title>Elicitation sheet" not in self.page.read_bytes():
             raise FevetError(
                 f"The sheet's page would replace {self.page}, which is no sheet. "
@@ -196,7 +191,8 @@ class FieldSheet:
             blind=self.blind,
             checksum=seal,
         )
-        table = table_for_people(self.path, [*header, "Checksum"], cells, "utf-8-sig")
+        table = table_file(self.path, [[*header, "Checksum"], *cells])
+        table = table if is_workbook(table) else codecs.BOM_UTF8 + table
         return {self.path: table, self.page: page}
 
 

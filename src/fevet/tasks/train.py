@@ -42,8 +42,8 @@ def train(
         report_symbols(source.corpus, features)
     corpora, checkpoint = distinctly_named(sources), beside(output, "checkpoint")
     question = resolved(settings.question, corpora)
-    save_model(
-        fit(corpora, question, settings.training, settings.runtime, checkpoint), output, force
-    )
+    model = fit(corpora, question, settings.training, settings.runtime, checkpoint)
+    check_outputs(inputs, [output], force)
+    save_model(model, output, force)
     remove(checkpoint)
     log.info("Wrote the model %s, of %s.", output, ", ".join(c.name for c in corpora))

@@ -21,12 +21,13 @@ from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
 from fevet.evaluation.seen import warn_if_base_has_seen
-from fevet.io.flat import prediction_table, tsv
 from fevet.io.saving.staging import write_file
 from fevet.models.applied import AppliedModel
 from fevet.models.storage import load_model, save_model
 from fevet.models.training import learn
 from fevet.presets import PRETRAINING, Architecture
+from fevet.report.predictions import prediction_table
+from fevet.report.tables import Table
 from fevet.settings import Question, Runtime, Settings, Start, Training
 from fevet.util.progress import progress
 from fevet.util.workers import cores
@@ -241,15 +242,15 @@ class Experiment:
                 if self.base(unit, runtime) == self.settings.training.base:
                     warn_if_base_has_seen(self.settings.training, training)
                 kept[unit.dataset] = self._model(unit, training, ancestor, runtime)
-            content = prediction_table(kept[unit.dataset].predict(queries), "fevet")
+            table = prediction_table(kept[unit.dataset].predict(queries), "fevet")
         else:
             proposals = Baseline(self.system, training).propose(queries)
-            rows = (
+            rows = [
                 (q.cognates.id, q.language, " ".join(p.word))
                 for q, p in zip(queries, proposals, strict=True)
-            )
-            content = tsv(("Cognateset_ID", "Language_ID", "Segments"), rows).encode()
-        write_file(self.file(unit), content, force=True)
+            ]
+            table = Table("", "", ("Cognateset_ID", "Language_ID", "Segments"), rows)
+        write_file(self.file(unit), table.file(self.file(unit)), force=True)
 
     def _devices(self) -> list[str]:
         if self.system != "fevet" or not self.settings.training.recipe().network:

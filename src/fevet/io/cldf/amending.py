@@ -56,7 +56,8 @@ class Amendment:
         self._reader, self._findings, tables = reader, findings, reader.tables
         self._alignments = Alignments(reader.corpus, reader.judgements)
         stored = zip(reader.stored(), reader.predicted, strict=True)
-        self._new = Changes(replaced={id_ for (key, _), id_ in stored if key in findings.replaced})
+        replaced = {id_ for (key, _), id_ in stored if key in findings.replaced} - reader.edited
+        self._new = Changes(replaced=replaced | {entry.id for entry in findings.retracted})
         self._made: list[NewRows] = []
         used = {term for f in findings.items if not f.entry for term in _about(f)}
         self._forms = self._rows(tables.forms, [c for c in _FORM_COLUMNS if term_of(c) in used])

@@ -9,6 +9,7 @@ import warnings
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pycldf
@@ -29,7 +30,9 @@ from fevet.io.saving.in_place import replace_files
 from fevet.io.saving.staging import staged
 from fevet.io.source import Run, Source
 from fevet.io.tables.sheet import Row, Sheet
+from fevet.io.tables.writing import names_a_table
 from fevet.io.text import tidy
+from fevet.io.wordlists.converting import Converted
 from fevet.reading import Reading
 
 log = logging.getLogger("fevet")
@@ -90,6 +93,7 @@ class CldfWordlist(Source):
         self._reader = reader = Reader(name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet: RawTable = forms
+        self.edited, self.lacking = reader.edited_places(), reader.table.lacking
         self.concept_table = reader.tables.parameters
         self.profiles, self.form_column = reader.table.profiles.files, reader.table.form_column
         read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
@@ -170,15 +174,31 @@ class CldfWordlist(Source):
     def _changes(self, run: Run | Findings) -> Changes:
         if isinstance(run, Findings):
             return Amendment(self._reader, run).changes()
-        return changes(self._reader, run)
+        return changes(self._reader, self.sparing(run))
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
+        if names_a_table(output):
+            self._write_wordlist(run, output, force)
+            return
         with staged(output, force, folder=True) as folder:
             folder.mkdir()
             if not self._bare:
                 _copy(self.path, folder, {output.resolve(), folder})
             if run or self._bare:
                 self._write_into(folder, self._changes(run))
+
+    def as_wordlist(self) -> Converted:
+        return Converted(self, self._reader.judgements, self._reader.predicted.values())
+
+    def _write_wordlist(self, run: Run | Findings, output: Path, force: bool) -> None:
+        """For EDICTOR. Findings go into a copy of the dataset first."""
+        if isinstance(run, Run):
+            self.as_wordlist().write(run, output, force)
+            return
+        with TemporaryDirectory() as scratch:
+            self.write(run, folder := Path(scratch) / "copy")
+            amended = CldfWordlist(folder / self._metadata_path.name, self._reading)
+            amended.as_wordlist().write(Run((), (), ""), output, force)
 
     def write_in_place(self, run: Run | Findings) -> None:
         if self._bare:

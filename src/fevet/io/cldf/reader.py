@@ -1,9 +1,10 @@
 """From the tables of a CLDF Wordlist to a corpus, noting how the dataset encodes cognates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from fevet.corpus.sets import Corpus
@@ -24,7 +25,8 @@ from fevet.io.judgements import (
 )
 from fevet.io.limits import check_limits
 from fevet.io.marks import ACCEPTED, DETECTION
-from fevet.io.source import StoredPrediction
+from fevet.io.source import GapKey, StoredPrediction
+from fevet.io.stamps import edited_rows
 from fevet.io.text import each, tidy, tidy_id
 from fevet.io.wordlists.columns import COGNATES
 from fevet.phonology.notation import to_word
@@ -242,6 +244,18 @@ class Reader:
             if sum(id_ in own[entry.row].split() for _, entry, id_ in links) > 0.9 * len(links)
         ]
 
+    @cached_property
+    def edited(self) -> set[str]:
+        """The IDs of the predictions that were edited, in the FormTable or the CognateTable."""
+        table = self.tables.cognates
+        links: dict[int, list[tuple[str, str]]] = defaultdict(list)
+        if table and table.rows and self.predicted:
+            for id_, row in zip(ids(table, "formReference", "Form_ID"), table.rows, strict=True):
+                if id_ in self.predicted:
+                    links[self.predicted[id_].row] += zip(table.keys, row, strict=True)
+        rows = edited_rows(self.tables.forms, [e.row for e in self.predicted.values()], links)
+        return {id_ for id_, entry in self.predicted.items() if entry.row in rows}
+
     def stored(self) -> list[StoredPrediction]:
         """The predictions that the dataset holds."""
         table, column = self.tables.cognates, self.encoding.column
@@ -256,6 +270,10 @@ class Reader:
             ((sets.get(id_, ""), entry.concept, entry.language), to_word(entry.tokens))
             for id_, entry in self.predicted.items()
         ]
+
+    def edited_places(self) -> dict[GapKey, str]:
+        stored = zip(self.stored(), self.predicted, strict=True)
+        return {key: id_ for (key, _), id_ in stored if id_ in self.edited}
 
 
 def _names(table: RawTable | None) -> dict[str, str]:

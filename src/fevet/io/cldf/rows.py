@@ -9,9 +9,11 @@ from fevet.io.cldf.metadata import TERMS
 from fevet.io.cldf.new_rows import BIBTEX, SOURCE, Cells, NewRows
 from fevet.io.cldf.reader import Reader, ids
 from fevet.io.cldf.tables import RawTable
-from fevet.io.marks import ALTERNATIVES, DETECTION, METHOD, PROBABILITY, marked, plain_form
+from fevet.io.marks import ALTERNATIVES, CHECK, DETECTION, METHOD, PROBABILITY, marked, plain_form
 from fevet.io.source import Run
+from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row
+from fevet.io.text import header_key
 
 #: A column's description in the metadata.
 Column = dict[str, str]
@@ -32,6 +34,11 @@ _FORM_COLUMNS: list[Column] = [
         "name": ALTERNATIVES,
         "datatype": "string",
         "dc:description": "Other possible words with their probabilities, separated by |.",
+    },
+    {
+        "name": CHECK,
+        "datatype": "string",
+        "dc:description": "A hash of the predicted row, by which fevet sees that it was edited.",
     },
 ]
 
@@ -70,7 +77,8 @@ class Changes:
 
 def changes(reader: Reader, run: Run) -> Changes:
     tables, encoding = reader.tables, reader.encoding
-    result = Changes(replaced={i for i, e in reader.predicted.items() if e.language in run.targets})
+    earlier = {id_ for id_, entry in reader.predicted.items() if entry.language in run.targets}
+    result = Changes(replaced=earlier - reader.edited)
     result.provenance = {"dc:title": "fevet", "dc:description": run.method, **run.provenance}
     result.columns[tables.forms.url] = added = lacking(tables.forms, _FORM_COLUMNS)
     forms = NewRows(tables.forms, run.method, result.replaced, list(map(term_of, added)))
@@ -85,14 +93,15 @@ def changes(reader: Reader, run: Run) -> Changes:
     rows = {entry.id: entry.row for entry in reader.entries}
     set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
     alignments = Alignments(reader.corpus, reader.judgements)
+    keys = [*tables.forms.keys, *(header_key(column["name"]) for column in added)]
     for p in run.predictions:
         id_ = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}")
         aligned = alignments.row(p.query.cognates, p.segments)
         cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
         witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
         sets = dict.fromkeys(set_columns, p.cognateset_id)
-        result.forms.append(forms.row(cells, sets, like=rows.get(witness)))
-        if links:
+        row, link = forms.row(cells, sets, like=rows.get(witness)), []
+        if links and table:
             cells = {
                 ("id", "ID"): links.new_id(f"{id_}-1"),
                 ("formReference", "Form_ID"): id_,
@@ -104,6 +113,8 @@ def changes(reader: Reader, run: Run) -> Changes:
             slicing = encoding.slicing
             part = {slicing.column: slicing.whole(len(p.segments))} if slicing else {}
             result.cognates.append(links.row(cells, part, like=0))
+            link = list(zip(table.keys, result.cognates[-1], strict=True))
+        result.forms.append(stamped(keys, row, link))
     result.cite(forms, links)
     if table := tables.languages:
         known, languages = set(ids(table)), NewRows(table, run.method)

@@ -32,7 +32,7 @@ class WriterRows(Source):
             )
         self._reader = reader = Reader(self.path.parent.name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
-        self.sheet = forms
+        self.sheet, self.edited = forms, reader.edited_places()
         note_conventions(self)
 
     def _objects(self, component: str, table: RawTable) -> list[dict[str, Any]]:
@@ -55,7 +55,7 @@ class WriterRows(Source):
         """Add the rows to the writer, which writes them when `cmd_makecldf` ends."""
         if isinstance(run, Findings):
             raise FevetError("fevet.accept takes a dataset that is written. Name its folder.")
-        new, dataset = changes(self._reader, run), self._writer.cldf
+        new, dataset = changes(self._reader, self.sparing(run)), self._writer.cldf
         dataset.add_columns("FormTable", *map(dict, new.columns[self._reader.tables.forms.url]))
         dataset.add_provenance(wasGeneratedBy=[new.provenance])
         dataset.add_sources(*(x for key, x in new.references.items() if key not in dataset.sources))

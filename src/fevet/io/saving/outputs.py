@@ -7,6 +7,7 @@ from pathlib import Path
 from fevet.errors import FevetError
 from fevet.io.saving.files import writing
 from fevet.io.saving.staging import check_writable, claim, write_file
+from fevet.io.saving.work import work_in
 
 
 def _identity(path: Path) -> Hashable:
@@ -29,7 +30,7 @@ def check_outputs(
     folder: Path | None = None,
     taken: Iterable[Path] = (),
 ) -> None:
-    """Refuse outputs that are an input, are each other, or cannot be written.
+    """Refuse outputs that are an input, are each other, hold a user's work or cannot be written.
 
     An input that is a folder stands for all that it now holds. None is an option not given.
     `taken` are files that the output `folder` will hold.
@@ -52,11 +53,16 @@ def check_outputs(
                         f"{path} is already an output of this run. Choose another name."
                     )
     for i, path in enumerate(outputs):
+        if path.is_file() and (work := work_in(path, read)):
+            raise FevetError(f"{path} holds {work}, and stays as it is. Choose another name.")
         check_writable(path, force, folder=i < len(folders))
 
 
-def write_files(contents: Mapping[Path, bytes], force: bool, folder: Path | None = None) -> None:
-    """Write each file. Those inside the run's output `folder` count as a part of it."""
+def write_files(
+    inputs: Iterable[Path], contents: Mapping[Path, bytes], force: bool, folder: Path | None = None
+) -> None:
+    """Check and write each file. Those inside the run's output `folder` count as a part of it."""
+    check_outputs(inputs, contents, force)
     for path, content in contents.items():
         write_file(path, content, force)
     claim_within(folder, contents)

@@ -1,4 +1,4 @@
-"""Finding the table in a file, and choosing the kind of file to write."""
+"""Finding the table in a file."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from fevet.errors import FevetError, listing, suggestion
 from fevet.io.limits import MAX_ROWS, check_count
 from fevet.io.tables import workbook
-from fevet.io.tables.delimited import DELIMITERS, UNQUOTED, StrayQuote, delimited, records
+from fevet.io.tables.delimited import DELIMITERS, UNQUOTED, StrayQuote, records
 from fevet.io.tables.sheet import Record, Sheet
-from fevet.io.text import as_text, header_key, is_legacy, open_text, read_bytes, tidy
+from fevet.io.text import header_key, is_legacy, open_text, read_bytes, tidy
 
 _HEADER_WITHIN = 200
 IsHeader = Callable[[list[str]], bool]
@@ -153,26 +153,3 @@ def _from_workbook(
                 f"Only the sheet {title} was read; --worksheet chooses another: {others}."
             )
         yield sheet
-
-
-def check_table_name(path: Path) -> None:
-    """Refuse a name that promises a kind of file that fevet does not write."""
-    if path.suffix.lower() in workbook.SUFFIXES[1:]:
-        raise FevetError(f"fevet writes no {path.suffix} files. Name an .xlsx or a .tsv file.")
-
-
-def table_file(path: Path, sheet: Sheet, origin: Sheet, delimiter: str | None = None) -> bytes:
-    """The content of `path`: a workbook if its name says so, or else text as `origin` had."""
-    check_table_name(path)
-    rows = list(sheet.lines())
-    if path.suffix.lower() == ".xlsx":
-        return workbook.xlsx(rows)
-    if origin.worksheet is not None:
-        delimiter = delimiter or ("," if path.suffix.lower() == ".csv" else "\t")
-        rows = [[cell if _is_harmless(cell) else as_text(cell) for cell in row] for row in rows]
-    return delimited(rows, delimiter or origin.delimiter)
-
-
-def _is_harmless(cell: str) -> bool:
-    """Whether a cell is a dash, a negative number or an alignment, which must stay as it is."""
-    return cell[:2] in ("-", "- ") and not set(cell) & set("=!|") or cell[1:].isdecimal()

@@ -146,7 +146,7 @@ def xlsx(rows: Iterable[Sequence[object]], name: str = "fevet", to_fill_in: bool
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
-            return value
+            return round(value, 4) if isinstance(value, float) else value
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value) or None)
         text.data_type, text.number_format = "s", "@"
         return text

@@ -6,6 +6,8 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from fevet.io.findings import Finding, Findings
+from fevet.io.marks import CHECK
+from fevet.io.stamps import cell_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import is_number, tidy
 
@@ -33,11 +35,19 @@ def amended(table: "CognateTable", findings: Findings) -> Sheet:
     """A word that is in no set gets a row of its own."""
     old, languages, taken = table.sheet, table.layout.languages, set(table.rows)
     notes = old.column(NOTES)
-    header = old.header + [NOTES] * (notes is None and bool(findings.items))
+    header = old.header + [NOTES] * (notes is None and bool(findings))
     notes = len(old.header) if notes is None else notes
     rows = [[*row, *[""] * (len(header) - len(row))] for row in old.rows]
-    for id_, _, language in findings.replaced:
-        rows[table.rows[id_]][languages[language]] = ""
+    for id_, _, language in findings.replaced - table.edited.keys():
+        row, column = rows[table.rows[id_]], languages[language]
+        if (stamps := old.column(CHECK)) is not None:
+            row[stamps] = tidy(row[stamps].replace(cell_stamp(old.name(column), row[column]), ""))
+        row[column] = ""
+    # A cell holds either words or a prediction, so an edited one moves to the notes.
+    for id_, _, language in findings.replaced & table.edited.keys():
+        row, column = rows[table.rows[id_]], languages[language]
+        row[notes] = " ; ".join(filter(None, (row[notes], f"{language} had {row[column]}")))
+        row[column] = ""
 
     def new_row(concept: str) -> list[str]:
         taken.add(id_ := next(x for x in _unused_ids(table, concept) if x not in taken))

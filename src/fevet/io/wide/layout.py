@@ -10,8 +10,9 @@ from rapidfuzz.distance import Levenshtein
 
 from fevet.errors import FevetError, listing, suggestion
 from fevet.io.limits import check_languages
+from fevet.io.marks import CHECK
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import is_number, tidy, tidy_id
+from fevet.io.text import header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.words import are_segmented, is_missing
 from fevet.phonology.segmenting import is_segmented
@@ -75,7 +76,8 @@ def layout(sheet: Sheet, reading: Reading) -> Layout:
         twin = names.most_common(1)[0][0]
         raise FevetError(f"{sheet.path} has two columns named {twin}. Rename one.")
     check_languages(len(names), sheet.path)
-    others = [i for i in (*corner, *named) if i not in languages]
+    stamps = sheet.column(CHECK)
+    others = [i for i in (*corner, *named) if i not in languages and i != stamps]
     sets = next((i for key in SETS for i in others if sheet.keys[i] == key), None)
     texts = [i for i in others if i != sets and not _is_numeric(sample[i])]
     concepts = next((i for i in texts if _has(_CONCEPT, sheet.keys[i])), None)
@@ -105,7 +107,7 @@ def _has(pattern: re.Pattern[str], key: str) -> bool:
 def _is_known(key: str) -> bool:
     """Whether a name is that of something other than a language or a concept."""
     words = re.sub(r"\(.*", "", key)  # As in `Maori (source: Williams)`.
-    return key in SETS or bool(_NUMBER.fullmatch(key)) or _has(_OTHER, words)
+    return key in (*SETS, header_key(CHECK)) or bool(_NUMBER.fullmatch(key)) or _has(_OTHER, words)
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:

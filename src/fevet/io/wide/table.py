@@ -13,13 +13,14 @@ from fevet.io.grouping import spelled
 from fevet.io.judgements import membership
 from fevet.io.limits import MAX_FORMS, check_count, check_limits, checked_word
 from fevet.io.loans import loan_rows
-from fevet.io.marks import is_marked
+from fevet.io.marks import CHECK, is_marked
 from fevet.io.notes import Skip
 from fevet.io.profiles import Profiles
 from fevet.io.saving.staging import write_file
 from fevet.io.source import Run, Source
-from fevet.io.tables.files import table_file
+from fevet.io.stamps import cell_stamp
 from fevet.io.tables.sheet import Sheet
+from fevet.io.tables.writing import dataset_file
 from fevet.io.text import check_column, each, header_key, tidy, tidy_id
 from fevet.io.wide.amending import amended
 from fevet.io.wide.layout import layout
@@ -54,6 +55,9 @@ class CognateTable(Source):
 
     kind = "cognate table"
     word_a_row = False
+    how_to_confirm = (
+        "To confirm one, remove its leading ?. To have it predicted again, leave only the ?."
+    )
 
     def __init__(self, sheet: Sheet, reading: Reading) -> None:
         self.sheet, self.path, self.notes = sheet, sheet.path, sheet.notes
@@ -89,17 +93,7 @@ class CognateTable(Source):
         reasons = self._reasons_to_skip(reading)
         for row, own in groupby(self.entries, key=lambda entry: entry.row):
             sets[row] = self._set(ids[row], list(own), reasons.get(row))
-        for row, language, cell in asked:
-            text = tidy(cell).removeprefix(ASK)
-            tokens = typed_segments(text) if is_marked(cell) else text.split()
-            if not is_missing(text) and (word := checked_word(tokens, sheet.where(row))):
-                self.stored.append(((ids[row], self._concepts[row], language), word))
-        if self.stored:
-            cells_ = (f"{id_}/{language}" for (id_, _, language), _ in self.stored)
-            self.notes.assumed.append(
-                f"Cells that start with '? ' are earlier predictions: {listing(cells_, 3)}."
-            )
-        requests = tuple(Query(sets[row], language) for row, language, _ in asked)
+        requests = self._read_predictions(asked, ids, sets)
         corpus = Corpus(
             self.path.stem,
             tuple(columns),
@@ -108,6 +102,32 @@ class CognateTable(Source):
             spellings=spelled(self.entries),
         )
         self.corpus = check_limits(corpus, self.path)
+
+    def _read_predictions(
+        self, asked: Sequence[tuple[int, str, str]], ids: Sequence[str], sets: dict[int, CognateSet]
+    ) -> tuple[Query, ...]:
+        """Note the cells that hold predictions. Only fevet's own, and a bare ?, ask for a word."""
+        stamps, requests, edited = self.sheet.values(self.sheet.column(CHECK)), [], {}
+        for row, language, cell in asked:
+            text = tidy(cell).removeprefix(ASK)
+            tokens = typed_segments(text) if is_marked(cell) else text.split()
+            if not is_missing(text) and (word := checked_word(tokens, self.sheet.where(row))):
+                self.stored.append((key := (ids[row], self._concepts[row], language), word))
+                if self._stamp(language, cell) not in stamps[row]:
+                    edited[key] = f"'{tidy(cell)}' in line {self.sheet.numbers[row]}"
+                    continue
+            requests.append(Query(sets[row], language))
+        if self.stored:
+            cells = (f"{id_}/{language}" for (id_, _, language), _ in self.stored)
+            self.notes.assumed.append(
+                f"Cells that start with '? ' count as predicted, not attested: {listing(cells, 3)}."
+            )
+        self.edited = edited
+        return tuple(requests)
+
+    def _stamp(self, language: str, cell: str) -> str:
+        column = self.layout.languages.get(language)
+        return cell_stamp(language if column is None else self.sheet.name(column), cell)
 
     def _read_concepts(self) -> Sequence[str]:
         """An empty cell continues the concept above, as merged cells do, unless rows are sets."""
@@ -219,19 +239,42 @@ class CognateTable(Source):
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         sheet = self._with_predictions(run) if isinstance(run, Run) else amended(self, run)
-        write_file(output, table_file(output, sheet, self.sheet), force)
+        write_file(output, dataset_file(output, sheet, self.sheet, self.sheet.delimiter), force)
 
     def _with_predictions(self, run: Run) -> Sheet:
         old, columns = self.sheet, dict(self.layout.languages)
         new = [language for language in run.targets if language not in columns]
         columns |= {language: i for i, language in enumerate(new, len(old.header))}
-        rows = [[*row, *[""] * len(new)] for row in old.rows]
-        for (id_, _, language), _ in self.stored:
-            if language in run.targets:
-                rows[self.rows[id_]][columns[language]] = ASK
+        header = old.header + new
+        if (stamps := old.column(CHECK)) is None:
+            stamps = len(header)
+            header += [CHECK] if run.predictions else []
+        rows = [[*row, *[""] * (len(header) - len(row))] for row in old.rows]
+
+        def put(id_: str, language: str, cell: str) -> None:
+            row = rows[self.rows[id_]]
+            own = set(row[stamps].split()) - {self._stamp(language, row[columns[language]])}
+            own |= {self._stamp(language, cell)} if cell != ASK else set()
+            row[columns[language]], row[stamps] = cell, " ".join(sorted(own))
+
+        # A cell without a stamp that fevet would write again has no edit to lose.
+        again = {
+            (p.cognateset_id, p.language): " ".join([ASK, *p.segments]) for p in run.predictions
+        }
+        same = {
+            (id_, concept, language)
+            for id_, concept, language in self.edited
+            if again.get((id_, language)) == tidy(rows[self.rows[id_]][columns[language]])
+        }
+        self.name_edited(key for key in self.edited if key[2] in run.targets and key not in same)
+        for key, _ in self.stored:
+            if key[2] in run.targets and key not in self.edited:
+                put(key[0], key[2], ASK)
         for p in run.predictions:
-            rows[self.rows[p.cognateset_id]][columns[p.language]] = " ".join([ASK, *p.segments])
-        return replace(old, header=old.header + new, rows=list(map(tuple, rows)))
+            id_ = p.cognateset_id
+            if self.takes(p) or (id_, self._concepts[self.rows[id_]], p.language) in same:
+                put(id_, p.language, again[id_, p.language])
+        return replace(old, header=header, rows=list(map(tuple, rows)))
 
     def write_results(self, run: Run, output: Path, force: bool = False) -> None:
         """The shared task's layout: the predicted cells alone, unmarked."""
@@ -241,4 +284,4 @@ class CognateTable(Source):
             cells.setdefault(p.cognateset_id, {})[p.language] = " ".join(p.segments)
         rows = [(id_, *(own.get(name, "") for name in languages)) for id_, own in cells.items()]
         sheet = Sheet(output, ["COGID", *languages], rows)
-        write_file(output, table_file(output, sheet, self.sheet, "\t"), force)
+        write_file(output, dataset_file(output, sheet, self.sheet, "\t"), force)

@@ -66,4 +66,5 @@ class Amended(Draft):
                     self.columns[key][finding.entry.row] = cells[key]
         stored = zip(reader.stored(), reader.table.predicted.values(), strict=True)
         replaced = {entry.row for (key, _), entry in stored if key in self._findings.replaced}
+        replaced = replaced - reader.edited | {entry.row for entry in self._findings.retracted}
         return self._sheet(replaced, [self._new_row(f) for f in items if not f.entry])

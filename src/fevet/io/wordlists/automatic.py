@@ -5,7 +5,7 @@ import logging
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stderr
 from dataclasses import replace
 from itertools import combinations
@@ -15,11 +15,13 @@ from statistics import median
 from fevet.errors import FevetError
 from fevet.io.entries import row_filter
 from fevet.io.loans import loan_rows
-from fevet.io.marks import AUTOMATIC, DETECTION, MARKS
+from fevet.io.marks import AUTOMATIC, CHECK, DETECTION, MARKS
 from fevet.io.source import Source
+from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
+from fevet.io.wordlists.converting import kept_columns
 from fevet.io.wordlists.dataset import Wordlist
 from fevet.phonology.notation import Word, parts, to_word
 from fevet.reading import Reading
@@ -100,7 +102,8 @@ class AutomaticWordlist(Wordlist):
         method, why = _method(items)
         log.info("Judging the cognates of %d words with LingPy's %s.", len(items), method)
         label = f"{AUTOMATIC} ({method}, threshold {THRESHOLDS[method]})"
-        kept = dict(_kept_columns(source))
+        ours = {*map(header_key, MARKS), columns.QUINTILES, "VALUE"}
+        kept = {i: name for i, name in kept_columns(source, _HEADER) if old.keys[i] not in ours}
         # A BorrowingTable does not come along, so a column has to say what it says.
         loans = {e.row for e in entries if e.loan} - loan_rows(old, replace(reading, loans=True))
         own_values = (i for i in source.other_columns if old.keys[i] == "VALUE")
@@ -121,6 +124,8 @@ class AutomaticWordlist(Wordlist):
         ]
         numbers = [old.numbers[entry.row] for entry, _ in words]
         header = [*_HEADER, *kept.values(), *["BORROWED"] * bool(loans)]
+        header.append(header_key(CHECK))
+        rows = [stamped(list(map(header_key, header)), (*row, "")) for row in rows]
         sheet = Sheet(old.path, header, rows, numbers, worksheet=old.worksheet)
         plain = Reading("COGID", "global", loans=reading.loans, loan_values=reading.loan_values)
         super().__init__(sheet, plain)
@@ -165,13 +170,3 @@ def _check_size(words: Sequence[Item], path: Path) -> None:
             f"{path}: --cognates auto would compare {pairs:,} pairs of words, and the limit is "
             f"{MOST_COMPARISONS:,}. Judge one subgroup at a time."
         )
-
-
-def _kept_columns(source: Source) -> Iterator[tuple[int, str]]:
-    """The other columns and their new names. Earlier judgements must not pass for the new ones."""
-    sheet, ours = source.sheet, {*_HEADER, *map(header_key, MARKS), columns.QUINTILES}
-    clashing = {*ours, *columns.COGNATES, columns.ALIGNMENT, columns.original("COGID")}
-    for column in source.other_columns:
-        key = sheet.keys[column]
-        if key and key not in (*map(header_key, MARKS), columns.QUINTILES, "VALUE"):
-            yield column, f"EARLIER_{key}" if key in clashing else sheet.name(column)

@@ -6,8 +6,8 @@ from pathlib import Path
 from fevet.io.findings import Findings, Judging, Unit
 from fevet.io.saving.staging import write_file
 from fevet.io.source import Run, Source
-from fevet.io.tables.files import table_file
 from fevet.io.tables.sheet import Sheet
+from fevet.io.tables.writing import dataset_file, delimiter_for
 from fevet.io.text import tidy
 from fevet.io.wordlists.amending import Amended
 from fevet.io.wordlists.edictor import with_settings
@@ -28,7 +28,11 @@ class Wordlist(Source):
             reader.stored(),
         )
         self.automatic, self.profiles = reader.automatic, reader.table.profiles.files
-        self.form_column = reader.table.form_column
+        self.form_column, self.lacking = reader.table.form_column, reader.table.lacking
+        stored = zip(self.stored, reader.table.predicted.values(), strict=True)
+        self.edited = {
+            key: f"ID {entry.id}" for (key, _), entry in stored if entry.row in reader.edited
+        }
         read = (reader.id, reader.language, reader.concept, reader.tokens)
         self.other_columns = [i for i in range(len(sheet.header)) if i not in read]
 
@@ -38,21 +42,23 @@ class Wordlist(Source):
 
     def with_predictions(self, run: Run) -> Sheet:
         """The table with the predictions as its last rows."""
-        return Predicted(self.reader, run).sheet()
+        return Predicted(self.reader, self.sparing(run)).sheet()
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
-        """Write as LingPy reads: UTF-8, tabs, a row a line, and titles as comments."""
-        draft = Predicted(self.reader, run) if isinstance(run, Run) else Amended(self.reader, run)
-        sheet = draft.sheet()
+        """Write as LingPy reads: UTF-8, a row a line, and titles as comments."""
+        if isinstance(run, Run):
+            sheet = self.with_predictions(run)
+        else:
+            sheet = Amended(self.reader, run).sheet()
         if output.suffix.lower() != ".xlsx":
             sheet.preamble = [self._comment(cells) for cells in sheet.preamble]
             sheet.remarks = {i: list(map(self._comment, own)) for i, own in sheet.remarks.items()}
             sheet.rows = list(map(_in_one_line, sheet.rows))
-            if isinstance(run, Run):
+            if isinstance(run, Run) and delimiter_for(output, self.sheet, "\t") == "\t":
                 known = set(self.corpus.languages)
                 new = [p.language for p in run.predictions if p.language not in known]
                 with_settings(sheet, list(dict.fromkeys(new)))
-        write_file(output, table_file(output, sheet, self.sheet, "\t"), force)
+        write_file(output, dataset_file(output, sheet, self.sheet, "\t"), force)
 
     def _comment(self, cells: Sequence[str]) -> list[str]:
         if not tidy("".join(cells)):

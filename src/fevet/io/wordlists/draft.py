@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
+from fevet.io.marks import METHOD
+from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row, Sheet
-from fevet.io.text import each, is_number, tidy, tidy_id
+from fevet.io.text import each, header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES, original
 from fevet.io.wordlists.numbers import Numbers, are_numbers
@@ -118,7 +120,11 @@ class Draft:
         return dict.fromkeys(segmented, " ".join(tokens)) | {"ID": self._new_id()}
 
     def _sheet(self, replaced: Collection[int], added: Sequence[Cells]) -> Sheet:
-        """The table without some of its rows, and with others at its end."""
+        """The table without some of its rows, and with others at its end.
+
+        fevet's own rows are stamped again, as they may have gained cells. Edited ones stay.
+        """
+        unedited = self._reader.own_rows - self._reader.edited
         old, keys = self._reader.sheet, list(self.names)
         rows: list[Row] = []
         new = Sheet(old.path, list(self.names.values()), rows, preamble=old.preamble)
@@ -126,7 +132,7 @@ class Draft:
             if i in old.remarks:
                 new.remarks.setdefault(len(rows), []).extend(old.remarks[i])
             if i not in replaced:
-                rows.append(row)
+                rows.append(stamped(keys, row) if i in unedited else row)
             for own in (self._variant(i, tokens) for tokens in self._variants.get(i, ())):
                 rows.append(tuple(own.get(k, cell) for k, cell in zip(keys, row, strict=True)))
         zeros = {
@@ -134,6 +140,8 @@ class Draft:
             for key, cells in self.columns.items()
             if (key in columns.COGNATES or _NUMBERED.fullmatch(key)) and are_numbers(cells)
         }
-        rows += (tuple(cells.get(key, zeros.get(key, "")) for key in keys) for cells in added)
+        for cells in added:
+            row = tuple(cells.get(key, zeros.get(key, "")) for key in keys)
+            rows.append(stamped(keys, row) if header_key(METHOD) in cells else row)
         new.remarks.setdefault(len(rows), []).extend(old.remarks.get(len(old.rows), ()))
         return new

@@ -15,7 +15,7 @@ _SHOWN = (
     *columns.CONCEPT[:2],
     *("IPA", *columns.TOKENS[:2], *columns.COGNATES, "NOTE"),
 )
-_OURS = ("VALUE", columns.ALIGNMENT, columns.QUINTILES, *map(header_key, MARKS))
+_OURS = ("VALUE", columns.ALIGNMENT, columns.QUINTILES, *map(header_key, MARKS[:-1]))
 
 
 def _votes(own: str, choices: Iterable[tuple[str, float]]) -> list[str]:

@@ -1,20 +1,20 @@
 """LingPy's Wordlist objects and dictionaries, in and out."""
 
 import copy
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fevet.corpus.sets import Corpus, Form
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
-from fevet.io.entries import Entry
+from fevet.io.cldf.dataset import CldfWordlist
+from fevet.io.judgements import Judgement
 from fevet.io.source import Run, Source
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists import columns as names
+from fevet.io.wordlists.converting import Converted
 from fevet.io.wordlists.dataset import Wordlist
-from fevet.phonology.notation import morphemes
 from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
@@ -79,54 +79,25 @@ def as_rows(corpus: Corpus) -> dict[int, list[Any]]:
     return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
 
 
-def _as_wordlist(source: Source) -> Wordlist:
-    """Any dataset with whole-number IDs. COGNATESET_ID and FORM_ID keep the original ones."""
-    sets, members = source.corpus.sets, defaultdict(list)
-    for number, cognates in enumerate(sets, 1):
-        for form in cognates.forms:
-            members[form.id].append((number, form))
-    partial = any(form.morpheme is not None for cognates in sets for form in cognates.forms)
-
-    def numbers(entry: Entry, own: list[tuple[int, Form]]) -> list[int]:
-        if not partial:
-            return [own[0][0] if own else 0]
-        places = {form.morpheme: number for number, form in reversed(own)}
-        return [places.get(i, 0) for i in range(len(morphemes(entry.tokens)))]
-
-    rows: dict[int, list[object]] = {
-        0: [
-            "doculect",
-            "concept",
-            "tokens",
-            "cogids" if partial else "cogid",
-            "form_id",
-            "cognateset_id",
-        ]
-    }
-    for e in filter(lambda entry: entry.tokens, source.entries):
-        own = members[e.id]
-        tokens = " + ".join(" ".join(morpheme) for morpheme in morphemes(e.tokens))
-        ids = " ".join(sets[number - 1].id for number, _ in own)
-        rows[len(rows)] = [e.language, e.concept or ids, tokens, _text(numbers(e, own)), e.id, ids]
-    return WordlistInMemory(rows, Reading(cognates=str(rows[0][3])))
+def _converted(source: Source) -> Converted:
+    if isinstance(source, CldfWordlist):
+        return source.as_wordlist()
+    if isinstance(source, Wordlist):
+        return Converted(source, source.reader.judgements(), source.reader.table.predicted.values())
+    ids = {form.id: cognates.id for cognates in source.corpus.sets for form in cognates.forms}
+    return Converted(source, (Judgement(e, ids[e.id]) for e in source.entries if e.id in ids))
 
 
 def to_lingpy(source: Source, run: Run) -> Any:
     """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
-    numeric = isinstance(source, Wordlist) and all(
-        is_number(id_)
-        for id_ in (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
-    )
-    listed = source if isinstance(source, Wordlist) and numeric else _as_wordlist(source)
+    ids = (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
+    if isinstance(source, Wordlist) and all(map(is_number, ids)):
+        listed = source
+    else:
+        converted = _converted(source)
+        listed, run = converted.wordlist, converted.renumbered(run)
     sheet = listed.with_predictions(run)
-    keys = sheet.keys
-    rows = [list(row) for row in sheet.rows]
-    if listed is not source:
-        number = {cognates.key: n for n, cognates in enumerate(source.corpus.sets, 1)}
-        for cells, p in zip(rows[len(rows) - len(run.predictions) :], run.predictions, strict=True):
-            cells[keys.index("CONCEPT")] = p.concept or p.cognateset_id
-            cells[4] = str(number[p.query.cognates.key])
-            cells[keys.index("COGNATESET_ID")] = p.cognateset_id
+    keys, rows = sheet.keys, sheet.rows
     columns = [i for i, key in enumerate(keys) if key not in ("ID", "")]
     data: dict[int, list[Any]] = {0: [keys[i].lower() for i in columns]}
     attested = {int(entry.id) for entry in listed.entries}

@@ -1,7 +1,7 @@
 """From the rows of a wordlist to a corpus."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from fevet.io.entries import Columns, Entries, Entry, row_filter
 from fevet.io.grouping import group
@@ -18,6 +18,7 @@ from fevet.io.limits import check_limits
 from fevet.io.loans import answer
 from fevet.io.marks import DETECTION, automatic_method
 from fevet.io.source import StoredPrediction
+from fevet.io.stamps import edited_rows, own_rows
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, header_key, tidy_id
 from fevet.io.wordlists import columns
@@ -49,6 +50,16 @@ class Reader:
         self.corpus = check_limits(corpus, sheet.path)
         methods = sheet.values(sheet.column(DETECTION))
         self.automatic = "" if reading.cognates == AUTO else automatic_method(methods, self.notes)
+
+    @cached_property
+    def own_rows(self) -> set[int]:
+        """The rows that fevet made: predictions, confirmed or not, and automatic judgements."""
+        return {*own_rows(self.sheet), *(entry.row for entry in self.table.predicted.values())}
+
+    @cached_property
+    def edited(self) -> set[int]:
+        """Those of fevet's rows that were edited since."""
+        return edited_rows(self.sheet, sorted(self.own_rows))
 
     def _columns(self) -> Columns:
         sheet = self.sheet

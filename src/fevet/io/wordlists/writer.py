@@ -76,6 +76,7 @@ class Predicted(Draft):
             **dict.fromkeys(self._segments, " ".join(p.segments)),
             **dict.fromkeys(self._languages, p.language),
             **dict.fromkeys(self._concepts, p.concept),
+            **self._run.set_cells.get(p.cognateset_id, {}),
             **self._set_cells(p.cognateset_id),
         }
 
@@ -83,4 +84,4 @@ class Predicted(Draft):
         """The table, with the predictions as its last rows."""
         earlier = self._reader.table.predicted.values()
         replaced = {entry.row for entry in earlier if entry.language in self._run.targets}
-        return self._sheet(replaced, list(self._predicted()))
+        return self._sheet(replaced - self._reader.edited, list(self._predicted()))

@@ -7,11 +7,12 @@ from typing import overload
 
 from fevet.corpus.predictions import shown
 from fevet.corpus.sets import Corpus
+from fevet.io.tables.writing import PAGES
 from fevet.models.predictor import Predictor
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Result
-from fevet.report.tables import Table
+from fevet.report.tables import TABLE_FILES, Table
 from fevet.tasks.audit.explaining import explained
 from fevet.tasks.audit.judging import Finding
 from fevet.values import File
@@ -110,14 +111,19 @@ class Audit(Result, Sequence[Suspect]):
         return self._table(top, stars=style not in ("tsv", "csv")).render(style)
 
     def write_table(self, path: File, force: bool = False) -> None:
-        """The whole ranking as TSV."""
-        self._write(path, lambda: f"{self.render('tsv', None)}\n".encode(), force)
+        """The whole ranking as TSV, CSV, xlsx or LaTeX, by the name."""
+        self._write(
+            path, lambda file: self._table(None, stars=False).file(file), force, TABLE_FILES
+        )
 
     def write_report(self, path: File, force: bool = False) -> None:
         """A page with each form's alignment and evidence."""
         corpus, everything = self._corpus, range(len(self))
         self._write(
-            path, lambda: report("audit", corpus.name, self._explained(everything), corpus), force
+            path,
+            lambda _: report("audit", corpus.name, self._explained(everything), corpus),
+            force,
+            PAGES,
         )
 
     def _table(self, top: int | None, stars: bool = True) -> Table:

@@ -1,10 +1,13 @@
-"""Predictions and their evidence as tables for the terminal."""
+"""Predictions and their evidence as tables."""
 
 from collections.abc import Sequence
 
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import Corpus
 from fevet.errors import listing
+from fevet.io.flat import PREDICTION_COLUMNS
+from fevet.io.marks import method_of
+from fevet.io.source import format_alternatives
 from fevet.report.items import Item
 from fevet.report.tables import Table
 
@@ -28,6 +31,23 @@ def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
     ]
     header = ("Set", "Language", "Concept", "Prediction", "Probability", "Alternatives", "Warnings")
     return Table("predictions", "Predictions", header, rows)
+
+
+def prediction_table(predictions: Sequence[Prediction], method: str) -> Table:
+    """Everything about each prediction, for other programs."""
+
+    def choices(options: Sequence[tuple[str, float]]) -> str:
+        return "|".join(f"{sound}:{share:.2f}" for sound, share in options)
+
+    rows = [
+        (
+            *(p.cognateset_id, p.language, p.concept, " ".join(p.segments), p.probability),
+            *(format_alternatives(p), " ".join(map(choices, p.sound_alternatives))),
+            *("; ".join(p.warnings), method_of(p, method)),
+        )
+        for p in predictions
+    ]
+    return Table("predictions", "Predictions", PREDICTION_COLUMNS, rows)
 
 
 def evidence_table(predictions: Sequence[Prediction], items: Sequence[Item]) -> Table:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from fevet.report.tables import Table
+#: A header and its rows.
+Rows = list[list[str]]
 
 #: A table has at most so many columns. Further languages go in the next.
 _COLUMNS = 9
@@ -32,10 +33,9 @@ def escaped(text: str) -> str:
     return "".join(c for c in text.translate(_ESCAPES) if c >= " " and c != "\x7f")
 
 
-def _parts(table: Table) -> Iterator[list[list[str]]]:
+def _parts(rows: Rows) -> Iterator[Rows]:
     """The header and the rows, a few columns at a time, each time with the first."""
-    rows = [list(table.header), *table.cells()]
-    for start in range(1, len(table.header), _COLUMNS - 1):
+    for start in range(1, len(rows[0]), _COLUMNS - 1):
         yield [[row[0], *row[start : start + _COLUMNS - 1]] for row in rows]
 
 
@@ -51,9 +51,10 @@ def _longtable(rows: list[list[str]]) -> list[str]:
     return [*opening, *body, r"\bottomrule", r"\end{longtable}"]
 
 
-def document(title: str, lead: str, tables: Sequence[Table]) -> bytes:
-    lines = [_PREAMBLE, rf"\section*{{{escaped(title)}}}", escaped(lead)]
-    for table in tables:
-        lines += ["", rf"\subsection*{{{escaped(table.title)}}}"]
-        lines += [line for part in _parts(table) for line in _longtable(part)]
+def document(title: str, lead: str, tables: Sequence[tuple[str, Rows]]) -> bytes:
+    """A title and a first paragraph, if there are any, and each table under its own title."""
+    lines = [_PREAMBLE, rf"\section*{{{escaped(title)}}}" if title else "", escaped(lead)]
+    for heading, rows in tables:
+        lines += ["", rf"\subsection*{{{escaped(heading)}}}"]
+        lines += [line for part in _parts(rows) for line in _longtable(part)]
     return "\n".join([*lines, r"\end{document}", ""]).encode()

@@ -1,0 +1,146 @@
+"""Any dataset as a wordlist, which LingPy and EDICTOR open."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fevet.corpus.sets import Query
+from fevet.errors import listing
+from fevet.io.entries import Entry
+from fevet.io.judgements import Judgement, membership
+from fevet.io.loans import loan_rows
+from fevet.io.marks import LACKS, MARKS
+from fevet.io.source import Run, Source
+from fevet.io.stamps import stamped
+from fevet.io.tables.sheet import Row, Sheet
+from fevet.io.text import header_key, is_number
+from fevet.io.wordlists import columns
+from fevet.io.wordlists.dataset import Wordlist
+from fevet.phonology.notation import divided, morphemes, unglue
+from fevet.reading import Reading
+
+log = logging.getLogger("fevet")
+_Key = tuple[str, str]
+
+
+def kept_columns(source: Source, taken: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The source's other columns with their names. Its judgements must not pass for new ones."""
+    clashing = {*taken, *columns.COGNATES, columns.ALIGNMENT, columns.original("COGID")}
+    for column in source.other_columns:
+        if key := source.sheet.keys[column]:
+            yield column, f"EARLIER_{key}" if key in clashing else source.sheet.name(column)
+
+
+class Converted:
+    """The sets get whole numbers. FORM_ID and COGNATESET_ID keep the original IDs."""
+
+    def __init__(
+        self, source: Source, judgements: Iterable[Judgement], predicted: Iterable[Entry] = ()
+    ) -> None:
+        self._source, sets = source, source.corpus.sets
+        self._local = any(cognates.scope for cognates in sets)
+        whole = not self._local and all(is_number(s.id) and s.id[0] != "0" for s in sets)
+        self._numbers = {(s.id, s.scope): int(s.id) if whole else n for n, s in enumerate(sets, 1)}
+        self._judged: dict[Entry, list[Judgement]] = defaultdict(list)
+        for judgement in judgements:
+            if self._key(judgement) in self._numbers:
+                self._judged[judgement.entry].append(judgement)
+        self._edited = set()
+        for entry, (key, _) in zip(predicted := list(predicted), source.stored, strict=False):
+            if self._key(judgement := Judgement(entry, key[0])) in self._numbers:
+                self._judged[entry].append(judgement)
+            if key in source.edited:
+                self._edited.add(entry)
+        self._partial = any(j.part for own in self._judged.values() for j in own)
+        if not self._partial and (twice := [e.id for e, own in self._judged.items() if own[1:]]):
+            log.warning(
+                "A wordlist has a word in one set, so these keep their others only under "
+                "COGNATESET_ID: %s.",
+                listing(twice),
+            )
+        self.wordlist = self._wordlist(predicted)
+
+    def _key(self, judgement: Judgement) -> _Key:
+        return membership(judgement.set_id).set_id, judgement.entry.concept if self._local else ""
+
+    def _parts(self, entry: Entry) -> list[tuple[Sequence[str], Judgement | None]]:
+        """The word's morphemes, each with its judgement. A slice of segments becomes a morpheme."""
+        own = self._judged[entry]
+        if not self._partial or not any(j.part for j in own):
+            return [(entry.tokens, next(iter(own), None))]
+        parts = morphemes(entry.tokens)
+        needed = max(j.place or 0 for j in own) + 1
+        parts = (len(parts) < needed and divided(entry.tokens, needed)) or parts
+        at = {j.place: j for j in reversed(own)}
+        if all(j.part == tuple(dict(enumerate(parts)).get(j.place or 0, ())) for j in own):
+            return [(part, at.get(i)) for i, part in enumerate(parts)]
+        found: list[tuple[Sequence[str], Judgement | None]] = []
+        rest = [token for token in unglue(entry.tokens) if token != "+"]
+        for j in sorted(own, key=lambda j: j.place or 0):
+            part = [token for token in unglue(j.part or ()) if token != "+"]
+            for start in (i for i in range(len(rest)) if rest[i : i + len(part)] == part):
+                found += [(rest[:start], None), (part, j)]
+                rest = rest[start + len(part) :]
+                break
+        return [(part, j) for part, j in (*found, (rest, None)) if part]
+
+    def _cells(self, entry: Entry) -> Row:
+        """From CONCEPT to DOUBT."""
+        parts = self._parts(entry)
+        if self._partial and len(parts) == 1:  # One ID must go with one morpheme.
+            parts = [([token for token in unglue(parts[0][0]) if token != "+"], parts[0][1])]
+        ids = " ".join(j.set_id for j in self._judged[entry])
+        return (
+            entry.concept or ids,
+            " + ".join(" ".join(part) for part, _ in parts) or "-" * (entry.written == "-"),
+            " ".join(str(self._numbers[self._key(j)]) if j else "0" for _, j in parts),
+            entry.id,
+            ids,
+            " + ".join(j.alignment if j and j.alignment else " ".join(part) for part, j in parts)
+            if any(j and j.alignment for _, j in parts)
+            else "",
+            "yes" * any(j and (j.doubt or membership(j.set_id).doubt) for _, j in parts),
+        )
+
+    def _wordlist(self, predicted: Sequence[Entry]) -> Wordlist:
+        source, old = self._source, self._source.sheet
+        sets = "COGIDS" if self._partial else "COGID"
+        header = ["DOCULECT", "CONCEPT", "TOKENS", sets, "FORM_ID", "COGNATESET_ID"]
+        header += [columns.ALIGNMENT, "DOUBT"]
+        kept = dict(kept_columns(source, [*header, "BORROWED"])) if source.word_a_row else {}
+        entries = sorted((*source.entries, *source.lacking, *predicted), key=lambda e: e.row)
+        loans = {e.row for e in entries if e.loan} - loan_rows(old, Reading(loans=True))
+        header += [*kept.values(), "BORROWED"]
+        keys, rows, intact = list(map(header_key, header)), [], set(predicted) - self._edited
+        for entry in entries:
+            row = [entry.language, *self._cells(entry), *(old.rows[entry.row][i] for i in kept)]
+            row.append("yes" * (entry.row in loans))
+            if entry in source.lacking:
+                key = self._key(Judgement(entry, source.lacking[entry]))
+                row[keys.index(header_key(LACKS))] = str(self._numbers.get(key, key[0]))
+            rows.append(stamped(keys, row) if entry in intact else tuple(row))
+        needed = {*keys[:6], *map(header_key, MARKS)}
+        used = [i for i, key in enumerate(keys) if key in needed or any(row[i] for row in rows)]
+        sheet = Sheet(
+            old.path.with_suffix(""),
+            [header[i] for i in used],
+            [tuple(row[i] for i in used) for row in rows],
+            [old.numbers[entry.row] for entry in entries],
+        )
+        return Wordlist(sheet, Reading(sets, "global", loans=True, doubtful=True))
+
+    def renumbered(self, run: Run) -> Run:
+        """The predictions, for the wordlist's sets."""
+        sets = {cognates.id: cognates for cognates in self.wordlist.corpus.sets}
+        predictions = []
+        for p in run.predictions:
+            number = str(self._numbers[p.cognateset_id, p.query.cognates.scope])
+            cognates = sets.get(number) or replace(p.query.cognates, id=number, scope="")
+            predictions.append(replace(p, query=Query(cognates, p.language)))
+        names = {str(n): {"COGNATESET_ID": id_} for (id_, _), n in self._numbers.items()}
+        return replace(run, predictions=predictions, set_cells=names)
+
+    def write(self, run: Run, output: Path, force: bool) -> None:
+        self.wordlist.write(self.renumbered(run), output, force)
