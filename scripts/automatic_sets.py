@@ -31,7 +31,7 @@ Words = dict[int, tuple[Form, int]]
 
 def sample(path: Path) -> Words:
     corpus = read(path).corpus
-    spoken = [id_ for id_ in corpus.attested if not corpus.is_proto(id_)]
+    spoken = [id_ for id_ in corpus.attested if not corpus.is_reconstructed(id_)]
     languages = random.Random(0).sample(spoken, min(LANGUAGES, len(spoken)))
     times = Counter(form.id for cognates in corpus.sets for form in cognates.forms)
     words = (

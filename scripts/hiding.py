@@ -32,7 +32,9 @@ def hidden(path: Path, most: int, languages: int = LANGUAGES) -> Hidden:
     source, lots = read(path), random.Random(0)
     corpus, sets = source.corpus, {cognates.key: cognates for cognates in source.corpus.sets}
     sizes = Counter(id_ for s in corpus.sets if len(s.witnesses) > 2 for id_ in s.witnesses)
-    fit = sorted(id_ for id_ in sizes if sizes[id_] >= LEAST_WORDS and not corpus.is_proto(id_))
+    fit = sorted(
+        id_ for id_ in sizes if sizes[id_] >= LEAST_WORDS and not corpus.is_reconstructed(id_)
+    )
     taken: dict[str, list[CognateSet]] = {}
     for id_ in lots.sample(fit, min(languages, len(fit))):
         own = [s for s in sets.values() if id_ in s.witnesses and len(s.witnesses) > 2]

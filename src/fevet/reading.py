@@ -33,11 +33,16 @@ class Reading:
     #: An orthography profile or a folder of them, or one for each language ("" for the rest).
     profile: File | Mapping[str, File] | None = None
 
+    #: The languages that are reconstructed, or attested, whatever their names and stars say.
+    reconstructed: Sequence[str] = ()
+    attested: Sequence[str] = ()
+    with_reconstructions: bool = False
+
     def __post_init__(self) -> None:
         require_choice("cognate scope", self.cognate_scope or AUTO, SCOPES)
         if self.cognate_scope == AUTO:
             object.__setattr__(self, "cognate_scope", None)
-        for name in ("loan_values", "language_columns"):
+        for name in ("loan_values", "language_columns", "reconstructed", "attested"):
             object.__setattr__(self, name, as_names(name, getattr(self, name)))
         if not isinstance(self.worksheet, str | int | None):
             raise WrongType("worksheet", "a sheet's name or number", self.worksheet)

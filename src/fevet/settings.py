@@ -104,9 +104,14 @@ class Training:
             raise FevetError(f"The budget must be 0 or a positive number, not {self.budget}.")
 
     def only_on_request(self) -> "Training":
-        """For tasks that train nothing unless the user has said how."""
-        if self.given - {"seed"}:
+        """For tasks that train nothing unless the user has named a preset."""
+        if "preset" in self.given:
             return self
+        if idle := self.given - {"seed"}:
+            raise FevetError(
+                f"Nothing is trained here, so {flags(idle)} would have no effect. Name a preset "
+                "that trains, such as --preset default."
+            )
         return replace(self, preset="instant", given=self.given | {"preset"})
 
     def recipe(self, for_ancestor: bool = False) -> Preset:

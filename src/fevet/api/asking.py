@@ -6,6 +6,7 @@ from typing import Any
 
 from fevet.api.opening import Options, open_job, training_rows
 from fevet.errors import FevetError
+from fevet.io.reconstructions import with_status
 from fevet.io.typed import Typist
 from fevet.io.wordlists.objects import WordlistInMemory
 from fevet.io.words import Tokens
@@ -21,7 +22,9 @@ def ask(path: Path, words: Mapping[str, str], **settings: Any) -> task.WhatIf:
             raise FevetError(f"{path} is a model already. Give a dataset, or leave out --model.")
         rows = training_rows(load_model(path), path, settings.get("dataset"))
         options = Options.of(None, settings | {"model": path})
-        job = options.job(WordlistInMemory(rows, Reading(cognate_scope="global")))
+        source = WordlistInMemory(rows, Reading(cognate_scope="global"))
+        source.corpus = with_status(source, options.reading)
+        job = options.job(source)
     else:
         job = open_job(path, **settings)
     typist = Typist(job.corpus, Reading(profile=settings.get("profile")))

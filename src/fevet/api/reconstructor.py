@@ -9,7 +9,7 @@ from fevet.api.opening import open_job, training_rows
 from fevet.api.words import witness_rows
 from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import CognateSet, Form, Query
+from fevet.corpus.sets import TYPED, CognateSet, Form
 from fevet.errors import FevetError, WrongType, listing
 from fevet.io.limits import checked_word
 from fevet.io.saving.outputs import check_outputs
@@ -121,7 +121,9 @@ class Reconstructor:
 
     def _predict(self, words: Mapping[str, list[str]], target: str | None) -> Prediction:
         forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-        return self._job.applied.predict([Query(CognateSet("?", forms), self._target(target))])[0]
+        return self._job.applied.predict(
+            [self._job.what_if(CognateSet(TYPED, forms), self._target(target))]
+        )[0]
 
     def predict_word(
         self, alignment: Sequence[Any], languages: Sequence[str], target: str | None = None

@@ -61,6 +61,16 @@ def add_reading(parser: Parser) -> None:
         help="an orthography profile, or a folder with LANGUAGE.tsv for each; may be repeated",
     )
 
+    for name, flag in (("reconstructed", "reconstructed"), ("attested", "attested")):
+        group.add_argument(
+            f"--{flag}", metavar="LANGUAGE", nargs="+", action="extend", help=f"these are {name}"
+        )
+    group.add_argument(
+        "--with-reconstructions",
+        action="store_true",
+        help="let a reconstructed language be a witness for its descendants",
+    )
+
 
 def _profiles(arguments: list[str]) -> dict[str, str]:
     profiles: dict[str, str] = {}
@@ -86,4 +96,7 @@ def get_reading(args: Arguments) -> Reading:
         args.worksheet,
         args.language_columns or (),
         _profiles(args.profile or []) or None,
+        args.reconstructed or (),
+        args.attested or (),
+        args.with_reconstructions,
     )

@@ -8,14 +8,16 @@ from functools import cached_property
 
 from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, listing, readable, suggestion
-from fevet.phonology.notation import Word
+from fevet.phonology.notation import Word, composed
 
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000
 MAX_LANGUAGES = 2_000
+#: The ID of a set of words that the user typed.
+TYPED = "?"
 #: Each empty frozenset takes as much room as three forms, so sets share this one.
 NOBODY: frozenset[str] = frozenset()
-_PROTO = re.compile("(pre.?)?proto", re.IGNORECASE)
+_PROTO = re.compile(r"\*|(pre.?)?proto|.*[\W_]proto", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,8 @@ class Query:
 
     cognates: CognateSet
     language: str
+    #: The languages that may not be witnesses.
+    hidden: frozenset[str] = NOBODY
 
     @cached_property
     def witnesses(self) -> dict[str, Word]:
@@ -87,7 +91,7 @@ class Query:
         return {
             language: form.sounds
             for language, form in self.cognates.witnesses.items()
-            if language != self.language
+            if language != self.language and language not in self.hidden
         }
 
 
@@ -108,6 +112,10 @@ class Corpus:
     language_names: Mapping[str, str] = field(default_factory=dict)
     #: The family tree, where a task has asked for one and there is one.
     tree: Tree | None = None
+    #: Whether a language is reconstructed, where the data or the user says more than its name.
+    reconstructed: Mapping[str, bool] = field(default_factory=dict)
+    #: Whether a reconstructed language is a witness for its descendants.
+    with_reconstructions: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.
@@ -136,7 +144,9 @@ class Corpus:
         """The language with this ID, or else all that have this name."""
         if name in self.languages:
             return [name]
-        return [id_ for id_, full in self.language_names.items() if full == name]
+        same = [id_ for id_ in self.languages if composed(id_) == composed(name)]
+        names = self.language_names.items()
+        return same or [id_ for id_, full in names if composed(full) == composed(name)]
 
     def language(self, name: str) -> str:
         """The ID of a language, given its ID or an unambiguous name."""
@@ -150,9 +160,27 @@ class Corpus:
             raise FevetError(f"{self.name} has no language '{name}'. {suggestion(name, known)}")
         return found[0]
 
-    def is_proto(self, language: str) -> bool:
-        """Whether its ID or its name says that a language is reconstructed."""
+    def is_reconstructed(self, language: str) -> bool:
+        """Whether a language's words were made by comparing those of its daughters."""
+        if language in self.reconstructed:
+            return self.reconstructed[language]
         return any(map(_PROTO.match, (language, self.language_names.get(language, ""))))
+
+    @cached_property
+    def reconstructions(self) -> tuple[str, ...]:
+        return tuple(filter(self.is_reconstructed, self.languages))
+
+    def circular(self, target: str) -> frozenset[str]:
+        """The reconstructions that may have been made from the target, and so are no witnesses."""
+        if self.with_reconstructions:
+            return NOBODY
+        tree = self.tree or Tree({})
+        others = (id_ for id_ in self.reconstructions if id_ != target)
+        return frozenset(id_ for id_ in others if tree.may_descend(target, id_)) or NOBODY
+
+    def query(self, cognates: CognateSet, language: str, without: Iterable[str] = ()) -> Query:
+        """A request for a language's word, from the witnesses that can vouch for it."""
+        return Query(cognates, language, self.circular(language).union(without) or NOBODY)
 
     def without(self, languages: Iterable[str]) -> "Corpus":
         """The corpus with every form of these languages hidden. They stay in `languages`."""

@@ -19,13 +19,17 @@ class Split:
     #: The held-out sets, whole.
     held_out: tuple[CognateSet, ...]
 
-    def items(self, targets: Collection[str] = ()) -> list[tuple[Query, Word]]:
+    def items(
+        self, targets: Collection[str] = (), without: Collection[str] = (), min_witnesses: int = 1
+    ) -> list[tuple[Query, Word]]:
         """Each held-out word of the targets (by default of all) as a query and its answer."""
         return [
-            (Query(cognates.without([language]), language), form.sounds)
+            (query, form.sounds)
             for cognates in self.held_out
             for language, form in cognates.witnesses.items()
             if not targets or language in targets
+            for query in [self.training.query(cognates.without([language]), language, without)]
+            if len(query.witnesses) >= max(1, min_witnesses)
         ]
 
 

@@ -37,6 +37,15 @@ class Tree:
             line.append(self.parents[line[-1]])
         return line
 
+    def may_descend(self, language: str, ancestor: str) -> bool:
+        """Whether the tree leaves it possible that a language descends from another.
+
+        A leaf says little, since trees often have a proto-language beside its daughters.
+        """
+        if language not in self or ancestor not in self or ancestor in self.lineage(language):
+            return True
+        return ancestor not in self.children and language not in self.lineage(ancestor)
+
     def descendants(self, ancestor: str) -> list[str]:
         """The named nodes below it, each after its own descendants."""
         found, waiting = [], list(self.children.get(ancestor, ()))

@@ -25,7 +25,8 @@ def _lingrex(system: str, training: Corpus, target: str) -> Callable[[Query], Wo
     from lingrex.reconstruct import PatternReconstructor, transform_alignment
     from sklearn.svm import SVC
 
-    sets = [cognates for cognates in training.informative if target in cognates.witnesses]
+    usable = training.without(training.circular(target)).informative
+    sets = [cognates for cognates in usable if target in cognates.witnesses]
     if not sets:
         return lambda query: ()
     rows = (

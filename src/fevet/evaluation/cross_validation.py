@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Corpus, Form, Query, Word
+from fevet.corpus.sets import Corpus, Form, Word
 from fevet.corpus.splits import Split, folds, hold_out, warn_of_twins
 from fevet.errors import FevetError
 from fevet.evaluation.baselines import Baseline
@@ -26,7 +26,7 @@ def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Spli
     corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
     if job.model:
         warn_if_model_has_seen(job.model, "The model", corpus)
-        return [Split(job.applied.training, corpus.informative)]
+        return [Split(replace(corpus, sets=job.applied.training.sets), corpus.informative)]
     splits = (
         [hold_out(corpus, 0.2 if test_size is None else test_size, seed, wanted)]
         if count is None
@@ -50,12 +50,7 @@ def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1)
     """Every word, by the decoder, with its own set and that set's twins subtracted."""
     corpus, hidden = job.corpus, [job.language(name) for name in without]
     job.fit()
-    items = [
-        (query, gold)
-        for whole, gold in Split(corpus, corpus.informative).items(job.question.wanted)
-        for query in [Query(whole.cognates.without(hidden), whole.language)]
-        if len(query.witnesses) >= max(1, min_witnesses)
-    ]
+    items = Split(corpus, corpus.informative).items(job.question.wanted, hidden, min_witnesses)
     if not items:
         raise FevetError("No word can be tested. Add cognate sets, or ask for fewer witnesses.")
     warn_of_twins(corpus, job.question.wanted)
@@ -83,15 +78,10 @@ def cross_validate(
     for number, split in enumerate(splits, 1):
         seen = split.training
         known = {*seen.attested, *job.ancestors}
-        asked = [
-            (Query(query.cognates.without(hidden), query.language), gold)
-            for query, gold in split.items(question.wanted)
-        ]
-        items = [
-            (q, gold)
-            for q, gold in asked
-            if q.language in known and len(q.witnesses) >= max(1, min_witnesses)
-        ]
+        items = split.items(question.wanted, hidden, min_witnesses)
+        items = [(query, gold) for query, gold in items if query.language in known]
+        words = (id_ for cognates in split.held_out for id_ in cognates.witnesses)
+        asked = [id_ for id_ in words if id_ in (question.wanted or [id_])]
         log.info(
             "Split %d of %d: training on %d sets, testing %d words.",
             number,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.io.cldf.metadata import find_metadata, load_json
+from fevet.io.reconstructions import with_status
 from fevet.io.saving.staging import recover
 from fevet.io.source import Source
 from fevet.io.summary import log_summary, note_conventions
@@ -40,6 +41,7 @@ def finished(source: Source, reading: Reading) -> Source:
     """The source with automatic sets if they are asked for, and with the last of its notes."""
     if reading.language_columns and source.word_a_row:
         raise FevetError(f"--language-columns is for wide tables, not {source.path}. Leave it out.")
+    source.corpus = with_status(source, reading)
     if reading.cognates == AUTO:
         source = AutomaticWordlist(source, reading)
     note_conventions(source)

@@ -26,14 +26,13 @@ def note_conventions(source: Source) -> None:
     ]
     if second := _second_forms(corpus):
         notes.assumed.append(second)
-    proto = {id_ for id_ in corpus.languages if corpus.is_proto(id_)}
-    used = (
-        {f.language for s in corpus.sets for f in s.forms if f.language in proto} if proto else ()
-    )
-    if names := [corpus.language_names.get(id_, id_) for id_ in used]:
+    used = [id_ for id_ in corpus.reconstructions if id_ in corpus.attested]
+    if names := listing((corpus.language_names.get(id_, id_) for id_ in used), 12):
         notes.assumed.append(
-            "A proto-language is a witness for the other languages, so their words may rest on "
-            f"reconstructions: {listing(sorted(names))}. --without hides a witness."
+            f"Reconstructed, and a witness all the same, which flatters the figures: {names}."
+            if corpus.with_reconstructions
+            else f"Reconstructed, and so no witness for descendants: {names}. "
+            "--attested and --reconstructed correct that."
         )
 
 

@@ -45,7 +45,7 @@ class Family:
 
     def star(self, language: str) -> str:
         ancestral = self.descended and language == self.ancestor
-        return "*" if ancestral or self.corpus.is_proto(language) else ""
+        return "*" if ancestral or self.corpus.is_reconstructed(language) else ""
 
     @cached_property
     def languages(self) -> list[str]:

@@ -55,16 +55,22 @@ class AppliedModel:
             )
         if model.networks and not has_torch():
             model = _decoder_alone(model)
-        self.model, self.data, self.training = model, data, model.corpus(name)
+        self.model, self.training = model, model.corpus(name)
+        # The model knows its own languages, which the data may lack or have without their names.
+        known = dict.fromkeys(self.training.reconstructions, True) | dict(data.reconstructed)
+        known |= {k: v for k, v in self.training.reconstructed.items() if k not in data.languages}
+        languages = tuple(dict.fromkeys([*data.languages, *self.training.reconstructions]))
+        self.data = replace(data, languages=languages, reconstructed=known)
         self.languages, self.ancestors = model.languages(name), model.ancestors(name)
         self._runtime, self._novel_sounds = runtime, novel_sounds
-        self._tried: dict[tuple[str, ...], Trust] = {}
+        self._tried: dict[tuple[tuple[str, ...], frozenset[str]], Trust] = {}
+        self._trust: dict[tuple[str, frozenset[str]], Trust] = {}
 
     @cached_property
     def counted(self) -> Counted:
         vocabulary = self.model.vocabulary
         vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
-        return Counted(self.training, vectors, Sounds(self._runtime.clts), self.data.tree)
+        return Counted(self.training, vectors, Sounds(self._runtime.clts), self.data)
 
     @cached_property
     def network(self) -> "NetworkPredictor | None":
@@ -94,25 +100,44 @@ class AppliedModel:
             return self.network
         return JoinedPredictor(self.counted, self.trust, self.network)
 
-    def trust(self, language: str) -> Trust:
-        """What training found for the language or, failing that, what leaving words out shows."""
-        stored = self.model.trust.get(self.training.name)
-        if stored and language in stored.languages:
-            return stored
-        weight = usual_weight(self.training, language in self.ancestors)
-        return replace(self._by_counts(language), weight=weight)
+    def circular(self, languages: Sequence[str]) -> tuple[str, ...]:
+        """The reconstructions that are no witnesses for some of these languages."""
+        return tuple(sorted(frozenset[str]().union(*map(self.data.circular, languages))))
 
-    def _by_counts(self, language: str) -> Trust:
-        """The languages that the model was trained for are tried apart from the others."""
-        asked = self.model.record["settings"]
+    def trust(self, query: Query) -> Trust:
+        """What training found with the query's witnesses, or else what leaving words out shows."""
+        language, key = query.language, (query.language, query.hidden)
+        if key not in self._trust:
+            stored = self.model.trust.get(self.training.name)
+            if not stored or language not in stored.languages:
+                weight = usual_weight(self.training, language in self.ancestors)
+                stored = replace(self._by_counts(query), weight=weight)
+            elif self._without(query) or stored.hidden != self.circular(stored.languages):
+                stored = replace(self._by_counts(query), weight=stored.weight)
+            self._trust[key] = stored
+        return self._trust[key]
+
+    def _without(self, query: Query) -> frozenset[str]:
+        """The witnesses that the user has hidden."""
+        return query.hidden - self.data.circular(query.language)
+
+    def _by_counts(self, query: Query) -> Trust:
+        """Reconstructions, and the languages that the model was trained for, are tried apart."""
+        asked, language = self.model.record["settings"], query.language
         wanted = asked["targets"] or [asked["ancestor"]]
+
+        def kind(id_: str) -> tuple[bool, bool]:
+            return id_ in wanted, self.data.is_reconstructed(
+                id_
+            ) and not self.data.with_reconstructions
+
         attested = self.training.attested if language in self.counted.lexicon.languages else ()
-        alike = tuple(id_ for id_ in attested if (id_ in wanted) == (language in wanted))
-        if alike not in self._tried:
-            items = trial_words(self.training.informative, alike)
+        key = tuple(id_ for id_ in attested if kind(id_) == kind(language)), self._without(query)
+        if key not in self._tried:
+            items = trial_words(self.data, self.training.informative, *key)
             candidates = self.left_out.candidates([query for query, _ in items])
-            self._tried[alike] = Trust(alike).calibrated(candidates, [word for _, word in items])
-        return self._tried[alike]
+            self._tried[key] = Trust(key[0]).calibrated(candidates, [word for _, word in items])
+        return self._tried[key]
 
     def __getstate__(self) -> dict[str, Any]:
         """Predictors hold caches, locks and devices, so each process builds its own."""

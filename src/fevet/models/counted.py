@@ -9,7 +9,6 @@ from fevet.comparison.evidence import Cases, Evidence, evidence
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.pairs import Pairs
 from fevet.corpus.sets import Corpus, Query
-from fevet.corpus.tree import Tree
 from fevet.corpus.twins import twin_groups
 from fevet.models.decoder.decoder import Target
 from fevet.models.decoder.guesses import with_guesses
@@ -27,10 +26,11 @@ class Counted:
         corpus: Corpus,
         vectors: Mapping[str, np.ndarray],
         features: Sounds,
-        tree: Tree | None = None,
+        family: Corpus | None = None,
     ) -> None:
+        """`family` knows the tree and the reconstructed languages, if `corpus` is a stored one."""
         self.corpus, self.features = corpus, features
-        self._vectors, self._tree = vectors, tree
+        self._vectors, self.family = vectors, family or corpus
         self.lexicon = Lexicon(corpus.informative, vectors, features)
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
         self._groups = np.array(twin_groups(corpus.informative))
@@ -41,7 +41,9 @@ class Counted:
         """An ancestor without forms is counted from guesses."""
         lexicon, guessed = self.lexicon, language not in self.lexicon.languages
         if guessed:
-            sets = with_guesses(lexicon.sets, language, self._tree)
+            sets = with_guesses(
+                lexicon.sets, language, self.family.tree, self.family.circular(language)
+            )
             lexicon = Lexicon(sets, self._vectors, self.features)
         return Target(Pairs(lexicon, language), self._groups, guessed)
 

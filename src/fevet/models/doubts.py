@@ -6,7 +6,7 @@ trial on the user's words have met, so those discount its probability.
 
 import numpy as np
 
-from fevet.corpus.sets import Query
+from fevet.corpus.sets import TYPED, Query
 from fevet.errors import listing
 from fevet.models.counted import Counted
 from fevet.models.decoder.decoder import MOST_WITNESSES
@@ -21,6 +21,10 @@ UNSUPERVISED = Doubt("unsupervised: no form of this language was seen", _LEAST)
 _FEW_FORMS, _FEW_SETS, _IRREGULAR, _ODD, _UNSEEN = 8, 20, 0.5, 0.6, 0.4
 
 
+#: Two witnesses this regular together should each give the word more than these log-odds.
+_REGULAR_PAIR, _UNSUPPORTED = 0.5, -3.5
+
+
 def _disagree(query: Query, read: Witnesses, number: int) -> bool:
     """Whether no two words are alike, in languages whose words usually are."""
     words = sorted(query.witnesses.values())[:MOST_WITNESSES]
@@ -31,8 +35,17 @@ def _disagree(query: Query, read: Witnesses, number: int) -> bool:
     return bool(identity.prod() > 0.5 and distances.min() >= 0.75)
 
 
-def doubts(counted: Counted, query: Query, read: Witnesses, number: int) -> tuple[Doubt, ...]:
-    """`query` is that one of those which were read."""
+def _conflict(read: Witnesses, number: int, support: np.ndarray) -> bool:
+    """Whether no two witnesses point to the word, in languages whose words usually do."""
+    if read.present[number].sum() < 2 or read.regularity[number, :2].prod() < _REGULAR_PAIR:
+        return False
+    return bool(np.sort(support)[-2] < _UNSUPPORTED)
+
+
+def doubts(
+    counted: Counted, query: Query, read: Witnesses, number: int, support: np.ndarray
+) -> tuple[Doubt, ...]:
+    """`query` is that one of those which were read. `support` is each witness's for its word."""
     lexicon, found, words = counted.lexicon, [], query.witnesses.values()
     forms = int(read.size[number])
     if query.language not in lexicon.languages:
@@ -56,6 +69,12 @@ def doubts(counted: Counted, query: Query, read: Witnesses, number: int) -> tupl
         found.append(Doubt("the witnesses look unlike the training words"))
     if _disagree(query, read, number):
         found.append(Doubt("the witnesses hardly resemble each other", 2 * _LEAST))
+    elif _conflict(read, number, support):
+        # In sets that somebody has judged, the probabilities of such words prove right as they are.
+        typed = query.cognates.id == TYPED
+        found.append(Doubt("the witnesses do not correspond", 2 * _LEAST if typed else 1))
+    if circular := sorted(counted.family.circular(query.language) & query.witnesses.keys()):
+        found.append(Doubt(f"rests only on a reconstruction: {listing(circular)}"))
     if len(words) == 1:
         weak = shared < _FEW_SETS or read.regularity[number, 0] < _IRREGULAR
         found.append(Doubt("a single weak witness" if weak else "a single witness"))

@@ -70,6 +70,7 @@ def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
     return {
         "name": corpus.name,
         "languages": corpus.languages,
+        "reconstructed": {id_: corpus.is_reconstructed(id_) for id_ in corpus.languages},
         "spellings": corpus.spellings,
         "sets": [
             [s.id, s.scope, [[f.language, " ".join(f.sounds)] for f in s.witnesses.values()]]
@@ -85,7 +86,13 @@ def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
         CognateSet(id_, tuple(Form("", by, tuple(w.split(" ")), gloss) for by, w in words), scope)
         for (id_, scope, words), gloss in zip(stored["sets"], glosses, strict=True)
     )
-    return Corpus(stored["name"], tuple(stored["languages"]), sets, spellings=stored["spellings"])
+    return Corpus(
+        stored["name"],
+        tuple(stored["languages"]),
+        sets,
+        spellings=stored["spellings"],
+        reconstructed=stored.get("reconstructed", {}),
+    )
 
 
 def is_model(path: Path) -> bool:
@@ -174,7 +181,7 @@ def _model(content: dict[str, Any], tensors: Weights) -> Model:
         owned("imputer") or None,
         content["record"],
         {
-            dataset: Trust(**trust | {"languages": tuple(trust["languages"])})
+            dataset: Trust(**trust | {k: tuple(trust.get(k, ())) for k in ("languages", "hidden")})
             for dataset, trust in content["trust"].items()
         },
     )

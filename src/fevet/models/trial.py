@@ -31,7 +31,10 @@ class Trial:
         lots = random.Random(0).sample(sorted(set(groups)), int(_SHARE * len(set(groups))))
         spare = set(lots)
         items = trial_words(
-            [s for s, g in zip(sets, groups, strict=True) if g in spare], languages, _MOST
+            corpus,
+            [s for s, g in zip(sets, groups, strict=True) if g in spare],
+            languages,
+            most=_MOST,
         )
         if len(items) < _FEWEST:
             return None
@@ -45,7 +48,11 @@ class Trial:
         applied = AppliedModel(model, self.training, runtime, self.training.name)
         assert applied.network, "a trial needs a Transformer"
         for_ancestor = set(self.languages) <= set(applied.ancestors)
-        usual = Trust(self.languages, usual_weight(applied.training, for_ancestor))
+        weight, hidden = (
+            usual_weight(applied.training, for_ancestor),
+            applied.circular(self.languages),
+        )
+        usual = Trust(self.languages, weight, hidden=hidden)
         joined = JoinedPredictor(applied.counted, lambda _: usual, applied.network, leave_out=True)
         queries, answers = zip(*self.items, strict=True)
         candidates = joined.candidates(queries)

@@ -70,6 +70,8 @@ class Trust:
     #: How many attested words were predicted without their sets, and how many came out right.
     tried: int = 0
     right: int = 0
+    #: The languages that were no witnesses for some of those words.
+    hidden: tuple[str, ...] = ()
 
     def proposal(self, candidates: Candidates) -> Proposal:
         scores = candidates.log_chances(self.weight)
@@ -132,9 +134,16 @@ def usual_weight(corpus: Corpus, for_ancestor: bool) -> float:
 
 
 def trial_words(
-    sets: Sequence[CognateSet], languages: Collection[str], most: int = _WORDS
+    corpus: Corpus,
+    sets: Sequence[CognateSet],
+    languages: Collection[str],
+    without: Collection[str] = (),
+    most: int = _WORDS,
 ) -> list[tuple[Query, Word]]:
-    """A fixed sample of attested words with their queries. Each language needs its own counts."""
+    """A fixed sample of attested words with their queries. Each language needs its own counts.
+
+    `corpus` and `without` say which languages are no witnesses.
+    """
     lots = random.Random(0)
     sizes = Counter(id_ for cognates in sets for id_ in cognates.witnesses)
     known = sorted(id_ for id_ in languages if sizes[id_])
@@ -142,7 +151,9 @@ def trial_words(
         sorted(known, key=lambda id_: -(lots.random() ** (1 / sizes[id_])))[:_LANGUAGES]
     )
     words = [(cognates, id_) for cognates in sets for id_ in chosen if id_ in cognates.witnesses]
+    hidden = {id_: corpus.circular(id_).union(without) for id_ in chosen}
+    words = [(s, id_) for s, id_ in words if s.witnesses.keys() - hidden[id_] - {id_}]
     return [
-        (Query(cognates, id_), cognates.witnesses[id_].sounds)
+        (Query(cognates, id_, hidden[id_]), cognates.witnesses[id_].sounds)
         for cognates, id_ in lots.sample(words, min(most, len(words)))
     ]

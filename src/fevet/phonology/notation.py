@@ -28,6 +28,11 @@ _STRESS = re.compile(r"^'(?=\w)")
 _APOSTROPHE = re.compile("(?<=[^<.])['’]")
 
 
+def composed(text: str) -> str:
+    """Text in NFC, in which letters with accents compare as they look."""
+    return unicodedata.normalize("NFC", text)
+
+
 def parts(token: str) -> list[str]:
     """The members of a grouped sound such as `k.j`; a plain sound is its only part."""
     return [token] if token.startswith("<") else _GROUP_DOT.split(token)

@@ -99,7 +99,7 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
         "rows": rows,
         "correspondences": correspondences,
         "sets": sets,
-        "protos": [*filter(corpus.is_proto, corpus.languages)] if corpus else [],
+        "protos": [*filter(corpus.is_reconstructed, corpus.languages)] if corpus else [],
         "colours": [[sound, _colour(sound)] for sound in sorted(sounds)],
     }
 

@@ -29,9 +29,8 @@ def bottom_up(
             own = (made.get((id_, query.cognates.key)) for id_ in below)
             lower.append([p for p in own if p and p.probability >= min_probability])
             forms = (Form("", p.language, p.sounds, p.concept) for p in lower[-1])
-            helped.append(
-                Query(replace(query.cognates, forms=(*query.cognates.forms, *forms)), node)
-            )
+            cognates = replace(query.cognates, forms=(*query.cognates.forms, *forms))
+            helped.append(replace(query, cognates=cognates))
         for query, used, found in zip(waiting[node], lower, model.predict(helped), strict=True):
             rests_on = tuple(prediction.language for prediction in used)
             doubts = (f"rests on the predicted form of {', '.join(rests_on)}",) * bool(used)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from fevet.corpus.predictions import Prediction, shown
-from fevet.corpus.sets import CognateSet, Form, Query
+from fevet.corpus.sets import TYPED, CognateSet, Form
 from fevet.errors import FevetError
 from fevet.io.limits import checked_word
 from fevet.report.items import explained
@@ -62,7 +62,7 @@ class WhatIf(Listing[Prediction]):
 def ask(job: Job, words: Mapping[str, Sequence[str]]) -> WhatIf:
     """`words` are segments by language ID."""
     forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-    cognates, wanted = CognateSet("?", forms), job.question.targets
+    cognates, wanted = CognateSet(TYPED, forms), job.question.targets
     if given := [id_ for id_ in wanted if id_ in words]:
         raise FevetError(f"{given[0]} is both given and asked for. Leave out one of the two.")
     everyone = dict.fromkeys([*job.known, *sorted(job.ancestors)])
@@ -70,4 +70,4 @@ def ask(job: Job, words: Mapping[str, Sequence[str]]) -> WhatIf:
     if not targets:
         raise FevetError("Every language has a word, so nothing is left to predict. Leave one out.")
     job.fit_on_request()
-    return WhatIf(job, job.applied.predict([Query(cognates, id_) for id_ in targets]))
+    return WhatIf(job, job.applied.predict([job.what_if(cognates, id_) for id_ in targets]))

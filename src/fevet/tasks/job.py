@@ -8,7 +8,7 @@ from pathlib import Path
 from fevet import __version__
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Query
+from fevet.corpus.sets import CognateSet, Query
 from fevet.errors import FevetError, listing
 from fevet.io.source import Run, Source
 from fevet.models.applied import AppliedModel
@@ -51,10 +51,14 @@ class Job:
             for language in self.question.wanted:
                 self.applied.require_language(language)
             self._warn_of_ignored(model)
+            self.corpus = replace(self.corpus, reconstructed=self.applied.data.reconstructed)
         else:
             require_cognates(source)
             self.question = resolved(asked, [self.corpus])
         self._place_languages()
+        ancestor = self.question.ancestor
+        if ancestor in self.corpus.attested and not self.corpus.is_reconstructed(ancestor or ""):
+            log.info("%s counts as attested; --reconstructed says otherwise.", ancestor)
         known = self.applied.languages if model else self.corpus.attested
         self.known = [id_ for id_ in self.corpus.languages if id_ in known]
         self.ancestors = set(self.applied.ancestors if model else ())
@@ -71,7 +75,7 @@ class Job:
         if tree := family_tree(self.source, asked):
             self.corpus = replace(self.corpus, tree=tree)
             if self._applied:
-                self._applied.data = self.corpus
+                self._applied.data = replace(self._applied.data, tree=tree)
         self.subgroups = Subgroups(self.corpus, asked)
         if asked.all_ancestors:
             self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
@@ -140,17 +144,17 @@ class Job:
         hidden = [self.language(name) for name in without]
         requests = self.corpus.requests
 
-        def seen(query: Query) -> Query:
-            return Query(query.cognates.without(hidden), query.language) if hidden else query
-
-        queries = [seen(query) for query in requests if query.language in targets]
+        queries = [
+            self.corpus.query(query.cognates, query.language, hidden)
+            for query in requests
+            if query.language in targets
+        ]
         # Cells that an earlier run filled do not stop another language's gaps from being found.
         if len(requests) == len(self.source.stored) - len(self.source.edited) or not requests:
             asked = {query.language for query in queries}
             rest = [id_ for id_ in targets if id_ not in asked]
-            found = map(seen, find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses))
-            enough = [q for q in found if not hidden or len(q.witnesses) >= min_witnesses]
-            queries = self.subgroups.within_reach(queries + enough, self.ancestors)
+            found = find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses, hidden)
+            queries = self.subgroups.within_reach(queries + found, self.ancestors)
         if empty := [query.cognates.id for query in queries if not query.witnesses]:
             log.warning("Nothing is predicted in sets without a witness: %s.", listing(empty))
         if len(queries) > MANY:
@@ -161,13 +165,19 @@ class Job:
             )
         return [query for query in queries if query.witnesses]
 
+    def what_if(self, cognates: CognateSet, language: str) -> Query:
+        """A query from words that the user gave. A reconstruction counts if nothing else does."""
+        query = self.applied.data.query(cognates, language)
+        return query if query.witnesses else Query(cognates, language)
+
     def predict(self, queries: Sequence[Query], min_probability: float = 0.0) -> list[Prediction]:
         """Train, if there is no model yet and anything to predict, and answer the queries."""
         if not 0 <= min_probability <= 1:
             raise FevetError(f"--min-probability must lie between 0 and 1, not {min_probability}.")
         if not queries:
             log.warning(
-                "There is nothing to predict. --gaps all or --min-witnesses 1 may find gaps."
+                "There is nothing to predict. --gaps all or --min-witnesses 1 may find gaps%s.",
+                ", and so may --with-reconstructions" if self.corpus.circular("") else "",
             )
             return []
         if self.model is None:
@@ -190,7 +200,7 @@ class Job:
         """How many to expect right, and the trial on the user's own words that says so."""
         if not predictions or not self.applied.model.decoder:
             return
-        trials = {self.applied.trust(id_) for id_ in {p.language for p in predictions}}
+        trials = {self.applied.trust(p.query) for p in predictions}
         tried, right = sum(t.tried for t in trials), sum(t.right for t in trials)
         trial = (
             f"Of {tried} attested words, each predicted without its own set, {right} "

@@ -133,7 +133,9 @@ def _start(job: Job, reference: str | None) -> str:
     size = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
     others = [id_ for id_ in corpus.attested if id_ not in job.question.targets]
     ancestors = [
-        id_ for id_ in others if corpus.is_proto(id_) and 10 * size[id_] > max(size.values())
+        id_
+        for id_ in others
+        if corpus.is_reconstructed(id_) and 10 * size[id_] > max(size.values())
     ]
     chosen = max(ancestors or others or corpus.attested, key=size.__getitem__)
     kind = "proto-language" if ancestors else "language"
@@ -157,7 +159,7 @@ def _daughters(job: Job, start: str, descended: bool) -> list[str]:
                 f"or compare them as sisters with --from {start}."
             )
         others = [id_ for id_ in others if id_ in below]
-    elif spoken := [id_ for id_ in others if not corpus.is_proto(id_)]:
+    elif spoken := [id_ for id_ in others if not corpus.is_reconstructed(id_)]:
         others = spoken
     legible = (
         {id_ for id_, form in cognates.witnesses.items() if is_legible(form.sounds)}
@@ -174,7 +176,7 @@ def _daughters(job: Job, start: str, descended: bool) -> list[str]:
 
 def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
     start, corpus = _start(job, reference), job.corpus
-    descended = bool(job.question.ancestor) or (corpus.is_proto(start) and not reference)
+    descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
     languages = _daughters(job, start, descended)
     comparison = Comparison(corpus.sets, start, Sounds(job.runtime.clts))
     given = None

@@ -138,7 +138,7 @@ class Matches(Listing[Match]):
             dataset=self._job.corpus.name,
             lexicon=self._lexicon,
             summary=self._summary(),
-            is_proto=self._job.corpus.is_proto,
+            is_reconstructed=self._job.corpus.is_reconstructed,
             least=WORTH_A_LOOK,
             matches=[(m, m._verdicts, _in_sets(m), _also(m)) for m in likely],
         )

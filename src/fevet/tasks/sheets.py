@@ -33,7 +33,9 @@ _BLIND = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
 
 def spoken(job: Job, languages: Sequence[str]) -> list[str]:
     """The languages that can be elicited: neither ancestors nor named as proto-languages."""
-    ancestors = [id_ for id_ in languages if id_ in job.ancestors or job.corpus.is_proto(id_)]
+    ancestors = [
+        id_ for id_ in languages if id_ in job.ancestors or job.corpus.is_reconstructed(id_)
+    ]
     if len(ancestors) == len(languages):
         raise FevetError("An ancestor has no speakers to ask. Give --sheet a living --target.")
     if ancestors:
@@ -88,7 +90,7 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     return [
         (
             f.language,
-            "*" * corpus.is_proto(f.language)
+            "*" * corpus.is_reconstructed(f.language)
             + "".join(s.rpartition("/")[2] for s in corpus.spelled(f)),
             corpus.gloss(f.concept),
         )

@@ -41,7 +41,7 @@ class Subgroups:
                 "--all-ancestors needs a tree with named inner nodes, such as "
                 "((A,B)ProtoAB,C)ProtoABC; in a file for --tree."
             )
-        protos = filter(self._corpus.is_proto, self._corpus.languages)
+        protos = filter(self._corpus.is_reconstructed, self._corpus.languages)
         if bare := [id_ for id_ in protos if id_ not in nodes]:
             log.warning(
                 "The tree has no daughters for these, so they are left out: %s.", listing(bare)
@@ -54,7 +54,7 @@ class Subgroups:
         new = [id_ for id_ in ancestors if id_ not in self._noted]
         self._noted.update(new)
         open_ = [id_ for id_ in new if not self.daughters(id_)]
-        protos = {*ancestors, *filter(corpus.is_proto, corpus.attested)}
+        protos = {*ancestors, *filter(corpus.is_reconstructed, corpus.attested)}
         wanted = self._question.tree is not TreeFrom.NOWHERE
         if open_ and wanted and (len(protos) > 1 or corpus.tree):
             log.warning(
@@ -74,7 +74,7 @@ class Subgroups:
                 "%d languages have no place in the tree%s: %s.%s",
                 len(unplaced),
                 ", and count neither as daughters nor as outsiders" * (len(open_) < len(new)),
-                listing(sorted(unplaced, key=corpus.is_proto), 60),
+                listing(sorted(unplaced, key=corpus.is_reconstructed), 60),
                 f" {_REMEDY}" * (not open_),
             )
 
@@ -83,7 +83,7 @@ class Subgroups:
         asked = defaultdict(list)
         for query in queries:
             asked[query.language].append(query)
-        self.note([id_ for id_ in asked if id_ in ancestors or self._corpus.is_proto(id_)])
+        self.note([id_ for id_ in asked if id_ in ancestors or self._corpus.is_reconstructed(id_)])
         beyond: set[int] = set()
         for ancestor in filter(self.daughters, asked):
             own = asked[ancestor]
@@ -116,7 +116,7 @@ class Subgroups:
         if level is None:
             return "no known one"
         if is_named(level):
-            ancestral = level in self._tree.children or self._corpus.is_proto(level)
+            ancestral = level in self._tree.children or self._corpus.is_reconstructed(level)
             return level if ancestral else "a single language"
         named = next(filter(is_named, self._tree.lineage(level)), None)
         return f"an unnamed group in {named}" if named else f"an unnamed group outside {ancestor}"

@@ -21,7 +21,7 @@ def family_tree(source: Source, question: Question) -> Tree | None:
         raise FevetError(
             "--descendants are the daughters of one language. Name it with --ancestor."
         )
-    protos = [id_ for id_ in corpus.languages if corpus.is_proto(id_) and id_ != ancestor]
+    protos = [id_ for id_ in corpus.reconstructions if id_ != ancestor]
     if not (ancestor or protos or question.all_ancestors or question.names_a_tree):
         return None
     if ancestor and ancestor not in corpus.languages:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import CognateSet, Form, Query
+from fevet.corpus.sets import CognateSet, Form
 from fevet.io.text import tidy
 from fevet.phonology.notation import morphemes, to_word
 from fevet.tasks.job import Job
@@ -58,7 +58,7 @@ def whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
         if form := sets[key].witnesses.get(language):
             segments[key, language] = " ".join(job.corpus.spelled(form))
         elif (key, language) not in segments:
-            lacking.append(Query(sets[key], language))
+            lacking.append(job.what_if(sets[key], language))
     for p in job.applied.predict(lacking) if lacking else ():
         segments[p.query.cognates.key, p.language] = " ".join(p.segments)
     return [

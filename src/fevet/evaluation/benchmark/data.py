@@ -26,7 +26,8 @@ def _locate(folder: Path, name: str, marker: str, wanted: str = _PAPER) -> Path:
 
 
 def _corpus(path: Path, name: str) -> Corpus:
-    return replace(read(path).corpus, name=name)
+    """By the published protocol, every language is a witness, the reconstructed ones too."""
+    return replace(read(path).corpus, name=name, with_reconstructions=True)
 
 
 def _answers(solutions: Corpus) -> Answers:
@@ -126,7 +127,7 @@ class ProtoData:
         ancestors = {self.ancestor(family, proportion, 1) for family in self.datasets}
         reflexes = ReflexData(self.folder if self.folder != self.root else self.root.parent)
         return [
-            corpus.without(ancestors | set(filter(corpus.is_proto, corpus.languages)))
+            corpus.without(ancestors | set(filter(corpus.is_reconstructed, corpus.languages)))
             for corpus in reflexes.everything()
         ] + corpora
 

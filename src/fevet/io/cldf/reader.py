@@ -24,6 +24,7 @@ from fevet.io.judgements import (
     likely_columns,
 )
 from fevet.io.limits import check_limits
+from fevet.io.loans import answer
 from fevet.io.marks import ACCEPTED, DETECTION
 from fevet.io.source import GapKey, StoredPrediction
 from fevet.io.stamps import edited_rows
@@ -94,6 +95,7 @@ class Reader:
                 languages=tuple(dict.fromkeys([*corpus.languages, *names])),
                 language_names=names,
                 glosses=_names(tables.parameters),
+                reconstructed=dict.fromkeys(_flagged(tables.languages, "Is_Proto"), True),
             ),
             tables.forms.path,
         )
@@ -274,6 +276,13 @@ class Reader:
     def edited_places(self) -> dict[GapKey, str]:
         stored = zip(self.stored(), self.predicted, strict=True)
         return {key: id_ for (key, _), id_ in stored if id_ in self.edited}
+
+
+def _flagged(table: RawTable | None, name: str) -> list[str]:
+    if table is None or not table.rows:
+        return []
+    cells = zip(ids(table), table.values(table.column(name)), strict=True)
+    return [id_ for id_, cell in cells if answer(cell)]
 
 
 def _names(table: RawTable | None) -> dict[str, str]:

@@ -10,6 +10,7 @@ from fevet.io.cldf.rows import changes
 from fevet.io.cldf.tables import RawTable
 from fevet.io.findings import Findings
 from fevet.io.notes import Notes
+from fevet.io.reconstructions import with_status
 from fevet.io.source import Run, Source
 from fevet.io.summary import note_conventions
 from fevet.reading import AUTO, Reading
@@ -33,6 +34,7 @@ class WriterRows(Source):
         self._reader = reader = Reader(self.path.parent.name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet, self.edited = forms, reader.edited_places()
+        self.corpus = with_status(self, reading)
         note_conventions(self)
 
     def _objects(self, component: str, table: RawTable) -> list[dict[str, Any]]:

@@ -134,6 +134,8 @@ class AutomaticWordlist(Wordlist):
             self.corpus,
             name=source.corpus.name,
             glosses=source.corpus.glosses,
+            reconstructed=source.corpus.reconstructed,
+            with_reconstructions=reading.with_reconstructions,
             language_names=source.corpus.language_names,
         )
         self.notes.assumed[:] = source.notes.assumed

@@ -7,6 +7,7 @@ import numpy as np
 
 from fevet.comparison.pairs import Pairs
 from fevet.models.decoder.counts import Counts
+from fevet.models.decoder.following import support
 from fevet.models.decoder.network import Weights
 from fevet.models.decoder.search import Numbers, score, search
 from fevet.models.decoder.witnesses import Witnesses
@@ -60,6 +61,10 @@ class Decoding:
 
     def numbers(self, word: Word) -> Numbers:
         return tuple(map(self._lexicon.number, word[:: self._step]))
+
+    def support(self, words: Sequence[Word]) -> np.ndarray:
+        """[queries, witnesses]: how well each witness alone accounts for its query's word."""
+        return support(self.witnesses, [self.numbers(word) for word in words])
 
     def score(self, words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
         """The log-probabilities of each query's words."""

@@ -1,9 +1,12 @@
 """Following the witnesses while words are written: the forward pass of a transducer for each."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
+from fevet.comparison.lexicon import EDGE
 from fevet.models.decoder.places import History
 from fevet.models.decoder.witnesses import ALPHABET, Witnesses
 
@@ -71,3 +74,17 @@ class Position:
             drafts.fit[parent] + fit,
             fit,
         )
+
+
+def support(witnesses: Witnesses, words: Sequence[Sequence[int]]) -> np.ndarray:
+    """[Q, W]: the log-odds of each query's word by each witness, against that witness's best."""
+    best = np.maximum(witnesses.kept.max(1), witnesses.lost)
+    found = -np.log(np.where(best > 0, best, 1))[witnesses.row].sum(0)
+    drafts = Drafts.empty(witnesses)
+    for sounds in zip_longest(*([*word, EDGE] for word in words), fillvalue=EDGE):
+        position, sound = Position(witnesses, drafts), np.array(sounds)[drafts.query]
+        ending = (position.reached * witnesses.kept[position.row, 0]).sum(0)[sound == EDGE]
+        found[drafts.query[sound == EDGE]] += np.log(ending + 1e-12)
+        drafts = position.then(np.flatnonzero(sound != EDGE), sound[sound != EDGE])
+        found[drafts.query] += drafts.last_fit
+    return np.where(witnesses.present, found, -np.inf)

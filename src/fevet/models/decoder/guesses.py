@@ -1,7 +1,7 @@
 """Stand-ins for the forms of an ancestor that has none: a vote of its daughters on each sound."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
@@ -50,7 +50,10 @@ def vote(words: Sequence[Word], votes: np.ndarray) -> Word:
 
 
 def with_guesses(
-    sets: Sequence[CognateSet], ancestor: str, tree: Tree | None = None
+    sets: Sequence[CognateSet],
+    ancestor: str,
+    tree: Tree | None = None,
+    hidden: Collection[str] = (),
 ) -> list[CognateSet]:
     """The branches vote equally. Without a tree, likeness tells which languages form one."""
     if tree and tree.descendants(ancestor):
@@ -60,6 +63,7 @@ def with_guesses(
     guessed = []
     for cognates in sets:
         forms = [cognates.witnesses[id_] for id_ in sorted(cognates.witnesses)]
-        word = vote([f.sounds for f in forms], np.array([votes[f.language] for f in forms]))
+        voters = [form for form in forms if form.language not in hidden] or forms
+        word = vote([f.sounds for f in voters], np.array([votes[f.language] for f in voters]))
         guessed.append(replace(cognates, forms=(*forms, Form("", ancestor, word))))
     return guessed

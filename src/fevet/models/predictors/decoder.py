@@ -39,14 +39,17 @@ class DecoderPredictor:
     """
 
     def __init__(
-        self, counted: Counted, trust: Callable[[str], Trust], leave_out: bool = False
+        self, counted: Counted, trust: Callable[[Query], Trust], leave_out: bool = False
     ) -> None:
         self.counted, self.trust, self._leave_out = counted, trust, leave_out
 
     def propose(self, queries: Sequence[Query]) -> list[Proposal]:
-        trust = {id_: self.trust(id_) for id_ in dict.fromkeys(q.language for q in queries)}
+        kinds = {(query.language, query.hidden): query for query in queries}
+        trust = {kind: self.trust(query) for kind, query in kinds.items()}
         found = zip(queries, self.candidates(queries), strict=True)
-        return [trust[query.language].proposal(candidates) for query, candidates in found]
+        return [
+            trust[query.language, query.hidden].proposal(candidates) for query, candidates in found
+        ]
 
     def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
         return self._searched(queries, [[] for _ in queries])
@@ -74,9 +77,10 @@ class DecoderPredictor:
             for own, words, scores in zip(found, more, forwards.score(more), strict=True):
                 own.update(zip(words, scores.tolist(), strict=True))
             reverse = back.score([list(own) for own in found])
+            support = forwards.support([max(own, key=own.__getitem__) for own in found])
             for q, (i, own) in enumerate(zip(numbers, found, strict=True)):
                 scores = (np.array([*own.values()]) + reverse[q]) / 2
-                reasons = doubts(self.counted, queries[i], forwards.witnesses, q)
+                reasons = doubts(self.counted, queries[i], forwards.witnesses, q, support[q])
                 yield Candidates(list(own), scores, doubts=reasons)
 
         return self._in_batches("predicting", queries, search)

@@ -22,7 +22,7 @@ class JoinedPredictor(DecoderPredictor):
     def __init__(
         self,
         counted: Counted,
-        trust: Callable[[str], Trust],
+        trust: Callable[[Query], Trust],
         network: "NetworkPredictor",
         leave_out: bool = False,
     ) -> None:
@@ -48,5 +48,4 @@ class JoinedPredictor(DecoderPredictor):
         ]
 
     def _weights(self, queries: Sequence[Query]) -> list[float]:
-        weights = {id_: self.trust(id_).weight for id_ in {query.language for query in queries}}
-        return [weights[query.language] for query in queries]
+        return [self.trust(query).weight for query in queries]

@@ -42,7 +42,7 @@ def _reason(
 
     def spell(id_: str, sound: str) -> str:
         spelled = corpus.spellings.get(id_, {}).get(sound, sound)
-        return "∅" if sound == GAP else "*" * corpus.is_proto(id_) + spelled
+        return "∅" if sound == GAP else "*" * corpus.is_reconstructed(id_) + spelled
 
     differences, own = _differences(finding, evidence), finding.query.cognates.key
     for column, expected in differences:

@@ -161,7 +161,8 @@ def judge(
     cases = defaultdict(list)
     for cognates in sets:
         for form in cognates.forms:
-            cases[form.language].append((Query(cognates, form.language), form))
+            if (query := corpus.query(cognates, form.language)).witnesses:
+                cases[form.language].append((query, form))
     findings = []
     # A few languages at a time, since predictors keep only a few targets' counts.
     for start in range(0, len(languages), 8):

@@ -133,7 +133,7 @@ class Audit(Result, Sequence[Suspect]):
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                "*" * (stars and self._corpus.is_proto(s.language)) + " ".join(s.segments),
+                "*" * (stars and self._corpus.is_reconstructed(s.language)) + " ".join(s.segments),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),
