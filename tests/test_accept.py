@@ -3,8 +3,11 @@ import shutil
 import openpyxl
 import pytest
 from helpers import (
+    CASES,
+    EXAMPLE,
     FIXTURES,
     cldf,
+    edit,
     family_cldf,
     family_rows,
     family_table,
@@ -82,8 +85,8 @@ def test_an_unanswered_sheet_attests_nothing(asked, tmp_path, name, caplog):
     assert not package.accept(data, sheet, in_place=True)
     assert snapshot(tmp_path) == before and "no word under Answer" in caplog.text
     fill(sheet, {"4": "*matu"})
-    with pytest.raises(package.FevetError, match="line.*marked as a prediction"):
-        package.accept(data, sheet, in_place=True)
+    assert outcomes(package.accept(data, sheet, in_place=True)) == {"4": "unclear"}
+    assert data.is_dir() or data.read_bytes() == before[data.relative_to(tmp_path)]
 
 
 def test_an_answer_keeps_its_source_meaning_and_note(asked, tmp_path):
@@ -181,10 +184,103 @@ def test_a_word_that_answers_several_sets_of_its_concept_is_listed_once(asked, t
     rows = [(x, "same" if i in (4, 20, 36) else f"c{i}", word, i) for i, x, word in family_rows()]
     lines = ("|".join(map(str, (n, *row))) for n, row in enumerate(rows, 1))
     data = write(tmp_path / "w.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *lines]))
-    sheet = fill(asked(data), dict.fromkeys(ANSWERS, "matu, ʒɔʁb"))
+    sheet = fill(asked(data), dict.fromkeys(ANSWERS, "[matu], [ʒɔʁb]"))
     result = package.accept(data, sheet, in_place=True)
     assert [("".join(d.segments), d.outcome) for d in result] == [
         ("ʒɔʁb", "unjudged"),
         ("matu", "added"),
     ]
     assert len(read(data).entries) == len(rows) + 2
+
+
+@pytest.mark.parametrize("name", ["sorted", "renumber"])
+def test_the_set_is_found_by_its_witnesses(tmp_path, name):
+    def found(state):
+        sheet, out = CASES / f"{name}-sheet.tsv", tmp_path / f"{state}.tsv"
+        result = package.accept(CASES / f"{name}-{state}.tsv", sheet, output=out)
+        assert {decision.outcome for decision in result} == {"added"}
+        return {cognates.words for cognates in read(out).corpus.sets}
+
+    assert found("after") == found("before")
+
+
+@pytest.mark.parametrize("kind", ["sheet", "blind", "matches"])
+def test_renumbered_sets_of_one_concept_are_told_apart(fevet, asked, tmp_path, kind):
+    def wordlist(shift):
+        rows = (f"{x}|c{i // 2}|{word}|{i ^ shift}" for i, x, word in family_rows() if i > 1)
+        return write(tmp_path / "w.tsv", "\n".join(["DOCULECT|CONCEPT|TOKENS|COGID", *rows]))
+
+    if kind == "matches":
+        lexicon = write(tmp_path / "l.tsv", f"Form|Gloss\n{ANSWERS['4']}|x")
+        fevet(
+            "find",
+            wordlist(0),
+            "--target",
+            "North",
+            "--lexicon",
+            lexicon,
+            "--table",
+            tmp_path / "m",
+        )
+        file = tick(tmp_path / "m", "4")
+    else:
+        options = ["--gaps", "all", *["--blind"] * (kind == "blind")]
+        file = fill(asked(wordlist(0), *options), {"4": ANSWERS["4"]})
+    assert outcomes(package.accept(wordlist(1), file, in_place=True)) == {"5": "added"}
+
+
+def test_a_row_whose_set_was_split_is_left_to_the_user(asked, tmp_path):
+    data = family_wordlist(tmp_path / "w.tsv")
+    sheet = fill(asked(data), {"4": ANSWERS["4"], "36": "none"})
+    text = family_wordlist(data).read_text("utf-8")
+    data.write_text(text.replace("\t4\tnote 14", "\t99\tnote 14"), "utf-8")
+    assert outcomes(package.accept(data, sheet, in_place=True)) == {
+        "4": "unclear",
+        "36": "no such word",
+    }
+
+
+def test_remarks_attest_nothing(fevet, tmp_path):
+    sheet = CASES / "answers-with-remarks.tsv"
+    result = package.accept(EXAMPLE, sheet, output=tmp_path / "out")
+    assert [decision.outcome for decision in result] == ["unclear"] * 7
+    assert len(read(tmp_path / "out").entries) == len(read(EXAMPLE).entries)
+    assert fevet("evaluate", "--sheet", sheet, "--format", "tsv").out.endswith("0\t1\t0\t3\t6\n")
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"),
+    [
+        (["kmetse"], "unclear"),
+        (["lolo", "lolo"], "unclear"),
+        (["lolo"], "unjudged"),
+        (["[kmetse]"], "unjudged"),
+    ],
+)
+def test_an_unrelated_answer_must_look_like_a_word(asked, tmp_path, answers, outcome):
+    data = family_wordlist(tmp_path / "w.tsv")
+    sheet = fill(asked(data), dict(zip(("4", "20"), answers, strict=False)))
+    assert outcomes(package.accept(data, sheet, in_place=True))["4"] == outcome
+
+
+@pytest.mark.parametrize("name", ["answers-on-two-tabs.xlsx", "answers-on-second-tab.xlsx"])
+def test_every_tab_is_read(fevet, tmp_path, name):
+    result = package.accept(EXAMPLE, CASES / name, output=tmp_path / "out")
+    assert sum(decision.outcome == "added" for decision in result) == 4
+    assert fevet("evaluate", "--sheet", CASES / name, "--format", "tsv").out.endswith(
+        "4\t0\t0\t6\n"
+    )
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_corrected_answers(asked, tmp_path, name):
+    data = MAKERS[name](tmp_path / name)
+    sheet = fill(asked(data), {"4": ANSWERS["4"], "36": "none"}, Notes="Hina")
+    package.accept(data, sheet, in_place=True)
+    fill(fill(sheet, {"4": ANSWERS["4"]}, Cognate="no"), {"36": NORTH[36]}, Notes="")
+    assert outcomes(package.accept(data, sheet, in_place=True)) == {"4": "conflict", "36": "added"}
+    assert north(data, "36") == [f"North: {NORTH[36]}"] and not read(data).lacking
+    assert name != "cldf" or is_valid(data) and rows_of(data / "forms.csv")[-1]["Comment"] == "Hina"
+    edit(sheet, lambda row: {"Answer": row["Answer"].replace("matu", "mato"), "Cognate": ""})
+    package.accept(data, sheet, in_place=True)
+    assert north(data, "4") == [f"North: {NORTH[4]}"]

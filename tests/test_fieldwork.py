@@ -4,7 +4,6 @@ import openpyxl
 import pytest
 from helpers import EXAMPLE, family_cldf, family_rows, write
 
-from fevet import FevetError
 from fevet.io.answers import read_answer
 from fevet.io.field_sheet import Guess, Line
 from fevet.io.typed import typed_words
@@ -91,16 +90,21 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
 def answer(cell, predicted="*f a t u"):
     line = Line("here", "North", [Guess("1", predicted, "", "", 0.5)], {"ANSWER": cell})
     found = read_answer(line, lambda text, _, where: typed_words(text, (), where))
+    if found.unclear:
+        return "unclear"
     return "absent" if found.absent else [" ".join(word.tokens) for word in found.words]
 
 
 @pytest.mark.parametrize(
     "cells, expected",
     [
-        (["[fatu]", "ˈfatu", "Fatu", "/FATU/", "fatu (rock)", "f a t u"], ["f a t u"]),
+        (["[fatu]", "ˈfatu", "Fatu", "/FATU/", "fatu.", "f a t u"], ["f a t u"]),
         (["fatu, hatu", "[fatu] ~ [hatu]"], ["f a t u", "h a t u"]),
-        (["", "?", "??", "n/a", "N/A", "NA", "(not asked)", "didn’t know", "..."], []),
-        (["-", "—", "no", "No.", "NONE", "none (a loan)", "no, they use a loan", "∅"], "absent"),
+        (["", "?", "??", "n/a", "N/A", "NA", "..."], []),
+        (["-", "—", "no", "No.", "NONE", "no such word", "∅"], "absent"),
+        (["fatu (rock)", "fatu?", "(fatu)", "no fatu", "no f a t u", "*fatu", "**fatu"], "unclear"),
+        (["fatu, préstamo", "no, fatu", "nicht gefragt", "✓", "Yes", "fatu - rare"], "unclear"),
+        (["[fatu iti]"], ["f a t u + i t i"]),
         (["[no]", "n o", "/no/"], ["n o"]),
     ],
 )
@@ -111,9 +115,7 @@ def test_answers_as_people_write_them(cells, expected):
 def test_an_answer_is_segmented_as_its_prediction_and_never_guessed():
     assert answer("tangai", "*t a ng/ŋ ai") == ["t a ng/ŋ ai"]
     assert answer("ok", "*o k") == ["o k"]
-    for cell, predicted in (("no", "*n o"), ("✓", "*f a t u"), ("Yes", "*f a t u")):
-        with pytest.raises(FevetError, match="here: .* Write"):
-            answer(cell, predicted)
+    assert answer("no", "*n o") == "unclear"
 
 
 def test_percentages_keep_the_seal(fevet, sheet):
@@ -196,6 +198,7 @@ def test_a_blind_workbook_shows_no_word_and_is_still_scored(fevet, questions):
 
 
 def test_only_proto_forms_are_starred_among_the_witnesses(fevet, tmp_path):
-    fevet("predict", EXAMPLE, "--preset", "instant", "--sheet", tmp_path / "s.tsv")
+    options = ("--preset", "instant", "--with-reconstructions")
+    fevet("predict", EXAMPLE, *options, "--sheet", tmp_path / "s.tsv")
     cited = [w for row in sheet_of(tmp_path / "s.tsv") for w in row["Witnesses"].split("; ")]
     assert {w.split()[0] for w in cited if "*" in w} == {"ProtoPolynesian"}

@@ -61,7 +61,8 @@ def accept(
     offers = [offer for path in paths for offer in reader.read(path)]
     fit(job, offers)
     intake = Intake(dataset, reader.words)
-    result = Accepted(intake.take(offers))
+    result = Accepted([*reader.unclear, *intake.take(offers)])
+    dataset.name_edited(sorted(intake.replaced) if dataset.word_a_row else ())
     findings = Findings(
         intake.findings,
         intake.replaced,
@@ -72,8 +73,10 @@ def accept(
             "version": __version__,
             "sheets": {readable(path.name): digest(path.read_bytes()) for path in paths},
         },
+        intake.retracted,
     )
     if target:
+        check_outputs(inputs, [] if folder else [target], force, folder)
         dataset.write(findings, target, force)
     elif findings:
         dataset.write_in_place(findings)

@@ -140,6 +140,11 @@ class Corpus:
         spelling = self.spellings.get(form.language, {})
         return [spelling.get(sound, sound) for sound in form.sounds]
 
+    def cited(self, form: Form) -> str:
+        """The word as running text has it: without spaces, and starred if it is reconstructed."""
+        star = "*" if self.is_reconstructed(form.language) else ""
+        return star + "".join(segment.rpartition("/")[2] for segment in self.spelled(form))
+
     def named(self, name: str) -> list[str]:
         """The language with this ID, or else all that have this name."""
         if name in self.languages:

@@ -1,7 +1,7 @@
 """Scoring a filled-in elicitation sheet."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -58,16 +58,25 @@ def score_sheet(path: Path, reading: Reading) -> tuple[list[Outcome], Table]:
         raise FevetError(f"{problem} Copy the answers into the sheet as it was written.")
     log.info("The predictions are those that were sealed as %s.", lines[0]["Checksum"])
     outcomes, states, typist = [], Counter[str](), _typist(lines, reading)
+    # Several speakers may have answered one row, each on a tab. Each distinct answer counts once.
+    answers: dict[tuple[str, str], dict[Answer, Line]] = defaultdict(dict)
     for line in lines:
-        answer = read_answer(line, typist.words)
-        if answer.words:
-            outcomes.append(_outcome(line, answer))
-            states["Right" if outcomes[-1].right else "Wrong"] += 1
-        else:
-            states["No such word" if answer.absent else "Not asked"] += 1
+        answer = read_answer(line, typist.words, typist.letters(line.language))
+        answers[line["No"], line.language].setdefault(answer, line)
+    for own in answers.values():
+        for answer in list(filter(any, own)) or own:
+            if answer.words:
+                outcomes.append(_outcome(own[answer], answer))
+                states["Right" if outcomes[-1].right else "Wrong"] += 1
+            elif answer.unclear:
+                log.warning("Not scored: %s: %s", own[answer].where, answer.unclear)
+                states["Unclear"] += 1
+            else:
+                states["No such word" if answer.absent else "Not asked"] += 1
     if not outcomes:
         raise FevetError(
             f"{path} has no word to score ({states['No such word']} answers say that there "
             "is none). Fill in its column Answer."
         )
-    return outcomes, Table("answers", "Answers", _STATES, [[states[state] for state in _STATES]])
+    header = [*_STATES, "Unclear"] if states["Unclear"] else _STATES
+    return outcomes, Table("answers", "Answers", header, [[states[state] for state in header]])

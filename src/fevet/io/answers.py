@@ -4,41 +4,46 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import Levenshtein
 
-from fevet.errors import FevetError
 from fevet.io.field_sheet import Line
+from fevet.io.loans import answer as yes_or_no
+from fevet.io.marks import is_marked
 from fevet.io.text import segments_in, tidy
-from fevet.io.typed import Typed, joined, unwrapped
-from fevet.phonology.notation import to_word
-from fevet.phonology.segmenting import without_remarks
+from fevet.io.typed import TooLong, Typed, joined
+from fevet.io.words import is_missing
+from fevet.phonology.notation import TONES, to_word
+from fevet.phonology.segmenting import is_segmented, is_syllabic
 
-_ABSENT = re.compile(
-    r"[-‐-―−]+|[ø∅✗✘0]|no|none|nil|nothing|no (such )?(word|form|term|cognate|reflex|equivalent)"
-    r"|(does not|doesn['’]?t) exist|not used|absent|false"
-)
-_OPEN = re.compile(
-    r"[?？.… ]+|n ?/ ?a|n\. ?[ad]|d/?k|(not|never) (asked|known|sure|elicited|recorded|checked)"
-    r"|unknown|unsure|unclear|skip(ped)?|todo|tbd|forgot(ten)?|no (answer|data|idea)|missing|null"
-    r"|not found|(speaker )?(do|does|did) ?(not|n['’]?t) (know|remember)"
-)
-_AGREED = re.compile(r"[✓✔☑√+=\"〃x]|yes|y|ok|okay|true|same|correct|right|confirmed|as predicted")
+#: The documented ways to say that there is no word.
+_ABSENT = re.compile(r"[-‐-―−]+|[∅✗✘0]|no|none|no (such )?word")
+_BETWEEN = re.compile(r"\s*[,;~]\s*|\s+/\s+")
+_BRACKETED = re.compile(r"\[[^\[\]]+\]|/[^/]+/|⟨[^⟨⟩]+⟩")
+#: Letters, diacritics, tones, stress, and the marks of syllables and morphemes.
+_ONE_WORD = regex.compile(rf"[\p{{L}}\p{{M}}{TONES}ˈˌ˞'’‘:·.+=_/-]+")
+#: Two variants of a word differ in at most this share of their sounds.
+_VARIANTS_APART = 0.5
+_REMEDY = "Write the word alone, or in [ ], and remarks under Notes."
 
 
 class Answer(NamedTuple):
-    """It has words, or says that there is none, or says nothing."""
+    """It has words, or says that there is none, or is unclear, or says nothing."""
 
     words: tuple[Typed, ...] = ()
     absent: bool = False
+    #: Why the cell is left to the user.
+    unclear: str = ""
+    #: Whether IPA's brackets, or spaces between its sounds, say that it is a transcription.
+    transcribed: bool = False
 
 
-def _is_expected(text: str, line: Line, edits: int) -> bool:
-    words = ("".join(to_word(word)) for guess in line.guesses for word in guess.words[:1])
-    return text.isalpha() and any(Levenshtein.distance(text, word) <= edits for word in words)
+def _is_expected(text: str, line: Line) -> bool:
+    return any(text == "".join(to_word(word)) for guess in line.guesses for word in guess.words)
 
 
 def _as_predicted(word: Typed, line: Line) -> Typed:
-    """A word that is spelled as a prediction is has its segments, whatever else they could be."""
+    """A word that is spelled like a prediction has its segments, whatever else they could be."""
     for tokens in (tokens for guess in line.guesses for tokens in guess.words):
         same = "".join(to_word(tokens)) == "".join(to_word(word.tokens))
         if "+" not in word.tokens and (same or joined(tokens) == word.form):
@@ -46,23 +51,50 @@ def _as_predicted(word: Typed, line: Line) -> Typed:
     return word
 
 
-def read_answer(line: Line, words: Callable[[str, str, str], list[Typed]]) -> Answer:
-    """`words` reads a cell, given its language and place. IPA's brackets make anything a word."""
-    cell, where = tidy(line["Answer"]), line.where
-    segments_in(cell, where)
-    bare = without_remarks(unwrapped(cell))
-    text = bare.casefold().rstrip(".!") or bare
-    if not text or _OPEN.fullmatch(text) or (bare == "NA" and not _is_expected(text, line, 0)):
+def _is_transcribed(variant: str) -> bool:
+    if _BRACKETED.fullmatch(variant):
+        return True
+    plain = all(_ONE_WORD.fullmatch(token) for token in variant.split())
+    return plain and is_segmented(variant) and not any(map(is_syllabic, variant.split()))
+
+
+def _objection(variant: str, line: Line, letters: str) -> str:
+    """Why a part of the cell is not plainly one word. `letters` are punctuation in its spelling."""
+    text = variant.casefold().rstrip(".")
+    if "*" in variant or is_marked(variant):
+        return "has a star, as a predicted or rejected form does"
+    if _is_transcribed(variant) or _is_expected(text.replace(" ", ""), line):
+        return ""
+    if _ABSENT.fullmatch(text) or yes_or_no(text) or is_missing(text):
+        return "says yes or no, rather than what was heard"
+    spelled = "".join(letter for letter in variant if letter not in letters)
+    return "" if _ONE_WORD.fullmatch(spelled) else "is more than one word, or has a remark"
+
+
+def read_answer(
+    line: Line, words: Callable[[str, str, str], list[Typed]], letters: str = ""
+) -> Answer:
+    """`words` reads a cell, given its language and place. `letters` are those of its profile."""
+    cell = tidy(line["Answer"])
+    segments_in(cell, line.where)
+    text = cell.casefold().rstrip(".!")
+    if _ABSENT.fullmatch(text):
+        if _is_expected(text, line):
+            return Answer(unclear=f"'{cell}' may be the word. Write [{text}] or 'no such word'.")
+        return Answer(absent=True)
+    if is_missing(cell) or (cell == "NA" and not _is_expected(text, line)):
         return Answer()
-    if _ABSENT.fullmatch(head := re.split(r"[,;:] | [-–—] ", text)[0]):
-        if not _is_expected(head, line, 0):
-            return Answer(absent=True)
-        raise FevetError(
-            f"{where}: '{cell}' may be the predicted word, or say that there is none. "
-            f"Write [{head}] or 'no such word'."
-        )
-    if _AGREED.fullmatch(text) and not _is_expected(text, line, len(text) // 3):
-        raise FevetError(
-            f"{where}: '{cell}' is no word. Write the word that you heard, or else [{cell}]."
-        )
-    return Answer(tuple(_as_predicted(word, line) for word in words(cell, line.language, where)))
+    variants = [cell] if _BRACKETED.fullmatch(cell) or letters else _BETWEEN.split(cell)
+    variants = [variant for variant in variants if variant]
+    for variant in variants:
+        if objection := _objection(variant, line, letters):
+            return Answer(unclear=f"'{cell}' {objection}. {_REMEDY}")
+    try:
+        found = [_as_predicted(word, line) for word in words(cell, line.language, line.where)]
+    except TooLong:
+        found = []
+    transcribed, sounds = all(map(_is_transcribed, variants)), [to_word(w.tokens) for w in found]
+    apart = (Levenshtein.normalized_distance(sounds[0], other) for other in sounds[1:])
+    if not found or (not transcribed and max(apart, default=0) > _VARIANTS_APART):
+        return Answer(unclear=f"'{cell}' is not plainly one word or its variants. {_REMEDY}")
+    return Answer(tuple(found), transcribed=transcribed)

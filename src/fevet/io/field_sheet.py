@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +14,12 @@ from fevet.io.flat import probability_in, read_table
 from fevet.io.text import is_number, tidy_id
 
 #: The checksum starts with this and the sheet's format version.
-PREFIX, SHEET_VERSION = "fevet-sheet-", 2
+PREFIX, SHEET_VERSION = "fevet-sheet-", 3
 #: What the user fills in. Version 1 has only the first.
 FILLED_IN = ("Answer", "Meaning", "Notes", "Cognate")
 #: The columns of a `Guess`. A blind sheet has them in its column Sealed.
 GUESSED = ("Cognateset_ID", "Prediction", "Whole_Word", "Alternatives", "Probability")
+_GLOSS = re.compile(r" ‘.*?’(?=; |$)")
 
 
 class Guess(NamedTuple):
@@ -28,6 +30,14 @@ class Guess(NamedTuple):
     whole_word: str
     alternatives: str
     probability: float
+    #: As in `Maori ruru ‘owl’; Samoan lulu ‘owl’`. Blind sheets have them from version 3 on.
+    witnesses: str = ""
+
+    @property
+    def witness_words(self) -> list[tuple[str, str]]:
+        """Each witness's language and word."""
+        cited = (text.rpartition(" ") for text in _GLOSS.sub("", self.witnesses).split("; "))
+        return [(language, word) for language, _, word in cited if language]
 
     @property
     def words(self) -> list[list[str]]:
@@ -52,9 +62,10 @@ class Line:
 def checksum(rows: Iterable[tuple[int, str, Guess]], version: int = SHEET_VERSION) -> str:
     """A hash of each prediction with its row's number and language.
 
-    It survives sorting, and leaves out the IDs and glosses that spreadsheets turn into dates.
+    It survives sorting and copying rows. IDs and glosses stay out, as spreadsheets alter them.
     """
-    ordered = sorted((number, language, *guess[1:]) for number, language, guess in rows)
+    distinct = {(number, language, guess[:5]) for number, language, guess in rows}
+    ordered = sorted((number, language, *guess[1:]) for number, language, guess in distinct)
     lines = ("\t".join([*map(str, cells), f"{p:.2f}"]) for *cells, p in ordered)
     return f"{PREFIX}{version}:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
@@ -67,11 +78,12 @@ def sealed(guesses: Sequence[Guess]) -> str:
 def _guesses(cells: Mapping[str, str], where: str) -> list[Guess]:
     if "SEALED" not in cells:
         id_, *words, p = (cells.get(name.upper(), "") for name in GUESSED)
-        return [Guess._make((tidy_id(id_), *words, probability_in(p or "0", where)))]
+        probability, witnesses = probability_in(p or "0", where), cells.get("WITNESSES", "")
+        return [Guess._make((tidy_id(id_), *words, probability, witnesses))]
     try:
         stored = json.loads(base64.urlsafe_b64decode(cells["SEALED"] + "=="))
-        guesses = [Guess._make((*map(str, texts), float(p))) for *texts, p in stored]
-    except (ValueError, TypeError):
+        guesses = [Guess._make((*map(str, x[:4]), float(x[4]), "".join(x[5:]))) for x in stored]
+    except (ValueError, TypeError, LookupError):
         guesses = []
     if not guesses:
         raise FevetError(f"{where}: the cell Sealed was changed. Copy it from the original sheet.")

@@ -98,6 +98,11 @@ class Typist:
         names = {id_: corpus.language_names.get(id_, id_) for id_ in corpus.languages}
         self.profiles = Profiles(reading.profiles, names)
 
+    def letters(self, language: str) -> str:
+        """The punctuation that the language's spelling uses as letters."""
+        profile = self.profiles.of(language)
+        return "".join(profile.letters) if profile else ""
+
     def words(self, cell: str, language: str, where: str) -> list[Typed]:
         known = self._corpus.spellings.get(language, ())
         return typed_words(cell, known, where, self.profiles.of(language))

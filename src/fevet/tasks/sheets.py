@@ -47,6 +47,7 @@ class Item(NamedTuple):
     prediction: Prediction
     guess: Guess
     bound: bool
+    witnesses: list[tuple[str, str, str]]
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -75,7 +76,7 @@ class Question:
             (guess.whole_word, None, False)
             if bound and guess.whole_word
             else (guess.word, guess.probability, bound)
-            for _, guess, bound in self.items
+            for _, guess, bound, _ in self.items
         )
         return list(dict.fromkeys(words))
 
@@ -90,8 +91,7 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     return [
         (
             f.language,
-            "*" * corpus.is_reconstructed(f.language)
-            + "".join(s.rpartition("/")[2] for s in corpus.spelled(f)),
+            corpus.cited(f),
             corpus.gloss(f.concept),
         )
         for f in (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
@@ -102,8 +102,15 @@ def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[Item]:
     wholes, bound = whole_words(job, predictions), are_bound(job, predictions)
     for p, whole, is_bound in zip(predictions, wholes, bound, strict=True):
         others = " | ".join(shown(other.segments) for other in p.alternatives)
-        guess = Guess(p.cognateset_id, shown(p.segments), whole, others, round(p.probability, 2))
-        yield Item(p, guess, is_bound)
+        witnesses = _witnesses(job, p)
+        cited = "; ".join(
+            f"{language} {word}" + (f" ‘{gloss}’" if gloss else "")
+            for language, word, gloss in witnesses
+        )
+        word, probability = shown(p.segments), round(p.probability, 2)
+        yield Item(
+            p, Guess(p.cognateset_id, word, whole, others, probability, cited), is_bound, witnesses
+        )
 
 
 @dataclass(frozen=True)
@@ -177,8 +184,8 @@ class FieldSheet:
             for items in [q.items] if self.blind else [[item] for item in q.items]:
                 number = len(rows) + 1
                 guesses += [(number, q.language, item.guess) for item in items]
-                witnesses[number] = [] if self.blind else _witnesses(job, items[0].prediction)
-                rows.append(_row(number, q, items, witnesses[number]))
+                witnesses[number] = [] if self.blind else items[0].witnesses
+                rows.append(_row(number, q, items))
         seal = checksum(guesses)
         header = ["No", "Language_ID", *["Field"] * any(q.field for q in questions), "Gloss"]
         header += [*(questions[0].other_glosses if questions else ()), "Gap"]
@@ -198,10 +205,8 @@ class FieldSheet:
         return {self.path: table, self.page: page}
 
 
-def _row(
-    number: int, q: Question, items: Sequence[Item], witnesses: Sequence[tuple[str, str, str]]
-) -> dict[str, str]:
-    (prediction, guess, bound), *_ = items
+def _row(number: int, q: Question, items: Sequence[Item]) -> dict[str, str]:
+    (prediction, guess, bound, _), *_ = items
     return q.other_glosses | {
         "No": str(number),
         "Language_ID": q.language,
@@ -214,10 +219,7 @@ def _row(
         "Kind": "part" if bound else "word",
         "Alternatives": guess.alternatives,
         "Warnings": "; ".join(prediction.warnings),
-        "Witnesses": "; ".join(
-            f"{language} {word}" + f" ‘{gloss}’" * bool(gloss)
-            for language, word, gloss in witnesses
-        ),
+        "Witnesses": guess.witnesses,
         "Cognateset_ID": " ".join(item.guess.set_id for item in items),
         "Parameter_ID": q.concept,
         "Sealed": sealed([item.guess for item in items]),

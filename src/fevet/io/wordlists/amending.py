@@ -6,11 +6,9 @@ from fevet.io.marks import ACTUAL_MEANING, DETECTION, LACKS
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
-from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES
+from fevet.io.wordlists.columns import ALIGNMENT, NOTE_COLUMNS, QUINTILES
 from fevet.io.wordlists.draft import Cells, Draft
 from fevet.io.wordlists.reader import Reader
-
-_NOTES = ("NOTE", "NOTES", "COMMENT", "COMMENTS")
 
 
 class Amended(Draft):
@@ -39,7 +37,9 @@ class Amended(Draft):
         about = {
             "SOURCE": finding.source,
             header_key(ACTUAL_MEANING): finding.meaning,
-            next((key for key in _NOTES if key in self.columns), _NOTES[0]): finding.note,
+            next(
+                (key for key in NOTE_COLUMNS if key in self.columns), NOTE_COLUMNS[0]
+            ): finding.note,
             header_key(LACKS): finding.lacking.id if finding.lacking else "",
         }
         for key in filter(about.get, about):

@@ -1,5 +1,6 @@
 """From offers to the words and judgements that the dataset gains."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from fevet.corpus.sets import CognateSet
@@ -8,7 +9,9 @@ from fevet.io.entries import Entry
 from fevet.io.findings import Finding, Link, Span, Unit, with_boundaries
 from fevet.io.marks import ACCEPTED
 from fevet.io.source import Source
+from fevet.io.text import tidy
 from fevet.io.typed import Typed
+from fevet.io.wordlists.columns import NOTE_COLUMNS
 from fevet.tasks.accept import result
 from fevet.tasks.accept.fitting import RELATED, as_predicted
 from fevet.tasks.accept.memberships import Memberships
@@ -34,6 +37,12 @@ class Intake:
         self._findings: dict[Entry | tuple[str, ...], Finding] = {}
         #: The gaps that are settled: the set's ID, its scope and the language.
         self._settled: set[tuple[str, str, str]] = set()
+        self._source = source
+        #: The rows that say that there is no word, and those of them that a word now replaces.
+        self._lacking = {(id_, e.language, e.concept): e for e, id_ in source.lacking.items()}
+        self.retracted: list[Entry] = []
+        #: The words that this run has for each set and language.
+        self._offered: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     @property
     def findings(self) -> list[Finding]:
@@ -49,8 +58,11 @@ class Intake:
 
     def take(self, offers: Sequence[Offer]) -> list[Decision]:
         """Where sets compete for a word, the user's choice wins, and then the best fit."""
-        outcomes = {}
-        for offer in sorted(offers, key=lambda o: (not o.word, not o.cognate, -o.probability)):
+        outcomes = {o: (result.UNCLEAR, o.unclear) for o in offers if o.unclear}
+        for offer in offers:
+            self._offered[offer.cognates.key, offer.language].add(spoken(offer.sounds))
+        clear = (offer for offer in offers if not offer.unclear)
+        for offer in sorted(clear, key=lambda o: (not o.word, not o.cognate, -o.probability)):
             outcomes[offer] = self._word(offer, offer.word) if offer.word else self._no_word(offer)
         # A word that answers several sets needs to be in only one, and is unjudged only once.
         placed = (result.ADDED, result.LINKED, result.UNCHANGED)
@@ -130,7 +142,7 @@ class Intake:
         remedy = "If it belongs to the set, write yes under Cognate."
         if finding.entry and not as_predicted(offer):
             return f"The dataset has this word ({finding.entry.id}), outside the set. {remedy}"
-        return "" if offer.probability >= RELATED else f"It looks unrelated. {remedy}"
+        return "" if offer.probability >= RELATED else f"It may be unrelated. {remedy}"
 
     def _word(self, offer: Offer, word: Typed) -> Outcome:
         cognates, judged = offer.cognates, self._judged
@@ -139,6 +151,11 @@ class Intake:
             judged.has(cognates, entry)
             for entry in ([offer.entry] if offer.entry and self._by_row else entries)
         ):
+            if offer.cognate is False:
+                return (
+                    result.CONFLICT,
+                    "You marked it as no cognate, but it is in the set. Take it out in the data.",
+                )
             self._settle(cognates, offer.language)
             return result.UNCHANGED, "It is in the set already."
         finding = self._finding(offer, word)
@@ -149,12 +166,37 @@ class Intake:
         span = judged.widened(offer.span or (0, len(offer.sounds)), finding)
         if conflict := judged.conflict(finding, cognates, span):
             return result.CONFLICT, conflict
+        if rival := self._rival(offer):
+            if not finding.links and not finding.entry:
+                self._findings = {k: f for k, f in self._findings.items() if f is not finding}
+            return result.CONFLICT, (
+                f"The set has {rival} already. Correct that in the data, or write yes under "
+                "Cognate to add a second form."
+            )
         return self._link(offer, finding, span)
+
+    def _rival(self, offer: Offer) -> str:
+        """The language's word in the set, if no answer has it: this one may be its correction."""
+        form = offer.cognates.witnesses.get(offer.language)
+        offered = self._offered[offer.cognates.key, offer.language]
+        if not form or offer.cognate or any(spoken(form.sounds) in word for word in offered):
+            return ""
+        return self._corpus.cited(form)
+
+    def _retract(self, offer: Offer, finding: Finding) -> None:
+        """Take back the row that said that there is no word. The word inherits its note."""
+        key = (offer.cognates.id, offer.language, offer.cognates.concept)
+        if entry := self._lacking.pop(key, None):
+            self.retracted.append(entry)
+            sheet = self._source.sheet
+            note = tidy(sheet.values(sheet.column(*NOTE_COLUMNS))[entry.row])
+            finding.note = "; ".join(dict.fromkeys(filter(None, (finding.note, note))))
 
     def _link(self, offer: Offer, finding: Finding, span: Span) -> Outcome:
         how = "by the user" if offer.cognate else "by sound correspondences"
         finding.links.append(Link(offer.cognates, span, f"{ACCEPTED} ({how})"))
         self._settle(offer.cognates, offer.language)
+        self._retract(offer, finding)
         if finding.entry:
             alone = self._judged.overlapping(finding.entry, span)
             return result.LINKED, " ".join(f"It was alone in set {s.id}." for s in alone[:1])

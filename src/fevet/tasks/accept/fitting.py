@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fevet.corpus.sets import Query
 from fevet.finding.search import Gap, search
 from fevet.finding.stock import Stock, marked_spans
 from fevet.io.findings import Span
 from fevet.io.lexicons import words_of
 from fevet.tasks.accept.offers import Offer
+from fevet.tasks.accept.remarks import withhold_remarks
 from fevet.tasks.job import Job
 
-#: An answer that is less likely than this to be the set's reflex looks unrelated.
-RELATED = 0.5
+#: An answer that is less likely than this to be the reflex is left unjudged. It was chosen with
+#: `scripts/accept_threshold.py`: a false cognate costs more than a true one that waits for a yes.
+RELATED = 0.9
 
 
 def as_predicted(offer: Offer) -> Span | None:
@@ -33,7 +34,7 @@ def fit(job: Job, offers: Sequence[Offer]) -> None:
     for language, answers in by_language.items():
         for offer in answers:
             offer.span, offer.probability = (0, len(offer.sounds)), 0.0
-        queries = {offer: Query(offer.cognates, language) for offer in answers}
+        queries = {offer: job.corpus.query(offer.cognates, language) for offer in answers}
         answers = [offer for offer in answers if queries[offer].witnesses]
         if answers and language in job.known:
             job.fit_on_request()
@@ -46,3 +47,4 @@ def fit(job: Job, offers: Sequence[Offer]) -> None:
         for offer in queries:
             if span := as_predicted(offer):
                 offer.span, offer.probability = span, 1.0
+    withhold_remarks(offers, own, RELATED)

@@ -17,11 +17,12 @@ from fevet.io.findings import Span
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
 from fevet.io.loans import answer
-from fevet.io.marks import is_marked
 from fevet.io.source import Source
 from fevet.io.text import tidy_id
-from fevet.io.typed import Typed, Typist, joined, unwrapped
+from fevet.io.typed import Typed, Typist, joined
 from fevet.phonology.notation import Word, to_word
+from fevet.tasks.accept.locating import Reference, SetFinder
+from fevet.tasks.accept.result import UNCLEAR, Decision
 
 log = logging.getLogger("fevet")
 _MATCH_COLUMNS = ("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Accept")
@@ -50,6 +51,10 @@ class Offer:
     #: The sounds that belong to the set, once they are known, and how probable that is.
     span: Span | None = None
     probability: float = 1.0
+    #: Whether the user marked the cell as a transcription.
+    transcribed: bool = False
+    #: Why it is left to the user, if it is.
+    unclear: str = ""
 
     @property
     def sounds(self) -> Word:
@@ -80,9 +85,10 @@ class Offers:
     sources: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._sets: dict[str, list[CognateSet]] = defaultdict(list)
-        for cognates in self.data.corpus.sets:
-            self._sets[cognates.id].append(cognates)
+        self._finder = SetFinder(self.data.corpus)
+        #: The rows that are left to the user, and the places of those whose sets are gone.
+        self.unclear: list[Decision] = []
+        self._lost: list[str] = []
         #: The dataset's words, by language and sounds.
         self.words: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.data.entries:
@@ -90,19 +96,26 @@ class Offers:
                 self.words[entry.language, spoken(tokens)].append(entry)
 
     def read(self, path: Path) -> list[Offer]:
+        self._lost, unclear = [], len(self.unclear)
         if (lines := read_lines(path)) is not None:
             if problem := broken_seal(path, lines):
                 log.warning("%s The answers are taken all the same.", problem)
             offers = [offer for line in lines for offer in self._of_line(line, path)]
         elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
             ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
-            offers = [self._of_match(row, where, path) for where, row in ticked]
+            offers = [offer for at, row in ticked for offer in self._of_match(row, at, path)]
         else:
             raise FevetError(
                 f"{path} is neither an elicitation sheet, with the column Answer, nor a table of "
                 "matches, with Accept. fevet.predict --sheet and fevet.find --table write them."
             )
-        if not offers:
+        if len(self._lost) > len({offer.where for offer in offers}):
+            raise FevetError(
+                f"{self._lost[0]}: {self.data.path} has no cognate set with these witnesses, nor "
+                "with those of most other rows. Name the dataset and the reading options with "
+                "which this file was made."
+            )
+        if not offers and len(self.unclear) == unclear:
             log.warning("%s has no word under Answer and no tick under Accept.", path)
         return offers
 
@@ -119,49 +132,58 @@ class Offers:
         except FevetError as error:
             raise FevetError(f"{where}: {error}") from None
 
-    def _set(self, id_: str, concept: str, gloss: str, where: str) -> CognateSet:
-        """The concept must agree, as sets may have been renumbered since."""
-        corpus, sets = self.data.corpus, self._sets.get(tidy_id(id_), [])
-        tests = (
-            lambda own: tidy_id(concept) in own,
-            lambda own: gloss in map(corpus.gloss, own),
-            lambda own: not (concept or gloss),
-        )
-        for test in tests:
-            if len(found := [s for s in sets if test({f.concept for f in s.forms})]) == 1:
-                return found[0]
-        about = f" for '{gloss or concept}'" * bool(gloss or concept)
-        raise FevetError(
-            f"{where}: {self.data.path} has no cognate set '{id_}'{about}. Name the dataset and "
-            "the reading options with which this file was made, or correct the Cognateset_ID."
-        )
+    def _leave(self, row: Reference, language: str, reason: str) -> None:
+        self.unclear.append(Decision(row.set_id, language, row.gloss, (), UNCLEAR, reason))
+
+    def _set(self, row: Reference, language: str, where: str) -> CognateSet | None:
+        cognates = self._finder.find(row)
+        if cognates is None:
+            self._lost.append(where)
+            reason = "No one set has its witnesses any more. Add the word to the data yourself."
+            self._leave(row, language, f"{where}: {reason}")
+        return cognates
 
     def _of_line(self, line: Line, path: Path) -> Iterator[Offer]:
-        cell, where = line["Answer"], line.where
-        if re.search(r"(^|[,;~]\s*)\[?\*[^*]", unwrapped(cell)) or is_marked(cell):
-            raise FevetError(
-                f"{where}: '{cell}' is marked as a prediction. If you heard this word, write it "
-                "without the star."
-            )
-        said = read_answer(line, self.typist.words)
-        if not said.words and not said.absent:
+        said = read_answer(line, self.typist.words, self.typist.letters(line.language))
+        if not any(said):
             return
-        language = self._language(line.language, where)
+        where, language = line.where, self._language(line.language, line.where)
         source = self._source("Answers on the sheet", path.name)
         cognate = _ticked(line["Cognate"], "Cognate", where)
         for guess in line.guesses:
-            cognates = self._set(guess.set_id, line["Parameter_ID"], line["Gloss"], where)
-            words = guess._replace(whole_word="").words
-            for word in said.words or [None]:
-                yield Offer(
-                    *(where, language, cognates, word, source, cell),
-                    *(line["Meaning"], line["Notes"], cognate, list(map(to_word, words))),
-                )
+            words = list(map(to_word, guess._replace(whole_word="").words))
+            about = (line["Parameter_ID"], line["Gloss"], guess.witness_words)
+            row = Reference(guess.set_id, *about, next(iter(words), ()))
+            if said.unclear:
+                self._leave(row, language, f"{where}: {said.unclear}")
+                return
+            if cognates := self._set(row, language, where):
+                for word in said.words or [None]:
+                    yield Offer(
+                        *(where, language, cognates, word, source, line["Answer"]),
+                        *(line["Meaning"], line["Notes"], cognate, words),
+                        transcribed=said.transcribed,
+                    )
 
-    def _of_match(self, row: Mapping[str, str], where: str, path: Path) -> Offer:
+    def _witnesses(self, alignment: str, language: str) -> list[tuple[str, str]]:
+        """From a cell such as `Maori m a t a | Tongan m a - a`."""
+        ids = sorted(self.data.corpus.languages, key=len, reverse=True)
+        found = []
+        for row in alignment.split(" | "):
+            id_ = next((id_ for id_ in ids if row.startswith(f"{id_} ")), language)
+            if id_ != language:
+                found.append((id_, spoken(row.removeprefix(id_).split())))
+        return found
+
+    def _of_match(self, row: Mapping[str, str], where: str, path: Path) -> Iterator[Offer]:
         language, gloss = self._language(row["LANGUAGE_ID"], where), row.get("GLOSS", "")
-        about = (row.get("PARAMETER_ID", ""), row.get("SET_GLOSS", ""))
-        cognates = self._set(row["COGNATESET_ID"], *about, where)
+        reference = Reference(
+            *(row["COGNATESET_ID"], row.get("PARAMETER_ID", ""), row.get("SET_GLOSS", "")),
+            self._witnesses(row.get("ALIGNMENT", ""), language),
+            to_word(row.get("PREDICTION", "").split()),
+        )
+        if not (cognates := self._set(reference, language, where)):
+            return
         tokens, lexicon = tuple(row["SEGMENTS"].split()), row.get("LEXICON")
         sounds, part = checked_word(tokens, where), to_word(row.get("PART", "").split())
         if not sounds or tokens[0].startswith("*"):
@@ -171,7 +193,7 @@ class Offers:
         starts = (i for i in range(len(sounds)) if part and sounds[i : i + len(part)] == part)
         span = next(((i, i + len(part)) for i in starts), (0, len(sounds)))
         word = Typed(row.get("FORM") or joined(tokens), tokens)
-        return Offer(
+        yield Offer(
             *(where, language, cognates, word, self._source(*origin)),
             meaning=gloss,
             cognate=True,

@@ -8,8 +8,8 @@ from fevet.report.result import Listing
 from fevet.report.tables import Table
 
 #: What can become of an answer, those that need the user first.
-CONFLICT, UNJUDGED, ADDED, LINKED, ABSENT, UNCHANGED = OUTCOMES = (
-    *("conflict", "unjudged", "added", "linked", "no such word", "unchanged"),
+UNCLEAR, CONFLICT, UNJUDGED, ADDED, LINKED, ABSENT, UNCHANGED = OUTCOMES = (
+    *("unclear", "conflict", "unjudged", "added", "linked", "no such word", "unchanged"),
 )
 
 

@@ -1,0 +1,81 @@
+"""Finding the set that a row was about, though the data may have been sorted or renumbered."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from fevet.corpus.sets import CognateSet, Corpus
+from fevet.io.text import tidy_id
+from fevet.phonology.notation import Word, composed, normalise
+
+
+class Reference(NamedTuple):
+    """What a row of a sheet or of a table of matches says about its set."""
+
+    set_id: str
+    concept: str
+    gloss: str
+    #: Languages with their words, written without spaces.
+    witnesses: Sequence[tuple[str, str]]
+    predicted: Word
+
+
+class SetFinder:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._having: dict[tuple[str, str], set[int]] = defaultdict(set)
+        self._about: dict[str, set[int]] = defaultdict(set)
+        for number, cognates in enumerate(corpus.sets):
+            for form in cognates.forms:
+                for word in (corpus.cited(form), "".join(form.sounds)):
+                    self._having[composed(form.language), normalise(word)].add(number)
+                for name in (form.concept, corpus.gloss(form.concept)):
+                    self._about[composed(name)].add(number)
+
+    def find(self, row: Reference) -> CognateSet | None:
+        """The set, or None if no set is plainly the one."""
+        names = {composed(tidy_id(row.concept)), composed(row.gloss)} - {""}
+        about = set().union(*(self._about.get(name, ()) for name in names))
+        if row.witnesses:
+            found = self._by_witnesses(row, about)
+        else:
+            found = self._by_prediction(row, about if names else set(range(len(self._corpus.sets))))
+        return self._corpus.sets[found[0]] if len(found) == 1 else None
+
+    def _has_id(self, number: int, row: Reference) -> bool:
+        return self._corpus.sets[number].id == tidy_id(row.set_id)
+
+    def _by_witnesses(self, row: Reference, about: set[int]) -> list[int]:
+        """The set with most of the words. Its concept, and then its ID, tell equals apart."""
+        homes = [self._having.get((composed(x), normalise(w)), set()) for x, w in row.witnesses]
+        counts = Counter(number for own in homes for number in own)
+        most = max(counts.values(), default=0)
+        found = [number for number, count in counts.items() if count == most]
+        found = [number for number in found if number in about] or found
+        if most < len(homes):
+            # A witness may have been corrected. One that is now in a rival set shows a split.
+            split = any(own & about and own.isdisjoint(found) for own in homes)
+            if split or 2 * most < len(homes):
+                return []
+            sure = 2 * most > len(homes)
+            return [
+                n for n in found if (n in about or not about) and (sure or self._has_id(n, row))
+            ]
+        return found if len(found) == 1 else [n for n in found if self._has_id(n, row)]
+
+    def _by_prediction(self, row: Reference, about: set[int]) -> list[int]:
+        """Older blind sheets list no witnesses. Their ID holds if no other set fits better."""
+
+        def distance(number: int) -> float:
+            forms = self._corpus.sets[number].forms
+            return min(
+                (Levenshtein.normalized_distance(f.sounds, row.predicted) for f in forms), default=1
+            )
+
+        found = [number for number in about if self._has_id(number, row)]
+        rivals = [number for number in about if len(self._corpus.sets[number].witnesses) > 1]
+        if row.predicted and len(found) == 1:
+            return [] if any(distance(n) < distance(found[0]) for n in rivals) else found
+        return found
