@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,3 +59,30 @@ def saved(model, tmp_path_factory):
 @pytest.fixture(scope="session")
 def predictor(model):
     return applied(model, family(), Settings.of(device="cpu"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def browse(browser):
+    """Open a file in Chromium. An error of its script fails the test."""
+    context, errors = browser.new_context(offline=True), []
+    context.set_default_timeout(15_000)
+
+    def open_(path):
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_
+    context.close()
+    assert not errors

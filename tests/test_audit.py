@@ -39,7 +39,7 @@ def test_planted_errors_come_first_and_are_explained(fevet, tmp_path, options):
 
 def test_a_model_that_saw_the_sets_is_no_fair_judge(fevet, saved, tmp_path):
     assert (
-        "was trained on 30 of these sets"
+        "knows 30 of the sets, so the decoder"
         in fevet("audit", family_table(tmp_path / "t"), "--model", saved).err
     )
     result = fevet(

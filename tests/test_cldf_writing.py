@@ -25,7 +25,9 @@ def test_everything_is_kept_and_predictions_are_flagged(folder, tmp_path):
     for name in ("forms.csv", "cognates.csv", "languages.csv"):
         old, new = rows_of(folder / name), rows_of(out / name)
         assert [{key: row[key] for key in old[0]} for row in new[: len(old)]] == old
-    assert {key: cell for key, cell in rows_of(out / "forms.csv")[-2].items() if cell} == {
+    row = rows_of(out / "forms.csv")[-2]
+    assert len(row.pop("Prediction_Check")) == 8
+    assert {key: cell for key, cell in row.items() if cell} == {
         "ID": "fevet-North-4",
         "Language_ID": "North",
         "Parameter_ID": "c4",

@@ -102,7 +102,16 @@ def test_targets_thresholds_and_hidden_witnesses(fevet, tmp_path, saved):
     assert [key[2] for key, _ in read(path).stored].count("North") == 3
     assert {key[2] for key, _ in read(path).stored} == {"North", "South"}
     out = fevet(
-        "predict", path, "--model", saved, "--evidence", "--without", "East", "--format", "tsv"
+        "predict",
+        path,
+        "--model",
+        saved,
+        "--evidence",
+        "--without",
+        "East",
+        "--format",
+        "tsv",
+        "--with-reconstructions",
     ).out
     assert {line.split("\t")[6] for line in out.splitlines()[1:]} == {"Proto", "North", "South"}
     assert "Left out 6" in fevet("predict", path, "--model", saved, "--min-probability", 1).err
@@ -180,7 +189,7 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
         ("predict in --table in/forms.csv --force", "would replace the input"),
         ("predict in --output out --results-only", "needs a cognate table"),
         ("predict in --target Proto --sheet sheet.tsv", "no speakers"),
-        ("predict in --sheet page.html", "already an output"),
+        ("predict in --sheet page.html", "cannot be a .html"),
         ("predict in --suggest 3", "--ancestor"),
         ("predict in --ancestor Proto --suggest 3 --output out", "only prints"),
         ("evaluate in --output unjudged --force", "did not write"),

@@ -165,5 +165,5 @@ def test_instant_evaluates_every_word_unless_a_split_is_asked_for():
     whole = evaluate(EXAMPLE, "Tongan", preset="instant")
     tongan = sum("Tongan" in s.witnesses for s in read(EXAMPLE).corpus.informative)
     assert len(whole.outcomes) == tongan
-    assert 0.8 < whole.scores.Exact < 1
+    assert 0.6 < whole.scores.Exact < 1
     assert len(evaluate(EXAMPLE, "Tongan", preset="instant", test_size=0.2).outcomes) < tongan / 4

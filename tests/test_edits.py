@@ -117,7 +117,7 @@ def test_older_predictions_that_were_edited(fevet, tmp_path):
     result = fevet("predict", path, *INSTANT, "--in-place")
     rows = [(r["TOKENS"], r["NOTE"]) for r in rows_of(tmp_path / "edited-prediction.tsv", "\t")]
     assert {("w a w u", "heard from Hina"), ("z i z u", "heard on 3 May")} <= set(rows)
-    assert "Kept 2 predictions" in result.err and "Wrote 13 predictions" in result.err
+    assert "Kept 2 predictions" in result.err and "Wrote 7 predictions" in result.err
 
 
 def test_a_word_that_starts_with_a_question_mark_is_the_users(fevet, tmp_path):
@@ -137,7 +137,8 @@ def test_accepting_an_answer_keeps_the_notes_on_its_prediction(fevet, tmp_path):
     result = fevet(
         "accept", data, "--sheet", fill(sheet, {last["COGID"]: last["FORM"]}), "--in-place"
     )
-    assert last in rows_of(data, "\t") and "Kept 1 prediction" in result.err
+    assert any(last.items() <= row.items() for row in rows_of(data, "\t"))
+    assert "Kept 1 prediction" in result.err
 
 
 def worked_on(kind, folder, fevet):

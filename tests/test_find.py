@@ -122,11 +122,11 @@ def test_a_lexicon_in_cldf_and_workbooks_in_and_out(data, tmp_path):
     [
         ("Form|Gloss\nmatu|sand", "", "Name that one with --target"),
         ("Language|Form\nSouth|madu", "--target North", "has no word of North"),
-        ("A|B\nmatu|sand", "--target North", "Name the column of words Form"),
+        ("A|B\nmatu|sand", "--target North", "--lexicon-column, or name it Form"),
         ("Form|Gloss", "--target North", "no words below"),
         ("Form|Gloss\n#NAME?|sand", "--target North", "line 2: a spreadsheet"),
         ("Form|Gloss\nmatu|sand", "--target North --table l.tsv --force", "replace the input"),
-        ("Form|Gloss\nmatu|sand", "--target North --table old.tsv --force", "has ticks"),
+        ("Form|Gloss\nmatu|sand", "--target North --table old.tsv --force", "holds ticks"),
     ],
 )
 def test_what_is_refused(fevet, data, tmp_path, monkeypatch, text, options, message):
@@ -137,7 +137,27 @@ def test_what_is_refused(fevet, data, tmp_path, monkeypatch, text, options, mess
 
 
 def test_the_page_stars_the_rows_of_proto_forms(tmp_path):
-    matches = package.find(EXAMPLE, "Tahitian", lexicon=EXAMPLE.parent / "tahitian.tsv")
+    matches = package.find(
+        EXAMPLE, "Tahitian", lexicon=EXAMPLE.parent / "tahitian.tsv", with_reconstructions=True
+    )
     matches.write_report(tmp_path / "m.html")
     page = (tmp_path / "m.html").read_text("utf-8")
     assert "<th>ProtoPolynesian *</th>" in page and "<th>Tahitian</th>" in page
+
+
+def test_the_column_of_a_lexicons_words_is_named_or_asked_for(fevet, tmp_path):
+    def find(header, *options):
+        lexicon = write(tmp_path / "l.tsv", f"{header}\nowl|ruru\nword|parau\near|tariʔa")
+        return fevet("find", EXAMPLE, "--target", "Tahitian", "--lexicon", lexicon, *options)
+
+    assert "3 words of Tahitian, from the column Tahitian" in find("English|Tahitian").err
+    for header in ("English|Reo", "Word|Tahitian"):
+        assert "--lexicon-column" in find(header).err
+        assert "t a r i ʔ a" in find(header, "--lexicon-column", header.split("|")[1]).out
+
+
+def test_nothing_is_trained_without_a_preset(fevet):
+    for arguments in (("find", EXAMPLE), ("ask", EXAMPLE, "Maori=mata"), ("audit", EXAMPLE)):
+        assert (
+            "trains nothing, so these are ignored: --budget" in fevet(*arguments, "--budget", 1).err
+        )

@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 from helpers import EXAMPLE, FAST, cognate_set, family, family_table, proto_words, reflexes, write
 
+from fevet import evaluate
 from fevet.corpus.sets import Corpus
 from fevet.corpus.splits import folds, hold_out
 from fevet.corpus.twins import twin_groups
 from fevet.evaluation.benchmark.experiment import Experiment
-from fevet.evaluation.seen import Fingerprints, warn_if_base_has_seen
 from fevet.io import read
+from fevet.models.seen import Fingerprints, fair_start, warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
 from fevet.settings import Settings, Start, Training
 
@@ -91,3 +92,19 @@ def test_options_that_a_trained_model_ignores_are_named(fevet, saved, tmp_path):
     assert "ignored" not in fevet(*arguments).err
     result = fevet(*arguments, "--preset", "default", "--seed", 0, "--budget", 2)
     assert "ignored: --budget, --preset, --seed" in result.err
+
+
+def test_an_evaluation_does_without_a_base_that_knows_the_words():
+    assert fair_start(Training(), read(EXAMPLE).corpus).base is Start.SCRATCH
+    assert fair_start(Training(), family()).base is Start.USUAL
+
+
+@pytest.mark.parametrize("preset", [("--preset", "instant"), FAST])
+def test_a_model_does_not_score_on_what_it_has_learned(fevet, tmp_path, preset):
+    rows = ("|".join([str(i), *map(" ".join, s.values())]) for i, s in enumerate(noise(), 1))
+    data = write(tmp_path / "t", "\n".join(["COGID|A|B|C", *rows]))
+    fevet("train", data, *preset, "--output", tmp_path / "m")
+    assert evaluate(data, model=tmp_path / "m").scores.Exact == 0
+    first = noise()[0]
+    asked = fevet("ask", data, *(f"{id_}={''.join(first[id_])}" for id_ in "AB"), "--format", "tsv")
+    assert asked.out.splitlines()[1].split("\t")[1] != "*" + " ".join(first["C"])

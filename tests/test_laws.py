@@ -142,7 +142,8 @@ def test_without_an_ancestor_there_are_patterns_and_laws_from_a_sister(fevet, tm
     data, out = family_table(tmp_path / "in.tsv", 80), tmp_path / "patterns.csv"
     result = fevet("laws", data, "--from", "North", "--patterns", out)
     assert "North is no ancestor" in result.out and "| tʃ > k" in result.out
-    assert ("tʃ", "g", "k") in {(row["North"], row["South"], row["East"]) for row in rows_of(out)}
+    cells = ([row[id_].split()[0] for id_ in ("North", "South", "East")] for row in rows_of(out))
+    assert ["tʃ", "g", "k"] in cells
 
 
 @pytest.mark.parametrize(
@@ -150,7 +151,7 @@ def test_without_an_ancestor_there_are_patterns_and_laws_from_a_sister(fevet, tm
     [
         ({"ancestor": "Nobody"}, "Nobody has no word"),
         ({"ancestor": "Tongan", "reference": "Samoan"}, "not both"),
-        ({"table": "laws.ods"}, "writes no .ods"),
+        ({"table": "laws.ods"}, "cannot be a .ods"),
         ({"table": EXAMPLE / "forms.csv", "force": True}, "forms.csv"),
     ],
 )

@@ -37,7 +37,7 @@ MATA = ["A: m a t a", "B: m a k a"]
             ["Aru: l u ²¹", "Belo: l u ²¹", "Cimi: r u ²¹"],
             "COGIDS",
         ),
-        ("proto-as-evidence.tsv", "1", [*NULU, "Proto-X: n u l u"], "reconstructions: Proto-X"),
+        ("proto-as-evidence.tsv", "1", [*NULU, "Proto-X: n u l u"], "descendants: Proto-X"),
         ("ring-boundary.tsv", "1", NULU, "COGID"),
         ("second-form-not-listed.tsv", "1", [*NULU, "Aru: z e z e"], "n u l u (1), not z e z e"),
         ("variants-in-cell.tsv", "1", [NULU[0], "Aru: n o l o", *NULU[1:]], "each is a form: 3"),
@@ -145,7 +145,7 @@ def test_question_marks_that_lost_nothing(tmp_path):
     assert words_of(doubts.corpus)["1"] == ["A: m a t a", "A: m a k a", "B: m a t a"]
     predicted = read(as_table(tmp_path, [("? a f i", "a h i"), ("? i k a", "i k a")]))
     assert len(predicted.stored) == 2
-    assert "earlier predictions: 1/A, 2/A" in notes_of(predicted)
+    assert "not attested: 1/A, 2/A" in notes_of(predicted)
 
 
 def wordlist(folder, *extras, columns="COGID"):
@@ -248,3 +248,9 @@ def test_a_table_with_one_word_in_each_row_is_not_taken_for_transposed(tmp_path,
     )
     path = write(tmp_path / "sparse.tsv", "\n".join([f"{corner}|A|B|C", *rows]))
     assert read(path).corpus.languages == ("A", "B", "C")
+
+
+def test_a_name_is_one_however_its_accents_are_encoded():
+    corpus = read(CASES / "language-nfd-once.tsv").corpus
+    assert len(corpus.languages) == 4
+    assert corpus.language("Torerae\u0301") == corpus.language("Torera\xe9")

@@ -1,6 +1,6 @@
 import pytest
 import segments
-from helpers import cldf, notes_of, rows_of, words_of, write
+from helpers import notes_of, rows_of, words_of, write
 
 from fevet import FevetError, draft_profile
 from fevet.io import read
@@ -35,10 +35,19 @@ def test_a_profile_for_each_language_by_name_or_in_a_folder(table, tmp_path):
         read(table, Reading(profile={"Bela": own}))
 
 
-def test_a_profile_reads_the_forms_of_a_segmented_dataset(tmp_path):
-    folder = cldf(tmp_path / "d", [(x, "c", "n g a", "1") for x in "AB"], None, ["Cognateset_ID"])
-    source = read(folder, Reading(profile={"Aish": write(tmp_path / "p.tsv", PROFILE)}))
-    assert words_of(source.corpus) == {"1": ["A: ŋ a", "B: n g a"]}
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        ("DOCULECT|TOKENS|COGID", "{}|j a m i|1", "j a m i"),
+        ("DOCULECT|FORM|TOKENS|COGID", "{}|jami|j a m i|1", "j a m i"),
+        ("DOCULECT|FORM|TOKENS|COGID", "{}|jami|x a m i|1", "h a m i"),
+        ("DOCULECT|FORM|COGID", "{}|jami|1", "h a m i"),
+    ],
+)
+def test_a_profile_reads_spellings_and_never_segments(tmp_path, header, row, expected):
+    path = write(tmp_path / "w.tsv", "\n".join([header, row.format("A"), row.format("B")]))
+    profile = write(tmp_path / "p.tsv", "Grapheme|IPA\nj|h")
+    assert words_of(read(path, Reading(profile={"A": profile})).corpus)["1"][0] == f"A: {expected}"
 
 
 def test_punctuation_that_a_profile_lists_is_a_letter(tmp_path):

@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from fevet import FeatureScorer, FevetError
 from fevet.io import read
-from fevet.io.flat import read_table, tsv
+from fevet.io.flat import read_table
 from fevet.io.judgements import PERHAPS_UNJUDGED
 from fevet.io.tables.delimited import delimited
+from fevet.io.tables.writing import table_file
 from fevet.io.text import tidy
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import morphemes, normalise, spellings, to_word
@@ -96,7 +97,7 @@ def test_each_format_keeps_its_words_and_gives_predictions_back(make, family, wo
 @given(st.text("=+-@'\" \t\n\\,a", max_size=6))
 def test_any_text_survives_a_flat_table(text):
     with scratch() as folder:
-        (folder / "flat").write_text(tsv(["No", "Text"], [["1", text]]), "utf-8")
+        (folder / "flat").write_bytes(table_file(folder / "flat", [["No", "Text"], ["1", text]]))
         assert [row["TEXT"] for _, row in read_table(folder / "flat", ["Text"])] == [tidy(text)]
 
 

@@ -96,7 +96,7 @@ def test_any_target_with_alternatives_and_evidence(saved):
     open_question = reconstructor.predict_word(["m i l i"], ["East"], "South")
     assert "".join(open_question.alternatives[0].segments) in ("mili", "meli", "mile", "mele")
     assert open_question.probability < prediction.probability
-    assert [c.sound for c in reconstructor.evidence(prediction)[2].witnesses] == ["k", "k"]
+    assert [c.sound for c in reconstructor.evidence(prediction)[2].witnesses] == ["k"]
 
 
 def test_model_files_and_output_are_those_of_the_commands(fevet, tmp_path):

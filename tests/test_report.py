@@ -1,9 +1,5 @@
-import html
 import json
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
 from helpers import FAST, family_wordlist
@@ -12,28 +8,6 @@ from fevet.report.items import Item
 from fevet.report.page import report
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&"
-CHROMIUM = shutil.which("chromium")
-needs_browser = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH")
-
-
-def in_browser(page, script):
-    """What a script returns when it runs at the end of the page."""
-    probe = f"<script>document.title = JSON.stringify((() => {{ {script} }})());</script></body>"
-    page.write_text(page.read_text("utf-8").replace("</body>", probe), "utf-8")
-    flags = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
-    )
-    flags += " disable-component-update dump-dom"
-    flags += " no-sandbox" if hasattr(os, "geteuid") and os.geteuid() == 0 else ""
-    command = [
-        CHROMIUM,
-        *(f"--{flag}" for flag in flags.split()),
-        f"--user-data-dir={page.parent / 'profile'}",
-    ]
-    dom = subprocess.run(
-        [*command, page.as_uri()], capture_output=True, encoding="utf-8", timeout=120
-    ).stdout
-    return json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
 
 
 @pytest.fixture
@@ -59,48 +33,62 @@ def test_a_page_is_self_contained_and_text_stays_text(fevet, wordlist, tmp_path,
         assert HOSTILE in [row["gloss"] for row in data["rows"]]
 
 
-@needs_browser
-def test_a_click_shows_the_evidence(fevet, wordlist, saved, tmp_path):
-    fevet("predict", wordlist, "--model", saved, "--report", tmp_path / "r.html")
-    found = in_browser(
+def test_a_click_shows_the_evidence(fevet, browse, wordlist, saved, tmp_path):
+    fevet(
+        "predict",
+        wordlist,
+        "--model",
+        saved,
+        "--with-reconstructions",
+        "--report",
         tmp_path / "r.html",
-        """
-        const texts = (query) => [...document.querySelectorAll(query)].map((e) => e.textContent);
-        document.querySelector(".item").click();
-        document.querySelectorAll(".grid td")[1].click();
-        document.querySelector(".counts a").click();
-        return [texts(".item td")[2], document.images.length,
-            texts(".grid th"), texts(".counts td")[3], texts(".counts a")[0],
-            texts("dialog[open] h2")[0], texts("dialog[open] td")];
-    """,
     )
-    assert found[:2] == [HOSTILE, 0]
-    assert sorted(found[2]) == ["*North", "*Proto", "East", "South"]
-    assert re.fullmatch(r"\d+ of \d+", found[3])
-    number, title, cells = found[4:]
-    assert title.startswith(f"Set {number} ‘")
+    page = browse(tmp_path / "r.html")
+    page.click(".item")
+    page.locator(".grid td").nth(1).click()
+    assert page.locator(".item td").nth(2).text_content() == HOSTILE
+    assert not page.locator("img").count()
+    assert sorted(page.locator(".grid th").all_text_contents()) == [
+        "*North",
+        "*Proto",
+        "East",
+        "South",
+    ]
+    assert re.fullmatch(r"\d+ of \d+", page.locator(".counts td").nth(3).text_content())
+    number = page.text_content(".counts a")
+    page.click(".counts a")
+    assert page.text_content("dialog[open] h2").startswith(f"Set {number} ‘")
+    cells = page.locator("dialog[open] td").all_text_contents()
     words = dict(zip(cells[::2], cells[1::2], strict=True))
     assert words["Proto"].startswith("*") and not words["East"].startswith("*")
 
 
-@needs_browser
-def test_five_thousand_rows_page_filter_and_sort(tmp_path):
+@pytest.mark.parametrize("command", ["predict", "evaluate", "audit"])
+def test_keys_and_close_work_after_a_click(fevet, browse, wordlist, tmp_path, command):
+    fevet(command, wordlist, "--preset", "instant", "--report", tmp_path / "r.html")
+    page = browse(tmp_path / "r.html")
+    page.click(".item")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.locator(".grid tr").first.locator("td").nth(1).get_attribute("class") == "chosen"
+    page.click(".counts a")
+    page.click("dialog[open] button")
+    assert not page.locator("dialog[open]").count()
+    page.focus(".item")
+    page.keyboard.press("Space")
+    assert not page.locator(".grid").count()
+
+
+def test_five_thousand_rows_page_filter_and_sort(browse, tmp_path):
     items = [
         Item(str(i), "AB"[i % 2], f"gloss {i}", ["t", "a"], i / 5000, shares=[1, 0.5])
         for i in range(5000)
     ]
     (tmp_path / "r.html").write_bytes(report("predict", "many", items))
-    found = in_browser(
-        tmp_path / "r.html",
-        """
-        const all = (query) => [...document.querySelectorAll(query)];
-        const before = [all(".item").length, all(".item .unsure").length];
-        byId("language").value = "B";
-        byId("search").value = "GLOSS 499";
-        byId("search").dispatchEvent(new Event("input", { bubbles: true }));
-        all("#words th")[4].click();
-        all("#words th")[4].click();
-        return [before, all(".item").map((tr) => tr.cells[0].textContent)];
-    """,
-    )
-    assert found == [[200, 200], ["4999", "4997", "4995", "4993", "4991", "499"]]
+    page = browse(tmp_path / "r.html")
+    assert page.locator(".item").count() == page.locator(".item .unsure").count() == 200
+    page.select_option("#language", "B")
+    page.fill("#search", "GLOSS 499")
+    page.locator("#words th").nth(4).dblclick()
+    first = page.locator(".item td:first-child").all_text_contents()
+    assert first == ["4999", "4997", "4995", "4993", "4991", "499"]

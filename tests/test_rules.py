@@ -17,7 +17,7 @@ CORPUS = Corpus("made up", ("Proto", "North"), ())
 
 
 def rules(text):
-    return read_rules(text, "my.txt", CORPUS, INVENTORY, ["North"])["North"]
+    return read_rules(text, "my.txt", CORPUS, INVENTORY, ["North"], [tuple("pataka")])["North"]
 
 
 @pytest.mark.parametrize(
@@ -102,3 +102,35 @@ def test_a_version_2_file_of_rules_still_applies():
     assert {derivation.status for derivation in result.derivations} == {"regular"}
     assert all(law.count for law in result.laws)
     assert len(result.laws) == 13
+
+
+@pytest.mark.parametrize(
+    "text", ["*ˈa > e", "a > ˈe", "a > e / ˌk _", "a > e / _ +", "a > e / _ ."]
+)
+def test_no_mark_is_ignored(text):
+    with pytest.raises(FevetError, match="line 1: .* has a (stress mark|boundary)"):
+        rules(text)
+
+
+def test_a_run_of_classes_takes_only_what_occurs():
+    found = sound_laws(
+        EXAMPLE, ancestor="ProtoPolynesian", rules=FIXTURES / "cases/rule-cvcvcv.txt"
+    )
+    (law,) = found.laws
+    assert str(law) == "C V C V C V > ∅ / # _" and 0 < law.total <= len(law.rule.changes) < 150
+
+
+def test_all_daughters_support_a_sound_whichever_are_asked_for():
+    def unsupported(target):
+        text = sound_laws(EXAMPLE, target, ancestor="ProtoPolynesian").render()
+        return text.partition("no daughter supports")[2]
+
+    assert unsupported("Hawaiian") == unsupported(None) != ""
+
+
+def test_each_cell_of_a_pattern_has_its_own_count(tmp_path):
+    rows = (f"{i}\tp {v}\tp {v}\t{'f a' if v == 'a' else ''}" for i, v in enumerate("aeiou"))
+    (tmp_path / "t.tsv").write_text("\n".join(["COGID\tA\tB\tC", *rows]), "utf-8")
+    sound_laws(tmp_path / "t.tsv", reference="A", patterns=tmp_path / "p.tsv")
+    first = rows_of(tmp_path / "p.tsv", "\t")[0]
+    assert [first[key] for key in ("Count", "A", "C")] == ["5", "p (5)", "f (1)"]

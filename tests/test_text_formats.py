@@ -6,7 +6,8 @@ from helpers import family_cldf, family_table, family_wordlist, rows_of, run_of,
 
 from fevet import FevetError
 from fevet.io import read
-from fevet.io.flat import read_table, tsv
+from fevet.io.flat import read_table
+from fevet.io.tables.writing import table_file
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
@@ -79,16 +80,15 @@ def test_a_bad_file_gets_its_cause_named(tmp_path, content, message):
 def test_a_cognate_table(tmp_path):
     source = read(write(tmp_path / "t.tsv", "COGID|1|2|3\na-1|t a|?|-\nb|m u||? m o"))
     assert words_of(source.corpus) == {"a-1": ["1: t a"], "b": ["1: m u"]}
-    assert [(q.cognates.id, q.language) for q in source.corpus.requests] == [
-        ("a-1", "2"),
-        ("b", "3"),
-    ]
+    assert [(q.cognates.id, q.language) for q in source.corpus.requests] == [("a-1", "2")]
     run = run_of(source, ("a-1", "2", "d a"), ("b", "Ur", "m u"))
     source.write(run, tmp_path / "out.tsv")
     source.write_results(run, tmp_path / "results.tsv")
-    assert (tmp_path / "out.tsv").read_text() == (
-        "COGID\t1\t2\t3\tUr\na-1\tt a\t? d a\t-\t\nb\tm u\t\t? m o\t? m u\n"
-    )
+    assert [line.split("\t")[:-1] for line in (tmp_path / "out.tsv").read_text().splitlines()] == [
+        ["COGID", "1", "2", "3", "Ur"],
+        ["a-1", "t a", "? d a", "-", ""],
+        ["b", "m u", "", "? m o", "? m u"],
+    ]
     assert (
         tmp_path / "results.tsv"
     ).read_text() == "COGID\t1\t2\t3\tUr\na-1\t\td a\t\t\nb\t\t\t\tm u\n"
@@ -148,7 +148,9 @@ def test_unsegmented_words_are_segmented_and_the_summary_says_so(tmp_path):
 
 def test_text_is_never_a_formula_or_latex(tmp_path):
     cells = ["=1+1", "-ma", "+ a", "@x", "'=kept", "a & b_c"]
-    (tmp_path / "t.tsv").write_text(tsv(["Word", "N"], [[cell, 1] for cell in cells]))
+    (tmp_path / "t.tsv").write_bytes(
+        table_file(tmp_path / "t.tsv", [["Word", "N"], *([cell, 1] for cell in cells)])
+    )
     assert not any(row["Word"][0] in "=+-@" for row in rows_of(tmp_path / "t.tsv", "\t"))
     assert [row["WORD"] for _, row in read_table(tmp_path / "t.tsv", ["Word"])] == cells
     latex = Table("t", "T", ["Word"], [["*a & b_c"]]).render("latex")

@@ -113,15 +113,15 @@ def test_a_workbook_is_never_rewritten_and_its_output_stays_text(tmp_path, save)
     run = run_of(source, ("hand", "B", "r i m a"))
     with pytest.raises(FevetError, match="never rewrites a workbook"):
         source.check_in_place()
-    with pytest.raises(FevetError, match="writes no .ods"):
-        source.check_output(tmp_path / "out.ods")
+    with pytest.raises(FevetError, match="cannot be a .ods"):
+        source.output_folder(tmp_path / "out.ods")
     for name in ("out.xlsx", "out.tsv"):
         source.write(run, tmp_path / name)
         again = read(tmp_path / name)
         assert (again.corpus.sets, len(again.stored)) == (source.corpus.sets, 1)
     cells = [c for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active for c in row]
     assert {(cell.data_type, cell.number_format) for cell in cells if cell.value} == {("s", "@")}
-    assert list(rows_of(tmp_path / "out.tsv", "\t")[2].values()) == ["'+body", "'-mane", "'@x"]
+    assert list(rows_of(tmp_path / "out.tsv", "\t")[2].values()) == ["'+body", "'-mane", "'@x", ""]
     assert path.read_bytes() == before
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from recipe import datasets
 
-from fevet.evaluation.seen import SHIPPED_FINGERPRINTS, Fingerprints
+from fevet.models.seen import SHIPPED_FINGERPRINTS, Fingerprints
 
 
 def write_fingerprints(folder: Path) -> None:

@@ -107,11 +107,6 @@ class Training:
         """For tasks that train nothing unless the user has named a preset."""
         if "preset" in self.given:
             return self
-        if idle := self.given - {"seed"}:
-            raise FevetError(
-                f"Nothing is trained here, so {flags(idle)} would have no effect. Name a preset "
-                "that trains, such as --preset default."
-            )
         return replace(self, preset="instant", given=self.given | {"preset"})
 
     def recipe(self, for_ancestor: bool = False) -> Preset:

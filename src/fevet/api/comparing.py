@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.api.opening import open_job
-from fevet.errors import FevetError
+from fevet.errors import FevetError, listing
 from fevet.io.saving.outputs import check_outputs, write_files
 from fevet.io.tables.writing import check_name
 from fevet.report.tables import TABLE_FILES
@@ -46,8 +46,9 @@ def sound_laws(
         "report": report,
     }
     files = {kind: as_path(kind, path) for kind, path in named.items() if path is not None}
-    if settings.get("model") or settings.get("all_ancestors"):
-        raise FevetError("The laws are counted from one ancestor, with no model. Name only that.")
+    untrained = ("model", "all_ancestors", "preset", "base", "budget", "ipa_only", "impute")
+    if idle := [name for name in untrained if settings.get(name)]:
+        raise FevetError(f"The laws are counted, with no model. Leave out {listing(idle)}.")
     for kind, path in files.items():
         check_name(path, KINDS.get(kind, TABLE_FILES))
     job, own = open_job(data, target, ref, **settings), as_optional_path("rules", rules)

@@ -22,6 +22,7 @@ def find(
     ref: str | None = None,
     *,
     lexicon: File | None = None,
+    lexicon_column: str | None = None,
     gaps: str = "all",
     min_witnesses: int = 2,
     without: str | Sequence[str] = (),
@@ -40,7 +41,7 @@ def find(
     job = open_job(data, target, ref, **settings)
     targets, path, words = job.targets(), as_optional_path("lexicon", lexicon), None
     if path:
-        book = Lexicon(path, job.corpus, targets)
+        book = Lexicon(path, job.corpus, targets, lexicon_column)
         words = book.words(Typist(job.corpus, Reading(profile=settings.get("profile"))))
         targets = [id_ for id_ in targets if id_ in words]
         job.inputs += [file.absolute() for file in book.files]

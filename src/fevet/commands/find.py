@@ -16,6 +16,7 @@ def register(parser: cli.Parser) -> None:
         type=Path,
         help="search this table or CLDF Wordlist of forms and glosses, and not DATA itself",
     )
+    parser.add_argument("--lexicon-column", metavar="COLUMN", help="its column of words")
     parser.add_argument("--model", type=Path, help="predict by this model")
     cli.add_languages(parser)
     parser.add_argument(
@@ -47,7 +48,17 @@ def run(args: cli.Arguments) -> None:
 
     if args.top < 1:
         raise FevetError(f"--top must be at least 1, not {args.top}.")
-    own = ("lexicon", "gaps", "min_witnesses", "without", "by_form", "table", "report", "force")
+    own = (
+        "lexicon",
+        "lexicon_column",
+        "gaps",
+        "min_witnesses",
+        "without",
+        "by_form",
+        "table",
+        "report",
+        "force",
+    )
     result = find(
         args.data, **{name: getattr(args, name) for name in own}, **cli.get_keywords(args)
     )

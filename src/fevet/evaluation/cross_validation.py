@@ -12,8 +12,8 @@ from fevet.errors import FevetError
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.outcomes import Outcome
 from fevet.evaluation.result import Evaluation
-from fevet.evaluation.seen import warn_if_base_has_seen, warn_if_model_has_seen
 from fevet.models.applied import AppliedModel
+from fevet.models.seen import fair_start, warn_if_model_has_seen
 from fevet.models.training import learn
 from fevet.report.items import Item, explained
 from fevet.tasks.job import Job
@@ -25,14 +25,15 @@ def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Spli
     """`count` folds, or one split. A model that is already trained is tested on all sets."""
     corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
     if job.model:
-        warn_if_model_has_seen(job.model, "The model", corpus)
+        if job.model.networks:
+            warn_if_model_has_seen(job.model, "The model", corpus)
         return [Split(replace(corpus, sets=job.applied.training.sets), corpus.informative)]
     splits = (
         [hold_out(corpus, 0.2 if test_size is None else test_size, seed, wanted)]
         if count is None
         else folds(corpus, count, seed, wanted)
     )
-    warn_if_base_has_seen(job.training, corpus)
+    job.training = fair_start(job.training, corpus)
     return splits
 
 
@@ -99,7 +100,7 @@ def cross_validate(
         queries, answers = zip(*items, strict=True)
         learnable = replace(question, targets=tuple(t for t in question.targets if t in known))
         model = job.applied if job.model else learn(seen, learnable, job.training, job.runtime)
-        predictions = model.predict(queries)
+        predictions = model.impartial(queries) if job.model else model.predict(queries)
         outcomes += map(Outcome.of, predictions, answers)
         explain.append(partial(_explained, model, predictions, job.corpus, answers))
         for system in baselines:

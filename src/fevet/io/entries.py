@@ -1,5 +1,6 @@
 """What the formats with a row for each word have in common: their entries."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,9 @@ from fevet.io.marks import LACKS, predicted_rows
 from fevet.io.notes import Notes, Skip, counted
 from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import check_column, each, header_key, tidy, tidy_id
+from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
 from fevet.io.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
+from fevet.phonology.notation import to_word
 from fevet.phonology.segmenting import typed_segments
 from fevet.reading import Reading
 
@@ -62,6 +64,17 @@ def without_dittos(cells: Sequence[str], name: str, notes: Notes) -> Sequence[st
     return filled
 
 
+def _spelled_otherwise(
+    forms: Sequence[str], segments: Sequence[str], languages: Sequence[str]
+) -> set[str]:
+    """The languages most of whose forms are more than their segments without the spaces."""
+    balance: Counter[str] = Counter()
+    for form, cell, language in zip(forms, segments, languages, strict=True):
+        same = "".join(to_word(typed_segments(form))) == "".join(to_word(cell.split()))
+        balance[language] += 0 if not form else -1 if same else 1
+    return {language for language, count in balance.items() if count > 0}
+
+
 class Entries:
     """The attested and the predicted rows of a table."""
 
@@ -70,8 +83,8 @@ class Entries:
     ) -> None:
         """`names` are the languages' names by ID, where the dataset has any."""
         self.sheet, self.notes, ids = sheet, sheet.notes, columns.ids
-        languages = without_dittos(columns.languages, "language", self.notes)
-        concepts = without_dittos(columns.concepts, "concept", self.notes)
+        languages = spelled_alike(without_dittos(columns.languages, "language", self.notes), names)
+        concepts = spelled_alike(without_dittos(columns.concepts, "concept", self.notes))
         self._check(columns, languages, concepts)
         if any(concepts) and "" in concepts:
             self.notes.warnings.append(
@@ -151,7 +164,7 @@ class Entries:
         check_languages(len(set(languages)), sheet.path)
 
     def _word_cells(self, columns: Columns, languages: Sequence[str], skip: set[int]) -> list[str]:
-        """The segments if there are any. A profile is for the words as they are spelled."""
+        """The segments if there are any. A profile reads forms that are spelled otherwise."""
 
         def attested(cells: Sequence[str]) -> list[str]:
             return ["" if i in skip else cell for i, cell in enumerate(cells)] if skip else [*cells]
@@ -162,8 +175,12 @@ class Entries:
             return segments
         if self.form_column is not None:
             forms = attested(self.sheet.values(self.form_column))
+            if self.made_segments:
+                return forms
+            spelled = _spelled_otherwise(forms, segments, languages)
+            spelled = {language for language in spelled if self.profiles.of(language)}
             return [
-                form if self.made_segments or (form and self.profiles.of(language)) else cell
+                form if form and language in spelled else cell
                 for form, cell, language in zip(forms, segments, languages, strict=True)
             ]
         if self.made_segments and len(segments) > len(skip):

@@ -12,7 +12,7 @@ from fevet.io.notes import Notes, Skip, counted
 from fevet.io.set_ids import conventions
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
-from fevet.phonology.notation import outside_brackets, spellings, to_word
+from fevet.phonology.notation import composed, outside_brackets, spellings, to_word
 from fevet.reading import Reading
 from fevet.util.pairs import Pairs
 
@@ -66,7 +66,7 @@ class _Claims:
                 continue
             if (member := meanings.get(id_)) is None:
                 check_intact(id_, sheet.where(entry.row))
-                member = meanings[id_] = membership(id_)
+                member = meanings[id_] = meanings.setdefault(composed(id_), membership(id_))
             if judgement.alignment:
                 self.aligned["(" in judgement.alignment or ")" in judgement.alignment] += 1
             reason = _reason_to_skip(judgement, member, reading)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from fevet.io.notes import counted
 from fevet.io.source import Source
 from fevet.io.tables.files import read_sheet
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import each, from_text, tidy, tidy_id
+from fevet.io.text import each, from_text, header_key, tidy, tidy_id
 from fevet.io.typed import TooLong, Typist, joined
 from fevet.io.wordlists import columns
 from fevet.io.words import Tokens, check_ipa_survived
@@ -29,6 +29,7 @@ _FORMS = (
     *(*columns.IPA, "PHONETIC", "PRONUNCIATION", "HEADWORD", "LEXEME", "LEXEME_FORM"),
     *("CITATION_FORM", "LEMMA", "LX", "FORMS"),
 )
+_PHONETIC = ("IPA", "TRANSCRIPTION", "PHONEMIC", "PHONETIC", "PRONUNCIATION")
 _GLOSSES = (
     *("GLOSS", "MEANING", "DEFINITION", "TRANSLATION", "SENSE", "GLOSSES", "GE", "CONCEPT"),
     *("CONCEPTS", "ENGLISH", "SPANISH", "FRENCH", "PORTUGUESE", "PARAMETER_ID"),
@@ -71,10 +72,21 @@ class _Row:
     gloss: str
 
 
+def _is_among_the_entries(sheet: Sheet) -> bool:
+    """Whether the header is itself an entry, such as the one for 'word', below others like it."""
+    width = sum(map(bool, sheet.keys))
+    above = (row for row in sheet.preamble if row and not row[0].startswith(("#", "@")))
+    return width > 1 and any(sum(map(bool, map(tidy, row))) >= width for row in above)
+
+
 class Lexicon:
     """A file of words to search. `targets` are the languages of `corpus` that are wanted."""
 
-    def __init__(self, path: Path, corpus: Corpus, targets: Sequence[str]) -> None:
+    def __init__(
+        self, path: Path, corpus: Corpus, targets: Sequence[str], column: str | None = None
+    ) -> None:
+        #: The column of words that the user chose, and those that are read.
+        self._column, self._columns = column, list[str]()
         self.path, self._corpus, self._targets = path, corpus, targets
         self.files, self._names = [path], dict[str, str]()
         self._rows = list(self._of_dataset() if is_cldf(path) else self._of_table())
@@ -96,33 +108,33 @@ class Lexicon:
         plain = {*columns.TOKENS, *_FORMS}
 
         def is_header(keys: list[str]) -> bool:
+            if self._column:
+                return header_key(self._column) in keys
             known = any(folded(key) in named for key in keys) and len(set(keys) - {""}) > 1
             return known or not plain.isdisjoint(keys)
 
         sheet = read_sheet(self.path, is_header)
-        if sheet is None:
+        if sheet is None or _is_among_the_entries(sheet):
             raise FevetError(
-                f"{self.path} has no header that fevet knows. Name the column of words Form, or "
-                "Segments if they are segmented, and that of their meanings Gloss."
+                f"{self.path} has no header that fevet knows. Say which column has the words with "
+                "--lexicon-column, or name it Form, and that of their meanings Gloss."
             )
         lines = [str(number) for number in sheet.numbers]
         ids = [
             tidy_id(x) or n for x, n in zip(sheet.values(sheet.column("ID")), lines, strict=True)
         ]
-        glosses = without_dittos(self._glosses(sheet), "gloss", sheet.notes)
         languages = each(tidy_id, sheet.values(sheet.column(*columns.LANGUAGE)))
         languages = list(without_dittos(languages, "language", sheet.notes))
-        own = [c for name in _FORMS if (c := sheet.column(name)) is not None]
-        segments = sheet.values(sheet.column(*columns.TOKENS))
-        if plain.isdisjoint(sheet.keys):  # A column for each language.
-            layouts = [
-                ([named[folded(key)]] * len(ids), sheet.values(c))
-                for c, key in enumerate(sheet.keys)
-                if folded(key) in named
-            ]
-        else:
-            filled = next((c for c in own if any(map(tidy, sheet.values(c)))), None)
-            layouts = [(languages, sheet.values(filled))]
+        tokens, words = sheet.column(*columns.TOKENS), self._word_columns(sheet, named)
+        if self._column or any(words.values()):
+            tokens = None
+        self._columns = [sheet.name(c) for c in (tokens, *words) if c is not None]
+        segments = sheet.values(tokens)
+        glosses = without_dittos(self._glosses(sheet, words), "gloss", sheet.notes)
+        layouts = [
+            ([id_] * len(ids) if id_ else languages, sheet.values(c)) for c, id_ in words.items()
+        ]
+        own = [c for c, key in enumerate(sheet.keys) if key in _FORMS or c in words]
         predicted = predicted_rows(sheet, ids, own, sheet.notes)
         for whose, forms in layouts:
             for i, row in enumerate(zip(ids, whose, segments, forms, glosses, strict=True)):
@@ -131,10 +143,34 @@ class Lexicon:
         for warning in sheet.notes.warnings:
             log.warning("%s", warning)
 
-    def _glosses(self, sheet: Sheet) -> list[str]:
-        column = sheet.column(*_GLOSSES)
-        if column is None:
-            column = next((i for i, key in enumerate(sheet.keys) if "GLOSS" in key), None)
+    def _word_columns(self, sheet: Sheet, named: Mapping[str, str]) -> dict[int | None, str]:
+        """The columns of words, each with the target that its name stands for, or ""."""
+        of_targets = {c: named[folded(k)] for c, k in enumerate(sheet.keys) if folded(k) in named}
+        if self._column:
+            column = sheet.column(self._column)
+            return {column: of_targets.get(-1 if column is None else column, "")}
+        forms = (sheet.column(name) for name in (*_FORMS, *columns.TOKENS))
+        plain = next((c for c in forms if any(map(tidy, sheet.values(c)))), None)
+        # Beside other words, a column named English holds their meanings.
+        spoken = {c: id_ for c, id_ in of_targets.items() if sheet.keys[c] not in _GLOSSES}
+        if plain is not None and sheet.keys[plain] in columns.TOKENS:
+            return {None: ""}
+        if plain is not None and (not spoken or sheet.keys[plain] in _PHONETIC):
+            return {plain: ""}
+        if plain is not None or (of_targets and not spoken and len(self._targets) > 1):
+            rivals = [sheet.name(c) for c, key in enumerate(sheet.keys) if key]
+            raise FevetError(
+                f"{self.path}: which of the columns {listing(rivals)} has the words? Name it with "
+                "--lexicon-column."
+            )
+        return dict((spoken or of_targets).items()) or {None: ""}
+
+    def _glosses(self, sheet: Sheet, words: Collection[int | None]) -> list[str]:
+        known = [
+            *map(sheet.column, _GLOSSES),
+            *(i for i, k in enumerate(sheet.keys) if "GLOSS" in k),
+        ]
+        column = next((c for c in known if c is not None and c not in words), None)
         if column is None:
             log.warning("%s has no column Gloss, so its words are found by form alone.", self.path)
         return each(lambda cell: from_text(tidy(cell)), sheet.values(column))
@@ -168,7 +204,7 @@ class Lexicon:
         return {own[0]: self._targets[0]}
 
     def words(self, typist: Typist) -> Words:
-        """Segmented as the dataset is. A profile is for the words as they are spelled."""
+        """Segmented as the dataset is. A profile is for the words that have no segments."""
         words: Words = defaultdict(list)
         languages, phrases = self._languages(), []
         rows = [row for row in self._rows if row.language in languages]
@@ -177,7 +213,7 @@ class Lexicon:
             check_ipa_survived([row.segments or row.form for row in rows], lambda i: rows[i].where)
         for row in rows:
             language = languages[row.language]
-            spelled = not tidy(row.segments) or (row.form and typist.profiles.of(language))
+            spelled = not tidy(row.segments)
             try:
                 found = typist.words(
                     from_text(row.form if spelled else row.segments), language, row.where
@@ -193,7 +229,8 @@ class Lexicon:
         if not words:
             raise FevetError(f"{self.path} has no word of {listing(self._targets)}. Fill them in.")
         sizes = (f"{counted(len(own), 'word')} of {id_}" for id_, own in words.items())
-        log.info("Read the lexicon %s: %s.", self.path, listing(sizes))
+        columns = f", from the column {listing(self._columns)}" if self._columns else ""
+        log.info("Read the lexicon %s: %s%s.", self.path, listing(sizes), columns)
         if phrases:
             log.info("Skipped entries of over %d sounds: %s.", MAX_WORD_LENGTH, listing(phrases))
         return words

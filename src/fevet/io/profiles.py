@@ -10,7 +10,7 @@ from fevet.errors import FevetError, listing, suggestion
 from fevet.io.notes import Notes
 from fevet.io.tables.files import read_sheet
 from fevet.io.text import from_text, header_key, tidy
-from fevet.phonology.notation import morphemes
+from fevet.phonology.notation import composed, morphemes
 from fevet.phonology.segmenting import segment
 
 #: The parser recurses. A longer word exceeds the limit on sounds anyway.
@@ -120,7 +120,11 @@ class Profiles:
                     raise FevetError(f"{path} has no profile named LANGUAGE.tsv. Name the file.")
                 paths = found | paths
                 continue
-            ids = [id_ for id_, name in names.items() if language in (id_, name)]
+            ids = [
+                id_
+                for id_, name in names.items()
+                if composed(language) in map(composed, (id_, name))
+            ]
             if language and not ids:
                 raise FevetError(
                     f"--profile: there is no language '{language}'. {suggestion(language, names)}"
@@ -133,8 +137,10 @@ class Profiles:
     def of(self, language: str) -> Profile | None:
         return self._of.get(language) or self._of.get("")
 
-    def report(self, notes: Notes) -> None:
-        if self.all:
+    def report(self, notes: Notes, used: bool) -> None:
+        if self.all and not used:
+            notes.assumed.append("The profile is not applied to the words that are segmented IPA.")
+        elif self.all:
             files = listing(str(profile.path) for profile in self.all)
             whose = "" if "" in self._of else f" of {listing(self._of)}"
             notes.assumed.append(f"The words{whose} are segmented by the profile {files}.")

@@ -3,7 +3,8 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ import chardet
 
 from fevet.errors import FevetError
 from fevet.io.limits import check_size
+from fevet.phonology.notation import composed
 
 T = TypeVar("T")
 
@@ -87,6 +89,19 @@ def each(function: Callable[[str], T], cells: Sequence[str]) -> list[T]:
     return list(map(results.__getitem__, cells))
 
 
+def spelled_alike(names: Sequence[str], preferred: Iterable[str] = ()) -> Sequence[str]:
+    """The names, with one spelling for those that differ only in how accents are encoded.
+
+    It is the `preferred` one, or else the commonest.
+    """
+    counts = Counter(names)
+    usual: dict[str, str] = {}
+    for name in (*preferred, *(name for name, _ in counts.most_common())):
+        usual.setdefault(composed(name), name)
+    others = {name: usual[composed(name)] for name in counts if usual[composed(name)] != name}
+    return [others.get(name, name) for name in names] if others else names
+
+
 def is_number(text: str) -> bool:
     """Whether the text is a whole number. `int` would refuse one of thousands of digits."""
     return text.isdecimal() and len(text) < 100
@@ -132,4 +147,4 @@ def segments_in(cell: str, where: str) -> list[str]:
 
 
 def header_key(cell: str) -> str:
-    return tidy(cell).upper().replace(" ", "_")
+    return composed(tidy(cell)).upper().replace(" ", "_")

@@ -100,12 +100,12 @@ class WordReader:
     ) -> None:
         self._cells, self._languages, self._where = cells, languages, where
         self._profiles = profiles
-        self.segmented = are_segmented(cells)
+        self.segmented, self._profiled = are_segmented(cells), False
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
 
     def read(self, notes: Notes) -> list[Words]:
         """The words of each cell."""
-        plain = self._plain() if self.segmented and not self._profiles.all else {}
+        plain = self._plain() if self.segmented else {}
         others: dict[tuple[str, str], tuple[Words, list[str]]] = {}
         result = list(map(plain.get, self._cells))
         for i, words in enumerate(result):
@@ -116,7 +116,7 @@ class WordReader:
                 result[i], kinds = others[key]
                 for kind in kinds:
                     self._seen[kind][tidy(key[0])] += 1
-        self._profiles.report(notes)
+        self._profiles.report(notes, self._profiled)
         if self.segmented and (twice := list(filter(_is_two_words, dict.fromkeys(self._cells)))):
             notes.warnings.append(
                 f"A slash inside a segment means 'written/spoken', also in '{tidy(twice[0])}' "
@@ -154,9 +154,11 @@ class WordReader:
             return ABSENT, []
         if self._is_mark(text, language):
             return (), [_NOT_RECORDED] * bool(text)
-        profile = self._profiles.of(language)
+        # A profile reads spellings, and never segments.
+        spaced = self._is_spaced(text, language)
+        profile = None if spaced else self._profiles.of(language)
         letters = profile.letters if profile else frozenset()
-        spaced = self._is_spaced(text)
+        self._profiled |= bool(profile)
         kinds = [_WHOLE] if self.segmented and not spaced and not profile else []
         if not spaced and _UNCERTAIN.sub("", without_remarks(text)) != _UNCERTAIN.sub("", text):
             kinds.append(_REMARKS)
@@ -166,12 +168,9 @@ class WordReader:
         for word in variants(text, spaced, letters):
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
-                small = word if spaced or profile.lists(word[:1]) else self._small(word, language)
+                small = word if profile.lists(word[:1]) else self._small(word, language)
                 kinds += [_CAPITALS] * (small != word)
-                pieces = word.split() if spaced else [small]
-                tokens = [
-                    t for piece in pieces for t in profile.segment(piece) or ["+"] * (piece == "+")
-                ]
+                tokens = profile.segment(small)
             elif spaced:
                 tokens = word.split()
             else:
@@ -184,9 +183,15 @@ class WordReader:
         kinds += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
         return tuple(words), list(dict.fromkeys(kinds))
 
-    def _is_spaced(self, text: str) -> bool:
+    @cached_property
+    def _segmented_languages(self) -> set[str]:
+        return {id_ for id_, words in self._of_language.items() if are_segmented(list(words))}
+
+    def _is_spaced(self, text: str, language: str) -> bool:
         tokens = [token for token in text.split() if token not in "~/,;|?"]
-        if not self.segmented:
+        if self._profiles.of(language) and language not in self._segmented_languages:
+            return len(tokens) > 2 and all(segment(token) == [token] for token in tokens)
+        if not (language in self._segmented_languages if self._profiles.all else self.segmented):
             return is_segmented(text) and not any(map(is_syllabic, tokens))
         return not all(map(is_syllabic, tokens)) or self._segments.issuperset(tokens)
 

@@ -20,7 +20,7 @@ class Comparison:
     def __init__(self, sets: Sequence[CognateSet], ancestor: str, features: Sounds) -> None:
         self.ancestor = ancestor
         self.sets = [cognates for cognates in sets if ancestor in cognates.witnesses]
-        words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
+        self.words = words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
         self.inventory = Inventory(filter(is_legible, words), features)
         sounds = sorted({s for cognates in sets for form in cognates.forms for s in form.sounds})
         vectors = dict(zip(sounds, features.matrix(sounds), strict=True))

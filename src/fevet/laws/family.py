@@ -1,7 +1,7 @@
 """What the daughters say together: the table of correspondences, and the unsupported sounds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -38,6 +38,8 @@ class Family:
     daughters: Sequence[Daughter]
     #: False if the laws start from a mere sister, and so describe correspondences, not changes.
     descended: bool
+    #: The daughters that were not asked for, whose words support a proto-sound all the same.
+    unasked: Callable[[], Iterable[Daughter]] = tuple
 
     @property
     def ancestor(self) -> str:
@@ -77,7 +79,8 @@ class Family:
     @cached_property
     def unsupported(self) -> list[Unsupported]:
         found = []
-        for derivations in zip(*(daughter.derivations for daughter in self.daughters), strict=True):
+        everyone = (daughter.derivations for daughter in (*self.daughters, *self.unasked()))
+        for derivations in zip(*everyone, strict=True):
             first = derivations[0]
             lacking = set(range(len(first.source))).difference(
                 *(d.supported() for d in derivations)

@@ -1,7 +1,9 @@
 """Reading rules as linguists type them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, product
+from math import prod
+from operator import contains
 
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError, listing, suggestion
@@ -24,14 +26,16 @@ from fevet.laws.rules import (
 from fevet.laws.tokens import Tokens, apart, as_sound, split, unbraced
 
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
+#: So many combinations of classes can each be given an outcome.
+_MOST_LISTED = 100
 _EXAMPLE = "as in *k > tʃ / _ i, e"
 
 
 class Parser:
     """Rules about one ancestor. Errors say what is wrong, and leave the place to the caller."""
 
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory = inventory
+    def __init__(self, inventory: Inventory, words: Sequence[Word]) -> None:
+        self.inventory, self._words = inventory, words
         self._defined: dict[str, tuple[str, ...]] = {}
 
     def define(self, items: Tokens) -> None:
@@ -56,7 +60,7 @@ class Parser:
             raise FevetError(f"A law has one > between two sounds, and at most one /, {_EXAMPLE}.")
         if "_" in change:
             raise FevetError(f"Put a / before the context, {_EXAMPLE}.")
-        source_name, sources = self._sources(sides[0])
+        source_name, sources = self._sources(sides[0], parallel="," in sides[1])
         outcome_name, outcomes = self._outcomes(sides[1], sources, reflexes)
         context = self._context(contexts[0]) if contexts else Context()
         if () in sources and (len(sources) > 1 or not context):
@@ -121,16 +125,32 @@ class Parser:
                     f"{symbol(sound)} is not in the class '{name}'. Correct one of them."
                 )
 
-    def _sources(self, items: Tokens) -> tuple[str, list[Word]]:
+    def _clusters(self, places: Sequence[Sequence[str]], parallel: bool) -> list[Word]:
+        """The runs of sounds that fit these places.
+
+        Several classes have too many combinations to list, so only those that occur are taken.
+        """
+        if sum(len(members) > 1 for members in places) < 2 or (
+            parallel and prod(map(len, places)) <= _MOST_LISTED
+        ):
+            return list(product(*places))
+        runs = (
+            w[i : i + len(places)] for w in self._words for i in range(len(w) - len(places) + 1)
+        )
+        found = [run for run in dict.fromkeys(runs) if all(map(contains, places, run))]
+        return found or [tuple(members[0] for members in places)]
+
+    def _sources(self, items: Tokens, parallel: bool) -> tuple[str, list[Word]]:
         name, parts = self._labelled([item for item in items if item != "*"])
         sources: list[Word] = []
         for part in parts:
             if sum(token[0] == "*" for token in part) > 1:
                 raise FevetError("List sounds with commas, *p, *t, and a cluster as *p t.")
-            words: list[Word] = [()]
-            for token in self._letters(part) if part[0] not in _ZEROS or len(part) > 1 else ():
-                words = [(*word, sound) for word in words for sound in self._members(token)]
-            sources += words
+            letters = self._letters(part) if part[0] not in _ZEROS or len(part) > 1 else []
+            places = [self._members(token) for token in letters]
+            sources += self._clusters(places, parallel)
+            if len(parts) == 1 and sum(len(members) > 1 for members in places) > 1:
+                return " ".join(letters), sources
         self._check_label(name, sources)
         if len(parts) == len(parts[0]) == 1 and self._is_class(parts[0][0]):
             name = SHORT.get(parts[0][0], parts[0][0].strip("[]"))
@@ -186,6 +206,10 @@ class Parser:
         left, right = map(self._side, sides)
         if any(place.terms == ("#",) for place in (*left[1:], *right[:-1])):
             raise FevetError("Nothing lies beyond the edge of a word. Put the # at the outer end.")
+        if any(a.repeated and a == b for side in (left, right) for a, b in pairwise(side)):
+            raise FevetError(
+                f"One {CONSONANTS} or {STRETCH} stands for any number. Remove the second."
+            )
         return Context(left, right)
 
     def _side(self, items: Tokens) -> tuple[Place, ...]:

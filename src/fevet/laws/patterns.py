@@ -18,6 +18,8 @@ class Pattern:
 
     #: A language that has no word in any of the sets is missing here.
     sounds: dict[str, Word]
+    #: In how many of the columns each language has a word.
+    counts: Counter[str] = field(default_factory=Counter)
     #: The set of each column.
     sets: list[CognateSet] = field(default_factory=list, repr=False)
 
@@ -74,6 +76,7 @@ def patterns(
         found[number].sounds.update(column)
         found[number].sets += columns[column]
         for entry in column:
+            found[number].counts[entry[0]] += len(columns[column])
             speaking[entry[0]] |= 1 << number
             saying[entry] |= 1 << number
     recurring = (pattern for pattern in found if len({s.words for s in pattern.sets}) > 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, listing
 from fevet.io.text import tidy
 from fevet.laws.classes import Inventory
@@ -44,17 +44,23 @@ def write_rules(family: Family) -> str:
 
 
 def read_rules(
-    text: str, name: str, corpus: Corpus, inventory: Inventory, daughters: Sequence[str]
+    text: str,
+    name: str,
+    corpus: Corpus,
+    inventory: Inventory,
+    daughters: Sequence[str],
+    words: Sequence[Word],
 ) -> dict[str, list[Rule]]:
     """The rules of each daughter that the file speaks of.
 
-    Rules above the first language hold for all, after each language's own.
+    Rules above the first language hold for all, after each language's own. `words` are the
+    ancestor's.
     """
     sounds: dict[str, set[str]] = {id_: set() for id_ in daughters}
     for form in (form for cognates in corpus.sets for form in cognates.forms):
         sounds.get(form.language, set()).update(form.sounds)
     everywhere = set().union(*sounds.values())
-    parser, current = Parser(inventory), None
+    parser, current = Parser(inventory, words), None
     own: dict[str, list[Rule]] = {}
     common: list[Rule] = []
     for number, line in enumerate(map(tidy, text.splitlines()), 1):

@@ -60,6 +60,8 @@ class Rule:
         return all(source == outcome for source, outcome in self.changes)
 
     def source(self, star: str = "*") -> str:
+        if self.names[0] and len(self.changes[0][0]) > 1:  # A run of classes, as it was typed.
+            return self.names[0]
         return _named(self.names[0], [written(word, star) for word, _ in self.changes])
 
     def outcome(self) -> str:

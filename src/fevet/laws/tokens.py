@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from fevet.errors import FevetError
 from fevet.laws.classes import class_words
 from fevet.laws.rules import CONSONANTS, NOTHING, STRETCH
-from fevet.phonology.notation import normalise
+from fevet.phonology.notation import normalise, unstressed
 
 _TOKEN = re.compile(
     r"""\*?["“](?:[^"“”]|"")+["”] | %.* | \[[^\]]*\] | C[*0₀] | \.\.\. | -+> | =>| _+
@@ -25,8 +25,22 @@ def tokens(line: str) -> list[str]:
     line = re.sub(r"^\s*(\(?\d+[.)]|[-•])\s+(?=[^\s>→=-])", "", line)
     if re.search(r"(?<!\w)[CV]\[", line.partition("%")[0]):
         raise FevetError("Write one class as [front vowels], and two with a space, as C [front].")
-    found = (token for token in _TOKEN.findall(line) if token[0] != "%")
+    found = [token for token in _TOKEN.findall(line) if token[0] != "%"]
+    for token in found if {">", "→", "/", "=", "=>", "->"} & set(found) else ():
+        _require_sounds(token)
     return [_SPELLINGS.get(t, re.sub(r"^-+>$", ">", re.sub(r"^_+$", "_", t))) for t in found]
+
+
+def _require_sounds(token: str) -> None:
+    """Refuse the marks that words lose on reading, as a rule would then say something else."""
+    if token[0] in '["“':
+        return
+    if unstressed(token.lstrip("*")) != token.lstrip("*"):
+        raise FevetError(
+            f"'{token}' has a stress mark, and laws cannot refer to stress. Remove it."
+        )
+    if re.search("[+◦←]", token) or token.startswith(".") != token.startswith("..."):
+        raise FevetError(f"'{token}' has a boundary, and laws know only the edge #. Remove it.")
 
 
 def split(items: Tokens, sign: str) -> list[list[str]]:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from fevet.corpus.predictions import Prediction
@@ -143,6 +144,18 @@ class AppliedModel:
         """Predictors hold caches, locks and devices, so each process builds its own."""
         built = ("counted", "network", "left_out", "predictor")
         return {name: value for name, value in vars(self).items() if name not in built}
+
+    def impartial(self, queries: Sequence[Query]) -> list[Prediction]:
+        """Predictions that owe nothing to their own sets, though the model may have learned those.
+
+        A Transformer cannot forget a set, so the decoder answers such queries alone.
+        """
+        learned = [self.model.decoder and self.counted.has(query) for query in queries]
+        known = iter(self.predict(list(compress(queries, learned)), self.left_out))
+        fresh = iter(
+            self.predict([q for q, seen in zip(queries, learned, strict=True) if not seen])
+        )
+        return [next(known if seen else fresh) for seen in learned]
 
     def require_language(self, language: str) -> None:
         if language not in self.languages:

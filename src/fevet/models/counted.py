@@ -1,7 +1,8 @@
 """One dataset's training sets as counts, made for each target when it is first asked for."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -48,13 +49,25 @@ class Counted:
         return Target(Pairs(lexicon, language), self._groups, guessed)
 
     def group(self, query: Query) -> int:
-        """The group of the query's own set and its twins, if that was counted."""
+        """The group of the query's own set and its twins, if that was counted under any ID."""
+        words = query.witnesses.items()
         number = self._numbers.get(query.cognates.key)
-        if number is None:
-            return NOBODY
-        counted = self.lexicon.sets[number].witnesses
-        same = any(counted[id_].sounds == w for id_, w in query.witnesses.items() if id_ in counted)
-        return int(self._groups[number]) if same else NOBODY
+        if number is not None and not self.lexicon.sets[number].words.isdisjoint(words):
+            return int(self._groups[number])
+        first, *others = (self._having.get(word, set()) for word in words)
+        same = first.intersection(*others)
+        return int(self._groups[min(same)]) if same else NOBODY
+
+    @cached_property
+    def _having(self) -> dict[tuple[str, Word], set[int]]:
+        sets = defaultdict(set)
+        for number, cognates in enumerate(self.lexicon.sets):
+            for word in cognates.words:
+                sets[word].add(number)
+        return sets
+
+    def has(self, query: Query) -> bool:
+        return self.group(query) != NOBODY
 
     def _no_cases_yet(self, target: str) -> dict[str, Cases]:
         return {}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
+from fevet.models.seen import seen_by_shipped_base
 from fevet.models.storage import SHIPPED_BASE, load_model
 from fevet.models.trained import Model, Weights, untrained
 from fevet.models.transformer.adapting import adapted
@@ -90,6 +91,8 @@ def fit_networks(
     fresh = [
         c for c in corpora if not (base and base.dataset(c.name, c.languages, question.dataset))
     ]
+    if base and training.base is Start.USUAL:
+        fresh = [c for c in fresh if not seen_by_shipped_base(c)]
     trials = {c.name: t for c in fresh if recipe.decoder and (t := Trial.of(c, question.wanted))}
     done = round(_BEFORE_THE_TRIAL * steps) if trials else 0
     if trials:

@@ -18,10 +18,10 @@ T = TypeVar("T")
 
 def check_files(inputs: Sequence[Path], table: Path | None, page: Path | None, force: bool) -> None:
     """Refuse, before any long work, a table or a page that could not be written."""
+    check_outputs(inputs, [table, page], force)
     for path, kinds in ((table, TABLE_FILES), (page, PAGES)):
         if path:
             check_name(path, kinds)
-    check_outputs(inputs, [table, page], force)
 
 
 class Result(ABC):
@@ -57,8 +57,8 @@ class Result(ABC):
     ) -> None:
         """Write a file of one of these kinds. `content` is called once that is known to work."""
         file = as_path("path", path)
-        check_name(file, kinds)
         check_outputs(self._inputs, [file], force)
+        check_name(file, kinds)
         write_files(self._inputs, {file: content(file)}, force)
 
 

@@ -70,4 +70,4 @@ def ask(job: Job, words: Mapping[str, Sequence[str]]) -> WhatIf:
     if not targets:
         raise FevetError("Every language has a word, so nothing is left to predict. Leave one out.")
     job.fit_on_request()
-    return WhatIf(job, job.applied.predict([job.what_if(cognates, id_) for id_ in targets]))
+    return WhatIf(job, job.applied.impartial([job.what_if(cognates, id_) for id_ in targets]))

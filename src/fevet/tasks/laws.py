@@ -147,7 +147,8 @@ def _start(job: Job, reference: str | None) -> str:
     return chosen
 
 
-def _daughters(job: Job, start: str, descended: bool) -> list[str]:
+def _daughters(job: Job, start: str, descended: bool) -> tuple[list[str], list[str]]:
+    """The daughters that are asked for, and all of them."""
     corpus, targets = job.corpus, [id_ for id_ in job.question.targets if id_ != start]
     others = [id_ for id_ in corpus.attested if id_ != start]
     job.subgroups.note([start] * descended)
@@ -171,17 +172,19 @@ def _daughters(job: Job, start: str, descended: bool) -> list[str]:
         raise FevetError(f"{start} shares no cognate set with a daughter. Check the languages.")
     if idle := [id_ for id_ in targets or others if id_ not in shared]:
         log.warning("These share no set with %s, and have no laws: %s.", start, listing(idle))
-    return daughters
+    return daughters, [id_ for id_ in others if id_ in shared]
 
 
 def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
     start, corpus = _start(job, reference), job.corpus
     descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
-    languages = _daughters(job, start, descended)
+    languages, everyone = _daughters(job, start, descended)
     comparison = Comparison(corpus.sets, start, Sounds(job.runtime.clts))
     given = None
     if rules:
-        given = read_rules(read_text(rules), str(rules), corpus, comparison.inventory, languages)
+        given = read_rules(
+            read_text(rules), str(rules), corpus, comparison.inventory, languages, comparison.words
+        )
         languages = list(given)
     daughters = []
     with progress("laws", len(languages), "language") as bar, without_collection():
@@ -198,7 +201,9 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
             len(sets),
             listing(sets),
         )
-    return SoundLaws(Family(corpus, comparison, daughters, descended), job, own_rules=bool(rules))
+    unasked = partial(map, comparison.daughter, [id_ for id_ in everyone if id_ not in languages])
+    family = Family(corpus, comparison, daughters, descended, unasked)
+    return SoundLaws(family, job, own_rules=bool(rules))
 
 
 def _warn_of_idle(daughters: Sequence[Daughter], rules: Path | None) -> None:

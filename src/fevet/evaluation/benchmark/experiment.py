@@ -16,13 +16,14 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from fevet import __version__
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
 from fevet.evaluation.baselines import Baseline
 from fevet.evaluation.benchmark.data import ProtoData, ReflexData, WikiHanData
-from fevet.evaluation.seen import warn_if_base_has_seen
 from fevet.io.saving.staging import write_file
 from fevet.models.applied import AppliedModel
+from fevet.models.seen import warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
 from fevet.models.training import learn
 from fevet.presets import PRETRAINING, Architecture
@@ -116,7 +117,7 @@ class Experiment:
 
     @cached_property
     def results(self) -> Path:
-        """The folder of this experiment's predictions. Other settings never share it."""
+        """The folder of this experiment's predictions. No other settings or version share it."""
         if self.system != "fevet":
             return self.output / f"{self.task}_{self.system}{'_zero-shot' * self.zero_shot}"
         s = self.settings.training
@@ -128,6 +129,7 @@ class Experiment:
             f"impute-{s.impute}" * bool(s.impute),
             "novel-sounds" * self.settings.question.novel_sounds,
             _named(s.base),
+            f"fevet-{__version__}",
         ]
         return self.output / "_".join(filter(None, words))
 

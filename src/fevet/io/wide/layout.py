@@ -12,7 +12,7 @@ from fevet.errors import FevetError, listing, suggestion
 from fevet.io.limits import check_languages
 from fevet.io.marks import CHECK
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import header_key, is_number, tidy, tidy_id
+from fevet.io.text import header_key, is_number, spelled_alike, tidy, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.words import are_segmented, is_missing
 from fevet.phonology.segmenting import is_segmented
@@ -71,7 +71,7 @@ def layout(sheet: Sheet, reading: Reading) -> Layout:
                 f"{sheet.where(row)} has a word in a column without a name. Name the language."
             )
         languages = _languages(sheet, named, sample, labelled=bool(corner))
-    names = Counter(tidy_id(sheet.header[i]) for i in languages)
+    names = Counter(spelled_alike([tidy_id(sheet.header[i]) for i in languages]))
     if len(names) < len(languages):
         twin = names.most_common(1)[0][0]
         raise FevetError(f"{sheet.path} has two columns named {twin}. Rename one.")

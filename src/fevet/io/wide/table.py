@@ -21,7 +21,7 @@ from fevet.io.source import Run, Source
 from fevet.io.stamps import cell_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.tables.writing import dataset_file
-from fevet.io.text import check_column, each, header_key, tidy, tidy_id
+from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
 from fevet.io.wide.amending import amended
 from fevet.io.wide.layout import layout
 from fevet.io.words import WordReader, check_ipa_survived, is_missing
@@ -133,7 +133,9 @@ class CognateTable(Source):
         """An empty cell continues the concept above, as merged cells do, unless rows are sets."""
         column = self.layout.concepts
         cells = list(
-            without_dittos(each(tidy_id, self.sheet.values(column)), "concept", self.notes)
+            spelled_alike(
+                without_dittos(each(tidy_id, self.sheet.values(column)), "concept", self.notes)
+            )
         )
         check_column(cells, self.sheet.where)
         if column is not None and self.layout.sets is None:
@@ -192,7 +194,7 @@ class CognateTable(Source):
     ) -> list[Entry]:
         texts, languages = [cell for _, _, cell in cells], [language for _, language, _ in cells]
         reader = WordReader(texts, languages, lambda i: self.sheet.where(cells[i][0]), profiles)
-        self.segmented = reader.segmented and not profiles.all
+        self.segmented = reader.segmented
         if not reader.segmented and not profiles.all:
             self.notes.assumed.append("There are no segments, so fevet segmented the words.")
         words = reader.read(self.notes)

@@ -31,14 +31,16 @@ def correspondences(words: Wording) -> Table:
 
 
 def patterns(words: Wording, most: int | None = None) -> Table:
-    """For a file, all of them with their sets. An empty cell is a language without a word."""
+    """For a file, all with their sets. A cell has its own count, or is empty for no word."""
     family = words.family
     rows = [
         (
             number,
             len(pattern.sets),
             *(
-                joined(pattern.sounds[id_], family.star(id_), " ") if id_ in pattern.sounds else ""
+                f"{joined(pattern.sounds[id_], family.star(id_), ' ')} ({pattern.counts[id_]})"
+                if id_ in pattern.sounds
+                else ""
                 for id_ in family.languages
             ),
             listing(dict.fromkeys(s.id for s in pattern.sets), 3 if most else 1000),

@@ -15,6 +15,17 @@ function make(tag, className, ...children) {
   return element;
 }
 
+// A click, Enter or the space bar does the same.
+function pressable(element, action) {
+  element.tabIndex = 0;
+  element.addEventListener("click", action);
+  element.addEventListener("keydown", (event) => {
+    if (event.target !== element || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    action();
+  });
+}
+
 function sound(text, marked) {
   const element = make("span", marked ? "sound unsure" : "sound", text);
   element.style.background = (colour.get(text) || "#ffffff") + "99";
@@ -68,7 +79,10 @@ function link(key) {
   const anchor = make("a", "set", key);
   anchor.href = "#set";
   anchor.title = cited.get(key)[0];
-  anchor.onclick = (event) => (event.preventDefault(), showSet(key));
+  anchor.addEventListener("click", (event) => {
+    event.preventDefault();
+    showSet(key);
+  });
   return anchor;
 }
 
@@ -101,10 +115,12 @@ function alignment(row) {
     for (const tr of grid.rows) [...tr.cells].forEach((td, i) => td.classList.toggle("chosen", i === chosen + 1));
     table.replaceChildren(...counts(row, row.columns[chosen]));
   };
+  const own = (kind === "audit" ? star(row.language) : "*") + row.language;
   const add = (label, pick) => {
     const cells = row.columns.map((column, i) => {
       const td = make("td", "", pick(column));
-      td.onclick = () => choose(i);
+      pressable(td, () => choose(i));
+      td.tabIndex = label === own ? 0 : -1;
       return td;
     });
     grid.append(make("tr", "", make("th", "", label), ...cells));
@@ -117,7 +133,7 @@ function alignment(row) {
     });
   }
   const marked = ([own, position]) => own !== "-" && unsure(row)(position);
-  add((kind === "audit" ? star(row.language) : "*") + row.language, (column) => sound(column[0], marked(column)));
+  add(own, (column) => sound(column[0], marked(column)));
   choose(Math.max(0, row.columns.findIndex(marked)));
   return make("div", "panes", make("div", "", grid, make("small", "notes", "Click a column.")), table);
 }
@@ -132,14 +148,12 @@ function evidence(row) {
 
 function item(row) {
   const tr = make("tr", "item", ...columns.map((column) => make("td", column.className, column.show(row))));
-  tr.tabIndex = 0;
-  tr.onclick = () => {
+  pressable(tr, () => {
     const open = tr.getAttribute("aria-expanded") === "true";
     tr.setAttribute("aria-expanded", !open);
     if (open) tr.nextSibling.remove();
     else tr.after(evidence(row));
-  };
-  tr.onkeydown = (event) => event.key === "Enter" && tr.click();
+  });
   return tr;
 }
 
@@ -189,6 +203,8 @@ for (const language of [...new Set(rows.map((row) => row.language))].sort(collat
 }
 byId("filters").oninput = refresh;
 byId("filters").onsubmit = (event) => event.preventDefault();
-byId("set").onclick = (event) => event.target === byId("set") && byId("set").close();
+byId("set").addEventListener("click", (event) => {
+  if (event.target === byId("set")) byId("set").close();
+});
 byId("more").onclick = showMore;
 refresh();

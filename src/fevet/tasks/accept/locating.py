@@ -56,7 +56,7 @@ class SetFinder:
         found = [number for number in found if number in about] or found
         if most < len(homes):
             # A witness may have been corrected. One that is now in a rival set shows a split.
-            split = any(own & about and own.isdisjoint(found) for own in homes)
+            split = any(own & about and not own.issuperset(found) for own in homes)
             if split or 2 * most < len(homes):
                 return []
             sure = 2 * most > len(homes)

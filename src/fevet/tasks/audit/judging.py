@@ -13,6 +13,7 @@ from fevet.corpus.splits import folds
 from fevet.errors import FevetError
 from fevet.io.brackets import bracketed, written_with_brackets
 from fevet.models.predictor import Predictor, Proposal
+from fevet.models.seen import fair_start
 from fevet.models.training import learn
 from fevet.phonology.distance import distances_between, sound_shares
 from fevet.phonology.notation import GAP
@@ -190,27 +191,28 @@ def audit(job: Job, count: int) -> tuple[list[Finding], Predictor]:
     if not (job.model.decoder if job.model else training.recipe().decoder):
         raise FevetError("An audit needs the count decoder. Use another --preset than paper.")
     everyone = Question(ancestor=job.question.ancestor, dataset=job.question.dataset)
-    whole = learn(corpus, everyone, Training().only_on_request(), job.runtime)
+    untrained = Training().only_on_request() if job.model or training.recipe().network else training
+    whole = learn(corpus, everyone, untrained, job.runtime)
     uncalibrated: Predictor = whole.uncalibrated
-    judges = [(corpus.informative, whole, uncalibrated)]
+    judges = [(list(corpus.informative), whole, uncalibrated)]
     if job.model:
         trained = {cognates.words for cognates in job.applied.training.sets}
-        seen = sum(cognates.words in trained for cognates in corpus.informative)
-        if seen and job.model.networks:
-            log.warning(
-                "The model was trained on %d of these sets, and will overlook errors in "
-                "them. Leave out --model to have them judged afresh.",
-                seen,
-            )
         model = job.applied
-        judges = [(corpus.informative, model, model.predictor if model.network else model.left_out)]
+        seen = [cognates for cognates in corpus.informative if cognates.words in trained]
+        fresh = [cognates for cognates in corpus.informative if cognates.words not in trained]
+        if seen and model.network:
+            log.info(
+                "The Transformer knows %d of the sets, so the decoder judges those.", len(seen)
+            )
+        judges = [(seen, model, model.left_out)]
+        judges += [(fresh, model, model.predictor if model.network else model.left_out)]
     elif training.recipe().network:
-        judges = []
+        judges, training = [], fair_start(training, corpus)
         for number, split in enumerate(folds(corpus, count, training.seed, job.question.wanted), 1):
             if size := len(split.training.informative):
                 log.info("Part %d of %d: training on %d sets.", number, count, size)
                 model = learn(split.training, everyone, training, job.runtime)
-                judges.append((split.held_out, model, model.predictor))
+                judges.append((list(split.held_out), model, model.predictor))
     findings, written = [], written_with_brackets(job.source)
     wanted = job.question.wanted or corpus.languages
     for sets, model, predictor in judges:

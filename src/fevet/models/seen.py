@@ -9,6 +9,7 @@ import logging
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,6 +90,24 @@ def _warn(who: str, prints: Fingerprints, corpus: Corpus, remedy: str) -> bool:
             remedy,
         )
     return bool(seen)
+
+
+def seen_by_shipped_base(corpus: Corpus) -> dict[str, str]:
+    return Fingerprints.load(SHIPPED_FINGERPRINTS).seen(corpus)
+
+
+def fair_start(training: Training, corpus: Corpus) -> Training:
+    """The training for an evaluation. It does without the shipped base if that knows the words."""
+    recipe = training.recipe()
+    shipped = recipe.network and recipe.shipped_base and training.base is Start.USUAL
+    if shipped and (seen := seen_by_shipped_base(corpus)):
+        log.info(
+            "The shipped base model has seen words of %s, so the Transformer starts from nothing.",
+            listing(seen),
+        )
+        return replace(training, base=Start.SCRATCH)
+    warn_if_base_has_seen(training, corpus)
+    return training
 
 
 def _warn_of_shipped_base(corpus: Corpus) -> None:
