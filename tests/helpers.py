@@ -1,10 +1,13 @@
 """Small datasets and shortcuts for the tests. All words here are made up."""
 
 import csv
+import os
 import random
+import re
 from pathlib import Path
 
 import pycldf
+import pytest
 
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query
@@ -208,3 +211,21 @@ def tick(path, id_):
     """Accept the set's best match."""
     marks = {id_: "x"}
     return edit(path, lambda row: {"Accept": marks.pop(row["Cognateset_ID"], "")})
+
+
+def assert_alike(found, expected, tolerance):
+    """Equal texts, but for their spacing and for small differences in decimals."""
+    decimal = r"-?\d+\.\d+"
+    words = [re.sub("-+", "-", re.sub(decimal, "#", text)).split() for text in (found, expected)]
+    assert words[0] == words[1]
+    numbers = [list(map(float, re.findall(decimal, text))) for text in (found, expected)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=tolerance)
+
+
+def pinned(name, text, tolerance=0.02):
+    """Compare a text with the stored one, or with FEVET_REPIN=1 store it."""
+    path = FIXTURES / "pins" / f"{name}.txt"
+    if os.environ.get("FEVET_REPIN"):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(re.sub(r"(?<=[ -])([ -])\1+", "", text).strip() + "\n", "utf-8")
+    assert_alike(text, path.read_text("utf-8"), tolerance)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from cldfbench.__main__ import main
-from helpers import EXAMPLE, ROOT, fill, is_valid, tick, words_of
+from helpers import EXAMPLE, ROOT, assert_alike, fill, is_valid, pinned, tick, words_of
 
 from fevet import Reconstructor
 from fevet.io import read
@@ -29,18 +29,26 @@ def examples(page, language):
     return found
 
 
-TRAINING = ("predict", "train", "evaluate", "audit", "benchmark")
-
-
 def run_commands(fevet, page, blocks=slice(None)):
+    """Run a page's commands, and compare what those that train nothing print with the pinned."""
+    printed = []
     for line in "".join(examples(page, "sh")[blocks]).splitlines():
         _, command, *arguments = shlex.split(line)
         name = command.removeprefix("fevet.")
-        trains = name in TRAINING and not {"instant", "--sheet"} & set(arguments)
+        untrained = {"instant", "--model", "--suggest"} | (
+            {"--sheet"} if name == "evaluate" else set()
+        )
+        trains = name in ("predict", "train", "evaluate") and untrained.isdisjoint(arguments)
         result = fevet(name, *arguments, *["--budget", 0.1] * trains)
         assert result.status == 0, result.err
+        if not trains and "--model" not in arguments:
+            printed += [f"$ {line}", *result.out.splitlines()[:PINNED_LINES]]
+    if printed:
+        pinned(f"{Path(page).stem}{blocks.start or ''}", "\n".join(printed))
+    return printed
 
 
+PINNED_LINES = 60
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BY_HAND = ("edictor", "fieldwork")
 WITH_COMMANDS = [p for p in PAGES if "```sh\n" in p.read_text("utf-8") and p.stem not in BY_HAND]
@@ -48,7 +56,11 @@ WITH_COMMANDS = [p for p in PAGES if "```sh\n" in p.read_text("utf-8") and p.ste
 
 @pytest.mark.parametrize("page", WITH_COMMANDS, ids=lambda page: page.name)
 def test_commands(fevet, page):
-    run_commands(fevet, page)
+    printed = run_commands(fevet, page)
+    for block in re.findall(r"```text\n(\|.*?)```", page.read_text("utf-8"), re.DOTALL):
+        for shown in block.splitlines()[2:]:  # Each row that the page shows is printed.
+            row = next(x for x in printed if x.split()[:4] == shown.split()[:4])
+            assert_alike(row, shown, 0.02)
 
 
 def test_edictor(fevet):
