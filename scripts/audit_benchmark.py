@@ -14,9 +14,9 @@ from fevet.corpus.sets import Corpus, Form
 from fevet.io import read
 from fevet.io.wordlists.objects import as_rows
 from fevet.models.training import learn
+from fevet.options.settings import Training
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.settings import Training
 from fevet.tasks.audit import judging
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 

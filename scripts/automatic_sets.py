@@ -16,13 +16,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from fevet.api.opening import open_job
 from fevet.corpus.sets import Form, Query
-from fevet.evaluation.metrics import score
 from fevet.io import read
-from fevet.reading import AUTO, BY_CONCEPT
+from fevet.options.reading import AUTO, BY_CONCEPT
+from fevet.options.settings import Settings
 from fevet.report.tables import Table
-from fevet.tasks.job import Job
+from fevet.tasks.evaluate.metrics import score
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
 
 LANGUAGES = 10
 #: The words by a number, each with that of its expert set.
@@ -47,7 +48,7 @@ def job_of(words: Words, cognates: str) -> tuple[Job, dict[int, int]]:
     """The job, and the position of each word's set in it."""
     rows = {n: [f.language, f.concept, list(f.sounds), expert] for n, (f, expert) in words.items()}
     data = {0: ["doculect", "concept", "tokens", "cogid"], **rows}
-    job = open_job(data, cognates=cognates, cognate_scope="global", preset="instant")
+    job = open_job(data, Settings.of(cognates=cognates, cognate_scope="global", preset="instant"))
     return job, {int(f.id): i for i, s in enumerate(job.corpus.sets) for f in s.forms}
 
 

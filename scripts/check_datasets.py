@@ -18,9 +18,9 @@ from fevet.errors import FevetError
 from fevet.io import read
 from fevet.io.cldf.dataset import validation_problem
 from fevet.io.source import Source
-from fevet.settings import Settings
-from fevet.tasks.checks import require_cognates
-from fevet.tasks.job import Job
+from fevet.options.settings import Settings
+from fevet.tasks.setup.checks import require_cognates
+from fevet.tasks.setup.job import Job
 from fevet.util.quiet import import_lingpy
 
 
@@ -39,7 +39,7 @@ def _target(source: Source) -> tuple[str, str, int]:
 def round_trip(source: Source, output: Path) -> str:
     require_cognates(source)
     target, gaps, least = _target(source)
-    job = Job(source, Settings.of(preset="quick", targets=target))
+    job = Job(source, Settings.of(preset="quick", target=target))
     predictions = job.predict(job.queries([target], gaps, least))
     source.write(job.run(predictions, [target]), output)
     again = read(output)

@@ -24,14 +24,14 @@ from fevet.io.tables.writing import table_file
 from fevet.phonology.distance import distances_between
 from fevet.phonology.notation import Word, to_word
 from fevet.report.tables import Table
-from fevet.tasks.find import Candidate, find
+from fevet.tasks.find.gaps import Candidate, candidates
 
 WORDS, SURE, LARGE, GAPS, ENTRIES = 100, 0.8, 3_000, 500, 20_000
 
 
 def best(data: Hidden, language: str, words: list[Headword], glosses: bool) -> list[Candidate]:
     queries = [query for query, _ in data.cases[language]]
-    found = find(data.job, queries, {language: words}, glosses)
+    found = candidates(data.job, queries, {language: words}, glosses)
     by_set = {gap[0].prediction.query.cognates.key: gap[0] for gap in found}
     return [by_set[query.cognates.key] for query in queries]
 

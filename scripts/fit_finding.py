@@ -20,11 +20,11 @@ import torch
 from hiding import hidden, invented, without
 from safetensors.numpy import save_file
 
-from fevet.finding.shortlist import Letters, Shortlist
-from fevet.finding.stock import Stock
-from fevet.finding.weighing import MEASURES, SHIPPED_BLEND, measure
 from fevet.io.words import Tokens
 from fevet.phonology.notation import Word, to_word
+from fevet.tasks.find.shortlist import Letters, Shortlist
+from fevet.tasks.find.stock import Stock
+from fevet.tasks.find.weighing import MEASURES, SHIPPED_BLEND, measure
 
 DATASETS = """
 baf2 bowernpny cals chacolanguages chaconcolumbian chacontukanoan constenlachibchan crossandean

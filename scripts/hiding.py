@@ -9,9 +9,9 @@ from pathlib import Path
 from fevet.corpus.sets import MAX_WORD_LENGTH, CognateSet, Form, Query
 from fevet.io import read
 from fevet.io.lexicons import Headword, Words, words_of
+from fevet.options.settings import Settings
 from fevet.phonology.notation import Word, morphemes, to_word
-from fevet.settings import Settings
-from fevet.tasks.job import Job
+from fevet.tasks.setup.job import Job
 
 LANGUAGES, LEAST_WORDS = 3, 40
 

@@ -16,12 +16,12 @@ from tabulate import tabulate
 
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import Split, hold_out
-from fevet.evaluation.benchmark.data import ProtoData
 from fevet.io import read
 from fevet.laws.comparison import Comparison
 from fevet.models.training import learn
+from fevet.options.settings import Question, Training
 from fevet.phonology.features import Sounds
-from fevet.settings import Question, Training
+from fevet.tasks.benchmark.data import ProtoData
 
 #: A daughter is measured if it shares so many of the training sets with the ancestor.
 LEAST_SETS = 20

@@ -15,8 +15,8 @@ from fevet.corpus.sets import Corpus, Query
 from fevet.corpus.twins import twin_groups
 from fevet.io import read
 from fevet.models.training import learn
+from fevet.options.settings import Question, Runtime, Settings
 from fevet.report.tables import Table
-from fevet.settings import Question, Runtime, Settings
 
 HEADER = ("Dataset", "Words", "Same word", "Right, subtracted", "Right, removed", "Probability off")
 

@@ -17,11 +17,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.flop_counter import FlopCounterMode
 
-from fevet.cli.options import keep_freed_memory
+from fevet.cli.running import keep_freed_memory
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
-from fevet.evaluation.benchmark.data import ReflexData
-from fevet.evaluation.metrics import Scores, mean
-from fevet.evaluation.outcomes import Outcome, by_language
 from fevet.models.applied import AppliedModel
 from fevet.models.networks import fit_networks
 from fevet.models.transformer.batches import Member, Sampler
@@ -30,10 +27,13 @@ from fevet.models.transformer.network import VALUES, new_network
 from fevet.models.transformer.training import Trainer
 from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
 from fevet.models.transformer.workers import Workers, workers
+from fevet.options.presets import PRESETS, Architecture, Schedule
+from fevet.options.settings import Runtime, Start, Training
 from fevet.phonology.features import FEATURES, Sounds
-from fevet.presets import PRESETS, Architecture, Schedule
 from fevet.report.tables import Table
-from fevet.settings import Runtime, Start, Training
+from fevet.tasks.benchmark.data import ReflexData
+from fevet.tasks.evaluate.metrics import Scores, mean
+from fevet.tasks.evaluate.outcomes import Outcome, by_language
 
 PAPER = PRESETS["paper"]
 PAPER_BATCH = 48

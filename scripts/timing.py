@@ -20,16 +20,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fevet.cli.options import keep_freed_memory
-from fevet.evaluation.baselines import Baseline
-from fevet.evaluation.benchmark.data import ReflexData
-from fevet.evaluation.metrics import Scores, mean
-from fevet.evaluation.outcomes import Outcome, by_language
+from fevet.cli.running import keep_freed_memory
 from fevet.io import read
 from fevet.io.tables.delimited import delimited
 from fevet.io.wordlists.objects import as_rows
 from fevet.models.training import learn
-from fevet.settings import Question, Runtime, Settings
+from fevet.options.settings import Question, Runtime, Settings
+from fevet.tasks.benchmark.data import ReflexData
+from fevet.tasks.evaluate.baselines import Baseline
+from fevet.tasks.evaluate.metrics import Scores, mean
+from fevet.tasks.evaluate.outcomes import Outcome, by_language
 
 _WITHOUT_FEVET = "import sys; sys.modules['fevet'] = None; "
 _CLDFBENCH = "import sys; from cldfbench.__main__ import main; sys.exit(main())"

@@ -10,7 +10,7 @@ from helpers import applied, family, fitted
 from hypothesis import HealthCheck, settings
 
 from fevet.models.storage import save_model
-from fevet.settings import Settings
+from fevet.options.settings import Settings
 
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)

@@ -227,5 +227,5 @@ def pinned(name, text, tolerance=0.02):
     path = FIXTURES / "pins" / f"{name}.txt"
     if os.environ.get("FEVET_REPIN"):
         path.parent.mkdir(exist_ok=True)
-        path.write_text(re.sub(r"(?<=[ -])([ -])\1+", "", text).strip() + "\n", "utf-8")
+        path.write_text(re.sub(r"([ -])\1+", r"\1\1", text).strip() + "\n", "utf-8")
     assert_alike(text, path.read_text("utf-8"), tolerance)

@@ -185,7 +185,7 @@ def test_a_schema_that_refuses_predictions_is_found_before_training(fevet, tmp_p
     metadata = family_cldf(tmp_path / "data", 8) / "Wordlist-metadata.json"
     used_up = "f([12]?[0-9]|30)|[jA-Z].*"
     metadata.write_text(metadata.read_text().replace("[a-zA-Z0-9_\\\\-]+", used_up))
-    monkeypatch.delattr("fevet.tasks.job.learn")
+    monkeypatch.delattr("fevet.tasks.setup.job.learn")
     assert "does not allow 'f31' in ID" in fevet("predict", tmp_path / "data", "--in-place").err
 
 

@@ -57,8 +57,8 @@ def test_asking_and_finding_need_neither_torch_nor_lingpy():
 import sys
 sys.modules["torch"] = sys.modules["lingpy"] = None
 from pathlib import Path
-from fevet.api.asking import ask
-print(ask(Path({str(EXAMPLE)!r}), dict(Maori="mata"), targets=["Hawaiian"])[0].segments)
+from fevet.tasks.ask import ask
+print(ask(Path({str(EXAMPLE)!r}), dict(Maori="mata"), target=["Hawaiian"])[0].segments)
 import fevet
 assert fevet.find({str(EXAMPLE)!r}, "Maori")
 """

@@ -16,7 +16,7 @@ from helpers import (
 from fevet import FevetError
 from fevet.io import read
 from fevet.io.wordlists import automatic
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 AUTO = Reading(cognates="auto")

@@ -3,10 +3,10 @@ import json
 import pytest
 from helpers import FAST, LANGUAGES, family, family_table, write
 
-from fevet.evaluation.benchmark.experiment import Experiment
-from fevet.evaluation.benchmark.scores import benchmark_tables, released_outcomes
 from fevet.models import networks
-from fevet.settings import Settings
+from fevet.options.settings import Settings
+from fevet.tasks.benchmark.experiment import Experiment
+from fevet.tasks.benchmark.scores import benchmark_tables, released_outcomes
 
 #: A sound that only the answers have.
 SECRET = "ʘ"

@@ -7,8 +7,8 @@ from helpers import cldf, family_cldf, words_of
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.io import read
-from fevet.reading import Reading
-from fevet.tasks.checks import require_cognates
+from fevet.options.reading import Reading
+from fevet.tasks.setup.checks import require_cognates
 
 PAIR = [("A", "hand", "m a n"), ("B", "hand", "m o n")]
 MAN = ["A: m a n", "B: m o n"]
@@ -163,14 +163,14 @@ def test_doubtful_judgements_stay_out(tmp_path):
 
 def test_a_dataset_of_loans_names_the_option(tmp_path):
     cldf(tmp_path, [(*form, "true", "1") for form in PAIR], None, ["Loan", "Cognacy"])
-    with pytest.raises(FevetError, match="--loans"):
+    with pytest.raises(FevetError, match="loans=True"):
         require_cognates(read(tmp_path))
 
 
 @pytest.mark.parametrize("cognates", [None, [], [(1, "1"), (2, "2")]])
 def test_without_cognates_it_stops_and_offers_a_way(tmp_path, cognates):
     cldf(tmp_path, PAIR, cognates)
-    with pytest.raises(FevetError, match="LexStat.*--cognates concept"):
+    with pytest.raises(FevetError, match="LexStat.*cognates=.concept."):
         require_cognates(read(tmp_path))
     assert words_of(read(tmp_path, Reading("concept")).corpus) == {"hand": MAN}
 

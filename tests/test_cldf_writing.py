@@ -6,7 +6,7 @@ from helpers import cldf, family_cldf, is_valid, rows_of, run_of, snapshot, writ
 
 from fevet import FevetError
 from fevet.io import read
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 
 @pytest.fixture

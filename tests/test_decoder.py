@@ -18,7 +18,7 @@ from fevet.models.decoder.tally import NOBODY, Tally, condition
 from fevet.models.predictors.decoder import shipped_weights
 from fevet.models.trial import Trial
 from fevet.models.trust import Candidates, Trust
-from fevet.settings import Settings
+from fevet.options.settings import Settings
 
 INSTANT = Settings.of(preset="instant")
 

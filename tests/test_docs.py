@@ -12,7 +12,7 @@ from helpers import EXAMPLE, ROOT, assert_alike, fill, is_valid, pinned, tick, w
 
 from fevet import Reconstructor
 from fevet.io import read
-from fevet.presets import PRESETS
+from fevet.options.presets import PRESETS
 from fevet.util.quiet import quiet_lingpy
 
 

@@ -15,12 +15,12 @@ from helpers import (
 
 from fevet.corpus.sets import Query
 from fevet.corpus.splits import folds, hold_out
-from fevet.evaluation.baselines import Baseline
-from fevet.evaluation.error_analysis import ErrorAnalysis
-from fevet.evaluation.metrics import score
-from fevet.evaluation.outcomes import Outcome, calibration_error, calibration_tables
 from fevet.io import read
 from fevet.phonology.features import FEATURES
+from fevet.tasks.evaluate.baselines import Baseline
+from fevet.tasks.evaluate.error_analysis import ErrorAnalysis
+from fevet.tasks.evaluate.metrics import score
+from fevet.tasks.evaluate.outcomes import Outcome, calibration_error, calibration_tables
 
 
 def outcome(predicted, gold, family=""):

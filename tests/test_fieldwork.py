@@ -190,7 +190,9 @@ def test_a_blind_workbook_shows_no_word_and_is_still_scored(fevet, questions):
     book = openpyxl.load_workbook(path)
     header, *rows = book.active.values
     assert [row[header.index("Gloss")] for row in rows] == ["sky", "arm", "stone", "go"]
-    assert not any(word in page + str(rows) for word in ("*", "lima", "l i m a"))
+    assert not any(
+        word in page.partition("<body>")[2] + str(rows) for word in ("*", "lima", "l i m a")
+    )
     for row, cell in enumerate(("no", "limu", "Nolo"), 2):
         book.active.cell(row, header.index("Answer") + 1, cell)
     book.save(path)

@@ -6,8 +6,8 @@ import pytest
 from helpers import EXAMPLE, cldf, family_rows, proto_words, reflexes, rows_of, write
 
 import fevet as package
-from fevet.finding.meanings import Meanings
 from fevet.io.tables.workbook import xlsx
+from fevet.tasks.find.meanings import Meanings
 
 NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_words(40), 1)}
 #: The sets in which North has no word.

@@ -10,11 +10,11 @@ from fevet import evaluate
 from fevet.corpus.sets import Corpus
 from fevet.corpus.splits import folds, hold_out
 from fevet.corpus.twins import twin_groups
-from fevet.evaluation.benchmark.experiment import Experiment
 from fevet.io import read
 from fevet.models.seen import Fingerprints, fair_start, warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
-from fevet.settings import Settings, Start, Training
+from fevet.options.settings import Settings, Start, Training
+from fevet.tasks.benchmark.experiment import Experiment
 
 
 def noise(count=30):

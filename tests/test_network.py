@@ -13,9 +13,9 @@ from fevet.models.transformer.batches import Group, Member, Sampler, lay_out
 from fevet.models.transformer.layers import NO_DROPOUT
 from fevet.models.transformer.network import new_network
 from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
+from fevet.options.presets import PAPER_PROTO, Architecture, Schedule
+from fevet.options.settings import Settings
 from fevet.phonology.features import Sounds
-from fevet.presets import PAPER_PROTO, Architecture, Schedule
-from fevet.settings import Settings
 
 CPU = torch.device("cpu")
 CORPUS = family(30)

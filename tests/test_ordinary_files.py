@@ -8,8 +8,8 @@ from helpers import CASES, cldf, notes_of, words_of, write
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.io import read
-from fevet.reading import Reading
-from fevet.tasks.checks import require_cognates
+from fevet.options.reading import Reading
+from fevet.tasks.setup.checks import require_cognates
 
 NULU = ["Aru: n u l u", "Belo: n u l u", "Cimi: n u r u"]
 MATA = ["A: m a t a", "B: m a k a"]
@@ -204,7 +204,7 @@ def test_the_languages_of_a_wide_table(tmp_path, text, languages):
         ('ID,DOCULECT,CONCEPT,TOKENS\n1,A,",t a\n2,B,",k a', "line 2.*quote"),
         (
             "ID|DOCULECT|CONCEPT|TOKENS|Etym\n1|A|a|t a|1\n2|B|a|k a|1\n3|A|b|m u|2",
-            "--cognates Etym",
+            "cognates=Etym",
         ),
     ],
 )

@@ -12,7 +12,7 @@ from fevet.corpus.sets import Query
 from fevet.io import read
 from fevet.models.decoder.decoder import Decoding
 from fevet.models.decoder.search import follow
-from fevet.settings import Settings
+from fevet.options.settings import Settings
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,9 @@ from helpers import applied, cognate_set, family, fitted, proto_words, reflexes
 from fevet import FevetError
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Query
+from fevet.options.settings import Settings
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import to_word
-from fevet.settings import Settings
 
 UNSEEN = [cognate_set(i, reflexes(word)) for i, word in enumerate(proto_words(110)[80:])]
 QUERIES = [Query(s, language) for s in UNSEEN for language in s.witnesses]
@@ -147,7 +147,7 @@ def test_datasets_with_equal_language_ids_stay_apart():
     for name, expected in (("one", "t a tʃ i"), ("two", "t a g i")):
         predictor = applied(model, data, Settings.of(dataset=name))
         assert ask(predictor, "North", Proto="t a k i").segments == tuple(expected.split())
-    with pytest.raises(FevetError, match="--dataset"):
+    with pytest.raises(FevetError, match="dataset="):
         applied(model, data, Settings())
 
 

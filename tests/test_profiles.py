@@ -4,7 +4,7 @@ from helpers import notes_of, rows_of, words_of, write
 
 from fevet import FevetError, draft_profile
 from fevet.io import read
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 TABLE = "Gloss|Aru|Belo\nsky|ngāwha|ngawha\nsun|Rā-ng(a)|ra•, la"
 PROFILE = "Grapheme|IPA\nng|ŋ\nwh|ɸ\nā|aː\na•|aː\na|a\nr|ɾ\nl|l"

@@ -5,7 +5,7 @@ from helpers import CASES, EXAMPLE, FAST, family_rows, rows_of, write
 
 import fevet as package
 from fevet.io import read
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 CIRCULAR = CASES / "circular-proto.tsv"
 TRUTH = {row["COGID"]: row["Aru"] for row in rows_of(CASES / "circular-proto-truth.tsv", "\t")}

@@ -14,26 +14,24 @@ import sys
 from importlib import import_module
 
 import pytest
-from helpers import EXAMPLE, FAST, FIXTURES, is_valid, rows_of
+from helpers import EXAMPLE, FAST, FIXTURES, is_valid, pinned, rows_of
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
 import fevet as package
 from fevet.comparison.evidence import Correspondence, Evidence
 from fevet.corpus.predictions import Alternative
-from fevet.evaluation.metrics import Scores
-from fevet.evaluation.result import Evaluation
 from fevet.io import read
 from fevet.laws.daughters import Case, Derivation, Law
 from fevet.models.storage import load_model, save_model
 from fevet.phonology.notation import to_word
-from fevet.reading import Reading
-from fevet.settings import KEYWORDS
 from fevet.tasks.accept.result import Accepted, Decision
-from fevet.tasks.audit.suspects import Audit, Suspect
+from fevet.tasks.audit.result import Audit, Suspect
+from fevet.tasks.evaluate.metrics import Scores
+from fevet.tasks.evaluate.result import Evaluation
+from fevet.tasks.find.result import Match, Matches
 from fevet.tasks.laws import SoundLaws
-from fevet.tasks.matches import Match, Matches
-from fevet.tasks.suggest import Suggestion
+from fevet.tasks.predict.suggest import Suggestion
 
 V1 = FIXTURES / "v1"
 
@@ -111,7 +109,7 @@ def interface():
         for name, method in inspect.getmembers(kind, inspect.isroutine):
             if (
                 inspect.isfunction(getattr(method, "__func__", method))
-                and name in vars(kind)
+                and getattr(method, "__module__", "").startswith("fevet")
                 and (name[0] != "_" or (name == "__init__" and kind.__name__ in package.__all__))
             ):
                 yield f"{kind.__name__}.{name}"
@@ -132,9 +130,6 @@ def interface():
     for kind, names in DOCUMENTED.items():
         has = {*dir(kind), *getattr(kind, "__annotations__", ())}
         yield from (f"{kind.__name__}.{name}" for name in names.split() if name in has)
-    for name in (*KEYWORDS, *(field.name for field in dataclasses.fields(Reading))):
-        if name != "targets":
-            yield f"keyword {name}"
     for command in (
         "train",
         "predict",
@@ -156,8 +151,8 @@ def interface():
 
 
 def test_the_public_interface_is_as_pinned():
-    """Lines may be added to interface.txt, and never removed."""
-    assert set(interface()) == set((FIXTURES / "interface.txt").read_text().splitlines())
+    """A name that goes needs its upgrade step in the changelog."""
+    pinned("interface", "\n".join(sorted(set(interface()))))
 
 
 def test_an_ascii_locale_and_odd_paths(tmp_path):

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from fevet import FevetError
 from fevet.corpus.sets import Query
 from fevet.models.storage import SHIPPED_BASE, load_model, save_model
-from fevet.settings import Settings
+from fevet.options.settings import Settings
 
 QUERIES = [
     Query(cognate_set(1, reflexes(w)).without(["East"]), "Proto") for w in proto_words(8, seed=1)
@@ -21,7 +21,7 @@ QUERIES = [
     [
         Settings.of(preset="quick", budget=0.1, ancestor="Proto", impute="both"),
         Settings.of(preset="instant", ancestor="Proto"),
-        Settings.of(preset="best", budget=0.02),
+        Settings.of(preset="default", budget=0.02),
         Settings.of(preset="paper", budget=0.0005, ancestor="Proto", novel_sounds=True),
         Settings.of(preset="quick", budget=0.1, ipa_only=True),
     ],

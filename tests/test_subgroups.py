@@ -10,8 +10,8 @@ from helpers import EXAMPLE, cldf, is_valid, proto_words, reflexes, rows_of, wri
 from fevet import FevetError, Reconstructor, sound_laws
 from fevet.corpus.tree import is_named
 from fevet.io import read
-from fevet.settings import Question
-from fevet.tasks.trees import family_tree
+from fevet.options.settings import Question
+from fevet.tasks.setup.trees import family_tree
 
 INSTANT = ("--preset", "instant")
 NEWICK = "(((a,b)West,c)Core,far)Top;"
@@ -176,7 +176,7 @@ def test_glottolog_places_languages_by_their_codes(fevet, wordlist, tmp_path):
 def test_several_proto_languages_without_a_tree_are_warned_of(wordlist, caplog):
     with caplog.at_level(logging.WARNING, "fevet"):
         sound_laws(wordlist, ancestor="ProtoCore")
-    assert re.search("2 proto-languages and no tree.*--descendants", caplog.text)
+    assert re.search("2 proto-languages and no tree.*descendants=", caplog.text)
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,9 @@ from fevet.models.transformer.devices import resolve_device
 from fevet.models.transformer.network import new_network
 from fevet.models.transformer.vocabulary import END, Vocabulary
 from fevet.models.transformer.workers import workers
+from fevet.options.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
+from fevet.options.settings import Settings
 from fevet.phonology.features import Sounds
-from fevet.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
-from fevet.settings import Settings
 from fevet.util.workers import Workers, cores
 
 CPU, META = torch.device("cpu"), torch.device("meta")

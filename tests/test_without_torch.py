@@ -49,4 +49,4 @@ def test_a_trained_model_predicts_by_its_counts(fevet, saved, no_torch, tmp_path
 
 def test_options_that_instant_ignores_are_named(caplog):
     Reconstructor(EXAMPLE, preset="instant", budget=3).fit()
-    assert "these are ignored: --budget" in caplog.text
+    assert "these are ignored: budget=" in caplog.text

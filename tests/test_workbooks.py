@@ -10,7 +10,7 @@ from helpers import family_table, family_wordlist, notes_of, rows_of, run_of, wo
 from fevet import FevetError
 from fevet.io import read
 from fevet.io.tables import workbook
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 WORDS = [["Gloss", "A", "B"], ["eye", "mata", "maka"], ["ear", "tali\ntari", "kali"]]
 

@@ -19,7 +19,7 @@ from helpers import (
 
 from fevet import Reconstructor
 from fevet.io import read
-from fevet.tasks.job import Job
+from fevet.tasks.setup.job import Job
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 

@@ -20,9 +20,9 @@ from recipe import datasets
 from safetensors.torch import save
 
 from examples import examples
-from fevet.cli.options import keep_freed_memory
+from fevet.cli.running import keep_freed_memory
 from fevet.models.storage import SHIPPED_BASE, SHIPPED_DECODER
-from fevet.settings import Settings
+from fevet.options.settings import Settings
 
 #: The examples are held in memory, about 6 GB of them.
 STEPS_OF_WRITING, EPOCHS = 700_000, 3

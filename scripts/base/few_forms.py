@@ -15,9 +15,9 @@ from validation import Task, score
 
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.corpus.splits import hold_out
+from fevet.options.settings import Settings
 from fevet.report.tables import Table
-from fevet.settings import Settings
-from fevet.tasks.suggest import most_instructive
+from fevet.tasks.predict.suggest import most_instructive
 
 COUNTS = (10, 25, 50)
 #: So many proto-forms are known before any is chosen.

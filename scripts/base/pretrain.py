@@ -11,8 +11,8 @@ from fevet.models.trained import Model
 from fevet.models.transformer.adapting import adapted
 from fevet.models.transformer.network import weights_of
 from fevet.models.transformer.vocabulary import HIDDEN
-from fevet.presets import PRESETS, PRETRAINING, Architecture
-from fevet.settings import Settings
+from fevet.options.presets import PRESETS, PRETRAINING, Architecture
+from fevet.options.settings import Settings
 
 
 def pretrain(folder: Path, output: Path, work: Path, settings: Settings) -> None:

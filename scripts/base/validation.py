@@ -21,8 +21,8 @@ from fevet.models.applied import AppliedModel
 from fevet.models.predictor import Predictor
 from fevet.models.predictors.decoder import DecoderPredictor
 from fevet.models.training import learn
+from fevet.options.settings import Question, Settings
 from fevet.report.tables import Table
-from fevet.settings import Question, Settings
 
 
 class Task(NamedTuple):

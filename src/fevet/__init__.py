@@ -8,31 +8,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fevet.api.accepting import accept
-    from fevet.api.auditing import audit
-    from fevet.api.comparing import sound_laws
-    from fevet.api.evaluating import evaluate
-    from fevet.api.finding import find
-    from fevet.api.makecldf import add_predictions
-    from fevet.api.profiling import draft_profile
-    from fevet.api.reconstructor import Reconstructor
     from fevet.corpus.predictions import Prediction
     from fevet.errors import FevetError
     from fevet.phonology.scorer import FeatureScorer
+    from fevet.tasks.accept import accept
+    from fevet.tasks.audit import audit
+    from fevet.tasks.evaluate import evaluate
+    from fevet.tasks.find import find
+    from fevet.tasks.laws import sound_laws
+    from fevet.tasks.predict.makecldf import add_predictions
+    from fevet.tasks.predict.reconstructor import Reconstructor
+    from fevet.tasks.profile import draft_profile
 
 __version__ = "0.2.0"
 _HOMES = {
     "FeatureScorer": "phonology.scorer",
     "FevetError": "errors",
     "Prediction": "corpus.predictions",
-    "Reconstructor": "api.reconstructor",
-    "accept": "api.accepting",
-    "add_predictions": "api.makecldf",
-    "audit": "api.auditing",
-    "draft_profile": "api.profiling",
-    "evaluate": "api.evaluating",
-    "find": "api.finding",
-    "sound_laws": "api.comparing",
+    "Reconstructor": "tasks.predict.reconstructor",
+    "accept": "tasks.accept",
+    "add_predictions": "tasks.predict.makecldf",
+    "audit": "tasks.audit",
+    "draft_profile": "tasks.profile",
+    "evaluate": "tasks.evaluate",
+    "find": "tasks.find",
+    "sound_laws": "tasks.laws",
 }
 __all__ = [
     "FeatureScorer",

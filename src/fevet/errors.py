@@ -1,12 +1,58 @@
-"""The one error that fevet raises for bad input, and helpers for wording it."""
+"""The one error that fevet raises for bad input, and helpers for wording messages."""
 
 import difflib
+import logging
+import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+#: By flag: how Python spells an option, given the word that follows the flag in a message.
+#: Declaring an option adds it.
+KEYWORDS: dict[str, Callable[[str], str]] = {}
+_FLAG = re.compile(r"(fevet\.\w+(?: \S+)*? )?(?<![^\s(])(--[a-z-]+)( [\w-]+)?")
+_on_command_line: list[bool] = []
+
+
+@contextmanager
+def on_command_line() -> Iterator[None]:
+    """Inside the block, messages name flags. Elsewhere they name keywords."""
+    _on_command_line.append(True)
+    try:
+        yield
+    finally:
+        _on_command_line.pop()
+
+
+def for_caller(message: str) -> str:
+    """A message that is written with flags, as its reader would type the options."""
+
+    def keyword(match: re.Match[str]) -> str:
+        is_a_command = match[1] and not re.search(r"[.,] ", match[1])
+        if is_a_command or match[2] not in KEYWORDS:
+            return match[0]
+        return (match[1] or "") + KEYWORDS[match[2]](match[3] or "")
+
+    return message if _on_command_line else _FLAG.sub(keyword, message)
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    record.msg, record.args = for_caller(record.getMessage()), ()
+    return True
+
+
+logging.getLogger("fevet").addFilter(_reword)
 
 
 class FevetError(ValueError):
     """A problem that the user can fix. The message names the place and the remedy."""
+
+    def __str__(self) -> str:
+        return for_caller(super().__str__())
+
+
+class UnknownOption(FevetError, TypeError):
+    """A keyword that a function does not take."""
 
 
 class WrongType(FevetError, TypeError):

@@ -3,10 +3,12 @@
 import argparse
 import re
 from pathlib import Path
+from typing import Any
 
-from fevet.cli import options as cli
+from fevet.cli import flags
+from fevet.cli.running import command, log
 from fevet.errors import FevetError
-from fevet.settings import BASELINES
+from fevet.options.commands import BASELINES, BENCHMARK, PLOT_FORMATS
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -16,13 +18,14 @@ def _shard(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def register(parser: cli.Parser) -> None:
+def register(parser: flags.Parser) -> None:
     parser.add_argument(
         "folder",
         metavar="FOLDER",
         type=Path,
         help="data/ of github.com/mahesh-ak/CognateTransformer, or WikiHan's tables",
     )
+    group = flags.add_options(parser, BENCHMARK)
     parser.add_argument(
         "--task",
         choices=("reflex", "proto", "wikihan"),
@@ -99,21 +102,22 @@ def register(parser: cli.Parser) -> None:
         "--no-fine-tuning", action="store_true", help="skip training on each dataset"
     )
     parser.add_argument("--zero-shot", action="store_true", help="see no proto-form in training")
-    cli.add_analysis(parser)
-    cli.add_format(parser)
-    cli.add_settings(parser)
+    flags.add_analysis(group)
+    group.add_argument("--plot-format", choices=PLOT_FORMATS, default="svg", help="of the plots")
 
 
-@cli.command
-def run(args: cli.Arguments) -> None:
-    from fevet.evaluation.benchmark.experiment import Experiment, Pretraining
-    from fevet.evaluation.benchmark.scores import benchmark_tables, own_outcomes, released_outcomes
-    from fevet.evaluation.error_analysis import ErrorAnalysis
-    from fevet.evaluation.export import export
-    from fevet.evaluation.outcomes import calibration_tables
+@command(BENCHMARK)
+def run(args: flags.Arguments, options: dict[str, Any]) -> None:
     from fevet.report.tables import render_all
+    from fevet.tasks.benchmark.experiment import Experiment, Pretraining
+    from fevet.tasks.benchmark.scores import benchmark_tables, own_outcomes, released_outcomes
+    from fevet.tasks.evaluate.error_analysis import ErrorAnalysis
+    from fevet.tasks.evaluate.export import export
+    from fevet.tasks.evaluate.outcomes import calibration_tables
+    from fevet.tasks.setup.opening import check_device
 
-    settings = cli.get_settings(args)
+    _, settings = BENCHMARK.parse(options)
+    check_device(settings)
     if args.jobs < 1 or not args.pretraining_budget > 0:
         raise FevetError("--jobs and --pretraining-budget must be above 0.")
     experiment = Experiment(
@@ -137,7 +141,7 @@ def run(args: cli.Arguments) -> None:
         folder, (shard, shards) = experiment.results, args.shard
         experiment.run(units[shard - 1 :: shards], args.jobs)
         if shards > 1:
-            cli.log.info("Shard done. When all are, run this without --shard for the scores.")
+            log.info("Shard done. When all are, run this without --shard for the scores.")
             return
         results = {unit: own_outcomes(experiment, unit) for unit in units}
 
@@ -155,5 +159,5 @@ def run(args: cli.Arguments) -> None:
         export(folder / f"analysis-{proportion:g}", tables, errors, args.plot_format, force=True)
         extra = calibration * args.calibration + errors.tables() * args.errors
         shown += [table._replace(title=f"{table.title} at {proportion:g}") for table in extra]
-    cli.log.info("Predictions, tables and plots are in %s.", folder)
+    log.info("Predictions, tables and plots are in %s.", folder)
     print(render_all(shown, args.format))

@@ -1,27 +1,19 @@
 """Train a model on one or more datasets, for later use with fevet.predict --model."""
 
-from pathlib import Path
+from typing import Any
 
-from fevet.cli import options as cli
-from fevet.cli.reading import add_reading
-
-
-def register(parser: cli.Parser) -> None:
-    parser.add_argument("data", metavar="DATA", nargs="+", type=Path, help=cli.DATA_HELP)
-    parser.add_argument(
-        "--output", metavar="MODEL", type=Path, required=True, help="the model file"
-    )
-    cli.add_force(parser)
-    cli.add_languages(parser)
-    cli.add_settings(parser)
-    add_reading(parser)
+from fevet.cli import flags
+from fevet.cli.running import command
+from fevet.options.commands import TRAIN
 
 
-@cli.command
-def run(args: cli.Arguments) -> None:
-    from fevet.api.opening import Options, open_source
+def register(parser: flags.Parser) -> None:
+    flags.add_data(parser, "+")
+    flags.add_options(parser, TRAIN, prints=False)
+
+
+@command(TRAIN)
+def run(args: flags.Arguments, options: dict[str, Any]) -> None:
     from fevet.tasks.train import train
 
-    options = Options.of(None, cli.get_keywords(args))
-    sources = [open_source(path, options.reading) for path in args.data]
-    train(sources, options.settings, options.inputs(*sources), args.output, args.force)
+    train(args.data, **options)

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from fevet.corpus.sets import Corpus, Query
-from fevet.errors import FevetError, require_choice
-from fevet.settings import GAPS
+from fevet.errors import FevetError
 
 
 def is_open(corpus: Corpus, query: Query) -> bool:
@@ -22,7 +21,6 @@ def find_gaps(
     without: Collection[str] = (),
 ) -> list[Query]:
     """The sets in which one of the languages has no word. For an ancestor every gap is open."""
-    require_choice("kind of gaps", which, GAPS)
     if min_witnesses < 1:
         raise FevetError(f"--min-witnesses must be at least 1, not {min_witnesses}.")
     hidden = {id_: corpus.circular(id_).union(without) for id_ in languages}

@@ -16,7 +16,7 @@ from fevet.io.wide.table import CognateTable
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.automatic import AutomaticWordlist
 from fevet.io.wordlists.dataset import Wordlist
-from fevet.reading import AUTO, Reading
+from fevet.options.reading import AUTO, Reading
 from fevet.util.collecting import without_collection
 
 __all__ = ["finished", "is_cldf", "log_summary", "read"]

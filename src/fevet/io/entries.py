@@ -13,9 +13,9 @@ from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
 from fevet.io.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
+from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
 from fevet.phonology.segmenting import typed_segments
-from fevet.reading import Reading
 
 _DITTO = frozenset(('"', "''", "〃", "”", "„"))
 

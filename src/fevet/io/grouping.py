@@ -12,8 +12,8 @@ from fevet.io.notes import Notes, Skip, counted
 from fevet.io.set_ids import conventions
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
+from fevet.options.reading import Reading
 from fevet.phonology.notation import composed, outside_brackets, spellings, to_word
-from fevet.reading import Reading
 from fevet.util.pairs import Pairs
 
 

@@ -10,8 +10,8 @@ from fevet.io.entries import Entry
 from fevet.io.notes import Notes, Skip
 from fevet.io.text import each, header_key, tidy, tidy_id
 from fevet.io.words import Tokens
+from fevet.options.reading import AUTO, BY_CONCEPT, Reading
 from fevet.phonology.notation import divided
-from fevet.reading import AUTO, BY_CONCEPT, Reading
 
 UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
 #: What people, R, pandas and databases write for no value. Each could also name a set.

@@ -6,7 +6,7 @@ from collections import Counter
 from fevet.errors import FevetError, listing
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, tidy_id
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 _COLUMNS = ("LOAN", "BORROWING", "BORROWED", "LOANWORD", "LOAN_WORD", "IS_LOAN", "LOANS")
 ABOUT_LOANS = re.compile("loan|borrow", re.IGNORECASE)

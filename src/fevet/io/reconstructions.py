@@ -7,7 +7,7 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.io.source import Source
 from fevet.io.wordlists.columns import IPA
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 
 def _starred(source: Source) -> list[str]:

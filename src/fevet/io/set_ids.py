@@ -11,7 +11,7 @@ from fevet.corpus.sets import Form
 from fevet.errors import listing
 from fevet.io.judgements import PERHAPS_UNJUDGED
 from fevet.io.notes import Notes
-from fevet.reading import Reading
+from fevet.options.reading import AUTO, Reading
 
 _SAMPLES = 2000
 
@@ -73,7 +73,7 @@ def conventions(
     zeros = by_id.pop("0", [])
     marks = {id_: by_id.pop(id_) for id_ in list(by_id) if id_.casefold() in PERHAPS_UNJUDGED}
     local = reading.cognate_scope == "concept"
-    if reading.cognate_scope is None and _ids_restart(by_id):
+    if reading.cognate_scope == AUTO and _ids_restart(by_id):
         local = True
         notes.assumed.append(
             "Cognate IDs restart in each concept; --cognate-scope global overrides that."

@@ -203,6 +203,13 @@ class Source(ABC):
         """The files that writing in place may change."""
         return self.files
 
+    def save(self, run: Run | Findings, output: Path | None, force: bool) -> None:
+        """Write to `output`, or without one in place."""
+        if output:
+            self.write(run, output, force)
+        elif run:
+            self.write_in_place(run)
+
     def rehearse(self, run: Run) -> None:
         """Write to a scratch folder, to meet now whatever would stop the real write."""
         with silenced(), writing(self.path), TemporaryDirectory() as scratch:

@@ -9,9 +9,9 @@ from fevet.errors import FevetError
 from fevet.io.profiles import Profile, Profiles
 from fevet.io.text import segments_in, tidy
 from fevet.io.words import Tokens, is_missing
+from fevet.options.reading import Reading
 from fevet.phonology.notation import normalise, to_word, unstressed
 from fevet.phonology.segmenting import is_segmented, segment, variants
-from fevet.reading import Reading
 
 _ENCLOSED = r"\[[^\[\]]+\]|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
 _WRAPPED = re.compile(r"\(([^()]+)\)|<([^<>]+)>|[\"“„]([^\"“”]+)[\"”“]|‘([^‘’]+)’")

@@ -17,8 +17,8 @@ from fevet.models.predictors.joined import JoinedPredictor
 from fevet.models.spelling import spelling_of, to_prediction
 from fevet.models.trained import Model
 from fevet.models.trust import Trust, trial_words, usual_weight
+from fevet.options.settings import Runtime
 from fevet.phonology.features import Sounds
-from fevet.settings import Runtime
 from fevet.util.pytorch import NO_TORCH, has_torch, require_torch
 
 if TYPE_CHECKING:

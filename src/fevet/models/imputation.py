@@ -14,8 +14,8 @@ from fevet.models.networks import built, fit_networks
 from fevet.models.trained import Model
 from fevet.models.transformer.adapting import adapted
 from fevet.models.transformer.network import weights_of
-from fevet.presets import Preset
-from fevet.settings import Imputation, Question, Runtime, Training
+from fevet.options.presets import Preset
+from fevet.options.settings import Imputation, Question, Runtime, Training
 
 
 def fit_with_imputation(

@@ -15,8 +15,8 @@ from fevet.models.transformer.network import Network, network_from, new_network,
 from fevet.models.transformer.training import train
 from fevet.models.transformer.vocabulary import HIDDEN, Language, Vocabulary
 from fevet.models.trial import Trial
-from fevet.presets import Preset, Schedule
-from fevet.settings import Question, Runtime, Settings, Start, Training
+from fevet.options.presets import Preset, Schedule
+from fevet.options.settings import Question, Runtime, Settings, Start, Training
 
 #: The share of training after which the Transformer is tried on words that were kept from it.
 _BEFORE_THE_TRIAL = 0.75

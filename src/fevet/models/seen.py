@@ -21,8 +21,7 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import listing
 from fevet.models.storage import DATA, load_model
 from fevet.models.trained import Model
-from fevet.presets import PRESETS
-from fevet.settings import Start, Training
+from fevet.options.settings import Start, Training
 
 log = logging.getLogger("fevet")
 SHIPPED_FINGERPRINTS = DATA / "base-words.safetensors"
@@ -120,7 +119,7 @@ def warn_if_model_has_seen(model: Model, name: str, corpus: Corpus) -> None:
     remedy = "For a fair test, train it without these languages' words."
     if not _warn(name, Fingerprints.of(model.corpora), corpus, remedy):
         made = model.record["settings"]
-        usual = not made["base"] and not made["ipa_only"] and PRESETS[made["preset"]].shipped_base
+        usual = not made["base"] and not made["ipa_only"] and made["preset"] != "paper"
         if model.networks and (usual or not model.corpora):
             _warn_of_shipped_base(corpus)
 

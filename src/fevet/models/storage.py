@@ -17,8 +17,8 @@ from fevet.io.saving.staging import write_file
 from fevet.models.trained import Model, Weights
 from fevet.models.transformer.vocabulary import Vocabulary
 from fevet.models.trust import Trust
+from fevet.options.presets import Architecture
 from fevet.phonology.notation import normalise
-from fevet.presets import Architecture
 
 FORMAT_VERSION = 2
 DATA = Path(__file__).parent.parent / "data"

@@ -11,9 +11,9 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
 from fevet.models.transformer.vocabulary import Language, Vocabulary
 from fevet.models.trust import Trust
+from fevet.options.presets import Architecture, Preset
+from fevet.options.settings import Settings
 from fevet.phonology.features import Sounds
-from fevet.presets import Architecture, Preset
-from fevet.settings import Settings
 
 #: A network's arrays by name. The network itself is built when something needs it.
 Weights = dict[str, np.ndarray]

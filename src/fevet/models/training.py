@@ -8,7 +8,7 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.models.applied import AppliedModel
 from fevet.models.trained import Model, untrained
-from fevet.settings import Question, Runtime, Settings, Training, flags
+from fevet.options.settings import Question, Runtime, Settings, Training, flags
 from fevet.util.pytorch import NO_TORCH, has_torch
 
 log = logging.getLogger("fevet")

@@ -10,8 +10,8 @@ from fevet.models.applied import AppliedModel
 from fevet.models.predictors.joined import JoinedPredictor
 from fevet.models.trained import Model
 from fevet.models.trust import Trust, trial_words, usual_weight
+from fevet.options.settings import Runtime
 from fevet.phonology.notation import Word
-from fevet.settings import Runtime
 
 #: At most this share of the sets is kept back. Fewer words than `_FEWEST` would show nothing.
 _SHARE, _FEWEST, _MOST = 0.1, 100, 300

@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from fevet.io.tables.writing import TABLES, as_delimited, cell_text, table_file
+from fevet.io.tables.writing import as_delimited, cell_text, table_file
 from fevet.report.latex import document
-
-#: The kinds of file that a table can be.
-TABLE_FILES = (*TABLES, ".tex")
 
 
 class Table(NamedTuple):

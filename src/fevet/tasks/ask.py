@@ -1,16 +1,23 @@
 """A what-if: from a few typed words to the word of every other language."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import TYPED, CognateSet, Form
 from fevet.errors import FevetError
 from fevet.io.limits import checked_word
+from fevet.io.typed import Typist
+from fevet.io.words import Tokens
+from fevet.models.storage import is_model
+from fevet.options.commands import ASK
 from fevet.report.items import explained
 from fevet.report.predictions import evidence_table, runners_up
 from fevet.report.result import Listing
 from fevet.report.tables import Table, render_all
-from fevet.tasks.job import Job
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
 
 
 class WhatIf(Listing[Prediction]):
@@ -54,13 +61,38 @@ class WhatIf(Listing[Prediction]):
         columns = {name: own for name, own in columns.items() if any(c != "" for c in own)}
         return [Table("ask", "Predictions", [*columns], [*zip(*columns.values(), strict=True)])]
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
         given = self._items[0].query.witnesses.items()
         return f"{len(self)} words from " + ", ".join(f"{id_} {' '.join(w)}" for id_, w in given)
 
 
-def ask(job: Job, words: Mapping[str, Sequence[str]]) -> WhatIf:
-    """`words` are segments by language ID."""
+def _typed(job: Job, words: Mapping[str, str]) -> dict[str, Tokens]:
+    """The words as segments, by language ID."""
+    typist, typed = Typist(job.corpus, job.reading), dict[str, Tokens]()
+    for name, word in words.items():
+        language = job.language(name)
+        found = typist.words(word, language, f"{name}={word}")
+        if len(found) != 1:
+            raise FevetError(f"{name}={word} is not one word. Give one, in IPA.")
+        if typed.setdefault(language, found[0].tokens) != found[0].tokens:
+            raise FevetError(f"{language} has two words. Ask for one at a time.")
+    return typed
+
+
+@ASK.documents
+def ask(path: Path, given_words: Mapping[str, str], **options: Any) -> WhatIf:
+    """Predict what the other languages would have for some words.
+
+    Parameters:
+        path: a dataset or a model file.
+        given_words: a word for each of some languages.
+    """
+    if is_model(path) and options.get("model"):
+        raise FevetError(f"{path} is a model already. Give a dataset, or leave out --model.")
+    data, model = (None, {"model": path}) if is_model(path) else (path, {})
+    job = open_job(data, ASK.parse(options | model)[1])
+    words = _typed(job, given_words)
     forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
     cognates, wanted = CognateSet(TYPED, forms), job.question.targets
     if given := [id_ for id_ in wanted if id_ in words]:

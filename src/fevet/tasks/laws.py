@@ -3,39 +3,41 @@
 import gc
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from fevet.errors import FevetError, listing
 from fevet.io.stamps import stamped_rules
-from fevet.io.tables.writing import PAGES
 from fevet.io.text import read_text
 from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
 from fevet.laws.family import Family
 from fevet.laws.reflexes import is_legible
 from fevet.laws.rule_file import read_rules, write_rules
+from fevet.options.commands import LAWS, LawsOptions
+from fevet.options.values import File
 from fevet.phonology.features import Sounds
 from fevet.report.latex import document
 from fevet.report.laws import tables
 from fevet.report.laws.page import page
 from fevet.report.laws.wording import Wording
-from fevet.report.result import Result
-from fevet.report.tables import TABLE_FILES, Table, render_all
-from fevet.tasks.job import Job
+from fevet.report.result import Reported, check_files
+from fevet.report.tables import Table, render_all
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
 from fevet.util.collecting import without_collection
 from fevet.util.progress import progress
-from fevet.values import File
 
 log = logging.getLogger("fevet")
-#: The kinds of file that each output can be, where it is no table.
-KINDS = {"write_rules": (".txt",), "report": (*PAGES, ".tex")}
 
 
-class SoundLaws(Result):
+class SoundLaws(Reported):
     """The laws from one language to each of the others, and all that follows from them."""
+
+    _options = LawsOptions
 
     def __init__(self, family: Family, job: Job, own_rules: bool) -> None:
         self._family, self._words, self._inputs = family, Wording(family), job.inputs
@@ -55,15 +57,13 @@ class SoundLaws(Result):
         """The reflexes that recur beside the regular ones, each as the law that it would be."""
         return [law for daughter in self._family.daughters for law in daughter.splits]
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
         ancestor, *daughters = self._family.languages
         return f"{len(self.laws)} laws from {ancestor} to {listing(daughters, 3)}"
 
     def _tables(self) -> list[Table]:
         return tables.printed(self._words, self._own_rules, self._with_patterns)
-
-    def __str__(self) -> str:
-        return self.render()
 
     def render(self, style: str = "pipe") -> str:
         """All tables as the command prints them."""
@@ -71,51 +71,58 @@ class SoundLaws(Result):
         caveat = self._words.caveat() if style != "html" else escape(self._words.caveat())
         return f"{comment}{caveat}\n\n{render_all(self._tables(), style)}"
 
-    def _contents(self, kind: str, path: Path) -> bytes:
-        """The file for one of the keywords of `sound_laws`."""
+    def _file(self, option: str, path: Path) -> bytes:
         words, family = self._words, self._family
-        if kind == "write_rules":
+        if option == "write_rules":
             return stamped_rules(write_rules(family)).encode()
         title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
-        if kind == "report" and path.suffix.lower() == ".tex":
+        if option == "report" and path.suffix.lower() == ".tex":
             printed = [(t.title, [list(t.header), *t.cells()]) for t in self._tables()]
             return document(title, words.caveat(), printed)
-        if kind == "report":
+        if option == "report":
             return page(words, self._with_patterns)
         table = {
             "table": tables.law_list,
             "derivations": tables.derivations,
             "patterns": tables.patterns,
             "correspondences": tables.correspondences,
-        }[kind](words)
+        }[option](words)
         return table.file(path, f"{title}. {words.caveat()}")
 
-    def _save(self, kind: str, path: File, force: bool) -> None:
-        self._write(path, partial(self._contents, kind), force, KINDS.get(kind, TABLE_FILES))
-
-    def write_table(self, path: File, force: bool = False) -> None:
-        self._save("table", path, force)
-
     def write_derivations(self, path: File, force: bool = False) -> None:
-        self._save("derivations", path, force)
+        """Write each proto-form's expected and attested reflexes."""
+        self._write("derivations", path, force)
 
     def write_patterns(self, path: File, force: bool = False) -> None:
-        self._save("patterns", path, force)
+        """Write the patterns that recur across the languages."""
+        self._write("patterns", path, force)
 
     def write_correspondences(self, path: File, force: bool = False) -> None:
-        self._save("correspondences", path, force)
+        """Write the table of correspondences."""
+        self._write("correspondences", path, force)
 
     def write_rules(self, path: File, force: bool = False) -> None:
-        self._save("write_rules", path, force)
-
-    def write_report(self, path: File, force: bool = False) -> None:
-        """A page, or for a name in `.tex` a LaTeX document."""
-        self._save("report", path, force)
+        """Write the laws as a file to edit."""
+        self._write("write_rules", path, force)
 
 
-def contents(result: SoundLaws, files: Mapping[str, Path]) -> dict[Path, bytes]:
-    """`files` go by the keywords of `sound_laws`."""
-    return {path: result._contents(kind, path) for kind, path in files.items()}
+@LAWS.documents
+def sound_laws(
+    data: Any, target: str | Sequence[str] | None = None, ref: str | None = None, **options: Any
+) -> SoundLaws:
+    """Find the sound laws from `ancestor` to each daughter, or test those in the file `rules`.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = LAWS.parse(options | {"target": target})
+    job = open_job(data, settings, ref)
+    job.inputs += [own.rules.absolute()] if own.rules else []
+    check_files(job.inputs, own)
+    result = compare(job, own.reference, own.rules)
+    result.save(own)
+    return result
 
 
 def _start(job: Job, reference: str | None) -> str:

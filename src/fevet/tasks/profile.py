@@ -1,23 +1,28 @@
 """A draft of an orthography profile for a dataset's spelling."""
 
+import logging
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fevet.errors import FevetError, listing
 from fevet.io.source import Source
-from fevet.io.tables.writing import TABLES, table_file
+from fevet.io.tables.writing import table_file
 from fevet.io.text import tidy
 from fevet.io.words import are_segmented, is_missing
+from fevet.options.commands import PROFILE, ProfileOptions
+from fevet.options.values import File
 from fevet.phonology.americanist import NO_KNOWN_SOUND, guessed_reading
 from fevet.phonology.features import Sounds
 from fevet.phonology.segmenting import segment, variants
 from fevet.report.result import Result
 from fevet.report.tables import Table
-from fevet.values import File
+from fevet.tasks.setup.opening import inputs_of, open_source
 
+log = logging.getLogger("fevet")
 _HEADER = ("Grapheme", "IPA", "Frequency", "Examples", "Note")
 
 
@@ -55,6 +60,8 @@ def _graphemes(word: str, spaced: bool) -> Iterator[str]:
 class DraftProfile(Result):
     """A dataset's graphemes with their likely sounds: unknown ones first, then by frequency."""
 
+    _options = ProfileOptions
+
     def __init__(
         self, source: Source, languages: Collection[str], sounds: Sounds, inputs: Sequence[Path]
     ) -> None:
@@ -87,16 +94,36 @@ class DraftProfile(Result):
         rest = f"; no known sound: {listing(unknown, 12)}" if unknown else ""
         return f"{len(self.graphemes)} graphemes{rest}"
 
-    def _summary(self) -> str:
-        return self.summary
-
-    def render(self, style: str = "pipe") -> str:
-        return self._tables()[0].render(style)
-
     def _tables(self) -> list[Table]:
         return [Table("profile", "Draft profile", _HEADER, self.graphemes)]
 
     def write(self, path: File, force: bool = False) -> None:
         """Write it as TSV, CSV or xlsx, by the name."""
-        rows = [_HEADER, *self.graphemes]
-        self._write(path, lambda file: table_file(file, rows, verbatim=(0, 1)), force, TABLES)
+        self._write("output", path, force)
+
+    def _file(self, option: str, path: Path) -> bytes:
+        return table_file(path, [_HEADER, *self.graphemes], verbatim=(0, 1))
+
+
+@PROFILE.documents
+def draft_profile(
+    data: Any,
+    target: str | Sequence[str] | None = None,
+    output: File | None = None,
+    force: bool = False,
+    **options: Any,
+) -> DraftProfile:
+    """Draft an orthography profile for all languages or for `target`, to correct and then use.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+    """
+    own, settings = PROFILE.parse(options | {"target": target, "output": output, "force": force})
+    source = open_source(data, replace(settings.reading, loans=True))
+    languages = [source.corpus.language(name) for name in settings.question.targets]
+    sounds = Sounds(settings.runtime.clts)
+    draft = DraftProfile(source, languages, sounds, inputs_of(settings, source))
+    draft.save(own)
+    if own.output:
+        log.info("It has %s. Correct its column IPA, and give it as --profile.", draft.summary)
+    return draft

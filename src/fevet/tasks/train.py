@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 from fevet.corpus.sets import Corpus
+from fevet.errors import FevetError
 from fevet.io.saving.files import beside, remove
-from fevet.io.saving.outputs import check_outputs
 from fevet.io.source import Source
 from fevet.models.storage import save_model
 from fevet.models.training import fit
+from fevet.options.commands import TRAIN
 from fevet.phonology.features import Sounds
-from fevet.settings import Settings
-from fevet.tasks.checks import report_symbols, require_cognates, resolved
+from fevet.report.result import check_files
+from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
+from fevet.tasks.setup.opening import check_device, inputs_of, open_source
 
 log = logging.getLogger("fevet")
 
@@ -31,11 +33,19 @@ def distinctly_named(sources: Sequence[Source]) -> list[Corpus]:
     ]
 
 
-def train(
-    sources: Sequence[Source], settings: Settings, inputs: Sequence[Path], output: Path, force: bool
-) -> None:
-    """An interrupted run leaves a checkpoint beside the output, from which the next goes on."""
-    check_outputs(inputs, [output], force)
+@TRAIN.documents
+def train(data: Sequence[Any], **options: Any) -> None:
+    """Train one model on several datasets, and write it.
+
+    An interrupted run leaves a checkpoint beside the output, from which the next goes on.
+    """
+    own, settings = TRAIN.parse(options)
+    if not own.output:
+        raise FevetError("Name the model file with --output.")
+    check_device(settings)
+    sources = [open_source(dataset, settings.reading) for dataset in data]
+    inputs, output = inputs_of(settings, *sources), own.output
+    check_files(inputs, own)
     features = Sounds(settings.runtime.clts)
     for source in sources:
         require_cognates(source)
@@ -43,7 +53,7 @@ def train(
     corpora, checkpoint = distinctly_named(sources), beside(output, "checkpoint")
     question = resolved(settings.question, corpora)
     model = fit(corpora, question, settings.training, settings.runtime, checkpoint)
-    check_outputs(inputs, [output], force)
-    save_model(model, output, force)
+    check_files(inputs, own)
+    save_model(model, output, own.force)
     remove(checkpoint)
     log.info("Wrote the model %s, of %s.", output, ", ".join(c.name for c in corpora))

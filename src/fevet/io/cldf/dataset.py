@@ -33,7 +33,7 @@ from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.tables.writing import names_a_table
 from fevet.io.text import tidy
 from fevet.io.wordlists.converting import Converted
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 log = logging.getLogger("fevet")
 _PROVENANCE = "prov:wasGeneratedBy"

@@ -30,8 +30,8 @@ from fevet.io.source import GapKey, StoredPrediction
 from fevet.io.stamps import edited_rows
 from fevet.io.text import each, tidy, tidy_id
 from fevet.io.wordlists.columns import COGNATES
+from fevet.options.reading import BY_CONCEPT, Reading
 from fevet.phonology.notation import to_word
-from fevet.reading import BY_CONCEPT, Reading
 
 COGNATE_TABLE = "CognateTable"
 #: The components in the order of `Tables`.

@@ -13,7 +13,7 @@ from fevet.io.notes import Notes
 from fevet.io.reconstructions import with_status
 from fevet.io.source import Run, Source
 from fevet.io.summary import note_conventions
-from fevet.reading import AUTO, Reading
+from fevet.options.reading import AUTO, Reading
 
 
 class WriterRows(Source):

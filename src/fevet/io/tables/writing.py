@@ -8,13 +8,13 @@ from fevet.io.tables.delimited import delimited
 from fevet.io.tables.sheet import Sheet
 from fevet.io.tables.workbook import SUFFIXES, xlsx
 from fevet.io.text import as_text, tidy
+from fevet.options.declaring import PAGES, SPREADSHEETS, TABLES
 
-TABLES, PAGES = (".tsv", ".csv", ".xlsx"), (".html", ".htm")
 #: The endings that promise a kind of file. Any other leaves the kind to the option.
-_KINDS = {*TABLES, *PAGES, *SUFFIXES, ".tex", ".json", ".pdf", ".docx", ".odt"}
+_KINDS = {*TABLES, *PAGES, *SUFFIXES, ".json", ".pdf", ".docx", ".odt"}
 
 
-def check_name(path: Path, kinds: Sequence[str] = TABLES) -> None:
+def check_name(path: Path, kinds: Sequence[str] = SPREADSHEETS) -> None:
     """Refuse a name whose ending promises another kind of file than these."""
     if path.suffix.lower() in _KINDS.difference(kinds):
         raise FevetError(
@@ -23,7 +23,7 @@ def check_name(path: Path, kinds: Sequence[str] = TABLES) -> None:
 
 
 def names_a_table(path: Path) -> bool:
-    return path.suffix.lower() in (*TABLES, *SUFFIXES)
+    return path.suffix.lower() in (*SPREADSHEETS, *SUFFIXES)
 
 
 def table_file(

@@ -15,8 +15,8 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, is_number, spelled_alike, tidy, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.words import are_segmented, is_missing
+from fevet.options.reading import Reading
 from fevet.phonology.segmenting import is_segmented
-from fevet.reading import Reading
 
 #: The names that say that a row is a cognate set.
 SETS = ("COGID", "COGNATESET_ID", "COGNATE_SET", "COGNATESET", "SET", "SET_ID", "ETYMON", "ROOT")

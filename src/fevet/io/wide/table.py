@@ -25,8 +25,8 @@ from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, t
 from fevet.io.wide.amending import amended
 from fevet.io.wide.layout import layout
 from fevet.io.words import WordReader, check_ipa_survived, is_missing
+from fevet.options.reading import AUTO, BY_CONCEPT, Reading
 from fevet.phonology.segmenting import is_vowel, typed_segments
-from fevet.reading import AUTO, BY_CONCEPT, Reading
 
 ASK = "?"
 

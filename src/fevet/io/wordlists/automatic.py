@@ -23,8 +23,8 @@ from fevet.io.text import header_key
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.converting import kept_columns
 from fevet.io.wordlists.dataset import Wordlist
+from fevet.options.reading import Reading
 from fevet.phonology.notation import Word, parts, to_word
-from fevet.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 log = logging.getLogger("fevet")

@@ -18,8 +18,8 @@ from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import header_key, is_number
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.dataset import Wordlist
+from fevet.options.reading import Reading
 from fevet.phonology.notation import divided, morphemes, unglue
-from fevet.reading import Reading
 
 log = logging.getLogger("fevet")
 _Key = tuple[str, str]

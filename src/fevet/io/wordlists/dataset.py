@@ -13,7 +13,7 @@ from fevet.io.wordlists.amending import Amended
 from fevet.io.wordlists.edictor import with_settings
 from fevet.io.wordlists.reader import Reader
 from fevet.io.wordlists.writer import Predicted
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 
 
 class Wordlist(Source):

@@ -15,7 +15,7 @@ from fevet.io.text import header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists import columns as names
 from fevet.io.wordlists.converting import Converted
 from fevet.io.wordlists.dataset import Wordlist
-from fevet.reading import Reading
+from fevet.options.reading import Reading
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 

@@ -23,8 +23,8 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, header_key, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.numbers import with_originals
+from fevet.options.reading import AUTO, BY_CONCEPT, Reading
 from fevet.phonology.notation import GAP, to_word
-from fevet.reading import AUTO, BY_CONCEPT, Reading
 
 
 def _unaligned(cell: str) -> str:

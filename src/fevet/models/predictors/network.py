@@ -18,10 +18,10 @@ from fevet.models.transformer.devices import resolve_device
 from fevet.models.transformer.network import network_from
 from fevet.models.transformer.proposing import Proposer
 from fevet.models.transformer.workers import workers
+from fevet.options.presets import Schedule
+from fevet.options.settings import Runtime
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import Word
-from fevet.presets import Schedule
-from fevet.settings import Runtime
 
 #: Queries in a batch, on a CPU and on a GPU.
 _BATCH, _GPU_BATCH = 48, 1024

@@ -12,7 +12,7 @@ from torch import Tensor
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.models.transformer.network import Rows
 from fevet.models.transformer.vocabulary import END, HIDDEN, PAD, Language, Vocabulary
-from fevet.presets import Schedule
+from fevet.options.presets import Schedule
 
 ROW_LENGTH = 96
 #: Further shapes of one language in one set add little but noise.

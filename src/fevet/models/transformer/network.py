@@ -20,8 +20,8 @@ from fevet.models.transformer.layers import (
     as_bias,
 )
 from fevet.models.transformer.vocabulary import END, HIDDEN, NEW, PAD, Vocabulary
+from fevet.options.presets import Architecture
 from fevet.phonology.features import FEATURES
-from fevet.presets import Architecture
 
 VALUES = 5
 HEAD_DROPOUT = 0.5

@@ -13,7 +13,7 @@ from torch.optim.adamw import adamw
 
 from fevet.models.transformer.devices import has_bfloat16
 from fevet.models.transformer.network import BY_LANGUAGE, Network
-from fevet.presets import Schedule
+from fevet.options.presets import Schedule
 
 _MOMENTUM = 0.9
 #: The coefficients of Muon's Newton-Schulz iteration (Jordan et al. 2024).

@@ -17,7 +17,7 @@ from fevet.models.transformer.network import Network
 from fevet.models.transformer.optimiser import AdamW, Muon, optimisers
 from fevet.models.transformer.vocabulary import PAD
 from fevet.models.transformer.workers import workers
-from fevet.presets import Schedule
+from fevet.options.presets import Schedule
 from fevet.util.progress import progress
 from fevet.util.workers import Workers
 

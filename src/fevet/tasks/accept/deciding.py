@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from fevet.corpus.sets import CognateSet
-from fevet.finding.meanings import senses
 from fevet.io.entries import Entry
 from fevet.io.findings import Finding, Link, Span, Unit, with_boundaries
 from fevet.io.marks import ACCEPTED
@@ -17,6 +16,7 @@ from fevet.tasks.accept.fitting import RELATED, as_predicted
 from fevet.tasks.accept.memberships import Memberships
 from fevet.tasks.accept.offers import Offer, spoken
 from fevet.tasks.accept.result import Decision
+from fevet.tasks.find.meanings import senses
 
 Outcome = tuple[str, str]
 

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fevet.finding.search import Gap, search
-from fevet.finding.stock import Stock, marked_spans
 from fevet.io.findings import Span
 from fevet.io.lexicons import words_of
 from fevet.tasks.accept.offers import Offer
 from fevet.tasks.accept.remarks import withhold_remarks
-from fevet.tasks.job import Job
+from fevet.tasks.find.search import Gap, search
+from fevet.tasks.find.stock import Stock, marked_spans
+from fevet.tasks.setup.job import Job
 
 #: An answer that is less likely than this to be the reflex is left unjudged. It was chosen with
 #: `scripts/accept_threshold.py`: a false cognate costs more than a true one that waits for a yes.

@@ -29,15 +29,13 @@ class Accepted(Listing[Decision]):
     def __init__(self, decisions: Sequence[Decision]) -> None:
         self._items = sorted(decisions, key=lambda decision: OUTCOMES.index(decision.outcome))
 
-    def render(self, style: str = "pipe") -> str:
-        return self._tables()[0].render(style)
-
     def _tables(self) -> list[Table]:
         rows = [(*row[:3], " ".join(row[3]), *row[4:]) for row in map(astuple, self)]
         header = ("Set", "Language", "Gloss", "Word", "Outcome", "Reason")
         return [Table("accepted", "Answers and matches", header, rows)]
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
         counts = Counter(decision.outcome for decision in self)
         return (
             ", ".join(f"{name}: {count}" for name, count in counts.items()) or "nothing to accept"

@@ -15,12 +15,12 @@ from fevet.io.brackets import bracketed, written_with_brackets
 from fevet.models.predictor import Predictor, Proposal
 from fevet.models.seen import fair_start
 from fevet.models.training import learn
+from fevet.options.settings import Question, Training
 from fevet.phonology.distance import distances_between, sound_shares
 from fevet.phonology.notation import GAP
-from fevet.settings import Question, Training
 from fevet.tasks.audit.chance import Chance
 from fevet.tasks.audit.reasons import is_regular
-from fevet.tasks.job import Job
+from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
 #: The suspicion of a form that is the expected word is below this, and that of any other above.
@@ -182,7 +182,7 @@ def judge(
     return findings
 
 
-def audit(job: Job, count: int) -> tuple[list[Finding], Predictor]:
+def ranked(job: Job, count: int) -> tuple[list[Finding], Predictor]:
     """Every form that has witnesses, the most suspect first, and what explains them.
 
     A Transformer cannot forget a set, so it judges each of `count` parts by the others.

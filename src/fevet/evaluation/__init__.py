@@ -1,1 +1,0 @@
-"""Metrics, splits, baselines, error analysis and the published benchmark."""

@@ -1,1 +1,0 @@
-"""Finding a predicted word among the words that a language is known to have."""

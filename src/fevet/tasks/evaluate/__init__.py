@@ -1,0 +1,83 @@
+"""Measuring fevet on held-out sets, or scoring predictions against attested words."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fevet.errors import FevetError
+from fevet.io import read
+from fevet.options.commands import BASELINES, EVALUATE, EvaluateOptions
+from fevet.options.settings import Settings
+from fevet.report.result import check_files
+from fevet.tasks.evaluate.cross_validation import cross_validate, leave_one_out, splits_of
+from fevet.tasks.evaluate.matching import against_gold
+from fevet.tasks.evaluate.result import Evaluation
+from fevet.tasks.evaluate.sheets import score_sheet
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import inputs_of, open_job, open_source
+
+
+@EVALUATE.documents
+def evaluate(
+    data: Any = None,
+    target: str | Sequence[str] | None = None,
+    ref: str | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Measure fevet on held-out sets of `data`, or score `predictions` by `gold`, or a `sheet`.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = EVALUATE.parse(options | {"target": target})
+    named = [what is not None for what in (data, own.predictions, own.sheet)]
+    if sum(named) != 1 or (own.predictions is None) != (own.gold is None):
+        raise FevetError("Give either DATA, or --predictions with --gold, or --sheet.")
+    if own.test_size is not None and own.folds is not None:
+        raise FevetError("Give either --test-size or --folds.")
+    if own.baselines and data is None:
+        raise FevetError("The baselines need training data. Give DATA instead of predictions.")
+    if own.sheet:
+        result = _of_sheet(own.sheet, own, settings)
+    elif own.predictions:
+        result = _of_predictions(own.predictions, own, settings, ref)
+    else:
+        result = _of_data(open_job(data, settings, ref), own)
+    if own.output:
+        result.write(own.output, own.force, own.plot_format)
+    result.save(own, own.output)
+    return result
+
+
+def _of_data(job: Job, own: EvaluateOptions) -> Evaluation:
+    check_files(job.inputs, own, own.output)
+    untrained = not job.model and not job.training.recipe().network
+    if untrained and own.test_size is None and own.folds is None and not own.baselines:
+        return leave_one_out(job, own.without, own.min_witnesses)
+    baselines = own.baselines or (tuple(BASELINES) if own.report else ())
+    splits = splits_of(job, own.test_size, own.folds)
+    return cross_validate(job, splits, baselines, own.without, own.min_witnesses)
+
+
+def _of_sheet(path: Path, own: EvaluateOptions, settings: Settings) -> Evaluation:
+    inputs = [path.absolute(), *inputs_of(settings)]
+    check_files(inputs, own, own.output)
+    outcomes, answers = score_sheet(path, settings.reading)
+    return Evaluation(path.name, outcomes, inputs, settings.runtime.clts, tables=[answers])
+
+
+def _of_predictions(
+    path: Path, own: EvaluateOptions, settings: Settings, ref: str | None
+) -> Evaluation:
+    sources = [open_source(own.gold, settings.reading, ref)]
+    with suppress(FevetError):  # A table of predictions is no dataset.
+        sources.append(read(path, settings.reading))
+    inputs = [*([path.absolute()] if path.is_file() else []), *inputs_of(settings, *sources)]
+    check_files(inputs, own, own.output)
+    corpus = sources[0].corpus
+    if named := settings.question.wanted:
+        corpus = corpus.without(set(corpus.languages) - set(map(corpus.language, named)))
+    outcomes = against_gold(path, corpus, settings.reading)
+    return Evaluation(path.resolve().name, outcomes, inputs, settings.runtime.clts)

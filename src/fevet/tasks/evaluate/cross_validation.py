@@ -1,0 +1,117 @@
+"""Training and testing on the splits of one dataset."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Corpus, Form, Word
+from fevet.corpus.splits import Split, folds, hold_out, warn_of_twins
+from fevet.errors import FevetError
+from fevet.models.applied import AppliedModel
+from fevet.models.seen import fair_start, warn_if_model_has_seen
+from fevet.models.training import learn
+from fevet.report.items import Item, explained
+from fevet.tasks.evaluate.baselines import Baseline
+from fevet.tasks.evaluate.outcomes import Outcome
+from fevet.tasks.evaluate.result import Evaluation
+from fevet.tasks.setup.job import Job
+
+log = logging.getLogger("fevet")
+
+
+def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Split]:
+    """`count` folds, or one split. A model that is already trained is tested on all sets."""
+    corpus, seed, wanted = job.corpus, job.training.seed, job.question.wanted
+    if job.model:
+        if job.model.networks:
+            warn_if_model_has_seen(job.model, "The model", corpus)
+        return [Split(replace(corpus, sets=job.applied.training.sets), corpus.informative)]
+    splits = (
+        [hold_out(corpus, 0.2 if test_size is None else test_size, seed, wanted)]
+        if count is None
+        else folds(corpus, count, seed, wanted)
+    )
+    job.training = fair_start(job.training, corpus)
+    return splits
+
+
+def _explained(
+    model: AppliedModel, predictions: Sequence[Prediction], corpus: Corpus, gold: Sequence[Word]
+) -> list[Item]:
+    answers = [
+        corpus.spelled(Form("", p.language, word))
+        for p, word in zip(predictions, gold, strict=True)
+    ]
+    return explained(predictions, model.predictor, corpus, answers)
+
+
+def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1) -> Evaluation:
+    """Every word, by the decoder, with its own set and that set's twins subtracted."""
+    corpus, hidden = job.corpus, [job.language(name) for name in without]
+    job.fit()
+    items = Split(corpus, corpus.informative).items(job.question.wanted, hidden, min_witnesses)
+    if not items:
+        raise FevetError("No word can be tested. Add cognate sets, or ask for fewer witnesses.")
+    warn_of_twins(corpus, job.question.wanted)
+    log.info("Testing all %d words, each with its own set left out.", len(items))
+    queries, answers = zip(*items, strict=True)
+    predictions = job.applied.predict(queries, job.applied.left_out)
+    outcomes = [*map(Outcome.of, predictions, answers)]
+    explain = [partial(_explained, job.applied, predictions, corpus, answers)]
+    return Evaluation(
+        corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain, cited=corpus
+    )
+
+
+def cross_validate(
+    job: Job,
+    splits: Sequence[Split],
+    baselines: Sequence[str] = (),
+    without: Sequence[str] = (),
+    min_witnesses: int = 1,
+) -> Evaluation:
+    question, hidden = job.question, [job.language(name) for name in without]
+    outcomes: list[Outcome] = []
+    others: dict[str, list[Outcome]] = {system: [] for system in baselines}
+    explain = []
+    for number, split in enumerate(splits, 1):
+        seen = split.training
+        known = {*seen.attested, *job.ancestors}
+        items = split.items(question.wanted, hidden, min_witnesses)
+        items = [(query, gold) for query, gold in items if query.language in known]
+        words = (id_ for cognates in split.held_out for id_ in cognates.witnesses)
+        asked = [id_ for id_ in words if id_ in (question.wanted or [id_])]
+        log.info(
+            "Split %d of %d: training on %d sets, testing %d words.",
+            number,
+            len(splits),
+            len(seen.informative),
+            len(items),
+        )
+        if len(items) < len(asked):
+            log.info(
+                "%d more have too few witnesses, or a language that training lacks.",
+                len(asked) - len(items),
+            )
+        if not items or not seen.informative:
+            continue
+        queries, answers = zip(*items, strict=True)
+        learnable = replace(question, targets=tuple(t for t in question.targets if t in known))
+        model = job.applied if job.model else learn(seen, learnable, job.training, job.runtime)
+        predictions = model.impartial(queries) if job.model else model.predict(queries)
+        outcomes += map(Outcome.of, predictions, answers)
+        explain.append(partial(_explained, model, predictions, job.corpus, answers))
+        for system in baselines:
+            proposals = Baseline(system, seen).propose(queries)
+            others[system] += [
+                Outcome(query.cognates.id, query.language, proposal.word, gold)
+                for proposal, (query, gold) in zip(proposals, items, strict=True)
+            ]
+    if not outcomes:
+        raise FevetError("No held-out word can be tested. Add cognate sets, or hold out more.")
+    cited = job.applied.training if job.model else job.corpus
+    return Evaluation(
+        job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, (), explain, cited
+    )

@@ -1,0 +1,89 @@
+"""Predictions from a file, matched with the attested words of another."""
+
+import logging
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+
+from fevet.corpus.sets import Corpus, Word
+from fevet.errors import FevetError
+from fevet.io import read
+from fevet.io.flat import probability_in, read_table
+from fevet.io.text import tidy_id
+from fevet.io.wide.table import CognateTable
+from fevet.options.reading import Reading
+from fevet.phonology.notation import to_word
+from fevet.tasks.evaluate.outcomes import Outcome
+
+log = logging.getLogger("fevet")
+
+
+def alternatives_in(cell: str) -> tuple[Word, ...]:
+    return tuple(to_word(re.sub(r"\([\d.]+\)\s*$", "", x).split()) for x in cell.split(" | ") if x)
+
+
+def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
+    """Each prediction's concept, and its outcome with the answer still empty."""
+    flat = path.is_file() and path.suffix != ".json"
+    rows = read_table(path, ("Cognateset_ID", "Language_ID", "Segments")) if flat else None
+    if rows is not None and not any("ID" in row for _, row in rows):
+        return [
+            (
+                row.get("PARAMETER_ID", ""),
+                Outcome(
+                    tidy_id(row["COGNATESET_ID"]),
+                    tidy_id(row["LANGUAGE_ID"]),
+                    to_word(row["SEGMENTS"].split()),
+                    (),
+                    probability_in(row["PROBABILITY"], where) if row.get("PROBABILITY") else None,
+                    alternatives_in(row.get("ALTERNATIVES", "")),
+                ),
+            )
+            for where, row in rows
+        ]
+    source = read(path, reading)
+    if isinstance(source, CognateTable) and not (
+        source.corpus.requests or source.stored
+    ):  # The result layout.
+        return [
+            ("", Outcome(s.id, f.language, f.sounds, ()))
+            for s in source.corpus.sets
+            for f in s.forms
+        ]
+    return [
+        (concept, Outcome(id_, language, word, ()))
+        for (id_, concept, language), word in source.stored
+    ]
+
+
+def against_gold(path: Path, gold: Corpus, reading: Reading) -> list[Outcome]:
+    """Where a language has several forms in a set, the nearest one counts."""
+    predictions = read_predictions(path, reading)
+    if not predictions:
+        raise FevetError(f"{path} holds no predictions. Name what --output or --table wrote.")
+    answers: dict[tuple[str, str, str], list[Word]] = defaultdict(list)
+    for cognates in gold.sets:
+        for form in cognates.forms:
+            answers[cognates.id, cognates.scope, form.language].append(form.sounds)
+    outcomes = []
+    for concept, o in predictions:
+        if words := answers.get((o.set_id, "", o.language)) or answers.get(
+            (o.set_id, concept, o.language)
+        ):
+            nearest = min(words, key=lambda word: Levenshtein.distance(word, o.predicted))  # noqa: B023
+            outcomes.append(replace(o, gold=nearest))
+    if not outcomes:
+        raise FevetError(
+            f"No prediction in {path} has an attested word in {gold.name}. Check that both use "
+            "the same set and language IDs."
+        )
+    log.info(
+        "Scoring %d of the %d predictions; the gold data has %d words.",
+        len(outcomes),
+        len(predictions),
+        len(answers),
+    )
+    return outcomes

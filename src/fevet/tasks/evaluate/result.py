@@ -1,0 +1,127 @@
+"""The result of `fevet.evaluate`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from fevet.corpus.sets import Corpus
+from fevet.errors import require_choice
+from fevet.io.saving.outputs import check_outputs
+from fevet.options.commands import BASELINES, PLOT_FORMATS, EvaluateOptions
+from fevet.options.values import File, as_path
+from fevet.report.items import Item
+from fevet.report.page import report
+from fevet.report.result import Result
+from fevet.report.tables import Table, render_all
+from fevet.tasks.evaluate.error_analysis import ErrorAnalysis
+from fevet.tasks.evaluate.export import export, figures
+from fevet.tasks.evaluate.metrics import Scores, mean
+from fevet.tasks.evaluate.outcomes import (
+    Outcome,
+    bands,
+    by_language,
+    calibration_error,
+    calibration_tables,
+    overall,
+    score_table,
+    top_five,
+)
+
+
+class Evaluation(Result):
+    """Predictions beside the attested words, and the scores that sum them up."""
+
+    _options = EvaluateOptions
+
+    def __init__(
+        self,
+        name: str,
+        outcomes: Sequence[Outcome],
+        inputs: Sequence[Path],
+        clts: Path | None = None,
+        baselines: Mapping[str, Sequence[Outcome]] | None = None,
+        tables: Sequence[Table] = (),
+        explain: Sequence[Callable[[], list[Item]]] = (),
+        cited: Corpus | None = None,
+    ) -> None:
+        """`tables` are shown with the scores. `explain` gives evidence from the sets of `cited`."""
+        self._name, self._inputs, self._clts = name, inputs, clts
+        self._outcomes, self._baselines = tuple(outcomes), baselines or {}
+        self._more, self._explain, self._cited = tables, explain, cited
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Each tested word, with its prediction."""
+        return self._outcomes
+
+    @cached_property
+    def languages(self) -> dict[str, Scores]:
+        return by_language(self.outcomes)
+
+    @property
+    def scores(self) -> Scores:
+        """The mean over languages."""
+        return mean(self.languages.values())
+
+    @cached_property
+    def baselines(self) -> dict[str, Scores]:
+        """The same mean for each baseline that was asked for."""
+        return {system: overall(outcomes) for system, outcomes in self._baselines.items()}
+
+    @property
+    def calibration_error(self) -> float | None:
+        """None, like `top_five`, if the predictions carry no probabilities."""
+        return calibration_error(self.outcomes) if bands(self.outcomes) else None
+
+    @property
+    def top_five(self) -> float | None:
+        return top_five(self.outcomes) if bands(self.outcomes) else None
+
+    def render(self, style: str = "pipe", calibration: bool = False, errors: bool = False) -> str:
+        """The tables that the command prints."""
+        tables = self._with_calibration() if calibration else self._tables()
+        return render_all(tables + (self._errors.tables() if errors else []), style)
+
+    def write(self, folder: File, force: bool = False, plot_format: str = "svg") -> None:
+        """Every table as text, TSV and LaTeX, and the plots."""
+        require_choice("plot format", plot_format, PLOT_FORMATS)
+        path = as_path("folder", folder)
+        check_outputs(self._inputs, [], force, path)
+        export(path, self._with_calibration(), self._errors, plot_format, force)
+
+    def write_report(self, path: File, force: bool = False) -> None:
+        """A page with all tables and plots, and every word with its evidence."""
+        self._write("report", path, force)
+
+    def _file(self, option: str, path: Path) -> bytes:
+        items = [item for part in self._explain for item in part()] or [
+            Item(o.set_id, o.language, "", o.predicted, o.probability, o.gold)
+            for o in self.outcomes
+        ]
+        plots = {
+            k.replace("-", " ").capitalize(): v for k, v in figures(self._errors, "svg").items()
+        }
+        tables = [*self._with_calibration(), *self._errors.tables()]
+        return report("evaluate", self._name, items, self._cited, tables, plots)
+
+    @cached_property
+    def _errors(self) -> ErrorAnalysis:
+        return ErrorAnalysis(self.outcomes, self._clts)
+
+    def _with_calibration(self) -> list[Table]:
+        return self._tables() + calibration_tables(self.outcomes)
+
+    def _tables(self) -> list[Table]:
+        tables = [score_table(self.outcomes), *self._more]
+        if self.baselines:
+            systems = {"fevet": self.scores} | {BASELINES[k]: v for k, v in self.baselines.items()}
+            rows = [(name, *scores) for name, scores in systems.items()]
+            tables.append(
+                Table("systems", "fevet and the baselines", ("System", *Scores._fields), rows)
+            )
+        return tables
+
+    @property
+    def summary(self) -> str:
+        scores = f"{self.scores.Exact:.0%} exact, NED {self.scores.NED:.3f}"
+        return f"{len(self.outcomes)} words of {self._name}, {scores}"

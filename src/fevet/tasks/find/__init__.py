@@ -1,0 +1,43 @@
+"""Looking for each gap's word among the other words of its language."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from fevet.io.lexicons import Lexicon
+from fevet.io.typed import Typist
+from fevet.options.commands import FIND
+from fevet.report.result import check_files
+from fevet.tasks.find.gaps import candidates
+from fevet.tasks.find.result import Matches
+from fevet.tasks.setup.opening import open_job
+
+log = logging.getLogger("fevet")
+
+
+@FIND.documents
+def find(
+    data: Any, target: str | Sequence[str] | None = None, ref: str | None = None, **options: Any
+) -> Matches:
+    """Look for each gap's word in the data or in a lexicon. Only a named preset trains.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = FIND.parse(options | {"target": target})
+    job = open_job(data, settings, ref)
+    targets, words = job.targets(), None
+    if own.lexicon:
+        lexicon = Lexicon(own.lexicon, job.corpus, targets, own.lexicon_column)
+        words = lexicon.words(Typist(job.corpus, settings.reading))
+        targets = [id_ for id_ in targets if id_ in words]
+        job.inputs += [file.absolute() for file in lexicon.files]
+    check_files(job.inputs, own)
+    queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
+    result = Matches(job, candidates(job, queries, words, not own.by_form), own.lexicon)
+    log.info("%s.", result.summary)
+    result.save(own)
+    if own.table:
+        log.info("Tick the right matches under Accept, then run fevet.accept.")
+    return result

@@ -1,0 +1,112 @@
+"""The few words of a stock that are worth scoring for a gap, chosen by edit distance."""
+
+import math
+from collections.abc import Collection, Sequence
+from functools import cache
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from fevet.comparison.lexicon import Lexicon
+from fevet.corpus.sets import Query
+from fevet.models.predictor import Proposal
+from fevet.phonology.notation import Word
+from fevet.tasks.find.stock import Place, Stock
+
+#: How many of the predictor's words, and of the witnesses, are compared with the whole stock.
+_GUESSES, _WITNESSES = 4, 3
+#: How many words are taken for being near a witness, for their gloss, and for an unmarked part.
+_FEW = 3
+_SHORTEST_PART, _HOPELESS = 3, 0.7
+#: Some sounds, and where the stock has them.
+Pieces = dict[Word, list[Place]]
+
+
+class Letters:
+    """Words as strings, which rapidfuzz compares many times faster than tuples."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._codes: dict[object, str] = {}
+        self._graded = cache(self._three)
+
+    def _code(self, key: object) -> str:
+        return self._codes.setdefault(key, chr(len(self._codes) + 1))
+
+    def _three(self, sound: str) -> str:
+        lexicon, number = self._lexicon, self._lexicon.number(sound)
+        keys = ("class", lexicon.natural[number]), ("family", lexicon.family[number]), sound
+        return "".join(map(self._code, keys))
+
+    def plain(self, word: Word) -> str:
+        return "".join(map(self._code, word))
+
+    def graded(self, word: Word) -> str:
+        """Each sound as its class, its family and itself, so that like sounds differ less."""
+        return "".join(map(self._graded, word))
+
+    def distances(self, words: Sequence[Word], others: Sequence[Word]) -> np.ndarray:
+        """[words, others], from 0 to 1."""
+        return _distances([*map(self.graded, words)], [*map(self.graded, others)])
+
+
+def _distances(words: Sequence[str], others: Sequence[str]) -> np.ndarray:
+    return process.cdist(words, others, scorer=Levenshtein.normalized_distance)
+
+
+def _least(values: np.ndarray, count: int) -> list[int]:
+    return np.argsort(values, kind="stable")[:count].tolist()
+
+
+class Shortlist:
+    def __init__(self, stock: Stock, letters: Letters) -> None:
+        self._stock, self._letters = stock, letters
+        self._pieces = list(stock.places)
+        self._numbers = {piece: i for i, piece in enumerate(self._pieces)}
+        self._graded = [letters.graded(piece) for piece in self._pieces]
+        self._plain = [letters.plain(word) for word in stock.sounds]
+        self._lengths = np.array([len(word) for word in stock.sounds])
+        # A larger stock has more words that are near by chance.
+        self._size = round(8 + 3 * math.log2(max(1, len(self._pieces) / 300)))
+
+    def of(self, query: Query, proposal: Proposal, favoured: Collection[int] = ()) -> Pieces:
+        """`favoured` are the numbers of the words that have a like gloss."""
+        stock, letters = self._stock, self._letters
+        likeliest = _least(-proposal.shares, _GUESSES)
+        guesses, shares = [proposal.words[i] for i in likeliest], proposal.shares[likeliest]
+        words = sorted(set(query.witnesses.values()))
+        witnesses = [words[i] for i in _least(letters.distances(guesses[:1], words)[0], _WITNESSES)]
+        distances = _distances([*map(letters.graded, guesses + witnesses)], self._graded)
+        expected = shares @ distances[: len(guesses)] / shares.sum()
+        alike = sorted({self._numbers[stock.sounds[number]] for number in favoured})
+        chosen = [
+            *_least(expected, self._size),
+            *_least(distances[len(guesses) :].min(0), _FEW),
+            *(alike[i] for i in _least(expected[alike], _FEW)),
+        ]
+        pieces = (
+            self._pieces[i] for i in chosen if i == chosen[0] or distances[:, i].min() < _HOPELESS
+        )
+        found = {piece: stock.places[piece] for piece in pieces}
+        for piece, places in self.inside(proposal.word).items():
+            found[piece] = stock.places.get(piece) or places
+        return found
+
+    def inside(self, guess: Word) -> Pieces:
+        """What is nearly the guess, inside longer words that may mark no boundary there."""
+        found: Pieces = {}
+        if len(guess) < _SHORTEST_PART:
+            return found
+        text = self._letters.plain(guess)
+        shared = process.cdist([text], self._plain, scorer=LCSseq.similarity)[0]
+        possible = (shared >= len(guess) - len(guess) // 4) & (self._lengths > len(guess))
+        words = {number: self._plain[number] for number in np.flatnonzero(possible).tolist()}
+        for word, _, number in process.extract(
+            text, words, scorer=fuzz.partial_ratio, limit=2 * _FEW, score_cutoff=74
+        ):
+            at = fuzz.partial_ratio_alignment(text, word)
+            if at and at.dest_end - at.dest_start >= _SHORTEST_PART:
+                piece = self._stock.sounds[number][at.dest_start : at.dest_end]
+                found.setdefault(piece, []).append(Place(number, at.dest_start, at.dest_end))
+        return found

@@ -1,0 +1,38 @@
+"""Predicting a dataset's gaps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import Query
+from fevet.options.commands import PREDICT
+from fevet.tasks.predict.result import Predictions, check_destinations
+from fevet.tasks.predict.sheet import spoken
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
+
+
+@PREDICT.documents
+def predict(data: Any, **options: Any) -> Predictions:
+    """Predict the gaps of `data`, and write them wherever the options say."""
+    own, settings = PREDICT.parse(options)
+    job = open_job(data, settings)
+    check_destinations(job, own)
+    targets = spoken(job, job.targets()) if own.sheet else job.targets()
+    queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
+    trains = queries and not job.model and job.training.recipe().network
+    if trains and (own.in_place or (own.output and not own.results_only)):
+        _rehearse(job, queries, targets)
+    result = Predictions(job, job.predict(queries, own.min_probability), targets)
+    result.write_all(own)
+    return result
+
+
+def _rehearse(job: Job, queries: Sequence[Query], targets: Sequence[str]) -> None:
+    """Write a witness's word for each query, to learn before training if the rows will fit."""
+    words = (job.corpus.spelled(q.cognates.witnesses[next(iter(q.witnesses))]) for q in queries)
+    stand_ins = [
+        Prediction(query, tuple(word), 0.5, (), tuple(((segment, 1.0),) for segment in word))
+        for query, word in zip(queries, words, strict=True)
+    ]
+    job.source.rehearse(job.run(stand_ins, targets))

@@ -1,0 +1,97 @@
+"""Predictions as a result: printed, as files, and written back into their dataset."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fevet.corpus.predictions import Prediction
+from fevet.errors import FevetError
+from fevet.io.saving.outputs import check_outputs, write_files
+from fevet.io.wide.table import CognateTable
+from fevet.options.commands import SHEET_ORDERS, PredictOptions
+from fevet.report.items import Item, explained
+from fevet.report.page import report
+from fevet.report.predictions import evidence_table, prediction_list, prediction_table
+from fevet.report.result import Reported, check_files
+from fevet.report.tables import Table
+from fevet.tasks.predict.sheet import FieldSheet
+from fevet.tasks.setup.job import Job
+
+log = logging.getLogger("fevet")
+
+
+def check_destinations(job: Job, options: PredictOptions) -> None:
+    """Refuse now what could not be written afterwards."""
+    source, files = job.source, list(options.files.values())
+    if options.output and options.in_place:
+        raise FevetError("Give either --output or --in-place.")
+    if options.results_only and not (options.output and isinstance(source, CognateTable)):
+        raise FevetError(
+            "--results-only needs a cognate table and --output. Otherwise use --table."
+        )
+    if (options.blind or options.order != SHEET_ORDERS[0]) and not options.sheet:
+        raise FevetError("--order and --blind are for a sheet. Name one with --sheet.")
+    check_files(job.inputs, options)
+    if sheet := FieldSheet.of(options):
+        sheet.check(job)
+        files.append(sheet.page)
+    if folder := source.output_folder(options.output):
+        copies = [folder / path.name for path in source.belongings]
+        check_outputs(job.inputs, files, options.force, folder, copies)
+    else:
+        check_outputs(job.inputs, [options.output, *files], options.force)
+    if options.in_place:
+        source.check_in_place()
+
+
+class Predictions(Reported, list[Prediction]):
+    """A list of predictions. They take the place of the earlier ones of the languages `targets`."""
+
+    _options = PredictOptions
+
+    def __init__(self, job: Job, items: Iterable[Prediction], targets: Sequence[str]) -> None:
+        super().__init__(items)
+        self._job, self._targets, self._inputs = job, targets, job.inputs
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self)} predictions for {self._job.corpus.name}"
+
+    def render(self, style: str = "pipe", evidence: bool = False) -> str:
+        """The words as a table, or with `evidence` the correspondences behind each sound."""
+        if evidence:
+            return evidence_table(self, self._explained()).render(style)
+        return super().render(style)
+
+    def _tables(self) -> list[Table]:
+        return [prediction_list(self, self._job.corpus)]
+
+    def _explained(self) -> list[Item]:
+        return explained(self, self._job.applied.predictor, self._job.corpus) if self else []
+
+    def _file(self, option: str, path: Path) -> bytes:
+        job = self._job
+        if option == "table":
+            return prediction_table(self, job.run(self, self._targets).method).file(path)
+        cited = job.applied.training if self else None
+        return report("predict", job.corpus.name, self._explained(), cited)
+
+    def write_all(self, options: PredictOptions) -> None:
+        """Write the dataset with the predictions, and the other files that the options name."""
+        job, source, files = self._job, self._job.source, replace(options, sheet=None).files
+        contents = {path: self._file(name, path) for name, path in files.items()}
+        if sheet := FieldSheet.of(options):
+            contents |= sheet.contents(job, self)
+        check_destinations(job, options)
+        run = job.run(self, self._targets)
+        if options.output and options.results_only and isinstance(source, CognateTable):
+            source.write_results(run, options.output, options.force)
+            log.info("Wrote %d predictions to %s.", len(self), options.output)
+        elif options.output or options.in_place:
+            source.save(run, options.output, options.force)
+            count = sum(map(source.takes, self))
+            log.info("Wrote %d predictions to %s.", count, options.output or source.path)
+        write_files(job.inputs, contents, options.force, options.output)
+        if contents:
+            log.info("Wrote %d predictions to %s.", len(self), ", ".join(map(str, contents)))

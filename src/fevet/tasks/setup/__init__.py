@@ -1,0 +1,1 @@
+"""What every task starts with: opening the data, checking the question, and fitting a model."""

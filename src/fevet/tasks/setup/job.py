@@ -1,0 +1,233 @@
+"""One dataset with its settings and its model: what every task starts from."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fevet import __version__
+from fevet.corpus.gaps import find_gaps
+from fevet.corpus.predictions import Prediction
+from fevet.corpus.sets import CognateSet, Query
+from fevet.errors import FevetError, listing
+from fevet.io.source import Run, Source
+from fevet.models.applied import AppliedModel
+from fevet.models.trained import Model
+from fevet.models.training import learn
+from fevet.options.settings import Settings, flags
+from fevet.phonology.features import Sounds
+from fevet.tasks.setup.ancestors import bottom_up
+from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
+from fevet.tasks.setup.subgroups import Subgroups
+from fevet.tasks.setup.trees import family_tree
+
+log = logging.getLogger("fevet")
+#: A run that predicts more words than this says so before it starts.
+MANY = 20_000
+
+
+class Job:
+    """With `model` nothing is trained, and the data may lack languages that the model knows."""
+
+    def __init__(
+        self,
+        source: Source,
+        settings: Settings,
+        model: Model | None = None,
+        inputs: Sequence[Path] = (),
+    ) -> None:
+        self.source, self.corpus, self.reading = source, source.corpus, settings.reading
+        #: Every file that the job reads, which no output may replace.
+        self.inputs = list(inputs or source.belongings)
+        self.training, self.runtime, asked = settings.training, settings.runtime, settings.question
+        self._applied: AppliedModel | None = None
+        #: Whether the model came from a file.
+        self.loaded = model is not None
+        if model:
+            self._applied = AppliedModel(
+                model, self.corpus, self.runtime, asked.dataset, asked.novel_sounds
+            )
+            self.question = resolved(asked, [self.corpus], self.applied.languages)
+            for language in self.question.wanted:
+                self.applied.require_language(language)
+            self._warn_of_ignored(model)
+            self.corpus = replace(self.corpus, reconstructed=self.applied.data.reconstructed)
+        else:
+            require_cognates(source)
+            self.question = resolved(asked, [self.corpus])
+        self._place_languages()
+        ancestor = self.question.ancestor
+        if ancestor in self.corpus.attested and not self.corpus.is_reconstructed(ancestor or ""):
+            log.info("%s counts as attested; --reconstructed says otherwise.", ancestor)
+        known = self.applied.languages if model else self.corpus.attested
+        self.known = [id_ for id_ in self.corpus.languages if id_ in known]
+        self.ancestors = set(self.applied.ancestors if model else ())
+        self.ancestors |= set(self.question.ancestors)
+        for language in set(self.question.wanted) - set(self.corpus.languages):
+            source.check_new_language(language)
+        report_symbols(self.corpus, Sounds(self.runtime.clts))
+
+    def _place_languages(self) -> None:
+        """Give the corpus its tree, and the question the tree's nodes if it asks for them."""
+        asked = self.question
+        if asked.all_ancestors and asked.targets:
+            raise FevetError("--all-ancestors takes its targets from the tree. Leave out --target.")
+        if tree := family_tree(self.source, asked):
+            self.corpus = replace(self.corpus, tree=tree)
+            if self._applied:
+                self._applied.data = replace(self._applied.data, tree=tree)
+        self.subgroups = Subgroups(self.corpus, asked)
+        if asked.all_ancestors:
+            self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
+
+    def _warn_of_ignored(self, model: Model) -> None:
+        ignored = self.training.given - ({"preset"} if self.question.novel_sounds else set())
+        if ignored:
+            log.warning(
+                "The model is already trained (preset %s), so these are ignored: %s. To train "
+                "it further, give it as --base instead of --model.",
+                model.record["settings"]["preset"],
+                flags(ignored),
+            )
+
+    def fit_on_request(self) -> None:
+        """Have a model. It is the decoder alone, unless the user has said how to train."""
+        if self.model is None:
+            self.training = self.training.only_on_request()
+            self.fit()
+
+    def fit(self) -> None:
+        if self.loaded:
+            log.warning(
+                "fit() trains a new model, and drops the loaded one. To predict with that, leave "
+                "out fit(). To train it further, use Reconstructor(data, base=path).fit()."
+            )
+        self._applied = learn(self.corpus, self.question, self.training, self.runtime)
+        self.loaded = False
+
+    @property
+    def model(self) -> Model | None:
+        return self._applied.model if self._applied else None
+
+    @property
+    def applied(self) -> AppliedModel:
+        if self._applied is None:
+            raise FevetError("There is no model yet. Call fit() first, or load() one.")
+        return self._applied
+
+    def language(self, name: str) -> str:
+        """The ID of a language of the data, the model or the question."""
+        others = self._applied.languages if self._applied else self.question.wanted
+        return replace(self.corpus, languages=(*self.corpus.languages, *others)).language(name)
+
+    def targets(self, named: Sequence[str] = ()) -> list[str]:
+        """The languages to predict: those named, or the question's, or all that can be."""
+        if wanted := [self.language(name) for name in named] or list(self.question.wanted):
+            return wanted
+        if self.corpus.requests:
+            return list(dict.fromkeys(query.language for query in self.corpus.requests))
+        if left_out := [id_ for id_ in self.corpus.languages if id_ not in self.known]:
+            log.warning(
+                "Nothing is predicted for languages with no cognates to learn from: %s.",
+                listing(left_out),
+            )
+        return self.known
+
+    def queries(
+        self,
+        targets: Sequence[str],
+        gaps: str = "open",
+        min_witnesses: int = 2,
+        without: Sequence[str] = (),
+    ) -> list[Query]:
+        """The `?` cells if the data has any, otherwise the gaps. `without` hides witnesses."""
+        hidden = [self.language(name) for name in without]
+        requests = self.corpus.requests
+
+        queries = [
+            self.corpus.query(query.cognates, query.language, hidden)
+            for query in requests
+            if query.language in targets
+        ]
+        # Cells that an earlier run filled do not stop another language's gaps from being found.
+        if len(requests) == len(self.source.stored) - len(self.source.edited) or not requests:
+            asked = {query.language for query in queries}
+            rest = [id_ for id_ in targets if id_ not in asked]
+            found = find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses, hidden)
+            queries = self.subgroups.within_reach(queries + found, self.ancestors)
+        if empty := [query.cognates.id for query in queries if not query.witnesses]:
+            log.warning("Nothing is predicted in sets without a witness: %s.", listing(empty))
+        if len(queries) > MANY:
+            log.warning(
+                "This run predicts %d words. To get fewer, use --target, --min-witnesses "
+                "or --min-probability.",
+                len(queries),
+            )
+        return [query for query in queries if query.witnesses]
+
+    def what_if(self, cognates: CognateSet, language: str) -> Query:
+        """A query from words that the user gave. A reconstruction counts if nothing else does."""
+        query = self.applied.data.query(cognates, language)
+        return query if query.witnesses else Query(cognates, language)
+
+    def predict(self, queries: Sequence[Query], min_probability: float = 0.0) -> list[Prediction]:
+        """Train, if there is no model yet and anything to predict, and answer the queries."""
+        if not 0 <= min_probability <= 1:
+            raise FevetError(f"--min-probability must lie between 0 and 1, not {min_probability}.")
+        if not queries:
+            log.warning(
+                "There is nothing to predict. --gaps all or --min-witnesses 1 may find gaps%s.",
+                ", and so may --with-reconstructions" if self.corpus.circular("") else "",
+            )
+            return []
+        if self.model is None:
+            self.fit()
+        if self.question.all_ancestors and self.corpus.tree:
+            made = bottom_up(self.applied, self.corpus.tree, queries, min_probability)
+        else:
+            made = self.applied.predict(queries)
+        predictions = [p for p in made if p.probability >= min_probability]
+        if len(predictions) < len(queries):
+            log.info(
+                "Left out %d predictions whose probability is below %g.",
+                len(queries) - len(predictions),
+                min_probability,
+            )
+        self._log_expectation(predictions)
+        return predictions
+
+    def _log_expectation(self, predictions: Sequence[Prediction]) -> None:
+        """How many to expect right, and the trial on the user's own words that says so."""
+        if not predictions or not self.applied.model.decoder:
+            return
+        trials = {self.applied.trust(p.query) for p in predictions}
+        tried, right = sum(t.tried for t in trials), sum(t.right for t in trials)
+        trial = (
+            f"Of {tried} attested words, each predicted without its own set, {right} "
+            f"({right / tried:.0%}) came out wholly right."
+            if tried
+            else "There is no attested word to try that on."
+        )
+        expected = sum(p.probability for p in predictions)
+        log.info(
+            "Expect about %.0f of these %d predictions (%.0f%%) to be wholly right, where the "
+            "cognates exist at all. %s",
+            expected,
+            len(predictions),
+            100 * expected / len(predictions),
+            trial,
+        )
+
+    def run(self, predictions: Sequence[Prediction], targets: Sequence[str]) -> Run:
+        """Predictions with the record of how they were made."""
+        settings = Settings(self.question, self.training, self.runtime)
+        trained = self.model.record["settings"] if self.model else settings.record()
+        provenance = {
+            "version": __version__,
+            "seed": trained["seed"],
+            "settings": trained,
+            "targets": list(targets),
+        }
+        sets = ", from automatic cognate sets" if self.source.automatic else ""
+        method = f"fevet {__version__} ({trained['preset']}{sets})"
+        return Run(predictions, targets, method, provenance)

@@ -1,0 +1,91 @@
+"""From the arguments of any public function to its data, settings and model."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pycldf
+
+from fevet.errors import FevetError, WrongType, listing
+from fevet.io import finished, log_summary, read
+from fevet.io.cldf.dataset import CldfWordlist
+from fevet.io.reconstructions import with_status
+from fevet.io.source import Source
+from fevet.io.wordlists.objects import WordlistInMemory, as_rows
+from fevet.models.storage import load_model
+from fevet.options.reading import Reading
+from fevet.options.settings import Settings
+from fevet.options.values import as_name
+from fevet.tasks.setup.job import Job
+from fevet.util.pytorch import require_torch
+
+
+def open_source(data: Any, reading: Reading, ref: str | None = None) -> Source:
+    """Read a path, a pycldf Dataset, a LingPy Wordlist or its dictionary, and log the summary."""
+    source = _source(data, reading, None if ref is None else as_name("ref", ref))
+    log_summary(source)
+    return source
+
+
+def _source(data: Any, reading: Reading, ref: str | None) -> Source:
+    if isinstance(data, pycldf.Dataset):
+        metadata = Path(data.directory) / data.filename
+        data = metadata if metadata.exists() else Path(data.directory) / str(data["FormTable"].url)
+    if not isinstance(data, str | os.PathLike):
+        if not isinstance(data, Mapping) and not hasattr(data, "add_entries"):
+            raise WrongType(
+                "The data", "a Wordlist, a dictionary, a pycldf Dataset or a path", data
+            )
+        reading = replace(reading, cognates=reading.cognates or ref)
+        return finished(WordlistInMemory(data, reading), reading)
+    source = read(Path(data), reading)
+    # LingPy's own column names mean nothing in the other formats.
+    ours = isinstance(source, CldfWordlist) and str(ref).lower() in ("cogid", "cogids")
+    if ref and not reading.cognates and not ours:
+        return read(Path(data), replace(reading, cognates=ref))
+    return source
+
+
+def inputs_of(settings: Settings, *sources: Source) -> list[Path]:
+    """Every file that is read for these settings and datasets, wherever the program goes."""
+    own = [path for source in sources for path in source.belongings]
+    return [path.absolute() for path in (*own, *settings.paths)]
+
+
+def job_of(source: Source, settings: Settings) -> Job:
+    model = settings.question.model
+    return Job(source, settings, load_model(model) if model else None, inputs_of(settings, source))
+
+
+def open_job(data: Any, settings: Settings, ref: str | None = None) -> Job:
+    """The job for a public function's data. Without data, a model's training sets stand in."""
+    check_device(settings)
+    if data is None and settings.question.model:
+        return job_of(_training_sets(settings.question.model, settings), settings)
+    job = job_of(open_source(data, settings.reading, ref), settings)
+    origin = getattr(data, "filename", None) if hasattr(data, "add_entries") else None
+    if origin and Path(origin).is_file():
+        job.inputs.append(Path(origin).absolute())
+    return job
+
+
+def _training_sets(path: Path, settings: Settings) -> Source:
+    corpora = load_model(path).corpora
+    own = [corpus for corpus in corpora if settings.question.dataset in (None, corpus.name)]
+    if len(own) != 1:
+        names = listing(corpus.name for corpus in corpora) or "none"
+        raise FevetError(f"Give data, or one of the datasets of {path} with --dataset: {names}.")
+    source = WordlistInMemory(as_rows(own[0]), Reading(cognate_scope="global"))
+    source.corpus = with_status(source, settings.reading)
+    return source
+
+
+def check_device(settings: Settings) -> None:
+    """Refuse a device that does not work, before any data is read."""
+    if settings.runtime.device not in (None, "cpu"):
+        require_torch("--device", "Leave that option out.")
+        from fevet.models.transformer.devices import resolve_device
+
+        resolve_device(settings.runtime.device)
