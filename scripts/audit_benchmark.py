@@ -1,6 +1,6 @@
 """Plant errors in 2% of a dataset's forms, and see how many reach the top tenth of the audit.
 
-python scripts/audit_benchmark.py DATA [DATA ...] [--seed N]
+python scripts/audit_benchmark.py DATA [DATA ...] [--seeds N ...]
 """
 
 import argparse
@@ -8,8 +8,12 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
+from sklearn.linear_model import LogisticRegression
+
+from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Corpus, Form
 from fevet.io import read
 from fevet.io.wordlists.objects import as_rows
@@ -17,7 +21,9 @@ from fevet.models.training import learn
 from fevet.options.settings import Training
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.tasks.audit import judging
+from fevet.tasks.audit.finding import Finding
+from fevet.tasks.audit.judges import Judge
+from fevet.tasks.audit.judging import rank
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
 KINDS = ("wrong set", "typo")
@@ -47,9 +53,14 @@ def plant(corpus: Corpus, seed: int) -> tuple[Corpus, dict[Key, str]]:
                 if k == own
             ]
         if options and len(planted) < 0.02 * len(forms):
-            planted[key, form.id], changed[key, form.id] = (
-                kind,
-                replace(form, sounds=lots.choice(options)),
+            planted[key, form.id] = kind
+            marks = form if kind == "typo" else Form("", "", ())
+            changed[key, form.id] = replace(
+                form,
+                sounds=lots.choice(options),
+                boundaries=marks.boundaries,
+                bracketed=marks.bracketed,
+                columns=marks.columns,
             )
     sets = (
         replace(s, forms=tuple(changed.get((s.key, f.id), f) for f in s.forms))
@@ -98,22 +109,35 @@ def found(ranking: Sequence[Key], planted: dict[Key, str], size: int) -> list[in
     return [top[kind] for kind in KINDS]
 
 
+def print_weights(examples: Sequence[tuple[Finding, str | None]]) -> None:
+    stages = {
+        "screened": [(f.screening, kind) for f, kind in examples if f.differences],
+        "scored": [(f.signs, kind) for f, kind in examples if f.by_model is not None],
+    }
+    for (stage, own), kind in product(stages.items(), reversed(KINDS)):
+        signs, labels = zip(*((x, y == kind) for x, y in own if y in (kind, None)), strict=True)
+        fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(signs, labels)
+        print(stage, kind, fitted.coef_[0].round(2).tolist())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument(
         "--without-lingrex", action="store_true", help="which takes most of the time"
     )
+    parser.add_argument("--fit", action="store_true", help="print the weights that fit best")
     args = parser.parse_args()
-    names, counts = [], []
-    for path in args.data:
-        corpus, planted = plant(read(path).corpus, args.seed)
+    names, counts, examples = [], [], list[tuple[Finding, str | None]]()
+    for path, seed in product(args.data, args.seeds):
+        corpus, planted = plant(read(path).corpus, seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
         decoder = learn(corpus, training=Training("instant")).uncalibrated
-        findings = judging.judge(corpus, corpus.informative, corpus.attested, decoder, decoder, {})
-        findings.sort(key=lambda finding: -finding.suspicion)
-        ours = [(finding.query.cognates.key, finding.form.id) for finding in findings]
+        judge = Judge(decoder, corpus.informative, corpus.attested)
+        findings = rank(corpus, Comparison.of(corpus, Sounds()), corpus.attested, [judge])
+        ours = [(finding.claim.cognates.key, finding.claim.form.id) for finding in findings]
+        examples += zip(findings, map(planted.get, ours), strict=True)
         names.append(corpus.name)
         counts.append(
             [
@@ -131,6 +155,8 @@ def main() -> None:
     ]
     rows = [(name, *row) for name, row in zip([*names, "all"], counts, strict=True)]
     print(Table("", "", header, rows).render("pipe"))
+    if args.fit:
+        print_weights(examples)
 
 
 if __name__ == "__main__":

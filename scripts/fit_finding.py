@@ -58,10 +58,7 @@ class Padded(Stock):
 
     def __init__(self, words: list[Tokens], invented: list[Word]) -> None:
         super().__init__(words + invented)
-        self._real = Stock(words)
-
-    def by_chance(self, word: Word) -> tuple[float, float]:
-        return self._real.by_chance(word)
+        self.trigrams = Stock(words).trigrams
 
 
 def cases(path: Path) -> Iterator[Case]:

@@ -17,7 +17,8 @@ from tabulate import tabulate
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
 from fevet.corpus.splits import Split, hold_out
 from fevet.io import read
-from fevet.laws.comparison import Comparison
+from fevet.laws.descent import Descent
+from fevet.laws.reflexes import word_pairs
 from fevet.models.training import learn
 from fevet.options.settings import Question, Training
 from fevet.phonology.features import Sounds
@@ -39,12 +40,11 @@ def benchmark(folder: Path) -> Iterator[tuple[Split, str]]:
         yield Split(data.training(family, 0.5, 1), tuple(held_out)), ancestor
 
 
-def commonest(comparison: Comparison, language: str) -> dict[str, Word]:
+def commonest(descent: Descent, language: str) -> dict[str, Word]:
     """Each sound's commonest reflex."""
-    shared = [s.witnesses for s in comparison.sets if language in s.witnesses]
-    sides = ([forms[id_].sounds for forms in shared] for id_ in (comparison.ancestor, language))
     seen: dict[str, Counter[Word]] = defaultdict(Counter)
-    for word, reflex in comparison.aligner.pairs(*sides):
+    pairs = word_pairs(descent.comparison, descent.ancestor, language, descent.inventory)
+    for word, reflex in pairs.values():
         for sound, outcome in zip(word, reflex[1::2], strict=True):
             seen[sound][outcome] += 1
     return {sound: outcomes.most_common(1)[0][0] for sound, outcomes in seen.items()}
@@ -55,16 +55,16 @@ def measured(split: Split, ancestor: str, decoder: bool) -> dict[str, float]:
     corpus: Corpus = split.training
     held_out = [s for s in split.held_out if ancestor in s.witnesses]
     bare = [CognateSet(s.id, (s.witnesses[ancestor],)) for s in held_out]
-    comparison = Comparison([*corpus.sets, *bare], ancestor, Sounds())
+    descent = Descent(replace(corpus, sets=(*corpus.sets, *bare)), ancestor, Sounds())
     model = learn(corpus, Question(), Training("instant")) if decoder else None
     scores = defaultdict(list)
     for language in corpus.languages:
         tested = [i for i, s in enumerate(held_out) if language in s.witnesses]
-        shared = sum(language in s.witnesses for s in comparison.sets)
+        shared = sum(language in s.witnesses for s in descent.sets)
         if language == ancestor or shared < LEAST_SETS or not tested:
             continue
-        derived = comparison.daughter(language).derivations[-len(bare) :]
-        table, sources = commonest(comparison, language), [derived[i].source for i in tested]
+        derived = descent.daughter(language).derivations[-len(bare) :]
+        table, sources = commonest(descent, language), [derived[i].source for i in tested]
         words = {
             "Copy": sources,
             "Commonest": [sum((table.get(s, (s,)) for s in word), ()) for word in sources],

@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from fevet.corpus.sets import CognateSet, Form, Word
-from fevet.laws.comparison import Comparison
+from fevet.corpus.sets import CognateSet, Corpus, Form, Word
 from fevet.laws.daughters import Daughter
+from fevet.laws.descent import Descent
 from fevet.phonology.features import Sounds
 
 CONSONANTS = ("p", "t", "k", "b", "d", "g", "s", "h", "m", "n", "ŋ", "l", "r", "w", "j")
@@ -174,8 +174,8 @@ def family(seed: int, size: int = 300, noise: float = 0.05) -> Counter[str]:
             if number < size and rng.random() < 0.9
         ]
         sets.append(CognateSet(str(number), (Form("", "Proto", word), *forms)))
-    comparison = Comparison(sets, "Proto", Sounds())
-    tallies = (judged(comparison.daughter(name), laws, size) for name, laws in histories.items())
+    descent = Descent(Corpus("", (), tuple(sets)), "Proto", Sounds())
+    tallies = (judged(descent.daughter(name), laws, size) for name, laws in histories.items())
     return sum(tallies, Counter())
 
 
@@ -186,7 +186,7 @@ def lawless(seed: int, size: int = 300, noise: float = 0.05) -> Counter[str]:
         word = proto_word(rng, tonal=False)
         reflex = noisy(spoken(word, [_law("k", "x")] * (rng.random() < 1 / 3)), rng, noise)
         sets.append(CognateSet(str(number), (Form("", "Proto", word), Form("", "A", reflex))))
-    daughter = Comparison(sets, "Proto", Sounds()).daughter("A")
+    daughter = Descent(Corpus("", (), tuple(sets)), "Proto", Sounds()).daughter("A")
     invented = any(law.rule.context for law in daughter.laws)
     return Counter(invented=invented, noticed=bool(daughter.splits))
 

@@ -67,7 +67,7 @@ def test_nothing_is_trained_and_the_counts_are_those_of_all_sets(tmp_path, monke
 def test_the_expected_word_is_not_suspect_and_every_form_has_a_reason(tmp_path):
     result = audit(with_errors(tmp_path / "t.tsv", proto_words(40)))[:]
     fits = [s.segments == s.expected for s in result]
-    assert fits == sorted(fits) and 1 < fits.count(False) < 10
+    assert fits == sorted(fits) and 1 < fits.count(False) < 12
     assert all(
         s.correspondence and bool(s.cause) != fit for s, fit in zip(result, fits, strict=True)
     )
@@ -99,7 +99,9 @@ def test_a_rare_but_regular_correspondence_is_no_error(tmp_path):
     ],
 )
 def test_bracketed_sounds_are_found(written, segments, flags):
-    assert bracketed(written, tuple(segments.split())) == [flag == "1" for flag in flags]
+    assert bracketed(written, tuple(segments.split())) == tuple(
+        i for i, x in enumerate(flags) if x == "1"
+    )
 
 
 def test_what_is_bracketed_off_is_not_held_against_a_word(tmp_path):

@@ -12,7 +12,8 @@ import pytest
 from helpers import EXAMPLE, cognate_set, family_table, proto_words, rows_of, write
 
 from fevet import FevetError, sound_laws
-from fevet.laws.comparison import Comparison
+from fevet.corpus.sets import Corpus
+from fevet.laws.descent import Descent
 from fevet.phonology.features import Sounds
 
 VOWELS = "aeiou"
@@ -25,7 +26,7 @@ def daughter(change, words=None):
         cognate_set(i, {"Proto": word.split(), "D": change(word).split()})
         for i, word in enumerate(words)
     ]
-    return Comparison(sets, "Proto", Sounds()).daughter("D")
+    return Descent(Corpus("", (), tuple(sets)), "Proto", Sounds()).daughter("D")
 
 
 def replacing(*pairs):

@@ -24,7 +24,7 @@ MATA = ["A: m a t a", "B: m a k a"]
         ("columns-that-are-no-language.tsv", "1", MATA, "are A, B, and not COGID, ID, Gloss_EN, S"),
         ("ditto-quotes.tsv", "1", [*MATA, "C: m a k a", "D: m a k a"], "2 ditto marks"),
         ("doubt-suffix.tsv", "4", ["Aru: k o t o", "Cimi: k o s o"], "3 forms whose cognacy is"),
-        ("expert-alignments.tsv", "1", NULU, "alignments are not used"),
+        ("expert-alignments.tsv", "1", NULU, "used as they stand"),
         ("first-cell-hash.tsv", "1", ["A: t a h i", "B: k a h i"], "COGID"),
         ("first-cell-like-header.tsv", "1", ["A: t a h i", "B: k a h i"], "COGID"),
         ("gloss-first.tsv", "1", MATA, "The languages are A, B"),
@@ -228,7 +228,7 @@ def test_brackets_count_in_an_alignment_column_without_a_property(tmp_path):
     forms = [("A", "eye", "m a t a n a", "1", "m a t a ( n a )"), ("B", "eye", "m a k a", "1", "")]
     source = read(cldf(tmp_path, forms, None, ["Cognateset_ID", "Alignment"]))
     assert words_of(source.corpus) == {"1": MATA}
-    assert "used for their brackets" in notes_of(source)
+    assert "Brackets in the alignments leave sounds of 1 form out" in notes_of(source)
 
 
 def test_a_declared_dialect_wins(tmp_path):

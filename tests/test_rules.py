@@ -8,8 +8,8 @@ from helpers import EXAMPLE, FIXTURES, rows_of
 from fevet import FevetError, sound_laws
 from fevet.corpus.sets import Corpus
 from fevet.laws.applying import Text, spelled_out
-from fevet.laws.classes import Inventory
 from fevet.laws.rule_file import read_rules
+from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
 
 INVENTORY = Inventory([(*"ptkbdgsmnlaeiouT", "aː", "⁵⁵", "²¹")], Sounds())

@@ -66,7 +66,7 @@ def _steps(
         x: np.array(_FEATURES[x])
         for x in {x for s in counted for form in s.forms for x in form.sounds}
     }
-    lexicon = Lexicon(counted, vectors, _FEATURES)
+    lexicon = Lexicon(counted, _FEATURES, vectors)
     target = Target(Pairs(lexicon, language), np.arange(len(sets)), guessed)
     asked = np.arange(min(len(sets), max(24, min(200, len(sets) // 2))))
     for backwards, part in enumerate((asked[::2], asked[1::2])):

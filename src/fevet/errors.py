@@ -68,6 +68,11 @@ def readable(text: str) -> str:
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
+def counted(count: int, noun: str) -> str:
+    """As in `1 set` and `2 sets`."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def listing(items: Iterable[str], most: int = 5) -> str:
     """The first few items, and how many more there are."""
     items = list(items)

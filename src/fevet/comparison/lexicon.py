@@ -8,12 +8,11 @@ import numpy as np
 
 from fevet.corpus.sets import CognateSet, Word
 from fevet.phonology import notation
-from fevet.phonology.features import CONSONANT, FEATURES, TONE, VOWEL, Sounds, classes, distances
+from fevet.phonology.classes import broad_class, traits
+from fevet.phonology.features import FEATURES, TONE, VOWEL, Sounds, classes, distances
 
 #: The numbers of the notation's gap, and of a word's edge.
 GAP, EDGE = 0, 1
-#: The number of natural classes that `Lexicon.natural` tells apart.
-NATURAL_CLASSES = 9
 #: Sounds that differ only in these features are one family, such as p, b and pʰ.
 _SECONDARY = ("voi", "sg", "cg", "long", "nas", "tense", "distr", "strid")
 #: The features in which sound change has a usual direction.
@@ -30,10 +29,13 @@ class Words(NamedTuple):
 
 
 class Lexicon:
+    """The witnesses of some sets. A stored model's `vectors` take the place of the `features`."""
+
     def __init__(
-        self, sets: Sequence[CognateSet], vectors: Mapping[str, np.ndarray], features: Sounds
+        self, sets: Sequence[CognateSet], features: Sounds, vectors: Mapping[str, np.ndarray] = {}
     ) -> None:
         self.sets, self._features = sets, features
+        self.keys = [cognates.key for cognates in sets]
         forms = [
             (s, form) for s, cognates in enumerate(sets) for form in cognates.witnesses.values()
         ]
@@ -45,9 +47,11 @@ class Lexicon:
         self.index = {sound: i for i, sound in enumerate(self.sounds) if i > EDGE}
         self._nearest: dict[str, int] = {}
         blank = np.zeros(len(FEATURES), dtype=np.int8)
-        self.vectors = np.array([blank, blank, *(vectors[sound] for sound in self.index)])
+        self.vectors = np.array(
+            [blank, blank, *(vectors.get(s, features[s]) for s in self.index)], np.int8
+        )
         self.kind = classes(self.vectors)
-        self.natural = self._natural_classes()
+        self.natural = np.array([broad_class(traits("", vector)) for vector in self.vectors])
 
         self.languages = {id_: i for i, id_ in enumerate(sorted({f.language for _, f in forms}))}
         self.spoken = [form.sounds for _, form in forms]
@@ -133,23 +137,6 @@ class Lexicon:
             [onset, tone, second, after],
             np.where(before != EDGE, before, GAP),
         )
-
-    def _natural_classes(self) -> np.ndarray:
-        def has(feature: str) -> np.ndarray:
-            return self.vectors[:, FEATURES.index(feature)] == 1
-
-        vowel, consonant = self.kind == VOWEL, self.kind == CONSONANT
-        tests = [
-            self.kind == TONE,
-            vowel & has("front") & ~has("lo"),
-            vowel & has("round"),
-            vowel,
-            has("nas"),
-            has("son"),
-            has("voi"),
-            consonant,
-        ]
-        return np.select(tests, range(1, NATURAL_CLASSES), 0)
 
     def _affinity(self) -> np.ndarray:
         """Alignment scores from features alone."""

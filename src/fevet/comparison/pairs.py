@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fevet.comparison.alignment import Columns, align
 from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.comparison.pairwise import Columns, align
 
 #: Only so many witness languages are counted for a target, however many the dataset has.
 KEPT_WITNESSES = 24
@@ -41,7 +41,7 @@ class Pairs:
 
     def _aligned(self, scores: np.ndarray, tables: np.ndarray) -> Columns:
         words = self.lexicon.words
-        return align(words, self.witnesses, words, self.targets, scores, tables)
+        return align(words, self.witnesses, self.targets, scores, tables)
 
     def _learned(self, columns: Columns) -> np.ndarray:
         """Pointwise mutual information, drawn towards the scores that features give."""

@@ -30,6 +30,12 @@ class Form:
     concept: str = ""
     #: Which morpheme of the word this is, from 0. None for a whole word.
     morpheme: int | None = None
+    #: The positions of the sounds that start a morpheme inside it.
+    boundaries: tuple[int, ...] = field(default=(), compare=False)
+    #: The positions of the sounds that its author put in brackets.
+    bracketed: tuple[int, ...] = field(default=(), compare=False)
+    #: Each sound's column in a linguist's alignment of the set, if there is one.
+    columns: tuple[int, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

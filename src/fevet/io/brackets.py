@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.io.source import Source
 from fevet.phonology.notation import Word
 
 _OPENING, _CLOSING = "([{⟨", ")]}⟩"
@@ -25,8 +24,15 @@ def _inside(letters: Sequence[str]) -> list[bool]:
     return inside
 
 
-def bracketed(written: str, word: Word) -> list[bool]:
-    """For each sound: whether it stands in brackets, among the segments or in the written form."""
+def bracketed(written: str, word: Word) -> tuple[int, ...]:
+    """The positions of the sounds in brackets, among the segments or in the written form."""
+    if _BRACKETS.isdisjoint(written) and _BRACKETS.isdisjoint("".join(word)):
+        return ()
+    flags = _flags(written, word)
+    return () if all(flags) else tuple(i for i, flag in enumerate(flags) if flag)
+
+
+def _flags(written: str, word: Word) -> list[bool]:
     bare = [sound.strip("<>") for sound in word]  # Lexibank writes an unknown symbol as <<[>>.
     if not _BRACKETS.isdisjoint(bare):
         return _inside([sound if sound in _BRACKETS else "." for sound in bare])
@@ -46,14 +52,3 @@ def bracketed(written: str, word: Word) -> list[bool]:
             for step in range(block.dest_end - block.dest_start):
                 flags[owners[block.dest_start + step]] |= inside[block.src_start + step]
     return flags
-
-
-def written_with_brackets(source: Source) -> dict[str, str]:
-    """The written form of each word that has a bracket, by ID."""
-    forms = source.sheet.values(source.form_column) if source.form_column is not None else None
-    return {
-        entry.id: text
-        for entry in source.entries
-        for text in [(forms[entry.row] if forms else "") or entry.written]
-        if not _BRACKETS.isdisjoint(text)
-    }

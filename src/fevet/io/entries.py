@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from fevet.errors import FevetError, suggestion
+from fevet.errors import FevetError, counted, suggestion
 from fevet.io.limits import MAX_FORMS, check_count, check_languages
 from fevet.io.loans import loan_rows
 from fevet.io.marks import LACKS, predicted_rows
-from fevet.io.notes import Notes, Skip, counted
+from fevet.io.notes import Notes, Skip
 from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id

@@ -120,6 +120,7 @@ def as_cells(
     rows = (partial and divided(aligned.split(), len(parts))) or list(parts)
     for link in finding.links:
         i = place_of(link.span, parts)
-        ids[i], rows[i] = link.cognates.id, alignments.row(link.cognates, parts[i]) or parts[i]
+        ids[i] = link.cognates.id
+        rows[i] = alignments.row(link.cognates, finding.language, parts[i]) or parts[i]
     between = ["+"] * (len(parts) <= len(morphemes(finding.tokens)))
     return ids, " ".join(chain(rows[0], *([*between, *row] for row in rows[1:])))

@@ -1,36 +1,35 @@
 """From judgements to cognate sets: which IDs mean what, and which forms stay out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from fevet.corpus.sets import MAX_WORD_LENGTH, NOBODY, CognateSet, Corpus, Form
-from fevet.errors import listing
+from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form
+from fevet.errors import counted, listing
 from fevet.io.entries import Entries, Entry
+from fevet.io.forms import form_of, with_alignment
 from fevet.io.judgements import UNJUDGED, Judgement, Membership, membership
-from fevet.io.limits import MAX_FORMS, check_count, checked_word
-from fevet.io.notes import Notes, Skip, counted
+from fevet.io.limits import MAX_FORMS, check_count
+from fevet.io.notes import Notes, Skip
 from fevet.io.set_ids import conventions
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
 from fevet.options.reading import Reading
-from fevet.phonology.notation import composed, outside_brackets, spellings, to_word
+from fevet.phonology.notation import GAP, composed, outside_brackets, spellings
 from fevet.util.pairs import Pairs
 
 
-def _forms(judgement: Judgement, sheet: Sheet) -> list[Form]:
+def _forms(judgement: Judgement, sheet: Sheet, written: str) -> list[Form]:
     """The sounds that a judgement puts into its set: one form, and one for each variant."""
     entry, alignment = judgement.entry, judgement.alignment
     tokens = entry.tokens if judgement.part is None else judgement.part
     if tokens and ("(" in alignment or ")" in alignment):
         tokens = tuple(outside_brackets(tokens, alignment.split()))
-    forms = []
-    for word in (tokens, *entry.variants) if judgement.part is None else (tokens,):
-        sounds = to_word(word)
-        if len(sounds) > MAX_WORD_LENGTH:
-            checked_word(word, sheet.where(entry.row))
-        if sounds:
-            forms.append(Form(entry.id, entry.language, sounds, entry.concept, judgement.place))
-    return forms
+    if judgement.part is not None:
+        forms = [form_of(entry, tokens, sheet, morpheme=judgement.place)]
+    else:
+        written = "" if entry.variants else written or entry.written
+        forms = [form_of(entry, word, sheet, written) for word in (tokens, *entry.variants)]
+    return [form for form in forms if form]
 
 
 def _why_no_word(entry: Entry) -> Skip:
@@ -50,15 +49,16 @@ def _reason_to_skip(judgement: Judgement, member: Membership, reading: Reading) 
 class _Claims:
     """The judgements in their order: each form with its entry and set, and what keeps it out."""
 
-    def __init__(self, judgements: Iterable[Judgement], sheet: Sheet, reading: Reading) -> None:
+    def __init__(self, judgements: Iterable[Judgement], table: Entries, reading: Reading) -> None:
+        sheet, written = table.sheet, table.sheet.values(table.form_column)
         self.entries: list[Entry] = []
         self.ids: list[str] = []
         self.forms: list[Form | None] = []
         self.reasons: dict[int, Skip] = {}
         #: The forms that show what the IDs mean.
         self.by_id: dict[str, list[Form]] = defaultdict(list)
-        #: How many judgements have an alignment, by whether it has brackets.
-        self.aligned: Counter[bool] = Counter()
+        #: By the form's number: its row of an alignment, and whether a linguist made that.
+        self.aligned: dict[int, tuple[str, bool]] = {}
         meanings: dict[str, Membership] = {}
         for judgement in judgements:
             entry, id_ = judgement.entry, judgement.set_id
@@ -68,9 +68,9 @@ class _Claims:
                 check_intact(id_, sheet.where(entry.row))
                 member = meanings[id_] = meanings.setdefault(composed(id_), membership(id_))
             if judgement.alignment:
-                self.aligned["(" in judgement.alignment or ")" in judgement.alignment] += 1
+                self.aligned[len(self.forms)] = judgement.alignment, not judgement.by_program
             reason = _reason_to_skip(judgement, member, reading)
-            for form in _forms(judgement, sheet) or (None,):
+            for form in _forms(judgement, sheet, written[entry.row]) or (None,):
                 if form is None:
                     reason = Skip.NO_SOUND if entry.tokens else _why_no_word(entry)
                 elif not member.loan:
@@ -93,11 +93,12 @@ def group(
 ) -> Corpus:
     """The corpus that a table's entries and the judgements about them make."""
     entries, sheet, notes = table.attested, table.sheet, table.notes
-    claims = _Claims(judgements, sheet, reading)
+    claims = _Claims(judgements, table, reading)
     local, unjudged = conventions(claims.by_id, reading, notes, zero_is_unjudged)
     claims.by_id.clear()
     members: dict[tuple[str, str], list[Form]] = defaultdict(list)
     withheld: dict[tuple[str, str], set[str]] = defaultdict(set)
+    aligned: dict[tuple[str, str], dict[int, tuple[str, bool]]] = defaultdict(dict)
     judged = bytearray(len(sheet.rows))
     for i, (entry, id_, form) in enumerate(
         zip(claims.entries, claims.ids, claims.forms, strict=True)
@@ -108,7 +109,10 @@ def group(
                 notes.skip(claims.reasons[i], entry.id)
                 withheld[key].add(entry.language)
             else:
+                if i in claims.aligned:
+                    aligned[key][len(members[key])] = claims.aligned[i]
                 members[key].append(form)
+    _take_alignments(members, aligned, notes)
     for entry in entries:
         if not judged[entry.row] and not notes.mentions(entry.id):
             reason = Skip.UNJUDGED if entry.tokens else _why_no_word(entry)
@@ -121,7 +125,6 @@ def group(
     )
     if len(claims.forms) > judged.count(1):
         _warn_of_competing_sets(sets, notes)
-    _note_alignments(claims.aligned, notes)
     del claims, members
     return Corpus(
         name,
@@ -151,14 +154,27 @@ def _warn_of_competing_sets(sets: Sequence[CognateSet], notes: Notes) -> None:
         )
 
 
-def _note_alignments(aligned: Counter[bool], notes: Notes) -> None:
-    if aligned[True]:
+def _take_alignments(
+    members: dict[tuple[str, str], list[Form]],
+    aligned: Mapping[tuple[str, str], Mapping[int, tuple[str, bool]]],
+    notes: Notes,
+) -> None:
+    """Give the forms of each set that a linguist has aligned their columns.
+
+    A column of alignments without a single gap only repeats the segments.
+    """
+    rows = [row for own in aligned.values() for row, _ in own.values()]
+    used = 0
+    for key, own in aligned.items() if any(GAP in row.split() for row in rows) else ():
+        if any(by_linguist for _, by_linguist in own.values()):
+            given = [own[i][0] if i in own else "" for i in range(len(members[key]))]
+            members[key] = with_alignment(members[key], given)
+            used += any(form.columns for form in members[key])
+    if used:
+        notes.assumed.append(f"The alignments of {counted(used, 'set')} are used as they stand.")
+    elif rows:
+        notes.assumed.append("The alignments are not used: they are a program's, or have no gaps.")
+    if count := sum("(" in row or ")" in row for row in rows):
         notes.assumed.append(
-            f"The alignments are used for their brackets, which leave sounds of "
-            f"{counted(aligned[True], 'form')} out. Otherwise fevet aligns the words itself."
-        )
-    elif aligned:
-        notes.assumed.append(
-            "The alignments are not used for predicting: they have no brackets, and fevet aligns "
-            "the words itself."
+            f"Brackets in the alignments leave sounds of {counted(count, 'form')} out."
         )

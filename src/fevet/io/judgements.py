@@ -17,6 +17,9 @@ UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
 #: What people, R, pandas and databases write for no value. Each could also name a set.
 PERHAPS_UNJUDGED = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "<na>", "x", ".", "\\n"))
 BY_CONCEPT_NOTE = "Each concept is treated as one cognate set."
+_PROGRAMS = re.compile("(?i)sca|library|progressive|ling(py|rex)|lexstat|auto|algo|mafft|fevet")
+_PEOPLE = re.compile("(?i)expert|manual|hand|corrected|checked")
+
 #: (set ID, language) pairs.
 Pairs = Iterable[tuple[str, str]]
 
@@ -33,12 +36,19 @@ class Judgement:
     #: The part's first morpheme or segment, from 0.
     place: int | None = None
     doubt: bool = False
+    #: Whether the dataset says that a program made the alignment.
+    by_program: bool = False
 
 
 class Membership(NamedTuple):
     set_id: str
     doubt: bool = False
     loan: bool = False
+
+
+def is_program(method: str) -> bool:
+    """Whether a cell of the column Alignment_Method names a program."""
+    return bool(_PROGRAMS.search(method)) and not _PEOPLE.search(method)
 
 
 def membership(id_: str) -> Membership:

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.io import is_cldf, read
 from fevet.io.entries import without_dittos
 from fevet.io.limits import check_count
 from fevet.io.marks import predicted_rows
 from fevet.io.newick import folded
-from fevet.io.notes import counted
 from fevet.io.source import Source
 from fevet.io.tables.files import read_sheet
 from fevet.io.tables.sheet import Sheet

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from fevet.corpus.predictions import Prediction
-from fevet.errors import listing
-from fevet.io.notes import Notes, counted
+from fevet.errors import counted, listing
+from fevet.io.notes import Notes
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, tidy
 
@@ -20,6 +20,8 @@ IN_VALUE = "[predicted by fevet]"
 DETECTION, AUTOMATIC = "Cognate_Detection_Method", "automatic"
 #: How it starts where `fevet.accept` wrote the judgement, and the columns that it adds to a word.
 ACCEPTED, ACTUAL_MEANING = "fevet.accept", "Actual_Meaning"
+#: The column that says who aligned a row. fevet's own rows have its name and a stamp there.
+ALIGNED_BY = "Alignment_Method"
 #: The column in which a row without a word names the set that its language lacks.
 LACKS = "No_Word_In_Set"
 

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from fevet.errors import listing
+from fevet.errors import counted, listing
 
 
 class Skip(Enum):
@@ -19,10 +19,6 @@ class Skip(Enum):
     NO_SOUND = "with no sound in the set"
     MORPHEMES = "whose cognate IDs and morphemes differ in number"
     SLICE = "whose slice or morpheme index points outside the word"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 class Notes:

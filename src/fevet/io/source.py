@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Word
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.io.entries import Entry
 from fevet.io.findings import Findings, Judging
 from fevet.io.marks import ALTERNATIVES, IN_VALUE, METHOD, PROBABILITY, method_of
-from fevet.io.notes import Notes, counted
+from fevet.io.notes import Notes
 from fevet.io.saving.files import digest, writing
 from fevet.io.saving.in_place import check_replaceable, replace_files
 from fevet.io.tables.sheet import Sheet

@@ -11,7 +11,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from fevet.io.marks import CHECK, DETECTION, IN_VALUE, MARKS, METHOD, PROBABILITY, is_marked
+from fevet.io.judgements import is_program
+from fevet.io.marks import (
+    ALIGNED_BY,
+    CHECK,
+    DETECTION,
+    IN_VALUE,
+    MARKS,
+    METHOD,
+    PROBABILITY,
+    is_marked,
+)
 from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import from_text, header_key, tidy
 from fevet.io.wordlists import columns
@@ -28,7 +38,7 @@ _UNSTAMPED = re.compile(f"(ID(_IN_SOURCE)*|FORM_ID|{_CHECK})")
 #: The columns of a prediction that hold neither its word nor a note.
 _ABOUT = {
     *(*columns.LANGUAGE, *columns.CONCEPT, *columns.COGNATES, "SEGMENT_SLICE", "MORPHEME_INDEX"),
-    *map(header_key, (*MARKS, DETECTION)),
+    *map(header_key, (*MARKS, DETECTION, ALIGNED_BY)),
 }
 _RULE_STAMP = "% fevet-check: "
 _RULE = re.compile(r"[^<\t|&]*\S\s*[>→]\s*\S[^\t]*")
@@ -144,6 +154,17 @@ def edited_cells(sheet: Sheet) -> Iterator[tuple[str, str]]:
         stamps = {cell_stamp(*pair): pair for pair in words}
         for mark in stamps.keys() ^ set(marks.split()):
             yield stamps.get(mark, (CHECK, mark))
+
+
+def alignment_stamp(alignment: str) -> str:
+    return f"fevet {stamp([alignment])}"
+
+
+def aligned_by_program(method: str, alignment: str) -> bool:
+    """Whether a row's alignment is a program's. One of fevet's that was corrected is not."""
+    if re.fullmatch(f"fevet [{_LETTERS}]{{{_LENGTH}}}", method):
+        return method == alignment_stamp(alignment)
+    return is_program(method)
 
 
 def stamped_rules(text: str) -> str:

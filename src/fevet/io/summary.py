@@ -6,8 +6,7 @@ import unicodedata
 from collections import defaultdict
 
 from fevet.corpus.sets import Corpus
-from fevet.errors import listing
-from fevet.io.notes import counted
+from fevet.errors import counted, listing
 from fevet.io.source import Source
 
 log = logging.getLogger("fevet")

@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 from rapidfuzz.distance import Levenshtein
 
-from fevet.errors import FevetError, listing
-from fevet.io.notes import Notes, counted
+from fevet.errors import FevetError, counted, listing
+from fevet.io.notes import Notes
 from fevet.io.profiles import Profiles
 from fevet.io.text import INVISIBLE, MOJIBAKE, RESAVE, from_text, segments_in, tidy
 from fevet.phonology.notation import to_word

@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fevet.corpus.sets import Word
-from fevet.laws.classes import EDGE, Inventory
 from fevet.laws.rules import Context, Place, Rule
+from fevet.phonology.classes import EDGE, Inventory
 
 
 class Step(NamedTuple):

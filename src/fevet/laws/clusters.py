@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Step, Text, spelled_out
-from fevet.laws.classes import Inventory
-from fevet.laws.reflexes import Pair, found
+from fevet.laws.reflexes import WordPair, found
 from fevet.laws.rules import Context, Rule
+from fevet.phonology.classes import Inventory
 
 
 def coalesce(cluster: Word, outcome: Word, inventory: Inventory) -> bool:
@@ -23,7 +23,7 @@ def coalesce(cluster: Word, outcome: Word, inventory: Inventory) -> bool:
 
 
 def fused(
-    rules: Sequence[Rule], pairs: Sequence[Pair], text: Text, inventory: Inventory
+    rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text, inventory: Inventory
 ) -> list[Rule]:
     """Where a sound changes beside one that is lost, one rule says both, if it gives the same."""
     before = text.derive(rules)

@@ -9,7 +9,6 @@ from math import log2
 import numpy as np
 
 from fevet.corpus.sets import Word
-from fevet.laws.classes import EDGE, SHORT, Inventory
 from fevet.laws.rules import (
     ANY,
     CONSONANTS,
@@ -22,6 +21,7 @@ from fevet.laws.rules import (
     sound_place,
     special,
 )
+from fevet.phonology.classes import EDGE, SHORT, Inventory
 
 
 class Slot(IntEnum):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from fevet.comparison.regularity import prevails, recurs
 from fevet.corpus.sets import CognateSet, Word
 from fevet.laws.applying import Step, spelled_out
 from fevet.laws.reflexes import Reflex, found
@@ -100,12 +101,14 @@ class Law:
     @property
     def lone(self) -> bool:
         """Whether it was found in a single word, which makes no law. Derivations use it."""
-        return self.count < 2 and not (self.rule.changes_nothing or self.rule.line)
+        return not recurs(self.count) and not (self.rule.changes_nothing or self.rule.line)
 
     @property
     def weak(self) -> bool:
         """Whether it gives no more than the commonest of several reflexes."""
-        return 2 * self.count <= self.total and not (self.rule.changes_nothing or self.rule.line)
+        return not prevails(self.count, self.total) and not (
+            self.rule.changes_nothing or self.rule.line
+        )
 
     @property
     def count(self) -> int:
@@ -150,7 +153,7 @@ class Daughter:
                 if (
                     len(source) == 1
                     and outcome
-                    and sum(c.source == source for c in law.examples) > 1
+                    and recurs(sum(c.source == source for c in law.examples))
                 ):
                     sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
         return [

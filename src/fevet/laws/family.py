@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from fevet.comparison.patterns import Pattern, patterns
 from fevet.corpus.sets import CognateSet, Corpus, Word
-from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Law
-from fevet.laws.patterns import Pattern, patterns
+from fevet.laws.descent import Descent
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Unsupported(NamedTuple):
 @dataclass(frozen=True)
 class Family:
     corpus: Corpus
-    comparison: Comparison
+    descent: Descent
     daughters: Sequence[Daughter]
     #: False if the laws start from a mere sister, and so describe correspondences, not changes.
     descended: bool
@@ -43,7 +43,7 @@ class Family:
 
     @property
     def ancestor(self) -> str:
-        return self.comparison.ancestor
+        return self.descent.ancestor
 
     def star(self, language: str) -> str:
         ancestral = self.descended and language == self.ancestor
@@ -73,7 +73,7 @@ class Family:
                 if source or found:
                     row = table[source].setdefault(daughter.language, [])
                     row.append(Reflex(found, laws.total(), split or law, regular, bool(split)))
-        rank = self.comparison.inventory.rank
+        rank = self.descent.inventory.rank
         return {s: table[s] for s in sorted(table, key=lambda s: (not s, [*map(rank, s)]))}
 
     @cached_property
@@ -91,6 +91,4 @@ class Family:
 
     @cached_property
     def patterns(self) -> list[Pattern]:
-        size = Counter(id_ for cognates in self.corpus.informative for id_ in cognates.witnesses)
-        order = sorted(self.languages, key=lambda id_: (id_ != self.ancestor, -size[id_]))
-        return patterns(self.corpus.informative, order, self.comparison.aligner)
+        return patterns(self.descent.comparison, self.languages)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Text, precedence
-from fevet.laws.classes import ADJECTIVES, EDGE, NOUNS, SHORT, Inventory
 from fevet.laws.rules import Context, Rule, class_place, either, sound_place, special
+from fevet.phonology.classes import ADJECTIVES, EDGE, NOUNS, SHORT, Inventory
 
 #: A class lends its name to a law that takes this share of the class's cases.
 _COVERAGE = 0.85

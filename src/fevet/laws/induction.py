@@ -9,14 +9,14 @@ import numpy as np
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Text
-from fevet.laws.classes import EDGE, Inventory
 from fevet.laws.clusters import fused
 from fevet.laws.conditions import Condition, Terms
 from fevet.laws.generalising import grouped, needed, trimmed
 from fevet.laws.polishing import polished, shortest
-from fevet.laws.reflexes import Pair
+from fevet.laws.reflexes import WordPair
 from fevet.laws.rules import Context, Place, Rule
 from fevet.laws.search import Demands, Search
+from fevet.phonology.classes import EDGE, Inventory
 
 
 class Site(NamedTuple):
@@ -28,7 +28,7 @@ class Site(NamedTuple):
     surroundings: list[int]
 
 
-def sites(pairs: Sequence[Pair], terms: Terms) -> dict[Word, list[Site]]:
+def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, list[Site]]:
     """The independent cases of each sound. A word that stands in several sets counts once, and
     so do the two halves of a reduplicated word."""
     tones = terms.inventory.tones
@@ -48,7 +48,7 @@ def sites(pairs: Sequence[Pair], terms: Terms) -> dict[Word, list[Site]]:
     return dict(sorted(found.items(), key=lambda item: (len(item[1]), item[0])))
 
 
-def induce(pairs: Sequence[Pair], cases: dict[Word, list[Site]], terms: Terms) -> list[Rule]:
+def induce(pairs: Sequence[WordPair], cases: dict[Word, list[Site]], terms: Terms) -> list[Rule]:
     """The rules in their order of precedence."""
     demands, inventory = Demands.of(len(pairs)), terms.inventory
     searches = {

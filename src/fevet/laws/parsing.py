@@ -7,7 +7,6 @@ from operator import contains
 
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError, listing, suggestion
-from fevet.laws.classes import ADJECTIVES, NOUNS, SHORT, Inventory, class_words
 from fevet.laws.rules import (
     ANY,
     CONSONANTS,
@@ -24,6 +23,7 @@ from fevet.laws.rules import (
     symbol,
 )
 from fevet.laws.tokens import Tokens, apart, as_sound, split, unbraced
+from fevet.phonology.classes import ADJECTIVES, NOUNS, SHORT, Inventory, class_words
 
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
 #: So many combinations of classes can each be given an outcome.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, listing
 from fevet.io.text import tidy
-from fevet.laws.classes import Inventory
 from fevet.laws.family import Family
 from fevet.laws.parsing import Parser
 from fevet.laws.rules import Rule, classes_in, symbol
 from fevet.laws.tokens import tokens
+from fevet.phonology.classes import Inventory
 
 _GUIDE = """\
 % Sound laws from {ancestor}. Edit them, and test them with fevet.laws --rules.
@@ -27,7 +27,7 @@ _GUIDE = """\
 
 
 def write_rules(family: Family) -> str:
-    daughters, inventory = family.daughters, family.comparison.inventory
+    daughters, inventory = family.daughters, family.descent.inventory
     star = family.star(family.ancestor)
     lines = _GUIDE.format(ancestor=family.ancestor).splitlines()
     for name, members in classes_in(law.rule for one in daughters for law in one.laws).items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from fevet.corpus.sets import Word
-from fevet.laws.classes import EDGE, SHORT, Inventory
+from fevet.phonology.classes import EDGE, SHORT, Inventory
 
 NOTHING = "∅"
 #: Any number of consonants; anything at all, short of a tone; any one sound; the start of a

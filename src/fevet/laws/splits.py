@@ -7,14 +7,14 @@ import numpy as np
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Step, Text, cells
-from fevet.laws.classes import Inventory
 from fevet.laws.clusters import coalesce
 from fevet.laws.conditions import ALWAYS, Terms
 from fevet.laws.generalising import merged, narrowed
 from fevet.laws.induction import Site
-from fevet.laws.reflexes import Pair
+from fevet.laws.reflexes import WordPair
 from fevet.laws.rules import Rule
 from fevet.laws.search import Demands, Search
+from fevet.phonology.classes import Inventory
 
 #: A split has this share of the cases under its condition, or of all if it has none.
 SHARE, BARE_SHARE = 0.12, 0.2
@@ -23,7 +23,7 @@ _OTHER, _MINOR = ("other",), ("minor",)
 
 def splits(
     rules: Sequence[Rule],
-    pairs: Sequence[Pair],
+    pairs: Sequence[WordPair],
     steps: Sequence[Sequence[Step]],
     cases: dict[Word, list[Site]],
     terms: Terms,
@@ -73,7 +73,7 @@ def _kind(source: Word, outcome: Word, inventory: Inventory) -> Hashable:
     return inventory.shift(source, outcome) or (source, outcome)
 
 
-def _morphemes(pairs: Sequence[Pair]) -> Iterator[tuple[int, int]]:
+def _morphemes(pairs: Sequence[WordPair]) -> Iterator[tuple[int, int]]:
     """The cells of sounds that are missing together with a neighbour, as an affix would be."""
     for p, (_, reflex) in enumerate(pairs):
         for cell in range(1, len(reflex) - 2, 2):
@@ -82,7 +82,7 @@ def _morphemes(pairs: Sequence[Pair]) -> Iterator[tuple[int, int]]:
 
 
 def _clusters(
-    pairs: Sequence[Pair], expected: Sequence[dict[int, Word]], terms: Terms, demands: Demands
+    pairs: Sequence[WordPair], expected: Sequence[dict[int, Word]], terms: Terms, demands: Demands
 ) -> tuple[list[Rule], set[tuple[int, int]]]:
     """Two sounds that become one in part of the words, and the cells where they do."""
     totals: Counter[Word] = Counter()

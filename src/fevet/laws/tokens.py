@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 
 from fevet.errors import FevetError
-from fevet.laws.classes import class_words
 from fevet.laws.rules import CONSONANTS, NOTHING, STRETCH
+from fevet.phonology.classes import class_words
 from fevet.phonology.notation import normalise, unstressed
 
 _TOKEN = re.compile(

@@ -1,21 +1,23 @@
 """One dataset's training sets as counts, made for each target when it is first asked for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from fevet.comparison.evidence import Cases, Evidence, evidence
+from fevet.comparison.dataset import Comparison
+from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.pairs import Pairs
-from fevet.corpus.sets import Corpus, Query
+from fevet.corpus.sets import Corpus, Form, Query
 from fevet.corpus.twins import twin_groups
 from fevet.models.decoder.decoder import Target
 from fevet.models.decoder.guesses import with_guesses
 from fevet.models.decoder.tally import NOBODY
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
+from fevet.util.progress import progress
 
 #: The counts of so many targets are kept.
 _KEPT = 20
@@ -32,11 +34,15 @@ class Counted:
         """`family` knows the tree and the reconstructed languages, if `corpus` is a stored one."""
         self.corpus, self.features = corpus, features
         self._vectors, self.family = vectors, family or corpus
-        self.lexicon = Lexicon(corpus.informative, vectors, features)
+        self.lexicon = Lexicon(corpus.informative, features, vectors)
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
         self._groups = np.array(twin_groups(corpus.informative))
         self.target = lru_cache(_KEPT)(self._target)
-        self._cases = lru_cache(2)(self._no_cases_yet)
+        self._comparison = lru_cache(2)(Comparison)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self._comparison(self.lexicon)
 
     def _target(self, language: str) -> Target:
         """An ancestor without forms is counted from guesses."""
@@ -45,7 +51,7 @@ class Counted:
             sets = with_guesses(
                 lexicon.sets, language, self.family.tree, self.family.circular(language)
             )
-            lexicon = Lexicon(sets, self._vectors, self.features)
+            lexicon = Lexicon(sets, self.features, self._vectors)
         return Target(Pairs(lexicon, language), self._groups, guessed)
 
     def group(self, query: Query) -> int:
@@ -69,15 +75,20 @@ class Counted:
     def has(self, query: Query) -> bool:
         return self.group(query) != NOBODY
 
-    def _no_cases_yet(self, target: str) -> dict[str, Cases]:
-        return {}
-
-    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
-        target, cases = self.target(query.language), self._cases(query.language)
-        pairs, witnesses = target.pairs, target.best(query.witnesses)
-        witnesses |= query.witnesses if everyone else {}
-        new = [id_ for id_ in witnesses if id_ not in cases]
-        beyond = [id_ for id_ in new if id_ not in pairs.kept]
-        more = Pairs(pairs.lexicon, query.language, beyond) if beyond else pairs
-        cases |= {id_: Cases(more if id_ in beyond else pairs, id_) for id_ in new}
-        return evidence(pairs.lexicon, {cases[id_]: w for id_, w in witnesses.items()}, word)
+    def explain(self, words: Sequence[tuple[Query, Word]]) -> list[list[Evidence]]:
+        """The correspondences behind each word, in the witnesses that the decoder reads."""
+        numbers = defaultdict(list)
+        found: dict[int, list[Evidence]] = {}
+        for number, (query, _) in enumerate(words):
+            numbers[query.language].append(number)
+        with progress("evidence", len(words), "word") as bar:
+            for language, own in numbers.items():
+                target = self.target(language)
+                claims = [
+                    Claim(query.cognates, Form("", language, word), [*target.best(query.witnesses)])
+                    for query, word in (words[number] for number in own)
+                ]
+                columns = evidence(self._comparison(target.pairs.lexicon), claims)
+                found |= dict(zip(own, columns, strict=True))
+                bar.update(len(own))
+        return [found[number] for number in range(len(words))]

@@ -6,7 +6,6 @@ from typing import Protocol
 
 import numpy as np
 
-from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Query, Word
 
 
@@ -41,6 +40,3 @@ class Predictor(Protocol):
 
     def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
         """For each query, the log-probability of each of its words."""
-
-    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
-        """The correspondences behind each sound of a word, by the best witnesses or by all."""

@@ -77,19 +77,27 @@ def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
             for s in corpus.informative
         ],
         "glosses": [corpus.gloss(s.concept) for s in corpus.informative],
+        "parts": [
+            [[f.boundaries, f.bracketed, f.columns] for f in s.witnesses.values()]
+            for s in corpus.informative
+        ],
     }
 
 
 def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
     glosses = stored.get("glosses") or [""] * len(stored["sets"])
-    sets = tuple(
-        CognateSet(id_, tuple(Form("", by, tuple(w.split(" ")), gloss) for by, w in words), scope)
-        for (id_, scope, words), gloss in zip(stored["sets"], glosses, strict=True)
-    )
+    parts = stored.get("parts") or [[()] * len(words) for *_, words in stored["sets"]]
+    sets = []
+    for (id_, scope, words), gloss, own in zip(stored["sets"], glosses, parts, strict=True):
+        forms = (
+            Form("", language, tuple(word.split(" ")), gloss, None, *map(tuple, marks))
+            for (language, word), marks in zip(words, own, strict=True)
+        )
+        sets.append(CognateSet(id_, tuple(forms), scope))
     return Corpus(
         stored["name"],
         tuple(stored["languages"]),
-        sets,
+        tuple(sets),
         spellings=stored["spellings"],
         reconstructed=stored.get("reconstructed", {}),
     )

@@ -124,6 +124,11 @@ def _is_sound(token: str) -> bool:
     return bool(token) and _is_plain(token) and normalise(token) == token
 
 
+def is_legible(word: Word) -> bool:
+    """Lexibank puts in angle brackets what it could not read as a sound, as in `<<[>>`."""
+    return not any(sound[0] + sound[-1] == "<>" for sound in word)
+
+
 def divided(tokens: Iterable[str], count: int) -> list[list[str]] | None:
     """The word in `count` morphemes, if some convention gives that many.
 
@@ -140,18 +145,28 @@ def divided(tokens: Iterable[str], count: int) -> list[list[str]] | None:
     return found if len(found) == count else None
 
 
+def in_brackets(row: Sequence[str]) -> list[bool]:
+    """For each cell of an alignment: whether it is a `(` or `)`, or stands between those."""
+    # An alignment that closes a bracket before it opens one starts inside it.
+    inside, flags = next((cell for cell in row if cell in ("(", ")")), "") == ")", []
+    for cell in row:
+        flags.append(inside or cell in ("(", ")"))
+        inside = cell == "(" or (inside and cell != ")")
+    return flags
+
+
+def columns_of(row: Sequence[str]) -> tuple[int, ...]:
+    """The columns in which a row of an alignment has a sound, outside its brackets."""
+    outside = zip(row, in_brackets(row), strict=True)
+    return tuple(i for i, (cell, inside) in enumerate(outside) if not inside and to_word([cell]))
+
+
 def outside_brackets(tokens: Sequence[str], alignment: Sequence[str]) -> list[str]:
     """The segments that an alignment does not put in `( )`."""
     if "(" not in alignment and ")" not in alignment:
         return list(tokens)
-    aligned: list[tuple[str, bool]] = []
-    # An alignment that closes a bracket before it opens one starts inside it.
-    inside = next(token for token in alignment if token in ("(", ")")) == ")"
-    for token in unglue(alignment):
-        if token in ("(", ")"):
-            inside = token == "("
-        elif normalise(token):
-            aligned.append((token, inside))
+    cells = unglue(alignment)
+    aligned = [pair for pair in zip(cells, in_brackets(cells), strict=True) if normalise(pair[0])]
     segments = [token for token in unglue(tokens) if normalise(token)]
     if len(segments) != len(aligned):
         segments = [token for token, _ in aligned]

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import Corpus
-from fevet.models.predictor import Predictor
-from fevet.util.progress import progress
+from fevet.models.counted import Counted
 
 
 @dataclass(frozen=True)
@@ -54,16 +53,11 @@ class Item:
 
 def explained(
     predictions: Sequence[Prediction],
-    predictor: Predictor,
+    counted: Counted,
     corpus: Corpus,
     attested: Sequence[Sequence[str]] = (),
 ) -> list[Item]:
     """The predictions with their evidence, and with the right words if those are known."""
-    items = {}
-    with progress("evidence", len(predictions), "word") as bar:
-        # Language by language, since the predictor keeps only a few targets' counts.
-        for i, p in sorted(enumerate(predictions), key=lambda pair: pair[1].language):
-            evidence = predictor.explain(p.query, p.sounds)
-            items[i] = Item.of(p, corpus, evidence, attested[i] if attested else ())
-            bar.update()
-    return [items[i] for i in range(len(items))]
+    evidence = counted.explain([(p.query, p.sounds) for p in predictions])
+    cases = zip(predictions, evidence, attested or [()] * len(predictions), strict=True)
+    return [Item.of(p, corpus, columns, right) for p, columns, right in cases]

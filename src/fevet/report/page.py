@@ -111,8 +111,12 @@ def report(
     cited: Corpus | None = None,
     tables: Sequence[Table] = (),
     figures: Mapping[str, bytes] | None = None,
+    total: int = 0,
 ) -> bytes:
-    """`cited` has the sets that the evidence names. `figures` are SVG files by description."""
+    """A page of words with their evidence, which may be the first of a greater `total`.
+
+    `cited` has the sets that the evidence names. `figures` are SVG files by description.
+    """
     images = {text: base64.b64encode(svg).decode() for text, svg in (figures or {}).items()}
     return render(
         "report.html",
@@ -121,4 +125,5 @@ def report(
         data=_data(items, kind, cited),
         tables=tables,
         images=images,
+        total=total,
     )

@@ -30,7 +30,7 @@ class WhatIf(Listing[Prediction]):
         """The words as a table, and with `evidence` the correspondences behind each sound."""
         tables, job = self._tables(), self._job
         if evidence:
-            items = explained(self._items, job.applied.predictor, job.corpus)
+            items = explained(self._items, job.applied.counted, job.corpus)
             table = evidence_table(self._items, items)
             tables.append(table._replace(header=table.header[1:], rows=[r[1:] for r in table.rows]))
         return render_all(tables, style)

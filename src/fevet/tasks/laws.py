@@ -12,14 +12,14 @@ from typing import Any
 from fevet.errors import FevetError, listing
 from fevet.io.stamps import stamped_rules
 from fevet.io.text import read_text
-from fevet.laws.comparison import Comparison
 from fevet.laws.daughters import Daughter, Derivation, Law
+from fevet.laws.descent import Descent
 from fevet.laws.family import Family
-from fevet.laws.reflexes import is_legible
 from fevet.laws.rule_file import read_rules, write_rules
 from fevet.options.commands import LAWS, LawsOptions
 from fevet.options.values import File
 from fevet.phonology.features import Sounds
+from fevet.phonology.notation import is_legible
 from fevet.report.latex import document
 from fevet.report.laws import tables
 from fevet.report.laws.page import page
@@ -186,17 +186,17 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
     start, corpus = _start(job, reference), job.corpus
     descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
     languages, everyone = _daughters(job, start, descended)
-    comparison = Comparison(corpus.sets, start, Sounds(job.runtime.clts))
+    descent = Descent(corpus, start, Sounds(job.runtime.clts))
     given = None
     if rules:
         given = read_rules(
-            read_text(rules), str(rules), corpus, comparison.inventory, languages, comparison.words
+            read_text(rules), str(rules), corpus, descent.inventory, languages, descent.words
         )
         languages = list(given)
     daughters = []
     with progress("laws", len(languages), "language") as bar, without_collection():
         for language in languages:
-            daughters.append(comparison.daughter(language, given[language] if given else None))
+            daughters.append(descent.daughter(language, given[language] if given else None))
             gc.collect(0)  # The searches have cycles. What survives is not looked at again.
             bar.update()
     _warn_of_idle(daughters, rules)
@@ -208,8 +208,8 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
             len(sets),
             listing(sets),
         )
-    unasked = partial(map, comparison.daughter, [id_ for id_ in everyone if id_ not in languages])
-    family = Family(corpus, comparison, daughters, descended, unasked)
+    unasked = partial(map, descent.daughter, [id_ for id_ in everyone if id_ not in languages])
+    family = Family(corpus, descent, daughters, descended, unasked)
     return SoundLaws(family, job, own_rules=bool(rules))
 
 

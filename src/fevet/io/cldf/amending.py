@@ -151,7 +151,7 @@ class Amendment:
             ("id", "ID"): rows.new_id(f"{form_id}-{link.cognates.id}"),
             ("formReference", "Form_ID"): form_id,
             ("cognatesetReference", "Cognateset_ID"): link.cognates.id,
-            _ALIGNMENT: self._alignments.row(link.cognates, part),
+            _ALIGNMENT: self._alignments.row(link.cognates, finding.language, part),
             _SOURCE: finding.source,
             ("", "Form"): finding.form,
         }

@@ -21,11 +21,12 @@ from fevet.io.judgements import (
     column_judgements,
     column_pairs,
     is_partial,
+    is_program,
     likely_columns,
 )
 from fevet.io.limits import check_limits
 from fevet.io.loans import answer
-from fevet.io.marks import ACCEPTED, DETECTION
+from fevet.io.marks import ACCEPTED, ALIGNED_BY, DETECTION
 from fevet.io.source import GapKey, StoredPrediction
 from fevet.io.stamps import edited_rows
 from fevet.io.text import each, tidy, tidy_id
@@ -163,7 +164,8 @@ class Reader:
         cells, aligned = self.set_ids(column), forms.lists(forms.find("alignment", "Alignment"))
         self.encoding.partial = by_morpheme = is_partial(entries, cells, forms.keys[column])
         found = column_judgements(entries, cells, aligned, by_morpheme, self.notes)
-        return self._with_own_forms(list(found))
+        programs = each(is_program, forms.values(forms.column(ALIGNED_BY)))
+        return self._with_own_forms([replace(j, by_program=programs[j.entry.row]) for j in found])
 
     def _links(self, table: RawTable) -> list[Link]:
         if not table.rows:
@@ -200,8 +202,15 @@ class Reader:
         aligned = table.lists(table.find("alignment", "Alignment"))
         of_forms = forms.lists(forms.find("alignment", "Alignment"))
         doubts = table.flags(table.find("doubt", "Doubt"))
+        programs = each(is_program, table.values(table.column(ALIGNED_BY)))
         judgements = [
-            Judgement(entry, id_, aligned[row] or of_forms[entry.row], doubt=doubts[row])
+            Judgement(
+                entry,
+                id_,
+                aligned[row] or of_forms[entry.row],
+                doubt=doubts[row],
+                by_program=programs[row],
+            )
             for row, entry, id_ in links
         ]
         for column in (table.find("segmentSlice", "Segment_Slice"), table.column("Morpheme_Index")):

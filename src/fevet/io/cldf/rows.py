@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from fevet.comparison.written import Line
 from fevet.corpus.predictions import Prediction
 from fevet.io.alignments import Alignments
 from fevet.io.cldf.metadata import TERMS
@@ -92,11 +93,11 @@ def changes(reader: Reader, run: Run) -> Changes:
         links = NewRows(table, run.method, {id_ for form, id_ in pairs if form in result.replaced})
     rows = {entry.id: entry.row for entry in reader.entries}
     set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
-    alignments = Alignments(reader.corpus, reader.judgements)
+    words = [(p.query.cognates, Line(p.language, p.segments)) for p in run.predictions]
+    alignments = Alignments(reader.corpus, reader.judgements).rows(words)
     keys = [*tables.forms.keys, *(header_key(column["name"]) for column in added)]
-    for p in run.predictions:
+    for p, aligned in zip(run.predictions, alignments, strict=True):
         id_ = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}")
-        aligned = alignments.row(p.query.cognates, p.segments)
         cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
         witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
         sets = dict.fromkeys(set_columns, p.cognateset_id)

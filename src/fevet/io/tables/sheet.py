@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.io.limits import MAX_CELLS, MAX_ROWS, check_count
-from fevet.io.notes import Notes, counted
+from fevet.io.notes import Notes
 from fevet.io.tables.rows import Row, Rows
 from fevet.io.text import check_intact, header_key, tidy
 

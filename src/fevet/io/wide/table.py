@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form, Query
+from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Query
 from fevet.errors import FevetError, listing
 from fevet.io.entries import Entry, row_filter, without_dittos
 from fevet.io.findings import Findings
+from fevet.io.forms import form_of
 from fevet.io.grouping import spelled
 from fevet.io.judgements import membership
 from fevet.io.limits import MAX_FORMS, check_count, check_limits, checked_word
@@ -229,13 +230,12 @@ class CognateTable(Source):
             for entry in entries:
                 self.notes.skip(reason_to_skip, entry.id)
             return CognateSet(id_, (), withheld=frozenset(entry.language for entry in entries))
-        where = self.sheet.where(entries[0].row)
-        forms = tuple(
-            Form(entry.id, entry.language, checked_word(tokens, where), entry.concept)
+        found = (
+            form_of(entry, tokens, self.sheet, "" if entry.variants else entry.written)
             for entry in entries
             for tokens in (entry.tokens, *entry.variants)
-            if tokens
         )
+        forms = tuple(form for form in found if form)
         absent = frozenset(entry.language for entry in entries if not entry.tokens)
         return CognateSet(id_, forms, withheld=absent or NOBODY)
 

@@ -16,9 +16,9 @@ from fevet.io.judgements import (
 )
 from fevet.io.limits import check_limits
 from fevet.io.loans import answer
-from fevet.io.marks import DETECTION, automatic_method
+from fevet.io.marks import ALIGNED_BY, DETECTION, automatic_method
 from fevet.io.source import StoredPrediction
-from fevet.io.stamps import edited_rows, own_rows
+from fevet.io.stamps import aligned_by_program, edited_rows, own_rows
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, header_key, tidy_id
 from fevet.io.wordlists import columns
@@ -121,10 +121,12 @@ class Reader:
         if self.cognates is None:
             yield from (Judgement(entry, entry.concept) for entry in entries)
             return
-        aligned = sheet.values(self.alignment)
+        aligned, methods = sheet.values(self.alignment), sheet.values(sheet.column(ALIGNED_BY))
         doubts = each(answer, sheet.values(sheet.column("DOUBT", "DOUBTFUL")))
         for j in column_judgements(entries, self.set_ids, aligned, self.partial, self.notes):
-            j.doubt = doubts[j.entry.row] is not False
+            row = j.entry.row
+            j.doubt = doubts[row] is not False
+            j.by_program = bool(methods[row]) and aligned_by_program(methods[row], aligned[row])
             yield j
 
     def stored(self) -> list[StoredPrediction]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fevet.corpus.predictions import Prediction
 from fevet.io.alignments import Alignments
 from fevet.io.judgements import morpheme_ids
-from fevet.io.marks import DETECTION, MARKS, marked, plain_form, starred
+from fevet.io.marks import ALIGNED_BY, DETECTION, MARKS, marked, plain_form, starred
 from fevet.io.source import Run
+from fevet.io.stamps import alignment_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, tidy
 from fevet.io.wordlists import columns
@@ -32,11 +33,14 @@ class Predicted(Draft):
         """Give a row to every word that has none, and return those of the predictions."""
         reader, cells = self._reader, self._column(ALIGNMENT)
         alignments = Alignments(reader.corpus, reader.judgements())
-        self._rows, predicted = alignments.completed(self._run.predictions)
+        completed = alignments.completed(self._run.predictions)
+        self._rows = {name: " ".join(row) for name, row in completed.items()}
         for entry in reader.table.attested:
             if not tidy(cells[entry.row]):
                 cells[entry.row] = self._alignment(entry.row, entry.tokens)
-        return predicted
+                stamps = self._column(header_key(ALIGNED_BY))
+                stamps[entry.row] = alignment_stamp(cells[entry.row])
+        return [completed.get(i) or [*p.segments] for i, p in enumerate(self._run.predictions)]
 
     def _alignment(self, row: int, tokens: Tokens) -> str:
         reader = self._reader
@@ -47,7 +51,9 @@ class Predicted(Draft):
         return (" " if len(parts) > len(morphemes(tokens)) else " + ").join(rows)
 
     def _variant(self, row: int, tokens: Tokens) -> Cells:
-        return super()._variant(row, tokens) | {ALIGNMENT: self._alignment(row, tokens)}
+        aligned = self._alignment(row, tokens)
+        cells = {ALIGNMENT: aligned, header_key(ALIGNED_BY): alignment_stamp(aligned)}
+        return super()._variant(row, tokens) | cells
 
     def _predicted(self) -> Iterator[Cells]:
         """The predictions, by column key. One that replaces another keeps its ID."""

@@ -7,7 +7,6 @@ from typing import TypeVar
 import numpy as np
 from safetensors.numpy import load_file
 
-from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Query
 from fevet.models.counted import Counted
 from fevet.models.decoder.decoder import Decoding
@@ -60,9 +59,6 @@ class DecoderPredictor:
             return ((a + b) / 2 for a, b in zip(forwards, backwards, strict=True))
 
         return self._in_batches("scoring", queries, scores)
-
-    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
-        return self.counted.explain(query, word, everyone)
 
     def _searched(
         self, queries: Sequence[Query], also: Sequence[Sequence[Word]]

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Query
 from fevet.models.counted import Counted
 from fevet.models.doubts import UNSUPERVISED
@@ -70,9 +69,6 @@ class NetworkPredictor:
                 yield np.array([sounds.sum(dtype=float) for sounds in each])
 
         return self._in_batches("scoring", queries, scores)
-
-    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
-        return self._counted.explain(query, word, everyone)
 
     def heard(self, target: str, queries: Sequence[Query]) -> list[dict[str, Word]]:
         """What the network reads: the witnesses, the most informative first, and imputed ones."""

@@ -16,7 +16,7 @@ class _Data:
 
     def __init__(self, words: Wording) -> None:
         self.words, self.family = words, words.family
-        own = self.family.comparison.sets
+        own = self.family.descent.sets
         others = [
             s for s in self.family.corpus.informative if self.family.ancestor not in s.witnesses
         ]
@@ -62,7 +62,7 @@ class _Data:
                         for id_, f in s.witnesses.items()
                     ],
                 ]
-                for s in (self.sets if with_patterns else family.comparison.sets)
+                for s in (self.sets if with_patterns else family.descent.sets)
             ],
             "sources": [[joined((s,)) for s in d.source] for d in family.daughters[0].derivations],
             "daughters": [self._daughter(daughter) for daughter in family.daughters],

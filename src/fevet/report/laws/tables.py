@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 
+from fevet.comparison.patterns import Pattern
 from fevet.corpus.sets import Form, Word
 from fevet.errors import listing
 from fevet.laws.daughters import Daughter, Law
 from fevet.laws.rules import classes_in
+from fevet.phonology.notation import to_word
 from fevet.report.laws.wording import Wording, joined
 from fevet.report.tables import Table
 
@@ -33,16 +35,16 @@ def correspondences(words: Wording) -> Table:
 def patterns(words: Wording, most: int | None = None) -> Table:
     """For a file, all with their sets. A cell has its own count, or is empty for no word."""
     family = words.family
+
+    def cell(pattern: Pattern, id_: str) -> str:
+        sound = joined(to_word([pattern.sounds[id_]]), family.star(id_), " ")
+        return f"{sound} ({pattern.counts[id_]})"
+
     rows = [
         (
             number,
             len(pattern.sets),
-            *(
-                f"{joined(pattern.sounds[id_], family.star(id_), ' ')} ({pattern.counts[id_]})"
-                if id_ in pattern.sounds
-                else ""
-                for id_ in family.languages
-            ),
+            *(cell(pattern, id_) if id_ in pattern.sounds else "" for id_ in family.languages),
             listing(dict.fromkeys(s.id for s in pattern.sets), 3 if most else 1000),
         )
         for number, pattern in enumerate(family.patterns[:most], 1)
@@ -128,7 +130,7 @@ def unsupported(words: Wording) -> Table:
             cases[sound].append(f"{joined(word, words.star)} {cited}")
     rows = [
         (joined((sound,), words.star), len(cases[sound]), listing(cases[sound], 4))
-        for sound in words.family.comparison.inventory.ordered(cases)
+        for sound in words.family.descent.inventory.ordered(cases)
     ]
     title = "Sounds that no daughter supports: each has lost them, or has no regular reflex"
     return Table("unsupported", title, ("Sound", "Words", "In"), rows)
@@ -137,7 +139,7 @@ def unsupported(words: Wording) -> Table:
 def classes(words: Wording) -> Table:
     family = words.family
     used = classes_in(law.rule for d in family.daughters for law in (*d.laws, *d.splits))
-    order = family.comparison.inventory.ordered
+    order = family.descent.inventory.ordered
     rows = [(f"[{name}]", words.sounds((s,) for s in order(own))) for name, own in used.items()]
     return Table("classes", "Classes in the contexts", ("Class", "Sounds"), rows)
 

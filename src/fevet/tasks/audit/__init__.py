@@ -6,7 +6,8 @@ from typing import Any
 
 from fevet.options.commands import AUDIT
 from fevet.report.result import check_files
-from fevet.tasks.audit.judging import ranked
+from fevet.tasks.audit.judges import judges, require_decoder
+from fevet.tasks.audit.judging import rank
 from fevet.tasks.audit.result import Audit
 from fevet.tasks.setup.checks import require_cognates
 from fevet.tasks.setup.opening import open_job
@@ -28,7 +29,10 @@ def audit(
     job = open_job(data, settings, ref)
     require_cognates(job.source)
     check_files(job.inputs, own)
-    result = Audit(*ranked(job, own.folds), job)
+    require_decoder(job)
+    wanted = job.question.wanted or job.corpus.attested
+    languages = [id_ for id_ in job.corpus.attested if id_ in wanted]
+    result = Audit(rank(job.corpus, job.comparison, languages, judges(job, own.folds)), job)
     log.info("Judged %s.", result.summary)
     result.save(own)
     return result

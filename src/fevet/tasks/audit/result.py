@@ -1,21 +1,26 @@
 """The result of `fevet.audit`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import overload
 
+from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.corpus.predictions import shown
-from fevet.models.predictor import Predictor
 from fevet.options.commands import AuditOptions
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Reported
 from fevet.report.tables import Table
-from fevet.tasks.audit.explaining import explained
-from fevet.tasks.audit.judging import Finding
+from fevet.tasks.audit.finding import Finding
+from fevet.tasks.audit.reasons import Reasons
 from fevet.tasks.setup.job import Job
+from fevet.util.progress import progress
 
+#: The page has so many forms. Each comes with all its witnesses, and the sets that they cite.
+_ON_THE_PAGE = 1000
 _HEADER = (
     "Form_ID",
     "Cognateset_ID",
@@ -47,26 +52,7 @@ class Suspect:
     #: The segment that fits worst, and the correspondence that it goes against.
     sound: str = field(repr=False)
     correspondence: str = field(repr=False)
-
-
-def _suspect(finding: Finding, item: Item) -> Suspect:
-    cause = "one sound" if finding.slip > finding.stranger else "whole word"
-    return Suspect(
-        finding.form.id,
-        item.set_id,
-        item.language,
-        item.gloss,
-        tuple(item.attested),
-        finding.suspicion,
-        "" if finding.fits else cause,
-        tuple(item.predicted),
-        item.attested[item.offending]
-        if item.offending is not None
-        else ""
-        if finding.fits
-        else "∅",
-        "".join(item.notes),
-    )
+    _position: int | None = field(default=None, repr=False)
 
 
 class Audit(Reported, Sequence[Suspect]):
@@ -74,16 +60,65 @@ class Audit(Reported, Sequence[Suspect]):
 
     _options = AuditOptions
 
-    def __init__(self, findings: Sequence[Finding], explainer: Predictor, job: Job) -> None:
-        self._explainer = explainer
-        self._findings, self._corpus, self._inputs = findings, job.corpus, job.inputs
-        self._items: dict[int, Item] = {}
+    def __init__(self, findings: Sequence[Finding], job: Job) -> None:
+        self._findings = findings
+        self._comparison, self._corpus, self._inputs = job.comparison, job.corpus, job.inputs
+        self._suspects: dict[int, Suspect] = {}
 
-    def _explained(self, numbers: range) -> list[Item]:
-        if new := [i for i in numbers if i not in self._items]:
-            items = explained([self._findings[i] for i in new], self._explainer, self._corpus)
-            self._items.update(zip(new, items, strict=True))
-        return [self._items[i] for i in numbers]
+    def _evidence(self, claims: Mapping[int, Claim]) -> Iterator[tuple[int, list[Evidence]]]:
+        """Language by language, so that few counts are held at a time."""
+        numbers = defaultdict(list)
+        for number, claim in claims.items():
+            numbers[claim.form.language].append(number)
+        with progress("evidence", len(claims), "form") as bar:
+            for own in numbers.values():
+                yield from zip(
+                    own, evidence(self._comparison, [claims[i] for i in own]), strict=True
+                )
+                bar.update(len(own))
+
+    def _explained(self, numbers: range) -> list[Suspect]:
+        new = {i: self._findings[i] for i in numbers if i not in self._suspects}
+        odd = self._evidence({i: f.claim for i, f in new.items() if f.differences})
+        for i, columns in chain(odd, ((i, []) for i, f in new.items() if not f.differences)):
+            self._suspects[i] = self._suspect(new[i], columns)
+        return [self._suspects[i] for i in numbers]
+
+    def _suspect(self, finding: Finding, columns: Sequence[Evidence]) -> Suspect:
+        corpus, (cognates, form, _) = self._corpus, finding.claim
+        position, reason = Reasons(finding, columns, corpus).worst()
+        segments, cause, sound = tuple(corpus.spelled(form)), "", ""
+        if finding.differences:
+            slip, stranger = finding.causes
+            cause = "one sound" if slip > stranger else "whole word"
+            sound = "∅" if position is None else segments[position]
+        expected = tuple(corpus.spelled(replace(form, sounds=finding.expected)))
+        about = form.id, cognates.id, form.language, corpus.gloss(form.concept), segments
+        return Suspect(*about, finding.suspicion, cause, expected, sound, reason, position)
+
+    def _items(self) -> list[Item]:
+        """The page's forms, each against every witness, the most informative first."""
+        suspects, claims = self[:_ON_THE_PAGE], {}
+        for i, (cognates, form, best) in enumerate(
+            f.claim for f in self._findings[: len(suspects)]
+        ):
+            everyone = self._corpus.query(cognates, form.language).witnesses
+            claims[i] = Claim(cognates, form, list(dict.fromkeys([*best, *everyone])))
+        columns = dict(self._evidence(claims))
+        return [
+            Item(
+                s.cognateset_id,
+                s.language,
+                s.gloss,
+                s.expected,
+                s.suspicion,
+                s.segments,
+                notes=[s.correspondence],
+                evidence=columns[i],
+                offending=s._position,
+            )
+            for i, s in enumerate(suspects)
+        ]
 
     def __len__(self) -> int:
         return len(self._findings)
@@ -96,7 +131,7 @@ class Audit(Reported, Sequence[Suspect]):
         numbers = range(len(self))[index]
         if isinstance(numbers, int):
             return self[numbers : numbers + 1][0]
-        return list(map(_suspect, (self._findings[i] for i in numbers), self._explained(numbers)))
+        return self._explained(numbers)
 
     def __iter__(self) -> Iterator[Suspect]:
         return iter(self[:])
@@ -108,7 +143,7 @@ class Audit(Reported, Sequence[Suspect]):
     def _file(self, option: str, path: Path) -> bytes:
         if option == "table":
             return self._table(None, stars=False).file(path)
-        return report("audit", self._corpus.name, self._explained(range(len(self))), self._corpus)
+        return report("audit", self._corpus.name, self._items(), self._corpus, total=len(self))
 
     def _table(self, top: int | None, stars: bool = True) -> Table:
         rows = [
@@ -117,7 +152,9 @@ class Audit(Reported, Sequence[Suspect]):
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                "*" * (stars and self._corpus.is_reconstructed(s.language)) + " ".join(s.segments),
+                (shown if stars and self._corpus.is_reconstructed(s.language) else " ".join)(
+                    s.segments
+                ),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from fevet.comparison.evidence import Evidence
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.models.predictor import Proposal
 from fevet.phonology.distance import least_expected_distance
@@ -83,6 +82,3 @@ class Baseline:
             np.array([0.0 if word == proposal.word else -np.inf for word in own])
             for proposal, own in zip(self.propose(queries), words, strict=True)
         ]
-
-    def explain(self, query: Query, word: Word, everyone: bool = False) -> list[Evidence]:
-        return []

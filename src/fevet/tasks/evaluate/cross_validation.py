@@ -44,7 +44,7 @@ def _explained(
         corpus.spelled(Form("", p.language, word))
         for p, word in zip(predictions, gold, strict=True)
     ]
-    return explained(predictions, model.predictor, corpus, answers)
+    return explained(predictions, model.counted, corpus, answers)
 
 
 def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1) -> Evaluation:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from fevet.comparison.evidence import Evidence, aligned
+from fevet.comparison.regularity import Regularity, regularity
 from fevet.corpus.predictions import shown
 from fevet.errors import listing, readable
 from fevet.options.commands import FindOptions
@@ -13,9 +15,7 @@ from fevet.report.page import render
 from fevet.report.result import ROWS_SHOWN, Listing, Reported
 from fevet.report.tables import Table
 from fevet.tasks.find.gaps import Candidate
-from fevet.tasks.find.verdicts import Verdict, aligned, verdicts
 from fevet.tasks.setup.job import Job
-from fevet.util.progress import progress
 
 COLUMNS = (
     *("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Probability", "Accept"),
@@ -53,13 +53,12 @@ class Match:
     #: Languages with their aligned sounds: the best witnesses, and last the match.
     alignment: tuple[tuple[str, tuple[str, ...]], ...] = field(repr=False)
     _candidate: Candidate = field(repr=False, compare=False)
-    _verdicts: Sequence[Verdict] = field(repr=False, compare=False)
+    _regularity: Sequence[Regularity] = field(repr=False, compare=False)
 
 
-def _match(candidate: Candidate, rank: int, job: Job) -> Match:
+def _match(candidate: Candidate, rank: int, columns: Sequence[Evidence], job: Job) -> Match:
     p, word = candidate.prediction, candidate.word
-    columns = job.applied.predictor.explain(p.query, candidate.sounds)
-    judged, rows = verdicts(columns), aligned(columns, p.language, _WITNESSES_SHOWN)
+    judged, rows = regularity(columns), aligned(columns, p.language, _WITNESSES_SHOWN)
     used = [i for i in range(len(columns)) if any(row[i] != GAP for row in rows.values())]
     spoken = [token for token in unglue(word.tokens) if to_word([token])]
     part = tuple(spoken[candidate.start : candidate.end])
@@ -98,13 +97,12 @@ class Matches(Reported, Listing[Match]):
         self._lexicon = readable(lexicon.resolve().name) if lexicon else ""
 
     def _explained(self, ranked: Sequence[tuple[int, Candidate]]) -> list[Match]:
-        matches = {}
-        with progress("evidence", len(ranked), "match") as bar:
-            # Language by language, since the predictor keeps only a few targets' counts.
-            for i in sorted(range(len(ranked)), key=lambda i: ranked[i][1].prediction.language):
-                matches[i] = _match(ranked[i][1], ranked[i][0], self._job)
-                bar.update()
-        return [matches[i] for i in range(len(ranked))]
+        words = [(candidate.prediction.query, candidate.sounds) for _, candidate in ranked]
+        evidence = self._job.applied.counted.explain(words) if words else []
+        return [
+            _match(candidate, rank, columns, self._job)
+            for (rank, candidate), columns in zip(ranked, evidence, strict=True)
+        ]
 
     @cached_property
     def _items(self) -> Sequence[Match]:  # type: ignore[override]
@@ -137,7 +135,7 @@ class Matches(Reported, Listing[Match]):
             summary=self.summary,
             is_reconstructed=self._job.corpus.is_reconstructed,
             least=WORTH_A_LOOK,
-            matches=[(m, m._verdicts, _in_sets(m), _also(m)) for m in likely],
+            matches=[(m, m._regularity, _in_sets(m), _also(m)) for m in likely],
         )
 
     def _best(self, top: int | None) -> Table:

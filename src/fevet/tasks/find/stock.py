@@ -1,18 +1,15 @@
 """The words of one language, their marked parts, and how usual any word is among them."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from fevet.phonology.notation import Word, morphemes, to_word
+from fevet.phonology.trigrams import Trigrams
 
 #: In a word of more morphemes than this, only single ones are parts.
 _RUNS_UP_TO = 4
-#: The weight, in words, of a shorter context.
-_SMOOTHING = 8.0
-_EDGE = ""
 
 
 class Place(NamedTuple):
@@ -36,11 +33,6 @@ def marked_spans(tokens: Sequence[str]) -> list[tuple[int, int]]:
     return list(combinations(edges, 2))
 
 
-def _steps(word: Word) -> Iterator[tuple[str, str, str]]:
-    padded = (_EDGE, _EDGE, *word, _EDGE)
-    return zip(padded, padded[1:], padded[2:], strict=False)
-
-
 class Stock:
     """`others` are more words of the language. They are not searched, but show what is usual."""
 
@@ -52,24 +44,4 @@ class Stock:
             for start, end in marked_spans(tokens):
                 self.places[sounds[start:end]].append(Place(number, start, end))
         self.size = len(set(self.sounds))
-        self._seen: Counter[Word] = Counter()
-        self._contexts: Counter[Word] = Counter()
-        for step, count in Counter(
-            step for word in {*self.places, *others} for step in _steps(word)
-        ).items():
-            for n in range(3):
-                self._seen[step[n:]] += count
-                self._contexts[step[n:-1]] += count
-        self._inventory = sum(len(gram) == 1 for gram in self._seen) + 1
-
-    def by_chance(self, word: Word) -> tuple[float, float]:
-        """A word's log-probability by single sounds and by trigrams, less its own counts."""
-        totals = [0.0, 0.0]
-        for step in _steps(word):
-            p = 1 / self._inventory
-            for n in (2, 1, 0):
-                seen, of = self._seen[step[n:]], self._contexts[step[n:-1]]
-                p = (max(seen - 1, 0) + _SMOOTHING * p) / (max(of - 1, 0) + _SMOOTHING)
-                totals[0] += math.log(p) * (n == 2)
-            totals[1] += math.log(p)
-        return totals[0], totals[1]
+        self.trigrams = Trigrams({*self.places, *others})

@@ -37,7 +37,7 @@ def _measures(
 ) -> np.ndarray:
     words, witnesses, shares = list(pieces), list(query.witnesses.values()), proposal.shares
     lengths = np.array([len(word) for word in words])
-    by_sounds, by_trigrams = np.array([stock.by_chance(word) for word in words]).T
+    by_sounds, by_trigrams = np.array([stock.trigrams.by_chance(word) for word in words]).T
     guessed = letters.distances(proposal.words, words)
     witnessed = letters.distances(witnesses, [*words, proposal.word])
     hosts = [[(at, len(stock.sounds[at.word])) for at in own] for own in pieces.values()]

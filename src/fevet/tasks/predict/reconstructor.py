@@ -4,7 +4,9 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from fevet.comparison.dataset import Comparison
 from fevet.comparison.evidence import Evidence
+from fevet.comparison.written import Line, aligned_rows, fitted_rows
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import TYPED, CognateSet, Form
 from fevet.errors import FevetError, WrongType, listing
@@ -15,7 +17,7 @@ from fevet.io.wordlists.objects import to_lingpy
 from fevet.models.storage import load_model, save_model
 from fevet.options.commands import PREDICT, RECONSTRUCTOR
 from fevet.options.values import File, as_names, as_path, as_whole_number
-from fevet.phonology.columns import into_columns, multiple_alignment
+from fevet.phonology.notation import GAP
 from fevet.tasks.predict.result import Predictions, check_destinations
 from fevet.tasks.predict.sheet import spoken
 from fevet.tasks.predict.suggest import Suggestions, suggestions
@@ -97,12 +99,15 @@ class Reconstructor:
                 languages = [id_ for id_ in (*self.languages, target) if id_ in cognates.witnesses]
                 spelled = (corpus.spelled(cognates.witnesses[id_]) for id_ in languages)
                 words = [[segment.rpartition("/")[2] for segment in word] for word in spelled]
+                if aligned:
+                    lines = list(map(Line, languages, words))
+                    (words,) = aligned_rows(self._comparison, [(cognates, lines)])
                 whole_number = is_number(cognates.id) and str(int(cognates.id)) == cognates.id
-                yield (
-                    int(cognates.id) if whole_number else cognates.id,
-                    multiple_alignment(words) if aligned else words,
-                    languages,
-                )
+                yield int(cognates.id) if whole_number else cognates.id, words, languages
+
+    @property
+    def _comparison(self) -> Comparison:
+        return self._job.comparison
 
     def __repr__(self) -> str:
         job = self._job
@@ -145,12 +150,16 @@ class Reconstructor:
     ) -> list[str]:
         """The target's segments. With `desegment=False`, one item for each alignment column."""
         present = self._present(alignment, languages)
-        segments = list(self._predict(present, target).segments)
+        prediction = self._predict(present, target)
         if desegment:
-            return segments
-        words = list(present.values())
-        rows = words if len(set(map(len, words))) == 1 else multiple_alignment(words)
-        return [".".join(column) or self.gap for column in into_columns(segments, rows)]
+            return list(prediction.segments)
+        lines = list(map(Line, present, present.values()))
+        if len({len(line.cells) for line in lines}) > 1:
+            (rows,) = aligned_rows(self._comparison, [(prediction.query.cognates, lines)])
+            lines = list(map(Line, present, rows))
+        word = Line(prediction.language, prediction.segments)
+        (row,) = fitted_rows(self._comparison, [(lines, word)])
+        return [self.gap if cell in (GAP, "(", ")") else cell for cell in row]
 
     def predict_gaps(
         self,
@@ -182,7 +191,7 @@ class Reconstructor:
         """The correspondences behind each sound of a prediction."""
         if not isinstance(prediction, Prediction):
             raise WrongType("prediction", "what predict_word() returns", prediction)
-        return self._job.applied.predictor.explain(prediction.query, prediction.sounds)
+        return self._job.applied.counted.explain([(prediction.query, prediction.sounds)])[0]
 
     def _chosen(
         self, predictions: Chosen, living: bool = False

@@ -68,7 +68,7 @@ class Predictions(Reported, list[Prediction]):
         return [prediction_list(self, self._job.corpus)]
 
     def _explained(self) -> list[Item]:
-        return explained(self, self._job.applied.predictor, self._job.corpus) if self else []
+        return explained(self, self._job.applied.counted, self._job.corpus) if self else []
 
     def _file(self, option: str, path: Path) -> bytes:
         job = self._job

@@ -84,10 +84,7 @@ class Question:
 def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     """The most telling ones, as language, word and gloss."""
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
-    columns = job.applied.predictor.explain(prediction.query, prediction.sounds)
-    telling = dict.fromkeys(
-        [*(c.language for column in columns for c in column.witnesses), *prediction.query.witnesses]
-    )
+    telling = job.applied.counted.target(prediction.language).best(prediction.query.witnesses)
     return [
         (
             f.language,

@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from fevet import __version__
+from fevet.comparison.dataset import Comparison
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Query
@@ -104,6 +106,11 @@ class Job:
             )
         self._applied = learn(self.corpus, self.question, self.training, self.runtime)
         self.loaded = False
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Of the data, whatever a model was trained on."""
+        return Comparison.of(self.corpus, Sounds(self.runtime.clts))
 
     @property
     def model(self) -> Model | None:

@@ -3,42 +3,42 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from fevet.comparison.lexicon import Lexicon
-from fevet.corpus.sets import CognateSet, Word
+from fevet.comparison.dataset import Comparison
+from fevet.corpus.sets import Corpus, Word
 from fevet.laws.applying import Step, Text, precedence
-from fevet.laws.classes import Inventory
 from fevet.laws.conditions import Terms
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.induction import induce, sites
-from fevet.laws.reflexes import Aligner, Pair, is_legible, reconciled
+from fevet.laws.reflexes import WordPair, reconciled, word_pairs
 from fevet.laws.rules import Rule
 from fevet.laws.splits import splits
+from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
+from fevet.phonology.notation import is_legible
 
 
-class Comparison:
-    def __init__(self, sets: Sequence[CognateSet], ancestor: str, features: Sounds) -> None:
-        self.ancestor = ancestor
-        self.sets = [cognates for cognates in sets if ancestor in cognates.witnesses]
+class Descent:
+    """The laws from one language to each of the others."""
+
+    def __init__(self, corpus: Corpus, ancestor: str, features: Sounds) -> None:
+        self.ancestor, self.comparison = ancestor, Comparison.of(corpus, features)
+        self.sets = [cognates for cognates in corpus.sets if ancestor in cognates.witnesses]
         self.words = words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
         self.inventory = Inventory(filter(is_legible, words), features)
-        sounds = sorted({s for cognates in sets for form in cognates.forms for s in form.sounds})
-        vectors = dict(zip(sounds, features.matrix(sounds), strict=True))
-        self.aligner = Aligner(Lexicon(sets, vectors, features), self.inventory)
         self._terms, self._text = Terms(self.inventory, words), Text(words, self.inventory)
 
     def daughter(self, language: str, rules: Sequence[Rule] | None = None) -> Daughter:
         """The account of a language by these rules, or by those that its words suggest."""
         words, terms = self._text.words, self._terms
-        forms = enumerate(cognates.witnesses.get(language) for cognates in self.sets)
-        shared = [w for w, form in forms if form and is_legible(words[w] + form.sounds)]
-        others = [self.sets[w].witnesses[language].sounds for w in shared]
-        pairs = self.aligner.pairs([words[w] for w in shared], others)
+        aligned = word_pairs(self.comparison, self.ancestor, language, self.inventory)
+        shared = [w for w, cognates in enumerate(self.sets) if cognates.key in aligned]
+        pairs = list(aligned.values())
         cases = sites(pairs, terms)
         rules = self._completed(induce(pairs, cases, terms) if rules is None else rules, pairs)
         steps = self._text.derive(rules)
         pairs = [
-            Pair(p.word, reconciled(p.reflex, steps[w])) for w, p in zip(shared, pairs, strict=True)
+            WordPair(p.word, reconciled(p.reflex, steps[w]))
+            for w, p in zip(shared, pairs, strict=True)
         ]
         reflexes = {w: pair.reflex for w, pair in zip(shared, pairs, strict=True)}
         derivations = [
@@ -50,7 +50,7 @@ class Comparison:
         lesser = (self._split(rule, derivations) for rule in minor)
         return Daughter(language, laws, [law for law in lesser if _is_news(law)], derivations)
 
-    def _completed(self, rules: Sequence[Rule], pairs: Sequence[Pair]) -> list[Rule]:
+    def _completed(self, rules: Sequence[Rule], pairs: Sequence[WordPair]) -> list[Rule]:
         """That a sound stays is a claim too, with its examples and exceptions."""
         rules = [rule for rule in rules if rule.context or rule.line or not rule.changes_nothing]
         covered = {source for rule in rules if not rule.context for source, _ in rule.changes}

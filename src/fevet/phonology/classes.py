@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import combinations
 
-from fevet.corpus.sets import Word
 from fevet.phonology.features import FEATURES, Sounds, distances
+from fevet.phonology.notation import Word
 
 #: The edge of a word, among the sounds that a condition accepts.
 EDGE = ""
@@ -95,6 +95,30 @@ _DIMENSIONS = [
 _PLAIN_SOUNDS = "pbtdcɟkgqɢɸβfvθðszʃʒxɣmnɲŋiyeøɛɨəauoɔ"
 
 
+#: The few classes by which contexts are counted. A sound is in the first that it fits.
+_BROAD = (
+    *(_test("T"), _test("V front", "lo"), _test("V round"), _test("V")),
+    *(_test("nas"), _test("son"), _test("voi"), _test("C")),
+)
+
+
+def traits(sound: str, vector: Iterable[int]) -> Traits:
+    """The features that a sound has. One without any is a vowel if it looks like one."""
+    values = dict(zip(FEATURES, vector, strict=True))
+    has, known = {name for name, value in values.items() if value == 1}, any(values.values())
+    vowel = "syl" in has if known else sound == "V" or sound[:1].lower() in {*"aeiou"}
+    has.add("T" if values["hitone"] or sound.isdigit() else "V" if vowel else "C")
+    has |= {"known"} if known else set()
+    has |= {"gliding"} if has & _GLIDING else set()
+    has |= {"glide"} if {"C", "son"} <= has and not has & {"cons", "ant"} else set()
+    return frozenset(has)
+
+
+def broad_class(own: Traits) -> int:
+    """The number of a sound's broad class, from 1. An unknown sound has 0."""
+    return next(i for i, test in enumerate(_BROAD, 1) if test(own)) if "known" in own else 0
+
+
 def class_words(name: str) -> list[str] | None:
     """The adjectives and nouns of a class's name. None if it is no such name."""
     words = SHORT.get(name, name).casefold().replace("ized", "ised").split()
@@ -115,15 +139,7 @@ class Inventory:
 
     def traits(self, sound: str) -> Traits:
         if sound not in self._traits:
-            vector = dict(zip(FEATURES, self._features[sound], strict=True))
-            has = {name for name, value in vector.items() if value == 1}
-            tone = vector["hitone"] or sound.isdigit()
-            known = any(vector.values())
-            vowel = "syl" in has if known else sound == "V" or sound[:1].lower() in {*"aeiou"}
-            has |= {"T" if tone else "V" if vowel else "C", *["known"] * known}
-            has |= {"gliding"} if has & _GLIDING else set()
-            has |= {"glide"} if {"C", "son"} <= has and not has & {"cons", "ant"} else set()
-            self._traits[sound] = frozenset(has)
+            self._traits[sound] = traits(sound, self._features[sound])
         return self._traits[sound]
 
     def kind(self, sound: str) -> str:

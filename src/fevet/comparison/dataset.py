@@ -1,0 +1,89 @@
+"""The one comparison of a dataset. Evidence, patterns, laws and alignments are views of it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.comparison.multiple import align_sets, learn_alignment
+from fevet.comparison.pairwise import Columns
+from fevet.comparison.rows import Layout, Rows
+from fevet.corpus.sets import CognateSet, Corpus, Form
+from fevet.phonology.features import Sounds
+
+
+class Comparison:
+    """A multiple alignment of each set's witnesses. Its rows are the lexicon's words, in order."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.sets = lexicon, lexicon.sets
+        self.rows = Rows(lexicon, [list(cognates.witnesses.values()) for cognates in self.sets])
+        self.layout, self._scoring = learn_alignment(lexicon, self.rows)
+        self._first_rows = (np.cumsum(self.rows.sizes) - self.rows.sizes).tolist()
+
+    @classmethod
+    def of(cls, corpus: Corpus, features: Sounds) -> "Comparison":
+        return cls(Lexicon(corpus.informative or corpus.sets, features))
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """The position of each set, by its key."""
+        return {cognates.key: number for number, cognates in enumerate(self.sets)}
+
+    @cached_property
+    def _rows_of(self) -> Mapping[str, np.ndarray]:
+        languages = self.lexicon.languages.items()
+        return {id_: np.flatnonzero(self.rows.language == number) for id_, number in languages}
+
+    def shared(self, first: str, second: str) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of two languages in the sets that have both."""
+        a, b = (self._rows_of.get(id_, np.zeros(0, int)) for id_ in (first, second))
+        sets = self.rows.set_of
+        _, i, j = np.intersect1d(sets[a], sets[b], assume_unique=True, return_indices=True)
+        return a[i], b[j]
+
+    def pairwise(self, first: np.ndarray, second: np.ndarray, bracketed: bool = False) -> Columns:
+        """The columns in which row `first[k]` or row `second[k]` of one set has a sound.
+
+        Those with a sound in brackets are left out, unless `bracketed` asks for them.
+        """
+        layout, sounds = self.layout, self.layout.cells.sound
+        pair, a, b = layout.side_by_side(first, second)
+        kept = (sounds[a] != GAP) | (sounds[b] != GAP)
+        if not bracketed:
+            kept &= ~(layout.aside[a] | layout.aside[b])
+        return Columns(pair[kept], layout.in_context.take(a[kept]), layout.in_context.take(b[kept]))
+
+    def placed(self, cognates: CognateSet, forms: Iterable[Form]) -> list[Form]:
+        """Some forms of a set, each with its columns if the comparison has it."""
+        number = self.numbers.get(cognates.key)
+        if number is None or self.sets[number].words.isdisjoint(cognates.words):
+            return list(forms)
+        own = enumerate(self.sets[number].witnesses.values(), self._first_rows[number])
+        rows = {(form.language, form.sounds): row for row, form in own}
+        by_linguist: dict[int, int] = {}
+        for row in rows.values():
+            by_linguist.update(zip(self.rows.forms[row].columns, self._columns[row], strict=False))
+
+        def placed(form: Form) -> Form:
+            if (row := rows.get((form.language, form.sounds))) is not None:
+                return self._placed[row]
+            known = all(column in by_linguist for column in form.columns)
+            return replace(form, columns=tuple(by_linguist[c] for c in form.columns if known))
+
+        return list(map(placed, forms))
+
+    @cached_property
+    def _columns(self) -> list[tuple[int, ...]]:
+        rows = zip(self.layout.columns.tolist(), self.rows.words.lengths.tolist(), strict=True)
+        return [tuple(columns[:length]) for columns, length in rows]
+
+    @cached_property
+    def _placed(self) -> list[Form]:
+        return [replace(f, columns=c) for f, c in zip(self.rows.forms, self._columns, strict=True)]
+
+    def align(self, sets: Sequence[Sequence[Form]]) -> Layout:
+        """Align any words by this dataset's correspondences. Those that have columns keep them."""
+        return align_sets(Rows(self.lexicon, sets), self._scoring)

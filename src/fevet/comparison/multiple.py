@@ -1,0 +1,105 @@
+"""Multiple alignment of all cognate sets at once.
+
+Words join their sets one after another, the most typical first. Then the columns show which sounds
+correspond, and each word is taken out and fitted again by those correspondences.
+"""
+
+import numpy as np
+
+from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.comparison.profiles import Profiles, fit
+from fevet.comparison.rows import UNPLACED, Layout, Rows, spread
+from fevet.comparison.scoring import Scoring
+from fevet.corpus.sets import MAX_WORD_LENGTH
+from fevet.phonology.features import OTHER
+
+#: The words of a set join singly at first, and then in groups that each grow by this share.
+_GROWTH = 0.5
+#: How often the correspondences are counted again, and in how many turns a set is refitted.
+_ROUNDS, _TURNS = 2, 4
+#: Between two columns there is room for a whole word.
+_ROOM = MAX_WORD_LENGTH + 1
+
+
+def _ranks(rows: Rows) -> np.ndarray:
+    """Each row's rank in its set, by how common its sounds are there, and never by its name."""
+    keys = ((rows.set_of[:, None] << 32) + rows.sounds)[rows.inside]
+    _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
+    common = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
+    free = rows.given[:, 0] == UNPLACED
+    order = np.lexsort((*rows.sounds.T[::-1], -common, free, rows.set_of))
+    ranks = np.empty_like(order)
+    ranks[order] = spread(rows.sizes)[1]
+    return ranks
+
+
+def _refitted(layout: Layout, chosen: np.ndarray, scoring: Scoring) -> Layout:
+    """The layout with the `chosen` rows fitted to the columns of the others."""
+    rows = layout.rows
+    chosen = np.flatnonzero(chosen & (rows.given[:, 0] == UNPLACED))
+    if not len(chosen):
+        return layout
+    order = layout.columns.copy()
+    order[chosen] = UNPLACED
+    others = Layout(rows, order)
+    column, inserted = fit(Profiles(others), rows.set_of[chosen], rows, chosen, scoring)
+    # Sounds without a column get new ones. They lean on the sound before, or at the start after.
+    steps = np.arange(column.shape[1])
+    opens = inserted & np.c_[np.ones(len(chosen), bool), ~inserted[:, :-1]]
+    run = steps - np.maximum.accumulate(np.where(opens, steps, 0), 1)
+    leading = (inserted & (column == 0)).sum(1, keepdims=True)
+    run = np.where(column == 0, _ROOM - 1 - leading + run, run)
+    order = np.where(others.columns == UNPLACED, UNPLACED, others.columns * _ROOM + _ROOM - 1)
+    ranks = column * _ROOM + np.where(inserted, run, _ROOM - 1)
+    order[chosen] = np.where(column == UNPLACED, UNPLACED, ranks)
+    return Layout(rows, order)
+
+
+def _progressive(rows: Rows, ranks: np.ndarray, scoring: Scoring) -> Layout:
+    first = (ranks == 0) & (rows.given[:, 0] == UNPLACED)
+    order = np.where(first[:, None] & rows.inside, np.arange(rows.sounds.shape[1]), rows.given)
+    layout, joined = Layout(rows, order), 1
+    while joined <= ranks.max():
+        more = joined + max(1, int(_GROWTH * joined))
+        layout, joined = _refitted(layout, (joined <= ranks) & (ranks < more), scoring), more
+    return layout
+
+
+def _refined(layout: Layout, ranks: np.ndarray, scoring: Scoring) -> Layout:
+    together = layout.rows.sizes[layout.rows.set_of] > 1
+    for turn in reversed(range(_TURNS)):
+        layout = _refitted(layout, together & (ranks % _TURNS == turn), scoring)
+    return layout
+
+
+def _closed_up(layout: Layout, lexicon: Lexicon) -> Layout:
+    """Neighbouring columns become one if they have one kind of sound, and no word has both."""
+    rows, (row, column, sound, _) = layout.rows, layout.cells
+    size, present = layout.widths.sum(), sound != GAP
+    owner, place = spread(layout.widths)
+    both = present[1:] & present[:-1] & (row[1:] == row[:-1])
+    free = (np.bincount(column[1:], both, size) == 0) & (place > 0)
+    votes = np.zeros((size, OTHER + 1))
+    np.add.at(votes, (column, lexicon.kind[sound]), present)
+    kinds = votes.argmax(1)
+    free[1:] &= kinds[1:] == kinds[:-1]
+    free &= np.bincount(rows.set_of, rows.given[:, 0] != UNPLACED)[owner] == 0
+    free[1:] &= ~free[:-1].copy()
+    merged = np.cumsum(~free)[layout.starts[rows.set_of][:, None] + layout.columns]
+    return Layout(rows, np.where(layout.columns == UNPLACED, UNPLACED, merged))
+
+
+def learn_alignment(lexicon: Lexicon, rows: Rows) -> tuple[Layout, Scoring]:
+    """The alignment of a dataset's sets, and the scores that it has taught."""
+    ranks, scoring = _ranks(rows), Scoring(lexicon)
+    layout = _progressive(rows, ranks, scoring)
+    for _ in range(_ROUNDS):
+        scoring = Scoring(lexicon, layout)
+        layout = _closed_up(_refined(layout, ranks, scoring), lexicon)
+    return layout, scoring
+
+
+def align_sets(rows: Rows, scoring: Scoring) -> Layout:
+    """The alignment of further sets, by scores that were learned from others."""
+    ranks = _ranks(rows)
+    return _refined(_progressive(rows, ranks, scoring), ranks, scoring)

@@ -1,0 +1,104 @@
+"""Fitting words to the columns that the other words of their sets have made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fevet.comparison.lexicon import GAP
+from fevet.comparison.paths import FIRST, SECOND, Scores, best_paths
+from fevet.comparison.rows import UNPLACED, Layout, Rows, spread
+from fevet.comparison.scoring import Scoring
+
+#: A column is known by so many of its commonest sounds.
+_SOUNDS = 4
+#: The share of its cost that a gap has at the edge of a morpheme, where affixes come and go.
+_AT_AN_EDGE = 0.3
+#: What it is worth if a sound starts or ends its morpheme, and so do those of the column.
+_LIKE_EDGES = 0.2
+#: A bracketed sound is aligned as if it were only this much of a sound.
+_BRACKETED = 0.3
+
+
+class Profiles:
+    """What the placed words of each set have in each column. The last column is padding."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, rows = layout, layout.rows
+        row, column, sound, position = layout.cells
+        size, present = layout.widths.sum() + 1, sound != GAP
+        voters = np.maximum(np.bincount(column, minlength=size), 1)
+
+        def share(cells: np.ndarray) -> np.ndarray:
+            return (np.bincount(column, cells, size) / voters).astype(np.float32)
+
+        before, after = rows.edges[row, position], rows.edges[row, position + present]
+        #: [columns]: what a gap costs before each column and in it, as a share of the full cost.
+        self.opening = 1 - (1 - _AT_AN_EDGE) * share(before)
+        self.gaps = share(~present * np.where(before, _AT_AN_EDGE, 1))
+        self.starting, self.ending = share(present & before), share(present & after)
+        #: [columns, _SOUNDS]: the commonest sounds and their shares.
+        weights = np.where(layout.aside, _BRACKETED, 1)[present]
+        self.sounds, self.shares = _commonest(column[present], sound[present], weights, size)
+        self.shares /= voters[:, None]
+
+
+def _commonest(
+    column: np.ndarray, sound: np.ndarray, weights: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's commonest sounds, which share the weight of the rarer ones too."""
+    keys, which = np.unique((column << 32) + sound, return_inverse=True)
+    counts = np.bincount(which, weights)
+    order = np.lexsort((-counts, keys >> 32))
+    owner, rank = spread(np.bincount(keys >> 32, minlength=size))
+    kept = rank < _SOUNDS
+    sounds, totals = np.zeros((size, _SOUNDS), int), np.zeros((size, _SOUNDS), np.float32)
+    sounds[owner[kept], rank[kept]] = keys[order][kept] & (2**32 - 1)
+    totals[owner[kept], rank[kept]] = counts[order][kept]
+    totals *= (np.bincount(column, weights, size) / np.maximum(totals.sum(1), 1e-9))[:, None]
+    return sounds, totals
+
+
+class Fit(NamedTuple):
+    """Where the sounds of some words belong: [words, longest], with UNPLACED as padding."""
+
+    #: The sound's column, or for one that finds none, the column that follows it.
+    column: np.ndarray
+    inserted: np.ndarray
+
+
+def fit(
+    profiles: Profiles, sets: np.ndarray, rows: Rows, chosen: np.ndarray, scoring: Scoring
+) -> Fit:
+    """Align each of the `chosen` rows with the columns of its one of the `sets`."""
+    layout, padding = profiles.layout, len(profiles.gaps) - 1
+
+    def worth(pairs: np.ndarray, length: int, width: int) -> Scores:
+        row, own = chosen[pairs], sets[pairs]
+        places = np.arange(width + 1)[:, None]
+        column = np.where(places < layout.widths[own], layout.starts[own] + places, padding)
+        opening = np.where(column == padding, np.float32(_AT_AN_EDGE), profiles.opening[column])
+        column, edges = column[:-1], rows.edges[row, : length + 1].T
+        letter = scoring.letters(rows.language[row], rows.sounds[row, :length].T)
+        weight = np.where(rows.bracketed[row, :length].T, _BRACKETED, 1).astype(np.float32)
+        alone = scoring.matches[letter, GAP]
+        both = np.zeros((length, *column.shape), np.float32)
+        lost = np.zeros(column.shape, np.float32)
+        for sound, share in zip(profiles.sounds.T, profiles.shares.T, strict=True):
+            if share[column].any():
+                both += scoring.matches[letter[:, None], sound[column]] * share[column]
+                lost += scoring.losses[rows.language[row], sound[column]] * share[column]
+        both += alone[:, None] * profiles.gaps[column]
+        both += np.float32(_LIKE_EDGES) * (
+            edges[:-1, None] * profiles.starting[column] + edges[1:, None] * profiles.ending[column]
+        )
+        own_gaps = np.where(edges, np.float32(_AT_AN_EDGE), np.float32(1))
+        return Scores(
+            both * weight[:, None], (alone * weight)[:, None] * opening, own_gaps[:, None] * lost
+        )
+
+    pair, position, place, move = best_paths(rows.words.lengths[chosen], layout.widths[sets], worth)
+    column = np.full((len(chosen), rows.sounds.shape[1]), UNPLACED)
+    inserted, own = np.zeros(column.shape, bool), move != SECOND
+    column[pair[own], position[own]] = place[own]
+    inserted[pair[own], position[own]] = move[own] == FIRST
+    return Fit(column, inserted)

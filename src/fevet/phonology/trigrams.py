@@ -1,0 +1,45 @@
+"""How likely a word is in its language, whatever its cognates are."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from fevet.phonology.notation import Word
+
+#: A longer context is believed as much as the shorter one once it was seen this often.
+_SMOOTHING = 8.0
+_EDGE = ""
+
+
+def _trigrams(word: Word) -> Iterator[tuple[str, str, str]]:
+    padded = (_EDGE, _EDGE, *word, _EDGE)
+    return zip(padded, padded[1:], padded[2:], strict=False)
+
+
+class Trigrams:
+    """A trigram model of one language's words."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        self._seen: Counter[Word] = Counter()
+        self._contexts: Counter[Word] = Counter()
+        for trigram, count in Counter(x for word in words for x in _trigrams(word)).items():
+            for n in range(3):
+                self._seen[trigram[n:]] += count
+                self._contexts[trigram[n:-1]] += count
+        self._inventory = sum(len(gram) == 1 for gram in self._seen) + 1
+
+    def occurrences(self, sound: str) -> int:
+        return self._seen[sound,]
+
+    def by_chance(self, word: Word) -> tuple[float, float]:
+        """A word's log-probability by single sounds and by trigrams, less its own counts."""
+        by_sounds = by_trigrams = 0.0
+        for trigram in _trigrams(word):
+            single = self._drawn(trigram[2:], 1 / self._inventory)
+            by_sounds += math.log(single)
+            by_trigrams += math.log(self._drawn(trigram, self._drawn(trigram[1:], single)))
+        return by_sounds, by_trigrams
+
+    def _drawn(self, gram: Word, towards: float) -> float:
+        seen, of = self._seen[gram], self._contexts[gram[:-1]]
+        return (max(seen - 1, 0) + _SMOOTHING * towards) / (max(of - 1, 0) + _SMOOTHING)

@@ -1,0 +1,63 @@
+"""The predictors that score an audit's forms. None has seen the sets that it judges."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator
+
+from fevet.comparison.evidence import Claim
+from fevet.corpus.sets import CognateSet
+from fevet.corpus.splits import folds
+from fevet.errors import FevetError
+from fevet.models.predictor import Predictor
+from fevet.models.seen import fair_start
+from fevet.models.training import learn
+from fevet.options.settings import Question
+from fevet.tasks.setup.job import Job
+
+log = logging.getLogger("fevet")
+
+
+class Judge:
+    """A predictor, with the sets that it may judge and the languages that it knows."""
+
+    def __init__(
+        self, predictor: Predictor, sets: Iterable[CognateSet], languages: Collection[str]
+    ) -> None:
+        self.predictor, self._languages = predictor, set(languages)
+        self._keys = {cognates.key for cognates in sets}
+
+    def takes(self, claim: Claim) -> bool:
+        return claim.cognates.key in self._keys and claim.form.language in self._languages
+
+
+def require_decoder(job: Job) -> None:
+    if not (job.model.decoder if job.model else job.training.only_on_request().recipe().decoder):
+        raise FevetError("An audit needs the count decoder. Use another --preset than paper.")
+
+
+def _of_the_model(job: Job) -> Iterator[Judge]:
+    model, sets = job.applied, job.corpus.informative
+    trained, languages = {s.words for s in model.training.sets}, model.training.attested
+    seen = [cognates for cognates in sets if cognates.words in trained]
+    fresh = [cognates for cognates in sets if cognates.words not in trained]
+    if seen and model.network:
+        log.info("The Transformer knows %d of the sets, so the decoder judges those.", len(seen))
+    yield Judge(model.uncalibrated, seen, languages)
+    yield Judge(model.predictor if model.network else model.uncalibrated, fresh, languages)
+
+
+def judges(job: Job, count: int) -> Iterator[Judge]:
+    """A Transformer cannot forget a set, so it judges each of `count` parts by the others."""
+    corpus, training = job.corpus, job.training.only_on_request()
+    everyone = Question(ancestor=job.question.ancestor, dataset=job.question.dataset)
+    if job.model:
+        yield from _of_the_model(job)
+    elif training.recipe().network:
+        training = fair_start(training, corpus)
+        for number, split in enumerate(folds(corpus, count, training.seed, job.question.wanted), 1):
+            if size := len(split.training.informative):
+                log.info("Part %d of %d: training on %d sets.", number, count, size)
+                model = learn(split.training, everyone, training, job.runtime)
+                yield Judge(model.predictor, split.held_out, model.training.attested)
+    else:
+        model = learn(corpus, everyone, training, job.runtime)
+        yield Judge(model.uncalibrated, corpus.informative, corpus.attested)
