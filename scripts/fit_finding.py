@@ -48,7 +48,7 @@ def glued(words: Sequence[Tokens], lots: random.Random) -> Iterator[Tokens]:
         if lots.random() >= GLUED:
             yield word
             continue
-        mark, other = ("+",) * (lots.random() < 0.4), lots.choice(words)
+        mark, other = (("+",) if lots.random() < 0.4 else ()), lots.choice(words)
         before, after = other[: lots.randint(2, 5)] + mark, mark + other[-lots.randint(2, 5) :]
         yield lots.choices([before + word, word + after, before + word + after], [4, 5, 1])[0]
 

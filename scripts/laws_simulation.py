@@ -87,7 +87,9 @@ def proto_word(rng: random.Random, tonal: bool) -> Word:
 
     word: list[str] = []
     for _ in range(1 if tonal else rng.choice((1, 2, 2, 2, 3))):
-        word += [draw(CONSONANTS), draw(VOWELS)] + [draw(CODAS)] * (rng.random() < 0.3 + tonal / 4)
+        word += [draw(CONSONANTS), draw(VOWELS)] + (
+            [draw(CODAS)] if rng.random() < 0.3 + tonal / 4 else []
+        )
     return (*word, *[draw(TONES)] * tonal)
 
 
@@ -184,7 +186,7 @@ def lawless(seed: int, size: int = 300, noise: float = 0.05) -> Counter[str]:
     rng, sets = random.Random(seed), []
     for number in range(size):
         word = proto_word(rng, tonal=False)
-        reflex = noisy(spoken(word, [_law("k", "x")] * (rng.random() < 1 / 3)), rng, noise)
+        reflex = noisy(spoken(word, ([_law("k", "x")] if rng.random() < 1 / 3 else [])), rng, noise)
         sets.append(CognateSet(str(number), (Form("", "Proto", word), Form("", "A", reflex))))
     daughter = Descent(Corpus("", (), tuple(sets)), "Proto", Sounds()).daughter("A")
     invented = any(law.rule.context for law in daughter.laws)

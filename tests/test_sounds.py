@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from fevet import FevetError
+from fevet.io.typed import typed_word
 from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
 from fevet.phonology.notation import morphemes, normalise, outside_brackets, spellings, to_word
-from fevet.phonology.segmenting import typed_word, variants
+from fevet.phonology.segmenting import variants
 
 SOUNDS = Sounds()
 
@@ -96,7 +97,7 @@ def test_a_triphthong_opens_and_closes():
     [
         ("taŋata", "t a ŋ a t a"),
         ("t a ŋ a t a", "t a ŋ a t a"),
-        (["t", "á/a"], "t a"),
+        ("t á/a", "t a"),
         ("[ˈma.ta:]", "m a t aː"),
         ("/m a t a/", "m a t a"),
         ("*te tai-na ?", "t e t a i n a"),
@@ -114,11 +115,17 @@ def test_a_triphthong_opens_and_closes():
     ],
 )
 def test_words_as_people_type_them(typed, sounds):
-    assert typed_word(typed) == tuple(sounds.split())
+    assert to_word(typed_word(typed, (), "here")) == tuple(sounds.split())
 
 
 def test_a_language_s_sounds_decide_what_is_one_segment():
-    assert typed_word("Mbaitsa", {"mb", "m", "ai", "a", "t", "s"}) == ("mb", "ai", "t", "s", "a")
+    assert typed_word("Mbaitsa", {"mb", "m", "ai", "a", "t", "s"}, "here") == (
+        "mb",
+        "ai",
+        "t",
+        "s",
+        "a",
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ from fevet.io.notes import Notes, Skip
 from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
+from fevet.io.typed import typed_word
 from fevet.io.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
 from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
-from fevet.phonology.segmenting import typed_segments
+from fevet.phonology.segmenting import segment, without_remarks
 
 _DITTO = frozenset(('"', "''", "〃", "”", "„"))
 
@@ -70,7 +71,7 @@ def _spelled_otherwise(
     """The languages most of whose forms are more than their segments without the spaces."""
     balance: Counter[str] = Counter()
     for form, cell, language in zip(forms, segments, languages, strict=True):
-        same = "".join(to_word(typed_segments(form))) == "".join(to_word(cell.split()))
+        same = "".join(to_word(segment(without_remarks(form)))) == "".join(to_word(cell.split()))
         balance[language] += 0 if not form else -1 if same else 1
     return {language for language, count in balance.items() if count > 0}
 
@@ -103,7 +104,7 @@ class Entries:
         self.form_column = next(filled, None)
         forms = sheet.values(self.form_column)
         for i in sorted(earlier):
-            tokens = columns.segments[i].split() or typed_segments(forms[i])
+            tokens = columns.segments[i].split() or typed_word(forms[i], (), sheet.where(i))
             self.predicted[ids[i]] = Entry(ids[i], languages[i], concepts[i], tuple(tokens), i)
             self.notes.skip(Skip.PREDICTED, ids[i])
         #: Whether the table lacks segments that fevet made.

@@ -122,5 +122,5 @@ def as_cells(
         i = place_of(link.span, parts)
         ids[i] = link.cognates.id
         rows[i] = alignments.row(link.cognates, finding.language, parts[i]) or parts[i]
-    between = ["+"] * (len(parts) <= len(morphemes(finding.tokens)))
+    between = ["+"] if len(parts) <= len(morphemes(finding.tokens)) else []
     return ids, " ".join(chain(rows[0], *([*between, *row] for row in rows[1:])))

@@ -30,7 +30,8 @@ class Labels:
         for names in ({id_: id_ for id_ in self._ids}, corpus.language_names, glottocodes):
             self._meanings.append(defaultdict(list))
             for id_, name in names.items():
-                self._meanings[-1][folded(name)] += [id_] * (id_ in self._ids)
+                if id_ in self._ids:
+                    self._meanings[-1][folded(name)].append(id_)
 
     def languages(self, label: str) -> list[str]:
         """Glottolog's labels, `Tongan [tong1325][ton]-l-`, go by their code, or else their name."""

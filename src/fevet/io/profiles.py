@@ -60,7 +60,7 @@ class Profile:
             column = "IPA" if "IPA" in row else next((k for k in row if k not in _ABOUT), None)
             cell = from_text(tidy(row[column] if column else grapheme))
             sounds = [] if cell == "NULL" else cell.split()
-            self.blank += [grapheme] * (any(map(str.isalpha, grapheme)) and not cell)
+            self.blank += [grapheme] if any(map(str.isalpha, grapheme)) and not cell else []
             if grapheme and self._sounds.setdefault(grapheme, sounds) != sounds:
                 raise FevetError(f"{where}: '{grapheme}' is already read otherwise. Keep one row.")
         self._initials = {grapheme.removeprefix("^")[:1] for grapheme in self._sounds}
@@ -152,7 +152,7 @@ class Profiles:
                 )
             if profile.lacking:
                 letters = (
-                    f"{'◌' * bool(unicodedata.combining(letter))}{letter} ({count})"
+                    f"{'◌' if unicodedata.combining(letter) else ''}{letter} ({count})"
                     for letter, count in profile.lacking.most_common()
                 )
                 notes.warnings.append(

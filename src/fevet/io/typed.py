@@ -90,6 +90,11 @@ def typed_words(
     return list(found.values())
 
 
+def typed_word(cell: str, known: Collection[str], where: str) -> Tokens:
+    """The segments of a cell's first word, or none."""
+    return next((word.tokens for word in typed_words(cell, known, where)), ())
+
+
 class Typist:
     """Reads words as a dataset's own are read: by each language's sounds, or by its profile."""
 

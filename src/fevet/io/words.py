@@ -153,7 +153,7 @@ class WordReader:
         if text == "-":
             return ABSENT, []
         if self._is_mark(text, language):
-            return (), [_NOT_RECORDED] * bool(text)
+            return (), ([_NOT_RECORDED] if text else [])
         # A profile reads spellings, and never segments.
         spaced = self._is_spaced(text, language)
         profile = None if spaced else self._profiles.of(language)
@@ -169,15 +169,16 @@ class WordReader:
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
                 small = word if profile.lists(word[:1]) else self._small(word, language)
-                kinds += [_CAPITALS] * (small != word)
                 tokens = profile.segment(small)
             elif spaced:
-                tokens = word.split()
+                small, tokens = word, word.split()
             else:
                 small = self._small(word, language)
-                kinds += [_CAPITALS] * (small != word)
                 tokens = segment(small)
-                kinds += [_APOSTROPHES] * any(token in "'’‘" for token in tokens)
+                if any(token in "'’‘" for token in tokens):
+                    kinds.append(_APOSTROPHES)
+            if small != word:
+                kinds.append(_CAPITALS)
             if to_word(tokens) and (word == text or not is_missing(word)):
                 words[tuple(map(sys.intern, tokens))] = None
         kinds += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]

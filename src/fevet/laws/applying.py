@@ -66,7 +66,8 @@ class Text:
             if place.repeated:
                 pattern += self._any(place.members) + "*"
                 continue
-            sounds, edge = self._any(place.members - {EDGE}), f"|{tone}#" * (EDGE in place.members)
+            sounds = self._any(place.members - {EDGE})
+            edge = f"|{tone}#" if EDGE in place.members else ""
             adjacent = (inserting and i == 0) or (i and places[i - 1].repeated)
             pattern += f"(?:{'' if adjacent else tone}{sounds}{edge})"
         return pattern

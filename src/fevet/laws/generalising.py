@@ -55,7 +55,7 @@ def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inv
             ]
             kept += [class_place(t, inventory.members(t)) for t in place.terms if t in SHORT]
             kept += [sound_place(s) for s in seen if not any(s in other.members for other in kept)]
-            places[i] = either(kept + [special("#", inventory)] * (EDGE in place.members))
+            places[i] = either(kept + ([special("#", inventory)] if EDGE in place.members else []))
     return replace(rule, context=Context(tuple(places[:cut]), tuple(places[cut:])))
 
 

@@ -32,7 +32,7 @@ def write_rules(family: Family) -> str:
     lines = _GUIDE.format(ancestor=family.ancestor).splitlines()
     for name, members in classes_in(law.rule for one in daughters for law in one.laws).items():
         sounds = ", ".join(map(symbol, inventory.ordered(members)))
-        lines.append(f"{'% ' * (members == inventory.members(name))}{name} = {sounds}")
+        lines.append(f"{'% ' if members == inventory.members(name) else ''}{name} = {sounds}")
     for daughter in daughters:
         lines += ["", f"[{daughter.language}]"]
         for law in daughter.laws:

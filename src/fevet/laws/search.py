@@ -76,7 +76,7 @@ class Search:
         self._size = size = len(number) + 1
         self.labels = np.array([number.get(word, size - 1) for word in outcomes])
         common = [word for word in self.outcomes if 4 * seen[word] >= seen[ranked[0]]]
-        plain = [own] * (own in number and seen[own] >= demands.least)
+        plain = [own] if own in number and seen[own] >= demands.least else []
         plain += [min(common, key=remoteness), ranked[0]]
         #: The outcomes that a linguist would accept as the elsewhere case, the plainest first.
         self.plain = [number[word] for word in dict.fromkeys(plain)]

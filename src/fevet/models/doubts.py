@@ -7,6 +7,7 @@ trial on the user's words have met, so those discount its probability.
 import numpy as np
 
 from fevet.corpus.sets import TYPED, Query
+from fevet.errors import counted as counted_
 from fevet.errors import listing
 from fevet.models.counted import Counted
 from fevet.models.decoder.decoder import MOST_WITNESSES
@@ -51,7 +52,7 @@ def doubts(
     if query.language not in lexicon.languages:
         found.append(UNSUPERVISED)
     elif forms < _FEW_FORMS:
-        reason = f"only {forms} form{'s' * (forms != 1)} of this language to go by"
+        reason = f"only {counted_(forms, 'form')} of this language to go by"
         found.append(Doubt(reason, max(_LEAST, forms / _FEW_FORMS)))
     sounds = dict.fromkeys(sound for word in words for sound in word)
     if new := [sound for sound in sounds if sound not in lexicon.index]:

@@ -1,11 +1,11 @@
 """From words as people type them to segments."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 import regex
 
-from fevet.phonology.notation import BOUNDARIES, TONES, Word, normalise, parts, to_word
+from fevet.phonology.notation import BOUNDARIES, TONES, normalise, parts
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ" + "αηιουω" + "аеиоуыэюяєіәөү"
 _TIE = "[\u0361\u035c]"
@@ -80,7 +80,8 @@ def segment(word: str, known: Collection[str] = ()) -> list[str]:
     for morpheme in _BREAK.split(word):
         pieces = _pieces(_UNSPOKEN.sub("", morpheme))
         if pieces and pieces != ["?"]:
-            tokens += ["+"] * bool(tokens)
+            if tokens:
+                tokens.append("+")
             tokens += _fitted(pieces, known) if known else pieces
     return tokens
 
@@ -123,18 +124,3 @@ def variants(cell: str, segmented: bool | None = None, letters: Collection[str] 
         cell, between = without_remarks(cell), _BETWEEN
     words = between.sub(lambda mark: mark[0] if mark[0] in letters else "\n", cell).splitlines()
     return [word.strip() for word in words if word.strip()]
-
-
-def typed_segments(word: str | Sequence[str], known: Collection[str] = ()) -> list[str]:
-    """The segments of one word: `taŋata`, `[ˈtaŋata]`, `t a ŋ a t a` or a list of segments."""
-    if not isinstance(word, str):
-        return list(word)
-    word = word.strip()
-    if word[:1] + word[-1:] in ("[]", "//"):
-        word = word[1:-1]
-    return word.split() if is_segmented(word) else segment(without_remarks(word), known)
-
-
-def typed_word(word: str | Sequence[str], known: Collection[str] = ()) -> Word:
-    """The sounds of one word as a person types it, segmented or not."""
-    return to_word(typed_segments(word, known))

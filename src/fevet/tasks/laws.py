@@ -158,7 +158,7 @@ def _daughters(job: Job, start: str, descended: bool) -> tuple[list[str], list[s
     """The daughters that are asked for, and all of them."""
     corpus, targets = job.corpus, [id_ for id_ in job.question.targets if id_ != start]
     others = [id_ for id_ in corpus.attested if id_ != start]
-    job.subgroups.note([start] * descended)
+    job.subgroups.note([start] if descended else [])
     if descended and corpus.tree and (below := job.subgroups.daughters(start)):
         tree = corpus.tree
         if outside := [id_ for id_ in targets if id_ in tree and id_ not in below]:

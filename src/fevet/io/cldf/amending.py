@@ -116,7 +116,7 @@ class Amendment:
 
     def _add_form(self, finding: Finding, concept: str) -> str:
         reader, table = self._reader, self._reader.tables.forms
-        id_ = self._forms.new_id(f"{finding.language}-{concept}{'-none' * (not finding.tokens)}")
+        id_ = self._forms.new_id(f"{finding.language}-{concept}{'' if finding.tokens else '-none'}")
         cells: Cells = {
             ("id", "ID"): id_,
             ("languageReference", "Language_ID"): finding.language,

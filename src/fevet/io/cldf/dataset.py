@@ -269,7 +269,7 @@ class CldfWordlist(Source):
         content = path.read_bytes() if path.is_file() else b""
         for key, entry in references.items():
             if not re.search(rb"(?i)@\w+\s*[{(]\s*%s\s*," % re.escape(key.encode()), content):
-                content += b"\n" * bool(content) + entry.encode()
+                content += (b"\n" if content else b"") + entry.encode()
         path.write_bytes(content)
 
     def _write_into(self, folder: Path, new: Changes) -> None:

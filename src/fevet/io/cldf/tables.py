@@ -221,7 +221,7 @@ class RawTable(Sheet):
 
     def write(self, folder: Path, content: bytes) -> None:
         """Write the table into a copy of the dataset, zipped if it was."""
-        path = inside(folder, self.url + ".zip" * self.zipped)
+        path = inside(folder, self.url + (".zip" if self.zipped else ""))
         if not path.parent.resolve().is_relative_to(folder.resolve()):
             raise FevetError(f"{self.path} lies behind a link that leaves the dataset. Move it in.")
         path.unlink(missing_ok=True)  # It may be a link to the original.

@@ -21,7 +21,7 @@ NOTES = "Source_Notes"
 def _note(finding: Finding) -> str:
     word = finding.form if finding.tokens else "has no such word"
     meaning, about = finding.meaning, ", ".join(filter(None, (finding.source, finding.note)))
-    return f"{finding.language} {word}" + f" ‘{meaning}’" * bool(meaning) + f" ({about})"
+    return f"{finding.language} {word}" + (f" ‘{meaning}’" if meaning else "") + f" ({about})"
 
 
 def _unused_ids(table: "CognateTable", concept: str) -> Iterator[str]:
@@ -35,7 +35,7 @@ def amended(table: "CognateTable", findings: Findings) -> Sheet:
     """A word that is in no set gets a row of its own."""
     old, languages, taken = table.sheet, table.layout.languages, set(table.rows)
     notes = old.column(NOTES)
-    header = old.header + [NOTES] * (notes is None and bool(findings))
+    header = old.header + ([NOTES] if notes is None and findings else [])
     notes = len(old.header) if notes is None else notes
     rows = [[*row, *[""] * (len(header) - len(row))] for row in old.rows]
     for id_, _, language in findings.replaced - table.edited.keys():

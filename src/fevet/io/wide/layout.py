@@ -87,7 +87,7 @@ def layout(sheet: Sheet, reading: Reading) -> Layout:
     if sheet.keys[others[0] if others else 0] != "COGID" or len(others) > 1:
         rest = listing((sheet.name(i) or f"column {i + 1}" for i in others), 12)
         sheet.notes.assumed.append(
-            f"The languages are {listing(names, 30)}{f', and not {rest}' * bool(rest)}; "
+            f"The languages are {listing(names, 30)}{(f', and not {rest}' if rest else '')}; "
             "--language-columns overrides that."
         )
     return Layout(dict(zip(names, languages, strict=True)), sets, concepts, label)

@@ -23,11 +23,12 @@ from fevet.io.stamps import cell_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.tables.writing import dataset_file
 from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
+from fevet.io.typed import typed_word
 from fevet.io.wide.amending import amended
 from fevet.io.wide.layout import layout
 from fevet.io.words import WordReader, check_ipa_survived, is_missing
 from fevet.options.reading import AUTO, BY_CONCEPT, Reading
-from fevet.phonology.segmenting import is_vowel, typed_segments
+from fevet.phonology.segmenting import is_vowel
 
 ASK = "?"
 
@@ -111,7 +112,7 @@ class CognateTable(Source):
         stamps, requests, edited = self.sheet.values(self.sheet.column(CHECK)), [], {}
         for row, language, cell in asked:
             text = tidy(cell).removeprefix(ASK)
-            tokens = typed_segments(text) if is_marked(cell) else text.split()
+            tokens = typed_word(text, (), str(self.path)) if is_marked(cell) else text.split()
             if not is_missing(text) and (word := checked_word(tokens, self.sheet.where(row))):
                 self.stored.append((key := (ids[row], self._concepts[row], language), word))
                 if self._stamp(language, cell) not in stamps[row]:

@@ -113,17 +113,17 @@ class AutomaticWordlist(Wordlist):
             (
                 e.id if same_ids else str(n),
                 *(e.language, concept, values[e.row] or e.written, "".join(to_word(tokens))),
-                " ".join(tokens) or "-" * (e.written == "-"),
+                " ".join(tokens) or ("-" if e.written == "-" else ""),
                 *(str(number) if tokens else "0", label),
                 *(old.rows[e.row][column] for column in kept),
-                *["yes" * (e.row in loans)] * bool(loans),
+                *([("yes" if e.row in loans else "")] if loans else []),
             )
             for n, ((e, tokens), (_, concept, _), number) in enumerate(
                 zip(words, items, judge(items, method), strict=True), 1
             )
         ]
         numbers = [old.numbers[entry.row] for entry, _ in words]
-        header = [*_HEADER, *kept.values(), *["BORROWED"] * bool(loans)]
+        header = [*_HEADER, *kept.values(), *(["BORROWED"] if loans else [])]
         header.append(header_key(CHECK))
         rows = [stamped(list(map(header_key, header)), (*row, "")) for row in rows]
         sheet = Sheet(old.path, header, rows, numbers, worksheet=old.worksheet)

@@ -94,14 +94,15 @@ class Converted:
         ids = " ".join(j.set_id for j in self._judged[entry])
         return (
             entry.concept or ids,
-            " + ".join(" ".join(part) for part, _ in parts) or "-" * (entry.written == "-"),
+            " + ".join(" ".join(part) for part, _ in parts)
+            or ("-" if entry.written == "-" else ""),
             " ".join(str(self._numbers[self._key(j)]) if j else "0" for _, j in parts),
             entry.id,
             ids,
             " + ".join(j.alignment if j and j.alignment else " ".join(part) for part, j in parts)
             if any(j and j.alignment for _, j in parts)
             else "",
-            "yes" * any(j and (j.doubt or membership(j.set_id).doubt) for _, j in parts),
+            "yes" if any(j and (j.doubt or membership(j.set_id).doubt) for _, j in parts) else "",
         )
 
     def _wordlist(self, predicted: Sequence[Entry]) -> Wordlist:
@@ -116,7 +117,7 @@ class Converted:
         keys, rows, intact = list(map(header_key, header)), [], set(predicted) - self._edited
         for entry in entries:
             row = [entry.language, *self._cells(entry), *(old.rows[entry.row][i] for i in kept)]
-            row.append("yes" * (entry.row in loans))
+            row.append("yes" if entry.row in loans else "")
             if entry in source.lacking:
                 key = self._key(Judgement(entry, source.lacking[entry]))
                 row[keys.index(header_key(LACKS))] = str(self._numbers.get(key, key[0]))

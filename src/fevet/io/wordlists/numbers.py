@@ -38,7 +38,7 @@ class Numbers:
 
     def cell(self, cell: str) -> str:
         members = map(membership, _ids(cell, self._partial))
-        return " ".join("-" * m.loan + self._of[m.set_id] for m in members) or "0"
+        return " ".join(("-" if m.loan else "") + self._of[m.set_id] for m in members) or "0"
 
 
 def with_originals(numbers: Sequence[str], originals: Sequence[str], partial: bool) -> list[str]:

@@ -1,6 +1,6 @@
 """The networks of a model, spoken to in words rather than numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from threading import Lock
 
@@ -57,11 +57,6 @@ class Proposer:
         return decoding.encode(
             self.networks, decoding.rows_of(rows, self._values, self.networks[0])
         )
-
-    def sayable(self, target: str) -> Callable[[Word], bool]:
-        """A test of whether a word has only sounds that the target may use."""
-        inventory = self.networks[0].inventory[self._language(target)].tolist()
-        return {self.vocabulary.sounds[sound] for sound in inventory}.issuperset
 
     def search(self, target: str, queries: Encoded, beam: int, novel: bool = False) -> list[Scored]:
         """Each query's likeliest words. With `novel`, sounds come from the predicted features."""

@@ -77,7 +77,8 @@ def laws_of(words: Wording, daughter: Daughter, own_rules: bool) -> Table:
             words.examples([case for law in laws if law.lone for case in law.examples], _PRINTED),
             words.exceptions([case for law in laws for case in law.exceptions], _PRINTED),
         )
-        rows += [(None, *row, "") if own_rules else row] * bool(laws)
+        if laws:
+            rows.append((None, *row, "") if own_rules else row)
     header = ("Law", "Explains" if own_rules else "Holds", "Examples", "Exceptions")
     title = f"{words.name(daughter.language)}: {summary(daughter)}"
     return Table("laws", title, ("Line", *header, "Breaks") if own_rules else header, rows)

@@ -63,15 +63,15 @@ class Wording:
     def exceptions(self, cases: Sequence[Case], most: int) -> str:
         """Each with what stands in the place of the expected sound."""
         cited = (f"{self.case(c)} ({joined(c.found, between=' ')})" for c in cases[:most])
-        shown = [text + f" ×{n}" * (n > 1) for text, n in Counter(cited).items()]
-        return "; ".join(shown + [f"and {len(cases) - most} more"] * (len(cases) > most))
+        shown = [text + (f" ×{n}" if n > 1 else "") for text, n in Counter(cited).items()]
+        return "; ".join(shown + ([f"and {len(cases) - most} more"] if len(cases) > most else []))
 
     def law(self, law: Law, daughter: Daughter) -> str:
         """The rule, with a word if it is the elsewhere case of a sound that has other laws."""
         sources = {source for source, _ in law.rule.changes}
         others = (other.rule for other in daughter.laws if other.rule.context)
         elsewhere = not law.rule.context and any(s in sources for r in others for s, _ in r.changes)
-        doubt = " (commonest, not regular)" * (law.weak and not law.lone)
+        doubt = " (commonest, not regular)" if law.weak and not law.lone else ""
         return law.rule.text(self.star) + " elsewhere" * elsewhere + doubt
 
     def sounds(self, words: Iterable[Word]) -> str:
@@ -81,4 +81,4 @@ class Wording:
         shown = notable(reflexes)
         rest = sum(reflex.count for reflex in reflexes) - sum(reflex.count for reflex in shown)
         cells = [f"{joined(reflex.sounds, between=' ')} {reflex.count}" for reflex in shown]
-        return ", ".join(cells + [f"other {rest}"] * (rest > 0))
+        return ", ".join(cells + ([f"other {rest}"] if rest > 0 else []))

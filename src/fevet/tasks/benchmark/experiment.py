@@ -108,10 +108,10 @@ class Experiment:
             self.task,
             s.preset,
             f"pretraining-{self.pretraining.value}",
-            "ipa-only" * s.ipa_only,
-            f"x{self.pretraining_budget:g}" * (self.pretraining_budget != 1),
-            f"seed-{s.seed}" * bool(s.seed),
-            "clts" * bool(self.settings.runtime.clts),
+            "ipa-only" if s.ipa_only else "",
+            f"x{self.pretraining_budget:g}" if self.pretraining_budget != 1 else "",
+            f"seed-{s.seed}" if s.seed else "",
+            "clts" if self.settings.runtime.clts else "",
         ]
         return "_".join(filter(None, words))
 
@@ -123,11 +123,11 @@ class Experiment:
         s = self.settings.training
         words = [
             self._start,
-            "no-fine-tuning" * (not self.fine_tuning),
-            "zero-shot" * self.zero_shot,
-            f"budget-{s.budget:g}" * (s.budget != 1),
-            f"impute-{s.impute}" * bool(s.impute),
-            "novel-sounds" * self.settings.question.novel_sounds,
+            "no-fine-tuning" if not self.fine_tuning else "",
+            "zero-shot" if self.zero_shot else "",
+            f"budget-{s.budget:g}" if s.budget != 1 else "",
+            f"impute-{s.impute}" if s.impute else "",
+            "novel-sounds" if self.settings.question.novel_sounds else "",
             _named(s.base),
             f"fevet-{__version__}",
         ]
@@ -186,7 +186,7 @@ class Experiment:
             return training.base
         if self.pretraining is Pretraining.NONE and not on_daughters:
             return Start.SCRATCH
-        part = f"_{unit.proportion:g}" * (self.task == "reflex")
+        part = f"_{unit.proportion:g}" if self.task == "reflex" else ""
         path = self.output / "models" / f"{self._start}{part}.fevet"
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):

@@ -88,7 +88,7 @@ def benchmark_tables(results: Results, task: str, zero_shot: bool = False) -> li
             summary.append((condition, f"this run, {len(datasets)} datasets", *over_datasets))
         else:
             folds = len({unit.fold for unit in results if unit.proportion == proportion})
-            families = f" {len(datasets)} families," * (task == "proto")
+            families = f" {len(datasets)} families," if task == "proto" else ""
             label = f"this run,{families} {folds} of {PROPORTIONS[task][proportion]} folds"
             summary.append((condition, label, *over_datasets))
         summary += _published(task, condition)

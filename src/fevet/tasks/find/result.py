@@ -80,7 +80,7 @@ def _match(candidate: Candidate, rank: int, columns: Sequence[Evidence], job: Jo
 
 def _in_sets(match: Match) -> str:
     sets = match._candidate.sets
-    return ", ".join(s.id + " (alone)" * (len(s.witnesses) < 2) for s in sets)
+    return ", ".join(s.id + (" (alone)" if len(s.witnesses) < 2 else "") for s in sets)
 
 
 def _also(match: Match) -> str:
@@ -144,7 +144,7 @@ class Matches(Reported, Listing[Match]):
         rows = [
             (
                 *(m.cognateset_id, m.language, m.set_gloss, shown(m.predicted)),
-                f"{' '.join(m.part)} in " * bool(m.part) + " ".join(m.segments),
+                (f"{' '.join(m.part)} in " if m.part else "") + " ".join(m.segments),
                 *(m.gloss, m.probability, _in_sets(m), "; ".join(m.fails)),
             )
             for m in self._explained(best)

@@ -142,7 +142,7 @@ class FieldSheet:
         corpus, concepts = job.corpus, Concepts(job.source)
         taken = {header_key(name) for name in ("Gloss", *FILLED_IN)}
         glosses = {
-            name + " (gloss)" * (header_key(name) in taken): own
+            name + (" (gloss)" if header_key(name) in taken else ""): own
             for name, own in concepts.other_glosses().items()
         }
         fields = concepts.fields(self.concepticon) if self.order == "field" else {}
@@ -159,7 +159,7 @@ class FieldSheet:
             Question(
                 *(language, concept, corpus.gloss(concept)),
                 {name: own.get(concept, "") for name, own in glosses.items()},
-                fields.get(concept, "Other" * bool(fields)),
+                fields.get(concept, ("Other" if fields else "")),
                 is_open(corpus, items[0].prediction.query),
                 sorted(items, key=lambda item: item.rank),
             )
@@ -188,7 +188,12 @@ class FieldSheet:
                 witnesses[number] = [] if self.blind else items[0].witnesses
                 rows.append(_row(number, q, items))
         seal = checksum(guesses)
-        header = ["No", "Language_ID", *["Field"] * any(q.field for q in questions), "Gloss"]
+        header = [
+            "No",
+            "Language_ID",
+            *(["Field"] if any(q.field for q in questions) else []),
+            "Gloss",
+        ]
         header += [*(questions[0].other_glosses if questions else ()), "Gap"]
         header += _BLIND if self.blind else _OPEN
         cells = ([*(row.get(name, "") for name in header), seal] for row in rows)

@@ -5,9 +5,9 @@ from typing import Any
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, WrongType
+from fevet.io.typed import typed_word
 from fevet.options.values import as_names
 from fevet.phonology.notation import GAP, to_word
-from fevet.phonology.segmenting import typed_segments
 
 
 def _is_list(value: object) -> bool:
@@ -21,7 +21,7 @@ def _segments(word: Any, known: Collection[str], blanks: Collection[str]) -> lis
         word = (
             word.split()
             if word in blanks or len(word.split()) != 1
-            else typed_segments(word, known)
+            else typed_word(word, known, f"'{word}'")
         )
     segments = list(word) if _is_list(word) else [None]
     if not all(isinstance(segment, str) for segment in segments):

@@ -33,7 +33,7 @@ def bottom_up(
             helped.append(replace(query, cognates=cognates))
         for query, used, found in zip(waiting[node], lower, model.predict(helped), strict=True):
             rests_on = tuple(prediction.language for prediction in used)
-            doubts = (f"rests on the predicted form of {', '.join(rests_on)}",) * bool(used)
+            doubts = (f"rests on the predicted form of {', '.join(rests_on)}",) if used else ()
             made[node, query.cognates.key] = replace(
                 found, query=query, rests_on=rests_on, warnings=(*doubts, *found.warnings)
             )

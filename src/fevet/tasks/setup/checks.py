@@ -48,7 +48,7 @@ def report_symbols(corpus: Corpus, features: Sounds) -> None:
         log.warning(
             "These are no known sounds, and count as plain symbols: %s.%s",
             listing(odd, 12),
-            advice * (len(odd) >= MANY_SYMBOLS),
+            advice if len(odd) >= MANY_SYMBOLS else "",
         )
 
 

@@ -73,9 +73,9 @@ class Subgroups:
             log.warning(
                 "%d languages have no place in the tree%s: %s.%s",
                 len(unplaced),
-                ", and count neither as daughters nor as outsiders" * (len(open_) < len(new)),
+                "" if open_ == new else ", and count neither as daughters nor as outsiders",
                 listing(sorted(unplaced, key=corpus.is_reconstructed), 60),
-                f" {_REMEDY}" * (not open_),
+                f" {_REMEDY}" if not open_ else "",
             )
 
     def within_reach(self, queries: Sequence[Query], ancestors: Collection[str]) -> list[Query]:
