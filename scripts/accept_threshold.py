@@ -16,8 +16,8 @@ from hiding import hidden
 from fevet.corpus.gaps import find_gaps
 from fevet.io.typed import Typed
 from fevet.report.tables import Table
+from fevet.tasks.accept.candidates import CandidateWord
 from fevet.tasks.accept.fitting import fit
-from fevet.tasks.accept.offers import Offer
 
 THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95)
 WORDS = 60
@@ -42,9 +42,15 @@ def answers(path: Path, share: float) -> list[tuple[bool, float]]:
         gaps = rng.sample(gaps, min(len(gaps), round(len(cases) * share / (1 - share))))
         given = [(True, query, words[forms[0].id]) for query, forms in cases]
         given += [(False, query, others[query.cognates.concept]) for query in gaps]
-        offers = [Offer("", language, q.cognates, Typed(w.form, w.tokens), "") for _, q, w in given]
-        fit(job, offers)
-        found += [(case[0], offer.probability) for case, offer in zip(given, offers, strict=True)]
+        candidates = [
+            CandidateWord("", language, q.cognates, Typed(w.form, w.tokens), "")
+            for _, q, w in given
+        ]
+        fit(job, candidates)
+        found += [
+            (case[0], candidate.probability)
+            for case, candidate in zip(given, candidates, strict=True)
+        ]
     return found
 
 

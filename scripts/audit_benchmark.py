@@ -21,7 +21,7 @@ from fevet.models.training import learn
 from fevet.options.settings import Training
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.tasks.audit.finding import Finding
+from fevet.tasks.audit.assessment import Assessment
 from fevet.tasks.audit.judges import Judge
 from fevet.tasks.audit.judging import rank
 from fevet.util.quiet import import_lingpy, quiet_lingpy
@@ -33,18 +33,18 @@ Key = tuple[str, str]
 
 def plant(corpus: Corpus, seed: int) -> tuple[Corpus, dict[Key, str]]:
     """Give forms another word of their language, or another of its sounds of the same class."""
-    lots, features = random.Random(seed), Sounds()
+    rng, features = random.Random(seed), Sounds()
     forms = [(cognates.key, form) for cognates in corpus.informative for form in cognates.forms]
     words = defaultdict(list)
     for _, form in forms:
         words[form.language].append(form.sounds)
     planted: dict[Key, str] = {}
     changed: dict[Key, Form] = {}
-    for key, form in lots.sample(forms, len(forms)):
+    for key, form in rng.sample(forms, len(forms)):
         kind, word = KINDS[len(planted) % 2], form.sounds
         options = [other for other in words[form.language] if other != word]
         if kind == "typo":
-            at = lots.randrange(len(word))
+            at = rng.randrange(len(word))
             sounds = sorted({sound for other in options for sound in other} - {word[at]})
             own, *kinds = classes(features.matrix([word[at], *sounds]))
             options = [
@@ -57,7 +57,7 @@ def plant(corpus: Corpus, seed: int) -> tuple[Corpus, dict[Key, str]]:
             marks = form if kind == "typo" else Form("", "", ())
             changed[key, form.id] = replace(
                 form,
-                sounds=lots.choice(options),
+                sounds=rng.choice(options),
                 boundaries=marks.boundaries,
                 bracketed=marks.bracketed,
                 columns=marks.columns,
@@ -109,7 +109,7 @@ def found(ranking: Sequence[Key], planted: dict[Key, str], size: int) -> list[in
     return [top[kind] for kind in KINDS]
 
 
-def print_weights(examples: Sequence[tuple[Finding, str | None]]) -> None:
+def print_weights(examples: Sequence[tuple[Assessment, str | None]]) -> None:
     stages = {
         "screened": [(f.screening, kind) for f, kind in examples if f.differences],
         "scored": [(f.signs, kind) for f, kind in examples if f.by_model is not None],
@@ -129,15 +129,17 @@ def main() -> None:
     )
     parser.add_argument("--fit", action="store_true", help="print the weights that fit best")
     args = parser.parse_args()
-    names, counts, examples = [], [], list[tuple[Finding, str | None]]()
+    names, counts, examples = [], [], list[tuple[Assessment, str | None]]()
     for path, seed in product(args.data, args.seeds):
         corpus, planted = plant(read(path).corpus, seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
         decoder = learn(corpus, training=Training("instant")).uncalibrated
-        judge = Judge(decoder, corpus.informative, corpus.attested)
-        findings = rank(corpus, Comparison.of(corpus, Sounds()), corpus.attested, [judge])
-        ours = [(finding.claim.cognates.key, finding.claim.form.id) for finding in findings]
-        examples += zip(findings, map(planted.get, ours), strict=True)
+        judge = Judge(decoder, corpus.informative, corpus.compared)
+        assessments = rank(corpus, Comparison.of(corpus, Sounds()), corpus.compared, [judge])
+        ours = [
+            (assessment.claim.cognates.key, assessment.claim.form.id) for assessment in assessments
+        ]
+        examples += zip(assessments, map(planted.get, ours), strict=True)
         names.append(corpus.name)
         counts.append(
             [

@@ -32,7 +32,7 @@ Words = dict[int, tuple[Form, int]]
 
 def sample(path: Path) -> Words:
     corpus = read(path).corpus
-    spoken = [id_ for id_ in corpus.attested if not corpus.is_reconstructed(id_)]
+    spoken = [id_ for id_ in corpus.compared if not corpus.is_reconstructed(id_)]
     languages = random.Random(0).sample(spoken, min(LANGUAGES, len(spoken)))
     times = Counter(form.id for cognates in corpus.sets for form in cognates.forms)
     words = (
@@ -63,12 +63,12 @@ def b_cubed(words: Words, found: dict[int, int]) -> tuple[float, float, float]:
 
 def held_out(words: Words) -> list[tuple[Form, list[int], list[int]]]:
     """Each word to predict, the words of its language that go with it, and its cognates."""
-    members, lots, found = defaultdict(list), random.Random(0), []
+    members, rng, found = defaultdict(list), random.Random(0), []
     for n, (_, expert) in words.items():
         members[expert].append(n)
     for own in members.values():
         if len({words[n][0].language for n in own}) > 2:
-            form = words[lots.choice(own)][0]
+            form = words[rng.choice(own)][0]
             hidden = [n for n in own if words[n][0].language == form.language]
             found.append((form, hidden, [n for n in own if n not in hidden]))
     return found

@@ -28,7 +28,7 @@ def _target(source: Source) -> tuple[str, str, int]:
     """The best attested language that has gaps, the kind of gaps, and their least witnesses."""
     corpus = source.corpus
     words = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
-    languages = sorted(corpus.attested, key=lambda id_: -words[id_])
+    languages = sorted(corpus.compared, key=lambda id_: -words[id_])
     for gaps, least in (("open", 2), ("all", 2), ("all", 1)):
         for language in languages:
             if find_gaps(corpus, [language], which=gaps, min_witnesses=least):

@@ -21,12 +21,12 @@ SCA_THRESHOLD = 0.45
 
 
 def sample(path: Path) -> dict[int, list[Any]]:
-    corpus, lots = read(path).corpus, random.Random(0)
+    corpus, rng = read(path).corpus, random.Random(0)
     judged = {
         f.id: (f, n) for n, s in enumerate(corpus.sets, 1) for f in s.forms if f.morpheme is None
     }
     languages, concepts = (
-        lots.sample(
+        rng.sample(
             values := sorted({getattr(f, key) for f, _ in judged.values()}), min(most, len(values))
         )
         for key, most in (("language", 8), ("concept", 150))

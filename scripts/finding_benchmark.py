@@ -52,8 +52,8 @@ def counts(data: Hidden) -> Counter[str]:
         rest = without(words, gone)
         more = invented([to_word(word.tokens) for word in rest], [f.sounds for f in gone], LARGE)
         large = [*rest, *(Headword("", word, "", "") for word in more)]
-        for name, stock in (("form", words), ("gloss", words), ("half", rest), ("large", large)):
-            for c, forms in zip(best(data, language, stock, name == "gloss"), answers, strict=True):
+        for name, index in (("form", words), ("gloss", words), ("half", rest), ("large", large)):
+            for c, forms in zip(best(data, language, index, name == "gloss"), answers, strict=True):
                 right, sure = is_right(c.sounds, c.word, forms), c.probability > SURE
                 total.update({name: right, f"{name} sure": sure, f"{name} both": right and sure})
     return total
@@ -73,7 +73,7 @@ def speed(path: Path) -> None:
     """The language whose gaps come nearest above GAPS, against a lexicon that is filled up."""
     source = read(path)
     corpus, everyone = source.corpus, words_of(source)
-    gaps = {x: sum(x not in s.witnesses for s in corpus.informative) for x in corpus.attested}
+    gaps = {x: sum(x not in s.witnesses for s in corpus.informative) for x in corpus.compared}
     language = min(gaps, key=lambda id_: (gaps[id_] < GAPS, abs(gaps[id_] - GAPS)))
     own = list(dict.fromkeys(to_word(word.tokens) for word in everyone[language]))
     forms = ["".join(word) for word in (*own, *invented(own, [], ENTRIES - len(own)))]

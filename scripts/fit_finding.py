@@ -22,9 +22,9 @@ from safetensors.numpy import save_file
 
 from fevet.io.words import Tokens
 from fevet.phonology.notation import Word, to_word
+from fevet.tasks.find.lexicon_index import LexiconIndex
 from fevet.tasks.find.shortlist import Letters, Shortlist
-from fevet.tasks.find.stock import Stock
-from fevet.tasks.find.weighing import MEASURES, SHIPPED_BLEND, measure
+from fevet.tasks.find.weighing import INPUTS, SHIPPED_BLEND, inputs_for
 
 DATASETS = """
 baf2 bowernpny cals chacolanguages chaconcolumbian chacontukanoan constenlachibchan crossandean
@@ -38,56 +38,56 @@ PADDING = (0, 0, 4000)
 
 
 class Case(NamedTuple):
-    measures: np.ndarray
+    inputs: np.ndarray
     right: np.ndarray
     size: int
 
 
-def glued(words: Sequence[Tokens], lots: random.Random) -> Iterator[Tokens]:
+def glued(words: Sequence[Tokens], rng: random.Random) -> Iterator[Tokens]:
     for word in words:
-        if lots.random() >= GLUED:
+        if rng.random() >= GLUED:
             yield word
             continue
-        mark, other = (("+",) if lots.random() < 0.4 else ()), lots.choice(words)
-        before, after = other[: lots.randint(2, 5)] + mark, mark + other[-lots.randint(2, 5) :]
-        yield lots.choices([before + word, word + after, before + word + after], [4, 5, 1])[0]
+        mark, other = (("+",) if rng.random() < 0.4 else ()), rng.choice(words)
+        before, after = other[: rng.randint(2, 5)] + mark, mark + other[-rng.randint(2, 5) :]
+        yield rng.choices([before + word, word + after, before + word + after], [4, 5, 1])[0]
 
 
-class Padded(Stock):
+class Padded(LexiconIndex):
     """Invented words stand in for a larger lexicon. They must not teach what is usual."""
 
     def __init__(self, words: list[Tokens], invented: list[Word]) -> None:
         super().__init__(words + invented)
-        self.trigrams = Stock(words).trigrams
+        self.trigrams = LexiconIndex(words).trigrams
 
 
 def cases(path: Path) -> Iterator[Case]:
-    data, lots = hidden(path, WORDS), random.Random(0)
-    predictor, letters = data.job.applied.predictor, Letters(data.job.applied.counted.lexicon)
+    data, rng = hidden(path, WORDS), random.Random(0)
+    predictor, letters = data.job.fitted.predictor, Letters(data.job.fitted.correspondences.lexicon)
     for (language, own), padding in zip(data.cases.items(), PADDING, strict=False):
         queries, answers = [query for query, _ in own], [f for _, forms in own for f in forms]
         proposals, rest = predictor.propose(queries), without(data.words[language], answers)
         more = invented([to_word(w.tokens) for w in rest], [f.sounds for f in answers], padding)
         for words in (data.words[language], rest):
-            stock = Padded(list(glued([word.tokens for word in words], lots)), more)
-            pieces = list(map(Shortlist(stock, letters).of, queries, proposals))
-            measures = measure(predictor, queries, proposals, pieces, stock, letters)
-            for (_, forms), found, values in zip(own, pieces, measures, strict=True):
+            index = Padded(list(glued([word.tokens for word in words], rng)), more)
+            pieces = list(map(Shortlist(index, letters).of, queries, proposals))
+            inputs = inputs_for(predictor, queries, proposals, pieces, index, letters)
+            for (_, forms), found, values in zip(own, pieces, inputs, strict=True):
                 true = {n for n, w in enumerate(words) if not without([w], forms)}
                 right = [any(at.word in true for at in places) for places in found.values()]
-                yield Case(values, np.array(right), stock.size)
+                yield Case(values, np.array(right), index.size)
 
 
 def fitted(examples: Sequence[Case]) -> dict[str, np.ndarray]:
     """By maximum likelihood, where a word is there or not with even odds."""
     torch.manual_seed(0)
     pad = torch.nn.utils.rnn.pad_sequence
-    x = torch.tensor(np.concatenate([case.measures for case in examples])).float()
+    x = torch.tensor(np.concatenate([case.inputs for case in examples])).float()
     right = pad([torch.tensor(case.right) for case in examples], batch_first=True)
     real = pad([torch.ones(len(case.right), dtype=torch.bool) for case in examples], True)
     absent = torch.tensor([[case.size] for case in examples]).log()
     mean, scale = x.mean(0), x.std(0)
-    size = len(MEASURES)
+    size = len(INPUTS)
     shapes = {"hidden": (size, HIDDEN), "hidden_bias": (HIDDEN,), "output": (HIDDEN,)}
     shapes |= {"direct": (size,), "bias": (1,)}
     w = {name: (0.1 * torch.randn(shape)).requires_grad_() for name, shape in shapes.items()}

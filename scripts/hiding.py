@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fevet.corpus.sets import MAX_WORD_LENGTH, CognateSet, Form, Query
 from fevet.io import read
-from fevet.io.lexicons import Headword, Words, words_of
+from fevet.io.lexicons import Headword, Headwords, words_of
 from fevet.options.settings import Settings
 from fevet.phonology.notation import Word, morphemes, to_word
 from fevet.tasks.setup.job import Job
@@ -21,7 +21,7 @@ class Hidden:
     job: Job
     #: By language: each query with the forms that answer it.
     cases: dict[str, list[tuple[Query, list[Form]]]]
-    words: Words
+    words: Headwords
 
 
 def hidden(path: Path, most: int, languages: int = LANGUAGES) -> Hidden:
@@ -29,16 +29,16 @@ def hidden(path: Path, most: int, languages: int = LANGUAGES) -> Hidden:
 
     All are drawn by lot, from sets that keep two witnesses.
     """
-    source, lots = read(path), random.Random(0)
+    source, rng = read(path), random.Random(0)
     corpus, sets = source.corpus, {cognates.key: cognates for cognates in source.corpus.sets}
     sizes = Counter(id_ for s in corpus.sets if len(s.witnesses) > 2 for id_ in s.witnesses)
     fit = sorted(
         id_ for id_ in sizes if sizes[id_] >= LEAST_WORDS and not corpus.is_reconstructed(id_)
     )
     taken: dict[str, list[CognateSet]] = {}
-    for id_ in lots.sample(fit, min(languages, len(fit))):
+    for id_ in rng.sample(fit, min(languages, len(fit))):
         own = [s for s in sets.values() if id_ in s.witnesses and len(s.witnesses) > 2]
-        taken[id_] = lots.sample(own, min(most, len(own) // 3))
+        taken[id_] = rng.sample(own, min(most, len(own) // 3))
         sets |= {cognates.key: cognates.without([id_]) for cognates in taken[id_]}
     cases = {
         id_: [(Query(sets[s.key], id_), [f for f in s.forms if f.language == id_]) for s in own]
@@ -65,10 +65,10 @@ def without(words: Sequence[Headword], answers: Sequence[Form]) -> list[Headword
 
 def invented(words: Sequence[Word], avoided: Sequence[Word], count: int) -> list[Word]:
     """New words, each of one word's start and another's end."""
-    lots, taken, new = random.Random(0), {*words, *avoided}, dict[Word, None]()
+    rng, taken, new = random.Random(0), {*words, *avoided}, dict[Word, None]()
     for _ in range(100 * count):
-        a, b = lots.choice(words), lots.choice(words)
-        word = a[: lots.randint(1, len(a))] + b[lots.randrange(len(b)) :]
+        a, b = rng.choice(words), rng.choice(words)
+        word = a[: rng.randint(1, len(a))] + b[rng.randrange(len(b)) :]
         if word not in taken and len(word) <= MAX_WORD_LENGTH:
             new[word] = None
         if len(new) == count:

@@ -145,18 +145,18 @@ def judged(daughter: Daughter, laws: list[Planted], size: int) -> Counter[str]:
                 made["".join(derivation.source[start:end]), given] += not correct
             elif step:
                 stated[step.rule, correct] += 1
-    tally: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     for i, law in enumerate(laws):
         if (cases := right[i] + wrong[i]) >= 5:
             excess = sum(made[change] for change in law.changes.items())
-            tally.update(planted=1, recovered=right[i] >= 0.9 * cases and excess <= 0.1 * cases)
+            counts.update(planted=1, recovered=right[i] >= 0.9 * cases and excess <= 0.1 * cases)
     conditioned = {source for law in laws if law.test for source in law.changes}
     for found in (law for law in daughter.laws if law.rule.context):
         number = found.examples[0].step.rule
         baseless = any(conditioned.isdisjoint(s or [""]) for s, _ in found.rule.changes)
-        tally.update(stated=1, false=baseless or 4 * stated[number, False] > stated[number, True])
-    tally.update(splits=len(daughter.splits))
-    return tally
+        counts.update(stated=1, false=baseless or 4 * stated[number, False] > stated[number, True])
+    counts.update(splits=len(daughter.splits))
+    return counts
 
 
 def spoken(word: Word, laws: list[Planted]) -> Word:
@@ -198,14 +198,16 @@ def main() -> None:
     parser.add_argument("--families", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1000, help="of the first family")
     args = parser.parse_args()
-    tally = sum((family(args.seed + i) for i in range(args.families)), Counter[str]())
+    counts = sum((family(args.seed + i) for i in range(args.families)), Counter[str]())
     for part, whole in (("recovered", "planted"), ("false", "stated")):
-        print(f"{part}: {tally[part]} of {tally[whole]} {whole}, {tally[part] / tally[whole]:.1%}")
-    print(f"splits pointed out: {tally['splits']} in {3 * args.families} daughters")
-    lots = sum((lawless(args.seed + i) for i in range(3 * args.families)), Counter[str]())
+        print(
+            f"{part}: {counts[part]} of {counts[whole]} {whole}, {counts[part] / counts[whole]:.1%}"
+        )
+    print(f"splits pointed out: {counts['splits']} in {3 * args.families} daughters")
+    rng = sum((lawless(args.seed + i) for i in range(3 * args.families)), Counter[str]())
     print(
-        f"of {3 * args.families} splits by lot, {lots['noticed']} are pointed out as unexplained, "
-        f"and {lots['invented']} get a condition"
+        f"of {3 * args.families} splits by lot, {rng['noticed']} are pointed out as unexplained, "
+        f"and {rng['invented']} get a condition"
     )
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import Corpus, Query
-from fevet.corpus.twins import twin_groups
 from fevet.io import read
 from fevet.models.training import learn
 from fevet.options.settings import Question, Runtime, Settings
@@ -24,7 +24,7 @@ HEADER = ("Dataset", "Words", "Same word", "Right, subtracted", "Right, removed"
 def comparisons(corpus: Corpus, count: int) -> Iterator[tuple[bool, bool, bool, float]]:
     """For each word of some sets drawn by lot, before any calibration."""
     instant, sets = Settings.of(preset="instant").training, corpus.informative
-    whole, groups = learn(corpus, Question(), instant, Runtime()), twin_groups(sets)
+    whole, groups = learn(corpus, Question(), instant, Runtime()), near_duplicate_groups(sets)
     for i in random.Random(0).sample(range(len(sets)), min(count, len(sets))):
         rest = tuple(s for s, group in zip(sets, groups, strict=True) if group != groups[i])
         removed = learn(replace(corpus, sets=rest), Question(), instant, Runtime())

@@ -29,11 +29,11 @@ Rows = Iterable[Sequence[object]]
 
 def words(forms: int, languages: int = 50, size: int = 10) -> Iterator[list[object]]:
     """Sets of `size` languages, whose words of about six sounds differ a little."""
-    lots = random.Random(0)
+    rng = random.Random(0)
     for n in range(forms):
         if n % size == 0:
-            root = [lots.choice(s) for s in ("ptkʔmnŋslr", "aeiouə") * lots.randint(2, 4)]
-        word = [lots.choice("bdɡhʃwjɛɔ") if lots.random() < 0.15 else s for s in root]
+            root = [rng.choice(s) for s in ("ptkʔmnŋslr", "aeiouə") * rng.randint(2, 4)]
+        word = [rng.choice("bdɡhʃwjɛɔ") if rng.random() < 0.15 else s for s in root]
         concept = f"c{n // max(languages, size)}"
         yield [n + 1, f"L{n % languages}", concept, "".join(word), " ".join(word), n // size + 1]
 
@@ -52,8 +52,8 @@ def wordlist(folder: Path, forms: int, languages: int = 50, size: int = 10) -> P
 
 def padded(folder: Path, forms: int, columns: int, letters: int) -> Path:
     """A wordlist with further columns, whose cells seldom repeat."""
-    lots, notes = random.Random(0), [f"NOTE{i}" for i in range(columns - len(HEADER))]
-    rows = (row + [lots.randbytes(letters).hex()[:letters] for _ in notes] for row in words(forms))
+    rng, notes = random.Random(0), [f"NOTE{i}" for i in range(columns - len(HEADER))]
+    rows = (row + [rng.randbytes(letters).hex()[:letters] for _ in notes] for row in words(forms))
     return text(folder / "words.tsv", [*HEADER, *notes], rows)
 
 

@@ -19,9 +19,9 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from fevet.cli.running import keep_freed_memory
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.networks import fit_networks
-from fevet.models.transformer.batches import Member, Sampler
+from fevet.models.transformer.batches import EncodedWord, Sampler
 from fevet.models.transformer.devices import has_bfloat16, resolve_device, training_precision
 from fevet.models.transformer.network import VALUES, new_network
 from fevet.models.transformer.training import Trainer
@@ -94,7 +94,7 @@ class Padded(nn.Module):
         return by_sound + functional.cross_entropy(logits, self.values[target].long())
 
 
-def _padded(sets: Sequence[Sequence[Member]], device: torch.device) -> tuple[Tensor, Tensor]:
+def _padded(sets: Sequence[Sequence[EncodedWord]], device: torch.device) -> tuple[Tensor, Tensor]:
     longest = max(len(member.sounds) for members in sets for member in members)
     sounds = np.full((len(sets), max(map(len, sets)), longest), PAD)
     languages = np.zeros(sounds.shape[:2], dtype=int)
@@ -105,11 +105,11 @@ def _padded(sets: Sequence[Sequence[Member]], device: torch.device) -> tuple[Ten
 
 
 def padded_step(sampler: Sampler, device: torch.device, fevets_precision: bool) -> Step:
-    model, lots = Padded(sampler.vocabulary, PAPER.architecture).to(device), random.Random(0)
+    model, rng = Padded(sampler.vocabulary, PAPER.architecture).to(device), random.Random(0)
     optimiser = torch.optim.AdamW(model.parameters(), PAPER.from_scratch.rate)
 
     def step() -> int:
-        sets = [lots.sample(s, len(s)) for s in lots.choices(sampler.sets, k=PAPER_BATCH)]
+        sets = [rng.sample(s, len(s)) for s in rng.choices(sampler.sets, k=PAPER_BATCH)]
         target, language = _padded([members[:1] for members in sets], device)
         with training_precision(device) if fevets_precision else nullcontext():
             source = _padded([members[1:] for members in sets], device)
@@ -127,9 +127,9 @@ def packed_step(
 ) -> Step:
     network = new_network(shape, sampler.vocabulary, 0)
     trainer = Trainer(network, sampler.schedule, device, compile, team)
-    lots = np.random.default_rng(0)
-    trainer.reseed(lots)
-    batches = sampler.batches(lots, device)
+    rng = np.random.default_rng(0)
+    trainer.reseed(rng)
+    batches = sampler.batches(rng, device)
 
     def step() -> int:
         batch = next(batches)
@@ -185,7 +185,7 @@ def timed_training(
     ):
         scores: list[Scores] = []
         for dataset in data.datasets:
-            predictor = AppliedModel(variant, data.training(dataset, 0.1), runtime)
+            predictor = FittedModel(variant, data.training(dataset, 0.1), runtime)
             predictions, answers = (
                 predictor.predict(data.queries(dataset, 0.1)),
                 data.answers(dataset, 0.1),

@@ -82,11 +82,11 @@ def time_words(benchmark: Path) -> None:
 
 def write_tenth(data: Path, of: str, keep: Sequence[str], path: Path) -> Path:
     """A wordlist with a random tenth of the sets or languages. Those in `keep` stay."""
-    corpus, lots = read(data).corpus, random.Random(0)
+    corpus, rng = read(data).corpus, random.Random(0)
     if of == "sets":
-        corpus = replace(corpus, sets=tuple(lots.sample(corpus.sets, len(corpus.sets) // 10)))
+        corpus = replace(corpus, sets=tuple(rng.sample(corpus.sets, len(corpus.sets) // 10)))
     else:
-        order = sorted(corpus.languages, key=lambda id_: (id_ not in keep, lots.random()))
+        order = sorted(corpus.languages, key=lambda id_: (id_ not in keep, rng.random()))
         corpus = corpus.without(order[len(order) // 10 :])
     rows = ([str(n or "ID"), *map(_cell, row)] for n, row in as_rows(corpus).items())
     path.write_bytes(delimited(rows))

@@ -12,7 +12,7 @@ import pytest
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.io.source import Run
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.training import fit
 
 ROOT = Path(__file__).parent.parent
@@ -39,10 +39,10 @@ def reflexes(proto):
 
 
 def proto_words(count, seed=0):
-    lots, words = random.Random(seed), {}
+    rng, words = random.Random(seed), {}
     while len(words) < count:
         syllables = [
-            (lots.choice("ptkkmnsl"), lots.choice("aeiiou")) for _ in range(lots.randint(2, 3))
+            (rng.choice("ptkkmnsl"), rng.choice("aeiiou")) for _ in range(rng.randint(2, 3))
         ]
         words[tuple(sound for syllable in syllables for sound in syllable)] = None
     return list(words)
@@ -64,7 +64,7 @@ def fitted(corpora, settings):
 
 def applied(model, corpus, settings):
     asked = settings.question
-    return AppliedModel(model, corpus, settings.runtime, asked.dataset, asked.novel_sounds)
+    return FittedModel(model, corpus, settings.runtime, asked.dataset, asked.novel_sounds)
 
 
 def write(path, text):

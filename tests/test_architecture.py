@@ -55,13 +55,14 @@ for module in pkgutil.walk_packages(fevet.__path__, "fevet."):
     try:
         __import__(module.name)
     except ImportError:
-        print(module.name.split(".")[1])
-import fevet.models.applied, fevet.models.training
+        print(module.name.removeprefix("fevet."))
+import fevet.models.fitted, fevet.models.training
 from fevet.models.storage import SHIPPED_BASE, load_model
 load_model(SHIPPED_BASE)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert set(done.stdout.split()) <= {"models"}
+    others = {name for name in done.stdout.split() if not name.startswith("models.transformer.")}
+    assert others == {"models.imputation", "models.networks", "models.predictors.network"}
 
 
 def test_the_listing_is_the_folder():

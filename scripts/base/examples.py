@@ -9,17 +9,17 @@ import numpy as np
 from wear import worn
 
 from fevet.comparison.lexicon import Lexicon
-from fevet.comparison.pairs import Pairs
+from fevet.comparison.pairs import TargetPairs
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.models.decoder.decoder import Decoding, Target
-from fevet.models.decoder.guesses import with_guesses
-from fevet.models.decoder.measures import Measures
+from fevet.models.decoder.inputs import Inputs
+from fevet.models.decoder.pseudo_labels import with_pseudo_labels
 from fevet.models.decoder.search import follow
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 
 #: Steps of writing, and the right option at each.
-Examples = tuple[Measures, np.ndarray]
+Examples = tuple[Inputs, np.ndarray]
 _LONGEST, _MOST_SETS = 19, 1200
 #: The shares of words whose witnesses are nonsense, and of ancestors whose forms are hidden.
 _NONSENSE, _HIDDEN = 0.015, 0.25
@@ -28,92 +28,94 @@ _WORN = 0.25
 _FEATURES = Sounds()
 
 
-def _task(corpus: Corpus, target: str, hidden: list[str], lots: random.Random) -> list[CognateSet]:
+def _task(corpus: Corpus, target: str, hidden: list[str], rng: random.Random) -> list[CognateSet]:
     """Some of the target's sets, in some of the languages that share most with it."""
     sets = [s for s in corpus.informative if target in s.witnesses]
     shared = Counter(id_ for s in sets for id_ in s.witnesses if id_ != target)
-    ranked = sorted(sorted(shared.keys() - hidden), key=lambda id_: -shared[id_] * lots.random())
-    kept = {target, *ranked[: lots.choice([1, 2, 3, 4, 5, 7, 7, 9, 12, 16])]}
+    ranked = sorted(sorted(shared.keys() - hidden), key=lambda id_: -shared[id_] * rng.random())
+    kept = {target, *ranked[: rng.choice([1, 2, 3, 4, 5, 7, 7, 9, 12, 16])]}
 
     def usable(form: Form) -> bool:
         return form.language in kept and len(form.sounds) <= _LONGEST
 
     sets = [replace(s, forms=tuple(filter(usable, s.witnesses.values()))) for s in sets]
     sets = [s for s in sets if len(s.forms) > 1 and target in s.witnesses]
-    lots.shuffle(sets)
-    size = len(sets) * lots.choice([1, 1, 1, 1, 0.6, 0.3])
-    return sets[: lots.randint(2, 14) if lots.random() < 0.2 else min(int(size), _MOST_SETS)]
+    rng.shuffle(sets)
+    size = len(sets) * rng.choice([1, 1, 1, 1, 0.6, 0.3])
+    return sets[: rng.randint(2, 14) if rng.random() < 0.2 else min(int(size), _MOST_SETS)]
 
 
-def _nonsense(witnesses: dict[str, Word], lexicon: Lexicon, lots: random.Random) -> dict[str, Word]:
+def _nonsense(witnesses: dict[str, Word], lexicon: Lexicon, rng: random.Random) -> dict[str, Word]:
     """Random sounds, or unrelated words, so that the network learns when to claim nothing."""
-    if len(witnesses) > 1 and lots.random() < 0.3:
-        return {id_: lots.choice(lexicon.spoken) for id_ in witnesses}
+    if len(witnesses) > 1 and rng.random() < 0.3:
+        return {id_: rng.choice(lexicon.spoken) for id_ in witnesses}
 
     def word() -> Word:
-        frequency = lexicon.counts.sum(0)[2:] ** lots.random()
-        return tuple(lots.choices(lexicon.sounds[2:], frequency, k=lots.randint(4, 9)))
+        frequency = lexicon.counts.sum(0)[2:] ** rng.random()
+        return tuple(rng.choices(lexicon.sounds[2:], frequency, k=rng.randint(4, 9)))
 
-    same = word() if lots.random() < 0.7 else None
+    same = word() if rng.random() < 0.7 else None
     return {id_: same or word() for id_ in witnesses}
 
 
 def _steps(
-    sets: Sequence[CognateSet], language: str, guessed: bool, lots: random.Random
+    sets: Sequence[CognateSet], language: str, pseudo_labelled: bool, rng: random.Random
 ) -> Iterator[Examples]:
-    counted = with_guesses([s.without([language]) for s in sets], language) if guessed else sets
+    counted = (
+        with_pseudo_labels([s.without([language]) for s in sets], language)
+        if pseudo_labelled
+        else sets
+    )
     vectors = {
         x: np.array(_FEATURES[x])
         for x in {x for s in counted for form in s.forms for x in form.sounds}
     }
     lexicon = Lexicon(counted, _FEATURES, vectors)
-    target = Target(Pairs(lexicon, language), np.arange(len(sets)), guessed)
+    target = Target(TargetPairs(lexicon, language), np.arange(len(sets)), pseudo_labelled)
     asked = np.arange(min(len(sets), max(24, min(200, len(sets) // 2))))
     for backwards, part in enumerate((asked[::2], asked[1::2])):
         queries = [
             target.best({id_: f.sounds for id_, f in sets[i].witnesses.items() if id_ != language})
             for i in part
         ]
-        queries = [_nonsense(q, lexicon, lots) if lots.random() < _NONSENSE else q for q in queries]
+        queries = [_nonsense(q, lexicon, rng) if rng.random() < _NONSENSE else q for q in queries]
         decoding = Decoding({}, target, queries, part, bool(backwards))
         words = [sets[i].witnesses[language].sounds for i in part]
         numbers = [decoding.numbers(word) for word in words]
         for followed in follow(decoding.witnesses, np.arange(len(part)), numbers):
-            yield followed.step.measures, followed.option
+            yield followed.step.inputs, followed.option
 
 
 def examples(data: Sequence[tuple[Corpus, list[str]]], steps: int, seed: int) -> list[Examples]:
     """About so many steps of writing, sorted by their number of witnesses."""
-    lots, found, done = random.Random(seed), defaultdict(list), 0
+    rng, found, done = random.Random(seed), defaultdict(list), 0
     sizes = [Counter(id_ for s in corpus.informative for id_ in s.witnesses) for corpus, _ in data]
     shares = [n.total() ** 0.3 * (2 if ids else 1) for n, (_, ids) in zip(sizes, data, strict=True)]
     while done < steps:
-        (i,) = lots.choices(range(len(data)), shares)
+        (i,) = rng.choices(range(len(data)), shares)
         corpus, ancestors = data[i]
-        among = ancestors if ancestors and lots.random() < 0.6 else list(sizes[i])
-        (language,) = lots.choices(among, [sizes[i][id_] for id_ in among])
-        guessed = language in ancestors and lots.random() < _HIDDEN
-        hidden = ancestors if guessed or lots.random() < 0.7 else []
-        if len(sets := _task(corpus, language, hidden, lots)) < 2:
+        among = ancestors if ancestors and rng.random() < 0.6 else list(sizes[i])
+        (language,) = rng.choices(among, [sizes[i][id_] for id_ in among])
+        pseudo_labelled = language in ancestors and rng.random() < _HIDDEN
+        hidden = ancestors if pseudo_labelled or rng.random() < 0.7 else []
+        if len(sets := _task(corpus, language, hidden, rng)) < 2:
             continue
-        if not guessed and lots.random() < _WORN:
-            sets = worn(sets, language, _FEATURES, lots)
-        for measures, options in _steps(sets, language, guessed, lots):
-            done, witnesses = done + len(options), measures.present.sum(1)
+        if not pseudo_labelled and rng.random() < _WORN:
+            sets = worn(sets, language, _FEATURES, rng)
+        for inputs, options in _steps(sets, language, pseudo_labelled, rng):
+            done, witnesses = done + len(options), inputs.present.sum(1)
             for width in np.unique(witnesses):
                 rows = witnesses == width
-                found[width].append((_narrowed(measures, rows, width), options[rows]))
+                found[width].append((_narrowed(inputs, rows, width), options[rows]))
     return [_joined(found.pop(width)) for width in sorted(found)]
 
 
-def _narrowed(measures: Measures, rows: np.ndarray, width: int) -> Measures:
-    m = Measures._make(
-        x[rows].astype(np.float16 if x.dtype.kind == "f" else x.dtype) for x in measures
-    )
+def _narrowed(inputs: Inputs, rows: np.ndarray, width: int) -> Inputs:
+    m = Inputs._make(x[rows].astype(np.float16 if x.dtype.kind == "f" else x.dtype) for x in inputs)
     names = ("by_both", "by_witness", "present")
     return m._replace(**{name: getattr(m, name)[:, :width].copy() for name in names})
 
 
 def _joined(parts: Sequence[Examples]) -> Examples:
-    measures, options = zip(*parts, strict=True)
-    return Measures._make(map(np.concatenate, zip(*measures, strict=True))), np.concatenate(options)
+    inputs, options = zip(*parts, strict=True)
+    return Inputs._make(map(np.concatenate, zip(*inputs, strict=True))), np.concatenate(options)

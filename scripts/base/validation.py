@@ -17,7 +17,7 @@ from recipe import ancestral, datasets
 
 from fevet.corpus.sets import Corpus, Query, Word
 from fevet.corpus.splits import hold_out
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.predictor import Predictor
 from fevet.models.predictors.decoder import DecoderPredictor
 from fevet.models.training import learn
@@ -31,7 +31,7 @@ class Task(NamedTuple):
     ancestor: str | None
     items: list[tuple[Query, Word]]
 
-    def model(self, settings: Settings) -> AppliedModel:
+    def model(self, settings: Settings) -> FittedModel:
         """Train on the task as a user would."""
         question = Question(ancestor=self.ancestor)
         return learn(self.training, question, settings.training, settings.runtime)
@@ -48,14 +48,14 @@ def score(task: Task, predictor: Predictor) -> float:
 
 def task(corpus: Corpus, share: float, languages: int, ancestor: str | None = None) -> Task:
     """Hold out a share of the sets of some languages, and ask for up to 200 of their words."""
-    lots = random.Random(f"{corpus.name} {share}")
+    rng = random.Random(f"{corpus.name} {share}")
     others = [id_ for id_ in corpus.languages if id_ != ancestor]
-    lots.shuffle(others)
+    rng.shuffle(others)
     wanted = [ancestor] if ancestor else []
     split = hold_out(corpus.without(others[languages:]), share, 0, wanted)
-    items = split.items(wanted or split.training.attested)
+    items = split.items(wanted or split.training.compared)
     kind = "proto-forms" if ancestor else "reflexes"
-    return Task(kind, split.training, ancestor, lots.sample(items, min(200, len(items))))
+    return Task(kind, split.training, ancestor, rng.sample(items, min(200, len(items))))
 
 
 def main() -> None:
@@ -72,7 +72,7 @@ def main() -> None:
         model = own.model(settings)
         parts = {
             "the preset": model.predictor,
-            "the decoder": DecoderPredictor(model.counted, model.trust),
+            "the decoder": DecoderPredictor(model.correspondences, model.calibration),
             "the Transformer": model.network,
         }
         for name, predictor in parts.items():

@@ -15,12 +15,12 @@ from fevet.phonology.notation import Word
 Change = Callable[[Word], Word]
 
 
-def _change(sounds: list[str], kind: dict[str, int], lots: random.Random) -> Change:
+def _change(sounds: list[str], kind: dict[str, int], rng: random.Random) -> Change:
     """Some consonants or vowels are lost, fused with the sound before, or merged, in some place."""
-    which, share = lots.choice([CONSONANT, VOWEL]), lots.choice([0.2, 0.5, 1])
-    hit = {s for s in sounds if kind[s] == which and lots.random() < share}
-    what = lots.choice(["lose", "fuse", "fuse", "merge"] if share < 1 else ["lose", "fuse"])
-    last_only = share == 1 or lots.random() < 0.4
+    which, share = rng.choice([CONSONANT, VOWEL]), rng.choice([0.2, 0.5, 1])
+    hit = {s for s in sounds if kind[s] == which and rng.random() < share}
+    what = rng.choice(["lose", "fuse", "fuse", "merge"] if share < 1 else ["lose", "fuse"])
+    last_only = share == 1 or rng.random() < 0.4
     merged = min(hit, default="")
 
     def change(word: Word) -> Word:
@@ -39,14 +39,14 @@ def _change(sounds: list[str], kind: dict[str, int], lots: random.Random) -> Cha
 
 
 def worn(
-    sets: Sequence[CognateSet], target: str, features: Sounds, lots: random.Random
+    sets: Sequence[CognateSet], target: str, features: Sounds, rng: random.Random
 ) -> list[CognateSet]:
     """Each witness language undergoes most of a few changes."""
     sounds = sorted({sound for s in sets for form in s.forms for sound in form.sounds})
     kind = dict(zip(sounds, classes(features.matrix(sounds)).tolist(), strict=True))
-    changes = [_change(sounds, kind, lots) for _ in range(lots.randint(2, 5))]
+    changes = [_change(sounds, kind, rng) for _ in range(rng.randint(2, 5))]
     languages = sorted({form.language for s in sets for form in s.forms} - {target})
-    own = {id_: [change for change in changes if lots.random() < 0.7] for id_ in languages}
+    own = {id_: [change for change in changes if rng.random() < 0.7] for id_ in languages}
 
     def changed(language: str, word: Word) -> Word:
         for change in own.get(language, ()):

@@ -3,15 +3,15 @@ import pytest
 from helpers import cognate_set, family
 
 from fevet.comparison.lexicon import GAP, Lexicon
-from fevet.comparison.pairs import KEPT_WITNESSES, Pairs
+from fevet.comparison.pairs import KEPT_WITNESSES, TargetPairs
 from fevet.comparison.pairwise import align
 from fevet.phonology.features import Sounds
 from fevet.util.quiet import import_lingpy
 
 
 def test_batched_alignments_are_as_good_as_lingpys():
-    lexicon, lots = Lexicon(family(40).sets, Sounds()), np.random.default_rng(0)
-    a, b = lots.integers(len(lexicon.spoken), size=(2, 200))
+    lexicon, rng = Lexicon(family(40).sets, Sounds()), np.random.default_rng(0)
+    a, b = rng.integers(len(lexicon.spoken), size=(2, 200))
     columns = align(lexicon.words, a, b, lexicon.affinity[None], a * 0)
     totals = np.bincount(columns.pair, lexicon.affinity[columns.first.sound, columns.second.sound])
     scorer = {
@@ -32,7 +32,7 @@ def test_only_the_most_informative_witnesses_are_counted():
         for s in family(12).sets
         for word in [s.forms[0].sounds]
     )
-    pairs = Pairs(Lexicon(sets, Sounds()), "T")
+    pairs = TargetPairs(Lexicon(sets, Sounds()), "T")
     assert len(pairs.kept) == KEPT_WITNESSES
     assert pairs.number("Twin") == 0
     assert len(pairs.targets) == 12 * KEPT_WITNESSES

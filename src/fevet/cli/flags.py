@@ -9,7 +9,7 @@ from fevet.options.interface import Interface
 
 Parser = argparse.ArgumentParser
 Arguments = argparse.Namespace
-Group = argparse._ArgumentGroup
+ArgumentGroup = argparse._ArgumentGroup
 
 DATA_HELP = (
     "a CLDF Wordlist (folder, metadata, cldfbench module or ID), or a wordlist or a table with "
@@ -25,7 +25,7 @@ def add_data(parser: Parser, nargs: str | None = None) -> None:
     parser.add_argument("data", metavar="DATA", type=Path, nargs=nargs, help=DATA_HELP)
 
 
-def add_options(parser: Parser, interface: Interface[Any], prints: bool = True) -> Group:
+def add_options(parser: Parser, interface: Interface[Any], prints: bool = True) -> ArgumentGroup:
     """Give a command its interface's flags. The group that is returned takes any more."""
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     group = interface.add_to(parser)
@@ -45,16 +45,16 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_top(group: Group, what: str) -> None:
+def add_top(group: ArgumentGroup, what: str) -> None:
     group.add_argument("--top", metavar="N", type=positive, default=20, help=f"print the N {what}")
 
 
-def add_evidence(group: Group) -> None:
+def add_evidence(group: ArgumentGroup) -> None:
     help = "print the sound correspondences behind each predicted sound"
     group.add_argument("--evidence", action="store_true", help=help)
 
 
-def add_analysis(group: Group) -> None:
+def add_analysis(group: ArgumentGroup) -> None:
     group.add_argument("--errors", action="store_true", help="also print the error analysis")
     help = "also print calibration, top-5 accuracy and accuracy by confidence"
     group.add_argument("--calibration", action="store_true", help=help)

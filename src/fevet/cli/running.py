@@ -20,7 +20,7 @@ from fevet.errors import FevetError, on_command_line, readable
 from fevet.options.interface import Interface, given
 
 #: A command's work, given its arguments and its options as keywords.
-Run = Callable[[Arguments, dict[str, Any]], None]
+Handler = Callable[[Arguments, dict[str, Any]], None]
 log = logging.getLogger("fevet")
 
 
@@ -45,12 +45,12 @@ def keep_freed_memory() -> None:
             mallopt(option, size * 2**20)
 
 
-def command(interface: Interface[Any]) -> Callable[[Run], Callable[[Arguments], int]]:
+def command(interface: Interface[Any]) -> Callable[[Handler], Callable[[Arguments], int]]:
     """Make a function the `run` of a cldfbench command."""
     return functools.partial(_guarded, interface)
 
 
-def _guarded(interface: Interface[Any], run: Run) -> Callable[[Arguments], int]:
+def _guarded(interface: Interface[Any], run: Handler) -> Callable[[Arguments], int]:
     """Log to stderr, and turn errors and Ctrl-C into one message and an exit status.
 
     cldfbench itself would exit with 0 for both.

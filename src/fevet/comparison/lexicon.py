@@ -19,7 +19,7 @@ _SECONDARY = ("voi", "sg", "cg", "long", "nas", "tense", "distr", "strid")
 _TRAITS = ("syl", "son", "cont", "delrel", "voi", "nas", "sg", "long", "hi", "back", "cor", "lab")
 
 
-class Words(NamedTuple):
+class EncodedWords(NamedTuple):
     """Words as rows of sound numbers, with EDGE before and after each."""
 
     sounds: np.ndarray  # [words, longest + 2]
@@ -113,12 +113,12 @@ class Lexicon:
             self._nearest[sound] = int(distance.argmin()) + EDGE + 1
         return self._nearest[sound]
 
-    def encode(self, words: Sequence[Word]) -> Words:
+    def encode(self, words: Sequence[Word]) -> EncodedWords:
         lengths = np.array([len(word) for word in words])
         sounds = np.full((len(words), lengths.max() + 2), EDGE)
         inside = np.arange(lengths.max()) < lengths[:, None]
         sounds[:, 1:-1][inside] = [self.number(sound) for word in words for sound in word]
-        return Words(sounds, self._far(sounds), lengths)
+        return EncodedWords(sounds, self._far(sounds), lengths)
 
     def _far(self, sounds: np.ndarray) -> np.ndarray:
         """A tone's onset; another sound's tone; failing that, a vowel beyond the neighbours."""

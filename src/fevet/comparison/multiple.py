@@ -7,7 +7,7 @@ correspond, and each word is taken out and fitted again by those correspondences
 import numpy as np
 
 from fevet.comparison.lexicon import GAP, Lexicon
-from fevet.comparison.profiles import Profiles, fit
+from fevet.comparison.profiles import ColumnProfiles, fit
 from fevet.comparison.rows import UNPLACED, Layout, Rows, spread
 from fevet.comparison.scoring import Scoring
 from fevet.corpus.sets import MAX_WORD_LENGTH
@@ -42,7 +42,7 @@ def _refitted(layout: Layout, chosen: np.ndarray, scoring: Scoring) -> Layout:
     order = layout.columns.copy()
     order[chosen] = UNPLACED
     others = Layout(rows, order)
-    column, inserted = fit(Profiles(others), rows.set_of[chosen], rows, chosen, scoring)
+    column, inserted = fit(ColumnProfiles(others), rows.set_of[chosen], rows, chosen, scoring)
     # Sounds without a column get new ones. They lean on the sound before, or at the start after.
     steps = np.arange(column.shape[1])
     opens = inserted & np.c_[np.ones(len(chosen), bool), ~inserted[:, :-1]]

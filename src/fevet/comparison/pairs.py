@@ -11,7 +11,7 @@ from fevet.comparison.pairwise import Columns, align
 KEPT_WITNESSES = 24
 
 
-class Pairs:
+class TargetPairs:
     """Aligned by features first, and then by the correspondences that this shows.
 
     Without `languages`, the most informative are taken. Each has a number, and the number after

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.comparison.lexicon import GAP, Words
-from fevet.comparison.paths import FIRST, SECOND, Scores, best_paths
+from fevet.comparison.lexicon import GAP, EncodedWords
+from fevet.comparison.paths import FIRST, SECOND, MoveScores, best_paths
 
 
 class Side(NamedTuple):
@@ -19,7 +19,7 @@ class Side(NamedTuple):
 
     @classmethod
     def of(
-        cls, words: Words, word: np.ndarray, position: np.ndarray, present: np.ndarray
+        cls, words: EncodedWords, word: np.ndarray, position: np.ndarray, present: np.ndarray
     ) -> "Side":
         """`present` is whether the word has a sound in the column."""
         sounds, at = words.sounds.reshape(-1), word * words.sounds.shape[1] + position
@@ -40,7 +40,11 @@ class Columns(NamedTuple):
 
 
 def align(
-    words: Words, first: np.ndarray, second: np.ndarray, scores: np.ndarray, tables: np.ndarray
+    words: EncodedWords,
+    first: np.ndarray,
+    second: np.ndarray,
+    scores: np.ndarray,
+    tables: np.ndarray,
 ) -> Columns:
     """Align word `first[k]` with word `second[k]`.
 
@@ -48,11 +52,11 @@ def align(
     """
     size, flat = scores.shape[-1], scores.reshape(-1)
 
-    def worth(pairs: np.ndarray, rows: int, columns: int) -> Scores:
+    def worth(pairs: np.ndarray, rows: int, columns: int) -> MoveScores:
         a = (tables[pairs] * size + words.sounds[first[pairs], 1 : rows + 1].T) * size
         b = words.sounds[second[pairs], 1 : columns + 1].T
         inserted = flat[(tables[pairs] * size + GAP) * size + b]
-        return Scores(flat[a[:, None] + b], flat[a + GAP][:, None], inserted[None])
+        return MoveScores(flat[a[:, None] + b], flat[a + GAP][:, None], inserted[None])
 
     pair, i, j, move = best_paths(words.lengths[first], words.lengths[second], worth)
     sides = (

@@ -15,7 +15,7 @@ _CHUNK = 4096
 _TIE = 1e-4
 
 
-class Scores(NamedTuple):
+class MoveScores(NamedTuple):
     """What each move is worth, for P pairs of sequences with up to I and J items."""
 
     both: np.ndarray  # [I, J, P]
@@ -35,7 +35,7 @@ class Paths(NamedTuple):
 
 
 def best_paths(
-    first: np.ndarray, second: np.ndarray, scores: Callable[[np.ndarray, int, int], Scores]
+    first: np.ndarray, second: np.ndarray, scores: Callable[[np.ndarray, int, int], MoveScores]
 ) -> Paths:
     """The best alignment of each pair, given the lengths of its `first` and `second` sequence.
 
@@ -53,7 +53,7 @@ def best_paths(
     return Paths(*steps[:, np.argsort((steps[0] << 20) + steps[1] + steps[2])])
 
 
-def _best_moves(scores: Scores) -> np.ndarray:
+def _best_moves(scores: MoveScores) -> np.ndarray:
     """The best last move into each cell: [I + 1, J + 1, P]."""
     rows, columns, pairs = scores.both.shape
     moves = np.full((rows + 1, columns + 1, pairs), SECOND, dtype=np.int8)

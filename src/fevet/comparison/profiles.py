@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.comparison.lexicon import GAP
-from fevet.comparison.paths import FIRST, SECOND, Scores, best_paths
+from fevet.comparison.paths import FIRST, SECOND, MoveScores, best_paths
 from fevet.comparison.rows import UNPLACED, Layout, Rows, spread
 from fevet.comparison.scoring import Scoring
 
@@ -19,7 +19,7 @@ _LIKE_EDGES = 0.2
 _BRACKETED = 0.3
 
 
-class Profiles:
+class ColumnProfiles:
     """What the placed words of each set have in each column. The last column is padding."""
 
     def __init__(self, layout: Layout) -> None:
@@ -67,12 +67,12 @@ class Fit(NamedTuple):
 
 
 def fit(
-    profiles: Profiles, sets: np.ndarray, rows: Rows, chosen: np.ndarray, scoring: Scoring
+    profiles: ColumnProfiles, sets: np.ndarray, rows: Rows, chosen: np.ndarray, scoring: Scoring
 ) -> Fit:
     """Align each of the `chosen` rows with the columns of its one of the `sets`."""
     layout, padding = profiles.layout, len(profiles.gaps) - 1
 
-    def worth(pairs: np.ndarray, length: int, width: int) -> Scores:
+    def worth(pairs: np.ndarray, length: int, width: int) -> MoveScores:
         row, own = chosen[pairs], sets[pairs]
         places = np.arange(width + 1)[:, None]
         column = np.where(places < layout.widths[own], layout.starts[own] + places, padding)
@@ -92,7 +92,7 @@ def fit(
             edges[:-1, None] * profiles.starting[column] + edges[1:, None] * profiles.ending[column]
         )
         own_gaps = np.where(edges, np.float32(_AT_AN_EDGE), np.float32(1))
-        return Scores(
+        return MoveScores(
             both * weight[:, None], (alone * weight)[:, None] * opening, own_gaps[:, None] * lost
         )
 

@@ -134,8 +134,8 @@ class Corpus:
         )
 
     @cached_property
-    def attested(self) -> tuple[str, ...]:
-        """The languages that training can learn something about."""
+    def compared(self) -> tuple[str, ...]:
+        """The languages that share a set with another, so that something can be learned of them."""
         seen = {language for cognates in self.informative for language in cognates.witnesses}
         return tuple(language for language in self.languages if language in seen)
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import CognateSet, Corpus, Query, Word
-from fevet.corpus.twins import twin_groups
 from fevet.errors import FevetError, listing
 
 log = logging.getLogger("fevet")
@@ -33,10 +33,12 @@ class Split:
         ]
 
 
-def _with_twins(corpus: Corpus, targets: Collection[str]) -> list[list[CognateSet]]:
-    """The sets that can be tested, each with its twins."""
+def _with_near_duplicates(corpus: Corpus, targets: Collection[str]) -> list[list[CognateSet]]:
+    """The sets that can be tested, each with its near-duplicates."""
     together = defaultdict(list)
-    for cognates, number in zip(corpus.informative, twin_groups(corpus.informative), strict=True):
+    for cognates, number in zip(
+        corpus.informative, near_duplicate_groups(corpus.informative), strict=True
+    ):
         together[number].append(cognates)
     return [
         group
@@ -45,18 +47,18 @@ def _with_twins(corpus: Corpus, targets: Collection[str]) -> list[list[CognateSe
     ]
 
 
-def warn_of_twins(corpus: Corpus, targets: Collection[str] = ()) -> None:
-    if twins := [group for group in _with_twins(corpus, targets) if len(group) > 1]:
+def warn_of_near_duplicates(corpus: Corpus, targets: Collection[str] = ()) -> None:
+    if repeated := [group for group in _with_near_duplicates(corpus, targets) if len(group) > 1]:
         log.warning(
-            "%d sets have the same words as another. Such twins stay on one side of a split: %s.",
-            sum(map(len, twins)),
-            listing((" = ".join(s.id for s in group[:3]) for group in twins), 3),
+            "%d sets have the same words as another. They stay on one side of a split: %s.",
+            sum(map(len, repeated)),
+            listing((" = ".join(s.id for s in group[:3]) for group in repeated), 3),
         )
 
 
 def _shuffled(corpus: Corpus, targets: Collection[str], seed: int) -> list[list[CognateSet]]:
-    warn_of_twins(corpus, targets)
-    groups = _with_twins(corpus, targets)
+    warn_of_near_duplicates(corpus, targets)
+    groups = _with_near_duplicates(corpus, targets)
     random.Random(seed).shuffle(groups)
     return groups
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from fevet.io.field_sheet import Line
+from fevet.io.field_sheet import SheetLine
 from fevet.io.loans import answer as yes_or_no
 from fevet.io.marks import is_marked
 from fevet.io.text import segments_in, tidy
@@ -38,13 +38,13 @@ class Answer(NamedTuple):
     transcribed: bool = False
 
 
-def _is_expected(text: str, line: Line) -> bool:
-    return any(text == "".join(to_word(word)) for guess in line.guesses for word in guess.words)
+def _is_expected(text: str, line: SheetLine) -> bool:
+    return any(text == "".join(to_word(word)) for guess in line.predictions for word in guess.words)
 
 
-def _as_predicted(word: Typed, line: Line) -> Typed:
+def _as_predicted(word: Typed, line: SheetLine) -> Typed:
     """A word that is spelled like a prediction has its segments, whatever else they could be."""
-    for tokens in (tokens for guess in line.guesses for tokens in guess.words):
+    for tokens in (tokens for guess in line.predictions for tokens in guess.words):
         same = "".join(to_word(tokens)) == "".join(to_word(word.tokens))
         if "+" not in word.tokens and (same or joined(tokens) == word.form):
             return word._replace(tokens=tuple(tokens))
@@ -58,7 +58,7 @@ def _is_transcribed(variant: str) -> bool:
     return plain and is_segmented(variant) and not any(map(is_syllabic, variant.split()))
 
 
-def _objection(variant: str, line: Line, letters: str) -> str:
+def _objection(variant: str, line: SheetLine, letters: str) -> str:
     """Why a part of the cell is not plainly one word. `letters` are punctuation in its spelling."""
     text = variant.casefold().rstrip(".")
     if "*" in variant or is_marked(variant):
@@ -72,7 +72,7 @@ def _objection(variant: str, line: Line, letters: str) -> str:
 
 
 def read_answer(
-    line: Line, words: Callable[[str, str, str], list[Typed]], letters: str = ""
+    line: SheetLine, words: Callable[[str, str, str], list[Typed]], letters: str = ""
 ) -> Answer:
     """`words` reads a cell, given its language and place. `letters` are those of its profile."""
     cell = tidy(line["Answer"])

@@ -13,7 +13,7 @@ from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_column, each, header_key, spelled_alike, tidy, tidy_id
 from fevet.io.typed import typed_word
-from fevet.io.words import ABSENT, Tokens, WordReader, Words, check_ipa_survived, is_missing
+from fevet.io.words import ABSENT, Tokens, Variants, WordReader, check_ipa_survived, is_missing
 from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
 from fevet.phonology.segmenting import segment, without_remarks
@@ -34,14 +34,14 @@ class Entry:
     #: The cell as it is written, where it is not the tokens.
     written: str = ""
     #: The cell's other words.
-    variants: Words = ()
+    variants: Variants = ()
     loan: bool = False
     #: False for an empty row, which says nothing. `-` says that there is no such word.
     recorded: bool = True
 
 
 @dataclass(frozen=True)
-class Columns:
+class EntryColumns:
     """A table's cells that make its entries, one for each row."""
 
     ids: Sequence[str]
@@ -80,7 +80,7 @@ class Entries:
     """The attested and the predicted rows of a table."""
 
     def __init__(
-        self, sheet: Sheet, columns: Columns, reading: Reading, names: Mapping[str, str]
+        self, sheet: Sheet, columns: EntryColumns, reading: Reading, names: Mapping[str, str]
     ) -> None:
         """`names` are the languages' names by ID, where the dataset has any."""
         self.sheet, self.notes, ids = sheet, sheet.notes, columns.ids
@@ -147,7 +147,9 @@ class Entries:
         for entry in self.lacking:
             self.notes.skip(Skip.LACKING, entry.id)
 
-    def _check(self, columns: Columns, languages: Sequence[str], concepts: Sequence[str]) -> None:
+    def _check(
+        self, columns: EntryColumns, languages: Sequence[str], concepts: Sequence[str]
+    ) -> None:
         sheet, ids = self.sheet, columns.ids
         check_count(sheet.path, len(ids), MAX_FORMS, "forms")
         for cells, name in ((ids, "ID"), (languages, columns.language_name)):
@@ -164,7 +166,9 @@ class Entries:
             check_column(cells, sheet.where)
         check_languages(len(set(languages)), sheet.path)
 
-    def _word_cells(self, columns: Columns, languages: Sequence[str], skip: set[int]) -> list[str]:
+    def _word_cells(
+        self, columns: EntryColumns, languages: Sequence[str], skip: set[int]
+    ) -> list[str]:
         """The segments if there are any. A profile reads forms that are spelled otherwise."""
 
         def attested(cells: Sequence[str]) -> list[str]:

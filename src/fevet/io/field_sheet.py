@@ -17,12 +17,12 @@ from fevet.io.text import is_number, tidy_id
 PREFIX, SHEET_VERSION = "fevet-sheet-", 3
 #: What the user fills in. Version 1 has only the first.
 FILLED_IN = ("Answer", "Meaning", "Notes", "Cognate")
-#: The columns of a `Guess`. A blind sheet has them in its column Sealed.
+#: The columns of a `SheetPrediction`. A blind sheet has them in its column Sealed.
 GUESSED = ("Cognateset_ID", "Prediction", "Whole_Word", "Alternatives", "Probability")
 _GLOSS = re.compile(r" ‘.*?’(?=; |$)")
 
 
-class Guess(NamedTuple):
+class SheetPrediction(NamedTuple):
     """A prediction, as the sheet has it."""
 
     set_id: str
@@ -47,11 +47,11 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetLine:
     where: str
     language: str
     #: One, or on a blind sheet all those for the gloss.
-    guesses: Sequence[Guess]
+    predictions: Sequence[SheetPrediction]
     #: By upper-case column name.
     cells: Mapping[str, str]
 
@@ -59,35 +59,37 @@ class Line:
         return self.cells.get(column.upper(), "")
 
 
-def checksum(rows: Iterable[tuple[int, str, Guess]], version: int = SHEET_VERSION) -> str:
+def checksum(rows: Iterable[tuple[int, str, SheetPrediction]], version: int = SHEET_VERSION) -> str:
     """A hash of each prediction with its row's number and language.
 
     It survives sorting and copying rows. IDs and glosses stay out, as spreadsheets alter them.
     """
-    distinct = {(number, language, guess[:5]) for number, language, guess in rows}
-    ordered = sorted((number, language, *guess[1:]) for number, language, guess in distinct)
+    distinct = {(number, language, predicted[:5]) for number, language, predicted in rows}
+    ordered = sorted((number, language, *predicted[1:]) for number, language, predicted in distinct)
     lines = ("\t".join([*map(str, cells), f"{p:.2f}"]) for *cells, p in ordered)
     return f"{PREFIX}{version}:" + hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
-def sealed(guesses: Sequence[Guess]) -> str:
+def sealed(predictions: Sequence[SheetPrediction]) -> str:
     """Unreadable at a glance, and no secret."""
-    return base64.urlsafe_b64encode(json.dumps(guesses, ensure_ascii=False).encode()).decode()
+    return base64.urlsafe_b64encode(json.dumps(predictions, ensure_ascii=False).encode()).decode()
 
 
-def _guesses(cells: Mapping[str, str], where: str) -> list[Guess]:
+def _guesses(cells: Mapping[str, str], where: str) -> list[SheetPrediction]:
     if "SEALED" not in cells:
         id_, *words, p = (cells.get(name.upper(), "") for name in GUESSED)
         probability, witnesses = probability_in(p or "0", where), cells.get("WITNESSES", "")
-        return [Guess._make((tidy_id(id_), *words, probability, witnesses))]
+        return [SheetPrediction._make((tidy_id(id_), *words, probability, witnesses))]
     try:
         stored = json.loads(base64.urlsafe_b64decode(cells["SEALED"] + "=="))
-        guesses = [Guess._make((*map(str, x[:4]), float(x[4]), "".join(x[5:]))) for x in stored]
+        predictions = [
+            SheetPrediction._make((*map(str, x[:4]), float(x[4]), "".join(x[5:]))) for x in stored
+        ]
     except (ValueError, TypeError, LookupError):
-        guesses = []
-    if not guesses:
+        predictions = []
+    if not predictions:
         raise FevetError(f"{where}: the cell Sealed was changed. Copy it from the original sheet.")
-    return guesses
+    return predictions
 
 
 def _version(cells: Mapping[str, str]) -> int:
@@ -96,7 +98,7 @@ def _version(cells: Mapping[str, str]) -> int:
     return int(version) if is_number(version) else 0
 
 
-def read_lines(path: Path) -> list[Line] | None:
+def read_lines(path: Path) -> list[SheetLine] | None:
     """None if the file is no sheet. Answers keep their line breaks as `;`."""
     rows = read_table(path, ("Language_ID", "Answer"), line_break=" ; ")
     if rows is None:
@@ -104,17 +106,19 @@ def read_lines(path: Path) -> list[Line] | None:
     if any(_version(cells) > SHEET_VERSION for _, cells in rows):
         raise FevetError(f"{path} was made by a newer fevet. Upgrade fevet.")
     return [
-        Line(where, tidy_id(cells["LANGUAGE_ID"]), _guesses(cells, where), cells)
+        SheetLine(where, tidy_id(cells["LANGUAGE_ID"]), _guesses(cells, where), cells)
         for where, cells in rows
     ]
 
 
-def broken_seal(path: Path, lines: Sequence[Line]) -> str:
+def broken_seal(path: Path, lines: Sequence[SheetLine]) -> str:
     """Why the predictions are not provably those that were sealed, if they are not."""
     for line in lines:
         if not _version(line.cells) or not is_number(tidy_id(line["No"])):
             return f"{line.where} lacks its number or checksum."
-    rows = [(int(tidy_id(x["No"])), x.language, guess) for x in lines for guess in x.guesses]
+    rows = [
+        (int(tidy_id(x["No"])), x.language, predicted) for x in lines for predicted in x.predictions
+    ]
     if lines and {x["Checksum"] for x in lines} != {checksum(rows, _version(lines[0].cells))}:
         return (
             f"{path} does not match its checksum: predictions were changed, or rows were removed."

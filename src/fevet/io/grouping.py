@@ -15,7 +15,7 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
 from fevet.options.reading import Reading
 from fevet.phonology.notation import GAP, composed, outside_brackets, spellings
-from fevet.util.pairs import Pairs
+from fevet.util.pairs import PairSet
 
 
 def _forms(judgement: Judgement, sheet: Sheet, written: str) -> list[Form]:
@@ -130,7 +130,7 @@ def group(
         name,
         tuple(dict.fromkeys(entry.language for entry in entries)),
         sets,
-        filled=Pairs((entry.language, entry.concept) for entry in entries if entry.recorded),
+        filled=PairSet((entry.language, entry.concept) for entry in entries if entry.recorded),
         spellings=spelled(entries),
     )
 

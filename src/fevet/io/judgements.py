@@ -21,7 +21,7 @@ _PROGRAMS = re.compile("(?i)sca|library|progressive|ling(py|rex)|lexstat|auto|al
 _PEOPLE = re.compile("(?i)expert|manual|hand|corrected|checked")
 
 #: (set ID, language) pairs.
-Pairs = Iterable[tuple[str, str]]
+NamedCells = Iterable[tuple[str, str]]
 
 
 @dataclass(slots=True)
@@ -113,7 +113,7 @@ def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> It
             yield Judgement(entry, id_, " ".join(rows[i]) if rows else "", tuple(parts[i]), i)
 
 
-def _joins(pairs: Pairs) -> int:
+def _joins(pairs: NamedCells) -> int:
     """2 if an ID puts two languages together, 1 if only `0` does, and otherwise 0."""
     first: dict[str, str] = {}
     found = 0
@@ -126,7 +126,7 @@ def _joins(pairs: Pairs) -> int:
 
 
 def choose_source(
-    sources: Mapping[str, Callable[[], Pairs]],
+    sources: Mapping[str, Callable[[], NamedCells]],
     other_columns: Sequence[str],
     reading: Reading,
     notes: Notes,
@@ -151,7 +151,7 @@ def choose_source(
     return usable[0] if usable else None
 
 
-def column_pairs(entries: Sequence[Entry], cells: Sequence[str]) -> Pairs:
+def column_pairs(entries: Sequence[Entry], cells: Sequence[str]) -> NamedCells:
     return ((id_, entry.language) for entry in entries for id_ in morpheme_ids(cells[entry.row]))
 
 

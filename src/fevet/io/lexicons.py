@@ -45,12 +45,12 @@ class Headword:
     concept: str = ""
 
 
-Words = dict[str, list[Headword]]
+Headwords = dict[str, list[Headword]]
 
 
-def words_of(source: Source) -> Words:
+def words_of(source: Source) -> Headwords:
     """A dataset's attested words by language, whether they are in a set or not."""
-    words: Words = defaultdict(list)
+    words: Headwords = defaultdict(list)
     for entry in source.entries:
         gloss = source.corpus.gloss(entry.concept)
         words[entry.language] += [
@@ -78,7 +78,7 @@ def _is_among_the_entries(sheet: Sheet) -> bool:
     return width > 1 and any(sum(map(bool, map(tidy, row))) >= width for row in above)
 
 
-class Lexicon:
+class Dictionary:
     """A file of words to search. `targets` are the languages of `corpus` that are wanted."""
 
     def __init__(
@@ -202,9 +202,9 @@ class Lexicon:
             log.warning("The lexicon's %s is taken to be %s.", own[0], self._targets[0])
         return {own[0]: self._targets[0]}
 
-    def words(self, typist: Typist) -> Words:
+    def words(self, typist: Typist) -> Headwords:
         """Segmented as the dataset is. A profile is for the words that have no segments."""
-        words: Words = defaultdict(list)
+        words: Headwords = defaultdict(list)
         languages, phrases = self._languages(), []
         rows = [row for row in self._rows if row.language in languages]
         check_count(self.path, len(rows), MAX_WORDS, "words")

@@ -12,8 +12,8 @@ from fevet.corpus.tree import ROOT, UNNAMED, Tree
 from fevet.errors import FevetError
 
 _EXAMPLE = "((Maori,Hawaiian)ProtoEastern,Samoan)ProtoNuclear;"
-#: A label in the quotes of a word processor.
-_QUOTED = re.compile(r'(?<=[(,)])\s*["“‘]([^,()]*?)["”’](?=\s*(?:[,):;]|$))')
+#: Newick allows these only inside straight quotes.
+_UNQUOTED = re.compile(r"[^(),:;]*([\w.-][^\S\r\n]+\*?[\w-]|['\"“”‘’])[^(),:;]*")
 
 
 def folded(name: str) -> str:
@@ -43,7 +43,7 @@ class Labels:
 
 
 def parse(text: str, where: str) -> list[newick.Node]:
-    """The trees in a text. Names may have spaces and apostrophes without being quoted."""
+    """The trees in a text."""
     try:
         if text.lstrip().upper().startswith("#NEXUS"):
             from commonnexus import Nexus
@@ -54,15 +54,16 @@ def parse(text: str, where: str) -> list[newick.Node]:
                 block.translate(tree) if block.TRANSLATE else tree.newick for tree in block.trees
             ]
         text = re.sub(r"(?m)^\s*#.*", "", text)
-        text = re.sub(r"(?<=\w)'+(?=\w)", "", _QUOTED.sub(r"'\1'", text))
+        bare = re.sub(r"\[[^\]]*\]", "", re.sub(r"(?<!\w)'([^']|'')*'", "x", text))
         # The library would drop such a name without a word.
-        bare = re.sub(r"\[[^\]]*\]", "", re.sub("'[^']*'", "x", text))
         if early := re.search(r"([^\s,();=]+\)*)\s*\(", bare):
             raise ValueError(f"a comma is missing after {early[1]}, or it belongs after its group")
         if outside := re.search(r"(?:^|;)([^(;]*),", bare):
             raise ValueError(f"{outside[1].strip()} stands outside the outermost brackets")
-        text = re.sub(r"(?<=[\w.-])[^\S\r\n]+(?=[\w-])", "_", text).strip()
-        trees = [tree for tree in newick.loads(text) if tree.descendants]
+        if name := _UNQUOTED.search(bare):
+            quoted = name[0].strip().strip('"“”‘’').replace("'", "''")
+            raise ValueError(f"{name[0].strip()} needs straight quotes, as in '{quoted}'")
+        trees = [tree for tree in newick.loads(text.strip()) if tree.descendants]
     except Exception as error:  # Neither library has an error class, and both recurse.
         raise FevetError(f"{where} is no Newick tree ({error}). Write it as {_EXAMPLE}") from error
     if not trees:

@@ -25,11 +25,11 @@ def _ids_restart(groups: dict[str, list[Form]]) -> bool:
     mixed = sum(len(f) for f in groups.values() if len({form.concept for form in f}) > 1)
     if mixed < sum(map(len, groups.values())) / 10:
         return False
-    lots = random.Random(0)
+    rng = random.Random(0)
     across, within = [], []
     for forms in groups.values():
         for form in forms:
-            other = lots.choice(forms)
+            other = rng.choice(forms)
             if other.concept != form.concept:
                 across.append((form, other))
         by_concept = sorted(forms, key=lambda form: form.concept)
@@ -42,9 +42,7 @@ def _ids_restart(groups: dict[str, list[Form]]) -> bool:
     # A few odd sets are no convention.
     if not within or len(across) < max(3, len(everything) / 10):
         return False
-    chance = _likeness(
-        [(lots.choice(everything), lots.choice(everything)) for _ in range(_SAMPLES)]
-    )
+    chance = _likeness([(rng.choice(everything), rng.choice(everything)) for _ in range(_SAMPLES)])
     return _likeness(across) < chance + 0.25 * (_likeness(within) - chance)
 
 

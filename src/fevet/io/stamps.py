@@ -27,7 +27,7 @@ from fevet.io.text import from_text, header_key, tidy
 from fevet.io.wordlists import columns
 
 #: A row's cells, each with the key of its column.
-Cells = Sequence[tuple[str, str]]
+StampedCells = Sequence[tuple[str, str]]
 
 #: Consonants alone make no number, date or word that a spreadsheet would change.
 _LETTERS, _LENGTH = "bcdfghjkmnpqrstv", 8
@@ -57,11 +57,11 @@ def stamp(values: Iterable[str]) -> str:
     return "".join(_LETTERS[byte % 16] for byte in hashlib.sha256(text.encode()).digest()[:_LENGTH])
 
 
-def row_stamp(cells: Cells) -> str:
+def row_stamp(cells: StampedCells) -> str:
     return stamp(cell for key, cell in cells if not _UNSTAMPED.fullmatch(key))
 
 
-def stamped(keys: Sequence[str], row: Sequence[str], more: Cells = ()) -> Row:
+def stamped(keys: Sequence[str], row: Sequence[str], more: StampedCells = ()) -> Row:
     """The row with its stamp, which also covers the cells that it has in `more` tables."""
     mark = row_stamp([*zip(keys, row, strict=True), *more])
     return tuple(mark if key == _CHECK else cell for key, cell in zip(keys, row, strict=True))
@@ -76,7 +76,7 @@ def own_rows(sheet: Sheet) -> list[int]:
 
 
 def edited_rows(
-    sheet: Sheet, rows: Sequence[int] | None = None, more: Mapping[int, Cells] | None = None
+    sheet: Sheet, rows: Sequence[int] | None = None, more: Mapping[int, StampedCells] | None = None
 ) -> set[int]:
     """Those of fevet's rows, or of these, that it cannot show to be unchanged.
 
@@ -120,7 +120,7 @@ def _letters(cell: str) -> str:
     return re.sub(r"[-*().]", "", "".join(part.partition("/")[0] or part for part in parts))
 
 
-def _is_consistent(cells: Cells) -> bool:
+def _is_consistent(cells: StampedCells) -> bool:
     """For a prediction without a stamp: whether it repeats one word, and says nothing else.
 
     Format versions 1 and 2 have no stamps, and LingPy drops the column.

@@ -25,7 +25,7 @@ def note_conventions(source: Source) -> None:
     ]
     if second := _second_forms(corpus):
         notes.assumed.append(second)
-    used = [id_ for id_ in corpus.reconstructions if id_ in corpus.attested]
+    used = [id_ for id_ in corpus.reconstructions if id_ in corpus.compared]
     if names := listing((corpus.language_names.get(id_, id_) for id_ in used), 12):
         notes.assumed.append(
             f"Reconstructed, and a witness all the same, which flatters the figures: {names}."

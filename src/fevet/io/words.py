@@ -25,9 +25,9 @@ from fevet.phonology.segmenting import (
 
 Tokens = tuple[str, ...]
 #: The words of a cell. It has none where nothing is recorded.
-Words = tuple[Tokens, ...]
+Variants = tuple[Tokens, ...]
 #: What `-` says: the language is known to have no such word.
-ABSENT: Words = ((),)
+ABSENT: Variants = ((),)
 
 _MISSING = re.compile(
     r"[?？.…\-‐-―−Ø∅_*/\"〃 ]+|0|[(\[]?(?i:n/a|n\.[ad]\.|no (data|entry|word)|not (attested|found)"
@@ -103,10 +103,10 @@ class WordReader:
         self.segmented, self._profiled = are_segmented(cells), False
         self._seen: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def read(self, notes: Notes) -> list[Words]:
+    def read(self, notes: Notes) -> list[Variants]:
         """The words of each cell."""
         plain = self._plain() if self.segmented else {}
-        others: dict[tuple[str, str], tuple[Words, list[str]]] = {}
+        others: dict[tuple[str, str], tuple[Variants, list[str]]] = {}
         result = list(map(plain.get, self._cells))
         for i, words in enumerate(result):
             if words is None:
@@ -129,7 +129,7 @@ class WordReader:
             )
         return result  # type: ignore[return-value]
 
-    def _plain(self) -> dict[str, Words]:
+    def _plain(self) -> dict[str, Variants]:
         """The cells that are several segments and nothing else, as nearly all are."""
         split = {cell: tuple(map(sys.intern, cell.split())) for cell in set(self._cells)}
         odd = {
@@ -141,13 +141,13 @@ class WordReader:
             or not to_word([token])
             and token != "+"
         }
-        found: dict[str, Words] = {
+        found: dict[str, Variants] = {
             c: (t,) for c, t in split.items() if len(t) > 1 and odd.isdisjoint(t)
         }
         found[""] = ()
         return found
 
-    def _cell(self, cell: str, language: str, where: str) -> tuple[Words, list[str]]:
+    def _cell(self, cell: str, language: str, where: str) -> tuple[Variants, list[str]]:
         text = from_text(tidy(cell.replace("\n", " ; ") if "\n" in cell.strip() else cell))
         segments_in(text, where)
         if text == "-":

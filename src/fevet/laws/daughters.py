@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fevet.comparison.regularity import prevails, recurs
 from fevet.corpus.sets import CognateSet, Word
 from fevet.laws.applying import Step, spelled_out
-from fevet.laws.reflexes import Reflex, found
+from fevet.laws.reflexes import Outcomes, found
 from fevet.laws.rules import Rule
 
 
@@ -23,7 +23,7 @@ class Derivation:
     source: Word
     steps: Sequence[Step] = field(repr=False)
     #: The daughter's word, aligned. None if it has none, or if either word is illegible.
-    reflex: Reflex | None = field(repr=False)
+    reflex: Outcomes | None = field(repr=False)
 
     @property
     def cognateset_id(self) -> str:

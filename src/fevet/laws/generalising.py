@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from graphlib import TopologicalSorter
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Text, precedence
@@ -75,17 +76,14 @@ def grouped(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rul
                 earlier[head] |= earlier.pop(j)
                 earlier = {k: {head if i == j else i for i in v} for k, v in earlier.items()}
     joined = {j: merged([rules[i] for i in groups[j]], text, inventory) for j in groups}
-    order: list[int] = []
-
-    def place(j: int) -> None:
-        if j not in order:
-            for i in sorted(earlier[j]):
-                place(i)
-            order.append(j)
-
-    for j in sorted(joined, key=lambda j: (_rank(joined[j], inventory), j)):
-        place(j)
-    return [joined[j] for j in order]
+    sorter, ready, order = TopologicalSorter(earlier), list[int](), []
+    sorter.prepare()
+    while sorter.is_active():
+        ready += sorter.get_ready()
+        ready.remove(first := min(ready, key=lambda j: (_rank(joined[j], inventory), j)))
+        order.append(joined[first])
+        sorter.done(first)
+    return order
 
 
 def _rank(rule: Rule, inventory: Inventory) -> tuple[object, ...]:

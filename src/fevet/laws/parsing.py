@@ -22,7 +22,7 @@ from fevet.laws.rules import (
     special,
     symbol,
 )
-from fevet.laws.tokens import Tokens, apart, as_sound, split, unbraced
+from fevet.laws.tokens import Symbols, apart, as_sound, split, unbraced
 from fevet.phonology.classes import ADJECTIVES, NOUNS, SHORT, Inventory, class_words
 
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
@@ -31,14 +31,14 @@ _MOST_LISTED = 100
 _EXAMPLE = "as in *k > tʃ / _ i, e"
 
 
-class Parser:
+class RuleParser:
     """Rules about one ancestor. Errors say what is wrong, and leave the place to the caller."""
 
     def __init__(self, inventory: Inventory, words: Sequence[Word]) -> None:
         self.inventory, self._words = inventory, words
         self._defined: dict[str, tuple[str, ...]] = {}
 
-    def define(self, items: Tokens) -> None:
+    def define(self, items: Symbols) -> None:
         """A class of the user's own: `front = i, e`."""
         name, *rest = split(items, "=")
         label = " ".join(name).strip("[]")
@@ -49,7 +49,7 @@ class Parser:
         groups = self._groups([item for item in rest[0] if item not in (",", "{", "}")])
         self._defined[label] = tuple(s for group in groups for s in self._members(group))
 
-    def rule(self, items: Tokens, reflexes: Collection[str], line: int) -> Rule:
+    def rule(self, items: Symbols, reflexes: Collection[str], line: int) -> Rule:
         """`reflexes` are the daughter's sounds."""
         if items[-1] == "elsewhere":
             items = items[: -2 if items[-2] == "/" else -1]
@@ -75,7 +75,7 @@ class Parser:
             return True
         return bool(class_words(token)) and as_sound(token) not in self.inventory.sounds
 
-    def _groups(self, items: Tokens) -> Iterator[str]:
+    def _groups(self, items: Symbols) -> Iterator[str]:
         """The tokens, with the words of a class's name joined."""
         for wordy, run in groupby(
             items, lambda t: t[0] != "[" and len(t) > 2 and self._is_class(t)
@@ -104,7 +104,7 @@ class Parser:
             raise FevetError(f"The ancestor has no {SHORT.get(name, name)}. Remove the law.")
         return tuple(self.inventory.ordered(members))
 
-    def _labelled(self, items: Tokens) -> tuple[str, list[list[str]]]:
+    def _labelled(self, items: Symbols) -> tuple[str, list[list[str]]]:
         """Split `voiceless stops (*p, *t)` into its name and its list."""
         name = ""
         if "(" in items:
@@ -140,7 +140,7 @@ class Parser:
         found = [run for run in dict.fromkeys(runs) if all(map(contains, places, run))]
         return found or [tuple(members[0] for members in places)]
 
-    def _sources(self, items: Tokens, parallel: bool) -> tuple[str, list[Word]]:
+    def _sources(self, items: Symbols, parallel: bool) -> tuple[str, list[Word]]:
         name, parts = self._labelled([item for item in items if item != "*"])
         sources: list[Word] = []
         for part in parts:
@@ -157,7 +157,7 @@ class Parser:
         return name, sources
 
     def _outcomes(
-        self, items: Tokens, sources: Sequence[Word], reflexes: Collection[str]
+        self, items: Symbols, sources: Sequence[Word], reflexes: Collection[str]
     ) -> tuple[str, list[Word]]:
         name, parts = self._labelled(items)
         if len(parts) == len(parts[0]) == 1 and len(first := parts[0][0]) > 2 and first[0] == "[":
@@ -197,7 +197,7 @@ class Parser:
             "List the sounds, as in *p, *t > b, d."
         )
 
-    def _context(self, items: Tokens) -> Context:
+    def _context(self, items: Symbols) -> Context:
         sides = split(items, "_")
         if len(sides) != 2:
             raise FevetError(f"A context has one _ for the sound that changes, {_EXAMPLE}.")
@@ -212,7 +212,7 @@ class Parser:
             )
         return Context(left, right)
 
-    def _side(self, items: Tokens) -> tuple[Place, ...]:
+    def _side(self, items: Symbols) -> tuple[Place, ...]:
         """A comma joins the places on both sides of it."""
         places: list[Place] = []
         for i, part in enumerate(split(items, ",") if items else ()):
@@ -225,7 +225,7 @@ class Parser:
             places += new
         return tuple(places)
 
-    def _letters(self, items: Tokens) -> list[str]:
+    def _letters(self, items: Symbols) -> list[str]:
         """`sCV` is `s C V`."""
         letters = {*self.inventory.sounds, "C", "V", *self._defined}
         return [letter for token in items for letter in apart(token, letters)]

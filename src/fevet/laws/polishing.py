@@ -13,7 +13,7 @@ SHARED_BITS = 1.0
 INVERTED_BITS = 6.0
 _FORBIDDEN = 1000
 #: The conditions of other sounds' changes, each with the outcomes that would be like them.
-Offers = Mapping[Condition, Collection[Word]]
+Proposals = Mapping[Condition, Collection[Word]]
 
 
 class Worth(NamedTuple):
@@ -30,7 +30,7 @@ def _size(conditions: Sequence[Condition]) -> tuple[int, int]:
     return len(conditions), _alternatives(conditions)
 
 
-def worth(search: Search, conditions: Sequence[Condition], offers: Offers) -> Worth:
+def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) -> Worth:
     bits, surplus, least = 0.0, 0.0, search.demands.least
     for condition, (label, right, size, length) in search.leaves(conditions):
         bits, surplus = bits + length, surplus + right
@@ -69,7 +69,7 @@ def _regrown(search: Search, conditions: list[Condition]) -> list[Condition]:
     return _regrown(search, longer) if shorter else conditions
 
 
-def polished(search: Search, conditions: Sequence[Condition], offers: Offers) -> list[Condition]:
+def polished(search: Search, conditions: Sequence[Condition], offers: Proposals) -> list[Condition]:
     """The list after every small edit that shortens it."""
     current = list(conditions)
     tried = {tuple(current)}

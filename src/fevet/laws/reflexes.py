@@ -13,14 +13,14 @@ from fevet.phonology.classes import Inventory
 from fevet.phonology.notation import is_legible
 
 #: The daughter's sounds in each cell of the ancestor's word: see `applying.cells`.
-Reflex = tuple[Word, ...]
+Outcomes = tuple[Word, ...]
 #: The most cells across which two alignments of the same sounds count as one.
 _WINDOW = 7
 
 
 class WordPair(NamedTuple):
     word: Word
-    reflex: Reflex
+    reflex: Outcomes
 
 
 def word_pairs(
@@ -44,7 +44,7 @@ def word_pairs(
     }
 
 
-def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Reflex:
+def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
     """A new sound that broke off from its neighbour, as in *ɛ > j e, is no insertion."""
 
     def claim(new: str, at: int) -> int:
@@ -71,7 +71,7 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Reflex:
     return tuple(reflex)
 
 
-def reconciled(reflex: Reflex, steps: Sequence[Step]) -> Reflex:
+def reconciled(reflex: Outcomes, steps: Sequence[Step]) -> Outcomes:
     """The reflex cut up as the rules cut it, wherever they give the same sounds."""
     expected: list[Word] = [()] * len(reflex)
     for step in steps:
@@ -88,7 +88,7 @@ def reconciled(reflex: Reflex, steps: Sequence[Step]) -> Reflex:
     return tuple(result)
 
 
-def found(reflex: Reflex, step: Step) -> Word:
+def found(reflex: Outcomes, step: Step) -> Word:
     """What the daughter has where the step applies."""
     if step.end - step.start < 2:
         return reflex[step.start + step.end]

@@ -6,7 +6,7 @@ from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, listing
 from fevet.io.text import tidy
 from fevet.laws.family import Family
-from fevet.laws.parsing import Parser
+from fevet.laws.parsing import RuleParser
 from fevet.laws.rules import Rule, classes_in, symbol
 from fevet.laws.tokens import tokens
 from fevet.phonology.classes import Inventory
@@ -60,7 +60,7 @@ def read_rules(
     for form in (form for cognates in corpus.sets for form in cognates.forms):
         sounds.get(form.language, set()).update(form.sounds)
     everywhere = set().union(*sounds.values())
-    parser, current = Parser(inventory, words), None
+    parser, current = RuleParser(inventory, words), None
     own: dict[str, list[Rule]] = {}
     common: list[Rule] = []
     for number, line in enumerate(map(tidy, text.splitlines()), 1):

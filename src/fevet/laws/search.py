@@ -33,7 +33,7 @@ class Demands(NamedTuple):
         return cls(round(3 * scale), 1 / scale)
 
 
-class Option(NamedTuple):
+class Branch(NamedTuple):
     saved: float
     #: Whether it may be stated, and is not only a step on the way.
     sound: bool
@@ -133,7 +133,7 @@ class Search:
         total = self.counts(pool)
         if total[:-1].sum() - total[:-1].max() < (self.demands.least if decisive else 1):
             return None
-        best = Option(-self.terms.cost(base), False, base)
+        best = Branch(-self.terms.cost(base), False, base)
         beam, seen, hopeless = [base], {base}, best.saved - 8
         for _ in range(_DEPTH):
             found = [o for start in beam for o in self._narrowed(start, base, pool, rest, decisive)]
@@ -146,7 +146,7 @@ class Search:
 
     def _narrowed(
         self, start: Condition, base: Condition, pool: np.ndarray, rest: int, decisive: bool
-    ) -> Iterator[Option]:
+    ) -> Iterator[Branch]:
         """The best conditions that have one term more than `start`."""
         terms, used, fixed = self.terms, dict(start), dict(base)
         slots = terms.open_slots(start)
@@ -176,7 +176,7 @@ class Search:
         for k in dict.fromkeys([*order[:_BEAM], *order[sound[order]][:1]]):
             slot, term = slots[rows[k]], int(columns[k])
             filling = frozenset({term}) | (used[slot] if slot in widened else frozenset())
-            yield Option(saved[k], sound[k], frozenset((used | {slot: filling}).items()))
+            yield Branch(saved[k], sound[k], frozenset((used | {slot: filling}).items()))
 
     def _table(self, condition: Condition, pool: np.ndarray) -> np.ndarray:
         """The cases under a condition, counted by [slot, value, outcome]."""

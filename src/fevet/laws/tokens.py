@@ -16,7 +16,7 @@ _TOKEN = re.compile(
 _SPELLINGS = {"→": ">", "=>": ">", "|": ",", "...": STRETCH, "C0": CONSONANTS, "C*": CONSONANTS}
 #: What word processors and symbol pickers offer for the arrow and for nothing.
 _LOOKALIKES = str.maketrans(dict.fromkeys("⟶➔➜⇒›＞", ">") | {"⌀": NOTHING, "∗": "*"})
-Tokens = Sequence[str]
+Symbols = Sequence[str]
 
 
 def tokens(line: str) -> list[str]:
@@ -43,7 +43,7 @@ def _require_sounds(token: str) -> None:
         raise FevetError(f"'{token}' has a boundary, and laws know only the edge #. Remove it.")
 
 
-def split(items: Tokens, sign: str) -> list[list[str]]:
+def split(items: Symbols, sign: str) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     for item in items:
         if item == sign:
@@ -53,7 +53,7 @@ def split(items: Tokens, sign: str) -> list[list[str]]:
     return parts
 
 
-def unbraced(items: Tokens) -> list[str]:
+def unbraced(items: Symbols) -> list[str]:
     """`{i e}` and `{i, e}` become `i, e`."""
     signs = "".join(item for item in items if item in ("{", "}"))
     if signs != "{}" * (len(signs) // 2):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import Corpus, Form, Query
 from fevet.errors import FevetError
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.networks import built, fit_networks
 from fevet.models.trained import Model
 from fevet.models.transformer.adapting import adapted
@@ -36,7 +36,7 @@ def fit_with_imputation(
     seen = corpora
     if Imputation.TRAINING in training.impute:
         seen = [
-            _completed(c, AppliedModel(imputer, c, runtime, c.name), question.wanted)
+            _completed(c, FittedModel(imputer, c, runtime, c.name), question.wanted)
             for c in corpora
         ]
     model = fit_networks(seen, recipe, question, training, runtime, ancestors)
@@ -48,7 +48,7 @@ def fit_with_imputation(
     return model
 
 
-def _completed(corpus: Corpus, imputer: AppliedModel, targets: Sequence[str]) -> Corpus:
+def _completed(corpus: Corpus, imputer: FittedModel, targets: Sequence[str]) -> Corpus:
     """The corpus with each missing reflex predicted from the other reflexes."""
     reflexes = [language for language in imputer.languages if language not in targets]
     learned = replace(corpus, sets=corpus.informative).without(targets)

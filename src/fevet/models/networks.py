@@ -7,23 +7,23 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.models.seen import seen_by_shipped_base
 from fevet.models.storage import SHIPPED_BASE, load_model
-from fevet.models.trained import Model, Weights, untrained
+from fevet.models.trained import Model, NetworkWeights, untrained
 from fevet.models.transformer.adapting import adapted
 from fevet.models.transformer.batches import Sampler
 from fevet.models.transformer.devices import require_compiler, resolve_device
 from fevet.models.transformer.network import Network, network_from, new_network, weights_of
 from fevet.models.transformer.training import train
 from fevet.models.transformer.vocabulary import HIDDEN, Language, Vocabulary
-from fevet.models.trial import Trial
+from fevet.models.validation_split import ValidationSplit
 from fevet.options.presets import Preset, Schedule
 from fevet.options.settings import Question, Runtime, Settings, Start, Training
 
 #: The share of training after which the Transformer is tried on words that were kept from it.
-_BEFORE_THE_TRIAL = 0.75
+_BEFORE_VALIDATION = 0.75
 _FEWEST_WIDE_STEPS, _MOST_WIDENING = 1200, 8
 
 
-def built(model: Model, weights: Weights) -> Network:
+def built(model: Model, weights: NetworkWeights) -> Network:
     """One of a model's networks."""
     assert model.architecture, "a model with weights has their shape"
     return network_from(weights, model.architecture, model.vocabulary)
@@ -93,11 +93,15 @@ def fit_networks(
     ]
     if base and training.base is Start.USUAL:
         fresh = [c for c in fresh if not seen_by_shipped_base(c)]
-    trials = {c.name: t for c in fresh if recipe.decoder and (t := Trial.of(c, question.wanted))}
-    done = round(_BEFORE_THE_TRIAL * steps) if trials else 0
-    if trials:
-        rest = [trials[c.name].training if c.name in trials else c for c in corpora]
-        stage("trial", Sampler(rest, vocabulary, schedule, targets), range(done))
-        model.trust = {name: trial.verdict(model, runtime) for name, trial in trials.items()}
+    splits = {
+        c.name: t for c in fresh if recipe.decoder and (t := ValidationSplit.of(c, question.wanted))
+    }
+    done = round(_BEFORE_VALIDATION * steps) if splits else 0
+    if splits:
+        rest = [splits[c.name].training if c.name in splits else c for c in corpora]
+        stage("validation", Sampler(rest, vocabulary, schedule, targets), range(done))
+        model.calibration = {
+            name: split.calibration(model, runtime) for name, split in splits.items()
+        }
     stage("network", whole, range(done, steps))
     return model

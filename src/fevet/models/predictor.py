@@ -19,7 +19,7 @@ class Proposal:
     #: Which of the words is the answer. It need not be the most probable one.
     choice: int
     #: Reasons for doubt, in plain words.
-    doubts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def word(self) -> Word:

@@ -41,6 +41,6 @@ def to_prediction(query: Query, proposal: Proposal, spelling: Mapping[str, str])
             tuple((spelling.get(sound, sound), share) for sound, share in options)
             for options in sound_shares(words[best], words, proposal.shares)
         ),
-        proposal.doubts,
+        proposal.warnings,
         words[best],
     )

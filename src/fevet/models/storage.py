@@ -14,9 +14,9 @@ from safetensors.numpy import load_file, save
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.errors import FevetError
 from fevet.io.saving.staging import write_file
-from fevet.models.trained import Model, Weights
+from fevet.models.calibration import Calibration
+from fevet.models.trained import Model, NetworkWeights
 from fevet.models.transformer.vocabulary import Vocabulary
-from fevet.models.trust import Trust
 from fevet.options.presets import Architecture
 from fevet.phonology.notation import normalise
 
@@ -28,7 +28,7 @@ _KEY = "fevet"
 _RETRAIN = "Copy it again, or make a new one with fevet.train."
 
 
-def _checksum(content: Mapping[str, Any], tensors: Weights) -> str:
+def _checksum(content: Mapping[str, Any], tensors: NetworkWeights) -> str:
     digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
     for name in sorted(tensors):
         digest.update(name.encode() + tensors[name].tobytes())
@@ -55,7 +55,9 @@ def save_model(model: Model, path: Path, force: bool = False, half: bool = False
         "networks": len(networks),
         "beam": model.beam,
         "decoder": model.decoder,
-        "trust": {dataset: asdict(trust) for dataset, trust in model.trust.items()},
+        "trust": {
+            dataset: asdict(calibration) for dataset, calibration in model.calibration.items()
+        },
         "record": model.record,
         "sounds": vocabulary.sounds,
         "languages": vocabulary.languages,
@@ -135,7 +137,7 @@ def load_model(path: Path) -> Model:
         raise FevetError(f"{path} is damaged or not a fevet model ({error}). {_RETRAIN}") from error
 
 
-def _migrated(content: dict[str, Any], tensors: Weights) -> dict[str, Any]:
+def _migrated(content: dict[str, Any], tensors: NetworkWeights) -> dict[str, Any]:
     """Version 1 held a ranker, whose place the decoder takes, and kept stress marks on sounds."""
     if content["format_version"] > 1:
         return content
@@ -166,7 +168,7 @@ def _migrated(content: dict[str, Any], tensors: Weights) -> dict[str, Any]:
     }
 
 
-def _model(content: dict[str, Any], tensors: Weights) -> Model:
+def _model(content: dict[str, Any], tensors: NetworkWeights) -> Model:
     vocabulary = Vocabulary(
         tuple(content["sounds"]),
         tensors["vectors"],
@@ -175,7 +177,7 @@ def _model(content: dict[str, Any], tensors: Weights) -> Model:
         tensors["counts"],
     )
 
-    def owned(owner: str) -> Weights:
+    def owned(owner: str) -> NetworkWeights:
         prefix = f"{owner}/"
         return {k.removeprefix(prefix): t for k, t in tensors.items() if k.startswith(prefix)}
 
@@ -189,7 +191,9 @@ def _model(content: dict[str, Any], tensors: Weights) -> Model:
         owned("imputer") or None,
         content["record"],
         {
-            dataset: Trust(**trust | {k: tuple(trust.get(k, ())) for k in ("languages", "hidden")})
-            for dataset, trust in content["trust"].items()
+            dataset: Calibration(
+                **calibration | {k: tuple(calibration.get(k, ())) for k in ("languages", "hidden")}
+            )
+            for dataset, calibration in content["trust"].items()
         },
     )

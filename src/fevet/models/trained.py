@@ -9,14 +9,14 @@ import numpy as np
 from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing, suggestion
+from fevet.models.calibration import Calibration
 from fevet.models.transformer.vocabulary import Language, Vocabulary
-from fevet.models.trust import Trust
 from fevet.options.presets import Architecture, Preset
 from fevet.options.settings import Settings
 from fevet.phonology.features import Sounds
 
 #: A network's arrays by name. The network itself is built when something needs it.
-Weights = dict[str, np.ndarray]
+NetworkWeights = dict[str, np.ndarray]
 
 
 @dataclass
@@ -30,15 +30,15 @@ class Model:
     #: The shape of the Transformers, if there are any.
     architecture: Architecture | None = None
     #: No Transformer, or one. A file of format version 1 may hold an ensemble.
-    networks: list[Weights] = field(default_factory=list)
+    networks: list[NetworkWeights] = field(default_factory=list)
     #: Whether the count decoder takes part. Its weights ship with fevet, and not with a model.
     decoder: bool = True
     #: The network that fills in missing witnesses before a prediction, if that was asked for.
-    imputer: Weights | None = None
+    imputer: NetworkWeights | None = None
     #: How the model was made: the version, the settings and the origin of the feature vectors.
     record: dict[str, Any] = field(default_factory=dict)
     #: By dataset: what words that were held out from training showed of the Transformer.
-    trust: dict[str, Trust] = field(default_factory=dict)
+    calibration: dict[str, Calibration] = field(default_factory=dict)
 
     def corpus(self, dataset: str) -> Corpus:
         return next(corpus for corpus in self.corpora if corpus.name == dataset)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.trained import Model, untrained
 from fevet.options.settings import Question, Runtime, Settings, Training, flags
 from fevet.util.pytorch import NO_TORCH, has_torch
@@ -29,7 +29,7 @@ def fit(
     checkpoint: Path | None = None,
 ) -> Model:
     """Train a model. The question's languages must be IDs."""
-    known = {id_ for corpus in corpora for id_ in corpus.attested}
+    known = {id_ for corpus in corpora for id_ in corpus.compared}
     for target in question.targets:
         if target not in known and target not in question.ancestors:
             raise FevetError(
@@ -63,7 +63,7 @@ def learn(
     question: Question = Question(),
     training: Training = Training(),
     runtime: Runtime = Runtime(),
-) -> AppliedModel:
+) -> FittedModel:
     """Train on one corpus, and apply the model to it."""
     model = fit([corpus], question, training, runtime)
-    return AppliedModel(model, corpus, runtime, corpus.name, question.novel_sounds)
+    return FittedModel(model, corpus, runtime, corpus.name, question.novel_sounds)

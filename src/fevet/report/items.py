@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import Corpus
-from fevet.models.counted import Counted
+from fevet.models.correspondence_model import CorrespondenceModel
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Item:
 
 def explained(
     predictions: Sequence[Prediction],
-    counted: Counted,
+    counted: CorrespondenceModel,
     corpus: Corpus,
     attested: Sequence[Sequence[str]] = (),
 ) -> list[Item]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 #: A header and its rows.
-Rows = list[list[str]]
+LatexRows = list[list[str]]
 
 #: A table has at most so many columns. Further languages go in the next.
 _COLUMNS = 9
@@ -33,7 +33,7 @@ def escaped(text: str) -> str:
     return "".join(c for c in text.translate(_ESCAPES) if c >= " " and c != "\x7f")
 
 
-def _parts(rows: Rows) -> Iterator[Rows]:
+def _parts(rows: LatexRows) -> Iterator[LatexRows]:
     """The header and the rows, a few columns at a time, each time with the first."""
     for start in range(1, len(rows[0]), _COLUMNS - 1):
         yield [[row[0], *row[start : start + _COLUMNS - 1]] for row in rows]
@@ -51,7 +51,7 @@ def _longtable(rows: list[list[str]]) -> list[str]:
     return [*opening, *body, r"\bottomrule", r"\end{longtable}"]
 
 
-def document(title: str, lead: str, tables: Sequence[tuple[str, Rows]]) -> bytes:
+def document(title: str, lead: str, tables: Sequence[tuple[str, LatexRows]]) -> bytes:
     """A title and a first paragraph, if there are any, and each table under its own title."""
     lines = [_PREAMBLE, rf"\section*{{{escaped(title)}}}" if title else "", escaped(lead)]
     for heading, rows in tables:

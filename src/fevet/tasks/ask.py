@@ -30,7 +30,7 @@ class WhatIf(Listing[Prediction]):
         """The words as a table, and with `evidence` the correspondences behind each sound."""
         tables, job = self._tables(), self._job
         if evidence:
-            items = explained(self._items, job.applied.counted, job.corpus)
+            items = explained(self._items, job.fitted.correspondences, job.corpus)
             table = evidence_table(self._items, items)
             tables.append(table._replace(header=table.header[1:], rows=[r[1:] for r in table.rows]))
         return render_all(tables, style)
@@ -102,4 +102,4 @@ def ask(path: Path, given_words: Mapping[str, str], **options: Any) -> WhatIf:
     if not targets:
         raise FevetError("Every language has a word, so nothing is left to predict. Leave one out.")
     job.fit_on_request()
-    return WhatIf(job, job.applied.impartial([job.what_if(cognates, id_) for id_ in targets]))
+    return WhatIf(job, job.fitted.impartial([job.what_if(cognates, id_) for id_ in targets]))

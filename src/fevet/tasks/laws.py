@@ -131,20 +131,20 @@ def _start(job: Job, reference: str | None) -> str:
     if ancestor and reference:
         raise FevetError("The laws start from one language. Give --ancestor or --from, not both.")
     if named := ancestor or (reference and corpus.language(reference)):
-        if named not in corpus.attested:
+        if named not in corpus.compared:
             raise FevetError(
                 f"{named} has no word in a cognate set with another language, and predicted "
                 "forms do not count. Enter some, or leave it out to see the recurring patterns."
             )
         return named
     size = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
-    others = [id_ for id_ in corpus.attested if id_ not in job.question.targets]
+    others = [id_ for id_ in corpus.compared if id_ not in job.question.targets]
     ancestors = [
         id_
         for id_ in others
         if corpus.is_reconstructed(id_) and 10 * size[id_] > max(size.values())
     ]
-    chosen = max(ancestors or others or corpus.attested, key=size.__getitem__)
+    chosen = max(ancestors or others or corpus.compared, key=size.__getitem__)
     kind = "proto-language" if ancestors else "language"
     log.info(
         "The laws start from %s, the %s with most cognates. Choose with --ancestor or --from.",
@@ -157,7 +157,7 @@ def _start(job: Job, reference: str | None) -> str:
 def _daughters(job: Job, start: str, descended: bool) -> tuple[list[str], list[str]]:
     """The daughters that are asked for, and all of them."""
     corpus, targets = job.corpus, [id_ for id_ in job.question.targets if id_ != start]
-    others = [id_ for id_ in corpus.attested if id_ != start]
+    others = [id_ for id_ in corpus.compared if id_ != start]
     job.subgroups.note([start] if descended else [])
     if descended and corpus.tree and (below := job.subgroups.daughters(start)):
         tree = corpus.tree

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
 
-class Pairs(Set[tuple[str, str]]):
+class PairSet(Set[tuple[str, str]]):
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self._seconds: dict[str, dict[str, None]] = defaultdict(dict)
         for first, second in pairs:

@@ -7,9 +7,9 @@ from itertools import count
 from fevet.errors import FevetError
 from fevet.io.alignments import Alignments
 from fevet.io.cldf.metadata import TERMS
-from fevet.io.cldf.new_rows import Cells, NewRows
-from fevet.io.cldf.reader import Reader, ids
-from fevet.io.cldf.rows import Changes, Column, lacking, term_of
+from fevet.io.cldf.new_rows import NewCells, NewRows
+from fevet.io.cldf.reader import CldfReader, ids
+from fevet.io.cldf.rows import Changes, ColumnSpec, lacking, term_of
 from fevet.io.cldf.tables import RawTable
 from fevet.io.findings import Finding, Findings, Link, as_cells, parts_of, place_of, spans_of
 from fevet.io.judgements import morpheme_ids
@@ -19,7 +19,7 @@ from fevet.io.typed import joined
 
 _SOURCE, _ALIGNMENT = ("source", "Source"), ("alignment", "Alignment")
 #: Each is added once a row has something to put there.
-_FORM_COLUMNS: list[Column] = [
+_FORM_COLUMNS: list[ColumnSpec] = [
     {"name": "Source", "propertyUrl": TERMS + "source", "datatype": "string", "separator": ";"},
     {"name": "Comment", "propertyUrl": TERMS + "comment", "datatype": "string"},
     {
@@ -52,7 +52,7 @@ def _entry(key: str, title: str) -> str:
 
 
 class Amendment:
-    def __init__(self, reader: Reader, findings: Findings) -> None:
+    def __init__(self, reader: CldfReader, findings: Findings) -> None:
         self._reader, self._findings, tables = reader, findings, reader.tables
         self._alignments = Alignments(reader.corpus, reader.judgements)
         stored = zip(reader.stored(), reader.predicted, strict=True)
@@ -70,7 +70,7 @@ class Amendment:
         self._unused = map(str, count(max(numbers, default=0) + 1))
         self._witnesses = {entry.id: entry.row for entry in reader.entries}
 
-    def _rows(self, table: RawTable, columns: Sequence[Column] = ()) -> NewRows:
+    def _rows(self, table: RawTable, columns: Sequence[ColumnSpec] = ()) -> NewRows:
         self._new.columns[table.url] = added = lacking(table, columns)
         self._made.append(NewRows(table, ACCEPTED, added=list(map(term_of, added))))
         return self._made[-1]
@@ -90,7 +90,7 @@ class Amendment:
                     added[name] = rows.new_id(
                         re.sub(r"\W+", "_", name).strip("_")[:40] or "concept"
                     )
-                    cells: Cells = {("id", "ID"): added[name], ("name", "Name"): name}
+                    cells: NewCells = {("id", "ID"): added[name], ("name", "Name"): name}
                     self._new.parameters.append(rows.row(cells))
         return added
 
@@ -117,7 +117,7 @@ class Amendment:
     def _add_form(self, finding: Finding, concept: str) -> str:
         reader, table = self._reader, self._reader.tables.forms
         id_ = self._forms.new_id(f"{finding.language}-{concept}{'' if finding.tokens else '-none'}")
-        cells: Cells = {
+        cells: NewCells = {
             ("id", "ID"): id_,
             ("languageReference", "Language_ID"): finding.language,
             ("parameterReference", "Parameter_ID"): concept,
@@ -147,7 +147,7 @@ class Amendment:
             inside = [i for i, (a, b) in spans if link.span[0] <= a < b <= link.span[1]]
             part = part[inside[0] : inside[-1] + 1]
             also[slicing.column] = f"{inside[0] + 1}:{inside[-1] + 1}"
-        cells: Cells = {
+        cells: NewCells = {
             ("id", "ID"): rows.new_id(f"{form_id}-{link.cognates.id}"),
             ("formReference", "Form_ID"): form_id,
             ("cognatesetReference", "Cognateset_ID"): link.cognates.id,

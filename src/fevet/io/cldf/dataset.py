@@ -3,8 +3,10 @@
 import copy
 import json
 import logging
+import os
 import re
 import shutil
+import stat
 import warnings
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -18,8 +20,8 @@ from fevet.errors import FevetError
 from fevet.io.cldf.amending import Amendment
 from fevet.io.cldf.metadata import TERMS, inside, load_json, open_dataset
 from fevet.io.cldf.new_rows import check_language_id, requires_source
-from fevet.io.cldf.reader import COMPONENTS, Reader, Tables, ids
-from fevet.io.cldf.rows import Changes, Column, changes
+from fevet.io.cldf.reader import COMPONENTS, CldfReader, Tables, ids
+from fevet.io.cldf.rows import Changes, ColumnSpec, changes
 from fevet.io.cldf.tables import RawTable
 from fevet.io.cldf.trees import own_tree
 from fevet.io.findings import Findings, Judging, Unit
@@ -90,7 +92,7 @@ class CldfWordlist(Source):
             raise FevetError(f"{path} describes no FormTable. Name a Wordlist's metadata.")
         folder = path.resolve().parent
         name = folder.parent.name if folder.name == "cldf" else folder.name
-        self._reader = reader = Reader(name, Tables(forms, *others), reading)
+        self._reader = reader = CldfReader(name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet: RawTable = forms
         self.edited, self.lacking = reader.edited_places(), reader.table.lacking
@@ -231,7 +233,11 @@ class CldfWordlist(Source):
         return result
 
     def _describe(
-        self, table: RawTable, header: list[str], added: list[Column], description: dict[str, Any]
+        self,
+        table: RawTable,
+        header: list[str],
+        added: list[ColumnSpec],
+        description: dict[str, Any],
     ) -> None:
         """Declare the columns that a table has gained, or had without a declaration."""
         schema = description.get("tableSchema")
@@ -321,11 +327,21 @@ def validation_problem(metadata: Path) -> str:
 
 def _copy(source: Path, target: Path, leave_out: set[Path]) -> None:
     """Copy a dataset's files, though not its version history or an output inside it."""
-    for path in source.iterdir():
-        if path.name == ".git" or HIDDEN in path.name or path.resolve() in leave_out:
-            continue
-        if path.is_dir():
-            (target / path.name).mkdir()
-            _copy(path, target / path.name, leave_out | {source.resolve()})
-        elif path.is_file():
-            shutil.copyfile(path, target / path.name)
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        """A link to a folder above would never end, and a pipe is no file."""
+        paths, here = (Path(folder, name) for name in names), Path(folder).resolve()
+        return [
+            path.name
+            for path in paths
+            if path.name == ".git"
+            or HIDDEN in path.name
+            or path.resolve() in {*leave_out, here, *here.parents}
+            or not (path.is_dir() or path.is_file())
+        ]
+
+    shutil.copytree(
+        source, target, ignore=ignored, copy_function=shutil.copyfile, dirs_exist_ok=True
+    )
+    for folder, _, _ in os.walk(target):  # The copy of a read-only folder is written into.
+        os.chmod(folder, os.stat(folder).st_mode | stat.S_IWUSR)

@@ -11,7 +11,7 @@ from fevet.io.tables.sheet import Row
 from fevet.io.text import is_number, tidy
 
 #: A row's values by CLDF property and usual name. A list is segments or an alignment.
-Cells = dict[tuple[str, str], str | Sequence[str]]
+NewCells = dict[tuple[str, str], str | Sequence[str]]
 #: What a row cites where the schema demands a source. It must not borrow a witness's.
 SOURCE = "fevet"
 BIBTEX = f"""@misc{{{SOURCE},
@@ -86,7 +86,7 @@ class NewRows:
         return id_
 
     def row(
-        self, cells: Cells, also: Mapping[int, str] | None = None, like: int | None = None
+        self, cells: NewCells, also: Mapping[int, str] | None = None, like: int | None = None
     ) -> Row:
         """`also` has cells by position. The row `like` lends what nothing else can fill."""
         table, own = self._table, dict(also or {})

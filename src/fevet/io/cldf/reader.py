@@ -11,12 +11,12 @@ from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.io.cldf.slices import Slicing, apply_slices
 from fevet.io.cldf.tables import RawTable
-from fevet.io.entries import Columns, Entries, Entry, row_filter
+from fevet.io.entries import Entries, Entry, EntryColumns, row_filter
 from fevet.io.grouping import group
 from fevet.io.judgements import (
     BY_CONCEPT_NOTE,
     Judgement,
-    Pairs,
+    NamedCells,
     choose_source,
     column_judgements,
     column_pairs,
@@ -42,7 +42,7 @@ COMPONENTS = (
 )
 _COGNATE_COLUMN = re.compile("|".join(["PARTIAL_?COG.*", ".*COGNATES?", *COGNATES]))
 #: A row of the CognateTable by its position, its form and its set.
-Link = tuple[int, Entry, str]
+JudgementRow = tuple[int, Entry, str]
 
 
 class Tables(NamedTuple):
@@ -77,7 +77,7 @@ def _tidied(cell: str) -> str:
     return cell if (text := tidy(cell)) == cell else text
 
 
-class Reader:
+class CldfReader:
     def __init__(self, name: str, tables: Tables, reading: Reading) -> None:
         self.tables, self.reading, self.notes = tables, reading, tables.forms.notes
         self.encoding, names = Encoding(), _names(tables.languages)
@@ -101,13 +101,13 @@ class Reader:
             tables.forms.path,
         )
 
-    def _columns(self) -> Columns:
+    def _columns(self) -> EntryColumns:
         forms = self.tables.forms
         language = forms.require("languageReference", "Language_ID")
         concept = forms.find("parameterReference", "Parameter_ID")
         separator = forms.separator(concept) or "\0"
         words = (forms.find("form", "Form"), forms.find("value", "Value"))
-        return Columns(
+        return EntryColumns(
             ids(forms),
             each(tidy, forms.values(language)),
             forms.name(language),
@@ -133,7 +133,7 @@ class Reader:
     def _judgements(self) -> list[Judgement]:
         forms, table = self.tables.forms, self.tables.cognates
         links = self._links(table) if table else []
-        sources: dict[str, Callable[[], Pairs]] = {}
+        sources: dict[str, Callable[[], NamedCells]] = {}
         if table:
             sources[COGNATE_TABLE] = lambda: ((id_, entry.language) for _, entry, id_ in links)
         for column in self._cognate_columns():
@@ -167,7 +167,7 @@ class Reader:
         programs = each(is_program, forms.values(forms.column(ALIGNED_BY)))
         return self._with_own_forms([replace(j, by_program=programs[j.entry.row]) for j in found])
 
-    def _links(self, table: RawTable) -> list[Link]:
+    def _links(self, table: RawTable) -> list[JudgementRow]:
         if not table.rows:
             return []
         links = []
@@ -182,7 +182,7 @@ class Reader:
                 )
         return links
 
-    def _one_analysis(self, table: RawTable, links: list[Link]) -> list[Link]:
+    def _one_analysis(self, table: RawTable, links: list[JudgementRow]) -> list[JudgementRow]:
         """Where an expert and a program both judged the same forms, keep the expert."""
         methods = each(str.casefold, table.values(table.column(DETECTION)))
         expert = [link for link in links if "expert" in methods[link[0]]]
@@ -197,7 +197,7 @@ class Reader:
             return expert + accepted
         return links
 
-    def _from_table(self, table: RawTable, links: list[Link]) -> list[Judgement]:
+    def _from_table(self, table: RawTable, links: list[JudgementRow]) -> list[Judgement]:
         forms = self.tables.forms
         aligned = table.lists(table.find("alignment", "Alignment"))
         of_forms = forms.lists(forms.find("alignment", "Alignment"))

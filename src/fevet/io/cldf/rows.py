@@ -7,8 +7,8 @@ from fevet.comparison.written import Line
 from fevet.corpus.predictions import Prediction
 from fevet.io.alignments import Alignments
 from fevet.io.cldf.metadata import TERMS
-from fevet.io.cldf.new_rows import BIBTEX, SOURCE, Cells, NewRows
-from fevet.io.cldf.reader import Reader, ids
+from fevet.io.cldf.new_rows import BIBTEX, SOURCE, NewCells, NewRows
+from fevet.io.cldf.reader import CldfReader, ids
 from fevet.io.cldf.tables import RawTable
 from fevet.io.marks import ALTERNATIVES, CHECK, DETECTION, METHOD, PROBABILITY, marked, plain_form
 from fevet.io.source import Run
@@ -17,8 +17,8 @@ from fevet.io.tables.sheet import Row
 from fevet.io.text import header_key
 
 #: A column's description in the metadata.
-Column = dict[str, str]
-_FORM_COLUMNS: list[Column] = [
+ColumnSpec = dict[str, str]
+_FORM_COLUMNS: list[ColumnSpec] = [
     {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
     {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
     {
@@ -44,11 +44,11 @@ _FORM_COLUMNS: list[Column] = [
 ]
 
 
-def term_of(column: Column) -> tuple[str, str]:
+def term_of(column: ColumnSpec) -> tuple[str, str]:
     return column.get("propertyUrl", "").removeprefix(TERMS), column["name"]
 
 
-def lacking(table: RawTable, columns: Sequence[Column]) -> list[Column]:
+def lacking(table: RawTable, columns: Sequence[ColumnSpec]) -> list[ColumnSpec]:
     return [column for column in columns if table.find(*term_of(column)) is None]
 
 
@@ -57,7 +57,7 @@ class Changes:
     """What a run does to a dataset."""
 
     #: The descriptions of the columns that a table gains at its end, by the table's URL.
-    columns: dict[str, list[Column]] = field(default_factory=dict)
+    columns: dict[str, list[ColumnSpec]] = field(default_factory=dict)
     forms: list[Row] = field(default_factory=list)
     cognates: list[Row] = field(default_factory=list)
     languages: list[Row] = field(default_factory=list)
@@ -76,7 +76,7 @@ class Changes:
             self.references[SOURCE] = BIBTEX
 
 
-def changes(reader: Reader, run: Run) -> Changes:
+def changes(reader: CldfReader, run: Run) -> Changes:
     tables, encoding = reader.tables, reader.encoding
     earlier = {id_ for id_, entry in reader.predicted.items() if entry.language in run.targets}
     result = Changes(replaced=earlier - reader.edited)
@@ -127,7 +127,7 @@ def changes(reader: Reader, run: Run) -> Changes:
     return result
 
 
-def _form(p: Prediction, id_: str, run: Run) -> Cells:
+def _form(p: Prediction, id_: str, run: Run) -> NewCells:
     return {
         ("id", "ID"): id_,
         ("languageReference", "Language_ID"): p.language,

@@ -5,7 +5,7 @@ from typing import Any
 
 from fevet.errors import FevetError
 from fevet.io.cldf.new_rows import check_language_id
-from fevet.io.cldf.reader import COMPONENTS, Reader, Tables
+from fevet.io.cldf.reader import COMPONENTS, CldfReader, Tables
 from fevet.io.cldf.rows import changes
 from fevet.io.cldf.tables import RawTable
 from fevet.io.findings import Findings
@@ -31,7 +31,7 @@ class WriterRows(Source):
             raise FevetError(
                 "The writer has no FormTable. Use a Wordlist, and add its forms first."
             )
-        self._reader = reader = Reader(self.path.parent.name, Tables(forms, *others), reading)
+        self._reader = reader = CldfReader(self.path.parent.name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet, self.edited = forms, reader.edited_places()
         self.corpus = with_status(self, reading)

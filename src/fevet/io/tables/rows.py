@@ -7,7 +7,7 @@ Row = tuple[str, ...]
 _CHUNK = 4096
 
 
-class Rows(Sequence[Row]):
+class TableRows(Sequence[Row]):
     def __init__(self, width: int) -> None:
         self._columns: list[list[str]] = [[] for _ in range(width)]
         self._waiting: list[Sequence[str]] = []

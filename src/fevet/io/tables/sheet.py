@@ -9,7 +9,7 @@ from pathlib import Path
 from fevet.errors import FevetError, counted, listing
 from fevet.io.limits import MAX_CELLS, MAX_ROWS, check_count
 from fevet.io.notes import Notes
-from fevet.io.tables.rows import Row, Rows
+from fevet.io.tables.rows import Row, TableRows
 from fevet.io.text import check_intact, header_key, tidy
 
 #: A line's number and its cells.
@@ -63,7 +63,7 @@ class Sheet:
         """A column's cells. A column that is not there has empty ones."""
         if column is None:
             return [""] * len(self.rows)
-        if isinstance(self.rows, Rows):
+        if isinstance(self.rows, TableRows):
             return self.rows.column(column)
         return [row[column] for row in self.rows]
 
@@ -87,7 +87,7 @@ class Sheet:
         A line that starts with one of `comments` is a row all the same if it looks like one,
         unless that is `certain`, or the mark stands before an ID.
         """
-        width, rows, numbers = len(self.header), Rows(len(self.header)), array("I")
+        width, rows, numbers = len(self.header), TableRows(len(self.header)), array("I")
         most, self.rows, self.numbers = min(MAX_ROWS, MAX_CELLS // width), rows, numbers
         # Only a row that starts in one of these ways can be anything but data.
         odd = (*comments, " ", '"', "\ufeff", "\x1a", "\xa0", self.keys[0][:3] or " ")

@@ -18,7 +18,7 @@ from fevet.io.tables.sheet import Record
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-Cells = Callable[[], Iterable[Sequence[Any]]]
+CellSource = Callable[[], Iterable[Sequence[Any]]]
 
 
 def is_workbook(content: bytes) -> bool:
@@ -55,7 +55,7 @@ def worksheets(content: bytes, path: Path) -> dict[str, Callable[[], Iterator[Re
         return {name: partial(_records, rows, path) for name, rows in sheets.items()}
 
 
-def _xlsx(content: bytes, path: Path) -> dict[str, Cells]:
+def _xlsx(content: bytes, path: Path) -> dict[str, CellSource]:
     """openpyxl streams the rows, and unlike calamine it shows cells that hold an error."""
     import openpyxl
 
@@ -95,7 +95,7 @@ def _calculated(cell: Any, result: Any, path: Path) -> object:
     return cell.value
 
 
-def _ods(content: bytes, survey: Survey) -> dict[str, Cells]:
+def _ods(content: bytes, survey: Survey) -> dict[str, CellSource]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -111,7 +111,7 @@ def _ods(content: bytes, survey: Survey) -> dict[str, Cells]:
     return {sheet.name: partial(rows, sheet.name) for sheet in sheets}
 
 
-def _records(rows: Cells, path: Path) -> Iterator[Record]:
+def _records(rows: CellSource, path: Path) -> Iterator[Record]:
     """Rows without their empty ends. Empty rows are left out: formatting makes a million."""
     with _reading(path):
         for number, row in enumerate(rows(), 1):

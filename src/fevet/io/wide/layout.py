@@ -48,7 +48,7 @@ def is_header(keys: list[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class Layout:
+class WideLayout:
     languages: dict[str, int]
     #: The column of set IDs, that of concepts, and any that only numbers or labels the rows.
     sets: int | None
@@ -56,7 +56,7 @@ class Layout:
     label: int | None
 
 
-def layout(sheet: Sheet, reading: Reading) -> Layout:
+def layout(sheet: Sheet, reading: Reading) -> WideLayout:
     step = len(sheet.rows) // _SAMPLE + 1
     sample = {i: [tidy(row[i]) for row in sheet.rows[::step]] for i in range(len(sheet.header))}
     named = [i for i, key in enumerate(sheet.keys) if key]
@@ -90,7 +90,7 @@ def layout(sheet: Sheet, reading: Reading) -> Layout:
             f"The languages are {listing(names, 30)}{(f', and not {rest}' if rest else '')}; "
             "--language-columns overrides that."
         )
-    return Layout(dict(zip(names, languages, strict=True)), sets, concepts, label)
+    return WideLayout(dict(zip(names, languages, strict=True)), sets, concepts, label)
 
 
 def _named(sheet: Sheet, name: str) -> int:

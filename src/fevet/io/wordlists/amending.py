@@ -7,16 +7,16 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, NOTE_COLUMNS, QUINTILES
-from fevet.io.wordlists.draft import Cells, Draft
-from fevet.io.wordlists.reader import Reader
+from fevet.io.wordlists.draft import Draft, NamedValues
+from fevet.io.wordlists.reader import WordlistReader
 
 
 class Amended(Draft):
-    def __init__(self, reader: Reader, findings: Findings) -> None:
+    def __init__(self, reader: WordlistReader, findings: Findings) -> None:
         super().__init__(reader)
         self._findings, self._alignments = findings, Alignments(reader.corpus, reader.judgements())
 
-    def _judged(self, finding: Finding) -> Cells:
+    def _judged(self, finding: Finding) -> NamedValues:
         reader, entry, cell, aligned = self._reader, finding.entry, "", ""
         if entry:
             cell, aligned = reader.set_ids[entry.row], self._cell(ALIGNMENT, entry.row)
@@ -32,7 +32,7 @@ class Amended(Draft):
     def _cell(self, key: str, row: int) -> str:
         return self.columns[key][row] if key in self.columns else ""
 
-    def _new_row(self, finding: Finding) -> Cells:
+    def _new_row(self, finding: Finding) -> NamedValues:
         segments = " ".join(finding.tokens)
         about = {
             "SOURCE": finding.source,

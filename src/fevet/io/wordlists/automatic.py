@@ -36,12 +36,12 @@ MOST_PAIRS_FOR_LEXSTAT, MOST_COMPARISONS = 200, 2_000_000
 #: The thresholds of List, Greenhill and Gray (2017), and the number of permutations.
 THRESHOLDS, RUNS = {"LexStat": 0.6, "SCA": 0.45}, 1000
 #: (language, concept, sounds)
-Item = tuple[str, str, Word]
+JudgedWord = tuple[str, str, Word]
 #: `lingpy.Alignments` fails without IPA.
 _HEADER = ("ID", "DOCULECT", "CONCEPT", "VALUE", "IPA", "TOKENS", "COGID", header_key(DETECTION))
 
 
-def _method(words: Sequence[Item]) -> tuple[str, str]:
+def _method(words: Sequence[JudgedWord]) -> tuple[str, str]:
     """The method that suits the data, and why if it is not LexStat."""
     concepts = defaultdict(set)
     for language, concept, _ in words:
@@ -54,7 +54,7 @@ def _method(words: Sequence[Item]) -> tuple[str, str]:
     return "LexStat", ""
 
 
-def judge(words: Sequence[Item], method: str) -> list[int]:
+def judge(words: Sequence[JudgedWord], method: str) -> list[int]:
     """A set number for each word, from 1 in the order of the words."""
     lingpy = import_lingpy()
     rows: dict[int, list[object]] = {0: ["doculect", "concept", "tokens"]}
@@ -163,7 +163,7 @@ class AutomaticWordlist(Wordlist):
         )
 
 
-def _check_size(words: Sequence[Item], path: Path) -> None:
+def _check_size(words: Sequence[JudgedWord], path: Path) -> None:
     sizes: dict[str, int] = defaultdict(int)
     for _, concept, _ in words:
         sizes[concept] += 1

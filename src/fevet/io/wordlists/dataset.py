@@ -11,7 +11,7 @@ from fevet.io.tables.writing import dataset_file, delimiter_for
 from fevet.io.text import tidy
 from fevet.io.wordlists.amending import Amended
 from fevet.io.wordlists.edictor import with_settings
-from fevet.io.wordlists.reader import Reader
+from fevet.io.wordlists.reader import WordlistReader
 from fevet.io.wordlists.writer import Predicted
 from fevet.options.reading import Reading
 
@@ -21,7 +21,7 @@ class Wordlist(Source):
 
     def __init__(self, sheet: Sheet, reading: Reading) -> None:
         self.sheet, self.path, self.notes = sheet, sheet.path, sheet.notes
-        self.reader = reader = Reader(sheet, reading)
+        self.reader = reader = WordlistReader(sheet, reading)
         self.corpus, self.entries, self.stored = (
             reader.corpus,
             reader.table.attested,

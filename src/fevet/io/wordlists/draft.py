@@ -9,21 +9,21 @@ from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import each, header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES, original
-from fevet.io.wordlists.numbers import Numbers, are_numbers
-from fevet.io.wordlists.reader import Reader
-from fevet.io.words import Tokens, Words
+from fevet.io.wordlists.numbers import SetNumbers, are_numbers
+from fevet.io.wordlists.reader import WordlistReader
+from fevet.io.words import Tokens, Variants
 
 #: Columns such as LEXSTATID, in which LingPy wants a number and takes 0 for none.
 _NUMBERED = re.compile("[A-Z]+IDS?|COGNATE_SET|DUPLICATES")
 #: The names that both programs know. A column with another one gets a twin with the first.
 _SHARED = (columns.LANGUAGE[:4], columns.CONCEPT[:2], columns.TOKENS[:2])
-Cells = dict[str, str]
+NamedValues = dict[str, str]
 
 
 class Draft:
     """The table to write, by columns. The user's cells stay, but for IDs that are no numbers."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: WordlistReader) -> None:
         self._reader, sheet = reader, reader.sheet
         self.names: dict[str, str] = {"ID": "ID"}
         self.columns: dict[str, list[str]] = {}
@@ -74,7 +74,7 @@ class Draft:
         self._tokens = self._segments[0]
         tokens, languages = self._column(self._tokens), self.columns[self._languages[0]]
         #: A row for each further word of a cell that fevet segmented, by the cell's row.
-        self._variants: dict[int, Words] = {}
+        self._variants: dict[int, Variants] = {}
         for entry in (*reader.table.attested, *reader.table.predicted.values()):
             languages[entry.row] = entry.language
             if tidy_id(concepts[entry.row]) != entry.concept:
@@ -86,7 +86,7 @@ class Draft:
 
     def _sets(self) -> None:
         reader = self._reader
-        self._numbers: Numbers | None = None
+        self._numbers: SetNumbers | None = None
         self._cognates: list[str] = []
         if reader.cognates is None:
             return
@@ -97,7 +97,7 @@ class Draft:
         ids = each(tidy_id, reader.set_ids)
         if not are_numbers(ids) or original(numbered) in self.columns:
             sets = [cognates.id for cognates in reader.corpus.sets]
-            self._numbers = Numbers(ids, sets, reader.partial)
+            self._numbers = SetNumbers(ids, sets, reader.partial)
             self._put(original(numbered), ids)
             self._cognates.append(original(numbered))
             ids = each(self._numbers.cell, ids)
@@ -107,19 +107,19 @@ class Draft:
         self._last_id += 1
         return str(self._last_id)
 
-    def _set_cells(self, ids: str) -> Cells:
+    def _set_cells(self, ids: str) -> NamedValues:
         """The cells that put a word into these sets."""
         cells = dict.fromkeys(self._cognates, ids)
         if self._numbers:
             cells[self._cognates[0]] = self._numbers.cell(ids)
         return cells
 
-    def _variant(self, row: int, tokens: Tokens) -> Cells:
+    def _variant(self, row: int, tokens: Tokens) -> NamedValues:
         """The cells in which a further word of a cell differs from the cell's row."""
         segmented = (self._tokens, QUINTILES, ALIGNMENT)
         return dict.fromkeys(segmented, " ".join(tokens)) | {"ID": self._new_id()}
 
-    def _sheet(self, replaced: Collection[int], added: Sequence[Cells]) -> Sheet:
+    def _sheet(self, replaced: Collection[int], added: Sequence[NamedValues]) -> Sheet:
         """The table without some of its rows, and with others at its end.
 
         fevet's own rows are stamped again, as they may have gained cells. Edited ones stay.

@@ -17,7 +17,7 @@ def _ids(cell: str, partial: bool) -> list[str]:
     return morpheme_ids(cell) if partial else word_ids(cell)[:1]
 
 
-class Numbers:
+class SetNumbers:
     """IDs that are numbers stay. The others get new ones."""
 
     def __init__(self, cells: Sequence[str], sets: Sequence[str], partial: bool) -> None:

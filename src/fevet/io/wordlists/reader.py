@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-from fevet.io.entries import Columns, Entries, Entry, row_filter
+from fevet.io.entries import Entries, Entry, EntryColumns, row_filter
 from fevet.io.grouping import group
 from fevet.io.judgements import (
     BY_CONCEPT_NOTE,
@@ -31,7 +31,7 @@ def _unaligned(cell: str) -> str:
     return " ".join(token for token in cell.split() if token not in (GAP, "(", ")"))
 
 
-class Reader:
+class WordlistReader:
     """The columns that matter are known by their positions, or None where there is none."""
 
     def __init__(self, sheet: Sheet, reading: Reading) -> None:
@@ -61,7 +61,7 @@ class Reader:
         """Those of fevet's rows that were edited since."""
         return edited_rows(self.sheet, sorted(self.own_rows))
 
-    def _columns(self) -> Columns:
+    def _columns(self) -> EntryColumns:
         sheet = self.sheet
         forms = [column for name in columns.IPA if (column := sheet.column(name)) is not None]
         segments = sheet.values(self.tokens)
@@ -69,7 +69,7 @@ class Reader:
             segments = each(_unaligned, sheet.values(self.alignment))
             self.notes.assumed.append("The sounds come from the column ALIGNMENT.")
         numbers = map(str, range(1, len(sheet.rows) + 1))
-        return Columns(
+        return EntryColumns(
             list(numbers if self.id is None else map(tidy_id, sheet.values(self.id))),
             each(tidy_id, sheet.values(self.language)),
             sheet.name(self.language or 0),

@@ -12,15 +12,15 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, tidy
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES
-from fevet.io.wordlists.draft import Cells, Draft
+from fevet.io.wordlists.draft import Draft, NamedValues
 from fevet.io.wordlists.edictor import quintiles
-from fevet.io.wordlists.reader import Reader
+from fevet.io.wordlists.reader import WordlistReader
 from fevet.io.words import Tokens
 from fevet.phonology.notation import divided, morphemes
 
 
 class Predicted(Draft):
-    def __init__(self, reader: Reader, run: Run) -> None:
+    def __init__(self, reader: WordlistReader, run: Run) -> None:
         super().__init__(reader)
         self._run = run
         self._aligned = self._alignments()
@@ -50,12 +50,12 @@ class Predicted(Draft):
         rows = (self._rows.get((row, i, tuple(p))) or " ".join(p) for i, p in enumerate(parts))
         return (" " if len(parts) > len(morphemes(tokens)) else " + ").join(rows)
 
-    def _variant(self, row: int, tokens: Tokens) -> Cells:
+    def _variant(self, row: int, tokens: Tokens) -> NamedValues:
         aligned = self._alignment(row, tokens)
         cells = {ALIGNMENT: aligned, header_key(ALIGNED_BY): alignment_stamp(aligned)}
         return super()._variant(row, tokens) | cells
 
-    def _predicted(self) -> Iterator[Cells]:
+    def _predicted(self) -> Iterator[NamedValues]:
         """The predictions, by column key. One that replaces another keeps its ID."""
         reader, run = self._reader, self._run
         earlier = {
@@ -74,7 +74,7 @@ class Predicted(Draft):
                 **{header_key(name): cell for name, cell in run.marks(p).items()},
             }
 
-    def _word(self, p: Prediction) -> Cells:
+    def _word(self, p: Prediction) -> NamedValues:
         return {
             **dict.fromkeys(columns.IPA, starred(p)),
             "FORM": starred(p) if self._reader.table.made_segments else plain_form(p),

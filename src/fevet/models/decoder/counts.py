@@ -3,9 +3,9 @@
 import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP
-from fevet.comparison.pairs import Pairs
+from fevet.comparison.pairs import TargetPairs
+from fevet.models.decoder.count_table import NOBODY, CountTable, condition
 from fevet.models.decoder.places import Places, directed, each_place, histories, places
-from fevet.models.decoder.tally import NOBODY, Tally, condition
 
 
 class Counts:
@@ -14,11 +14,13 @@ class Counts:
     Its outcome is the target's sound, GAP where the witness's is lost, or EDGE at the end. A sound
     that the target inserts before the place has its number raised by the number of sounds.
     `groups` has a number for each set; the sets of one group are subtracted together.
-    `guessed` says that the target's words are only guesses from the other languages.
+    `pseudo_labelled` says that the target's words are only votes of the other languages.
     """
 
-    def __init__(self, pairs: Pairs, groups: np.ndarray, guessed: bool, backwards: bool) -> None:
-        self.pairs, self.guessed, self.backwards = pairs, guessed, backwards
+    def __init__(
+        self, pairs: TargetPairs, groups: np.ndarray, pseudo_labelled: bool, backwards: bool
+    ) -> None:
+        self.pairs, self.pseudo_labelled, self.backwards = pairs, pseudo_labelled, backwards
         self.lexicon = lexicon = pairs.lexicon
         size = len(lexicon.sounds)
 
@@ -31,20 +33,20 @@ class Counts:
         self.slot_group = np.append(groups[lexicon.set_of[own]][word], NOBODY)
         self.slot_history = np.append(history.packed(), np.uint64(0))
         sound, group = self.slot_sound[:-1], self.slot_group[:-1]
-        self.unigrams = Tally(condition(sound * 0), sound, group)
-        self.ngrams = Tally(np.stack([*history.contexts().values()]), sound, group)
+        self.unigrams = CountTable(condition(sound * 0), sound, group)
+        self.ngrams = CountTable(np.stack([*history.contexts().values()]), sound, group)
 
         pair, at, written, outcome = self._events()
         witnesses = directed(lexicon.words, pairs.witnesses, backwards)
         place, language = places(lexicon, witnesses, pair, at), pairs.language[pair]
         slot = np.flatnonzero(position == 0)[np.searchsorted(own, pairs.targets)][pair] + written
         group, contexts = self.slot_group[slot], place.contexts(language)
-        self.in_context = Tally(np.stack([*contexts.values()]), outcome, group)
-        self.after = Tally(condition(contexts["plain"], history.last[slot]), outcome, group)
-        self.by_language = Tally(condition(language), outcome % size, group)
+        self.in_context = CountTable(np.stack([*contexts.values()]), outcome, group)
+        self.after = CountTable(condition(contexts["plain"], history.last[slot]), outcome, group)
+        self.by_language = CountTable(condition(language), outcome % size, group)
         changed = (outcome > EDGE) & (outcome < size)
         change = self.change(language[changed], place.sound[changed], outcome[changed])
-        self.changes = Tally(change, change * 0, group[changed])
+        self.changes = CountTable(change, change * 0, group[changed])
 
         self._reliability(language, place.sound, outcome, group, groups.max(initial=0) + 1)
         spoken = outcome != GAP

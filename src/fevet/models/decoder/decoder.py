@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from fevet.comparison.pairs import Pairs
+from fevet.comparison.pairs import TargetPairs
 from fevet.models.decoder.counts import Counts
-from fevet.models.decoder.following import support
+from fevet.models.decoder.forward import support
 from fevet.models.decoder.network import Weights
-from fevet.models.decoder.search import Numbers, score, search
+from fevet.models.decoder.search import SoundNumbers, score, search
 from fevet.models.decoder.witnesses import Witnesses
 from fevet.phonology.notation import Word
 
@@ -20,14 +20,16 @@ MOST_WITNESSES = 10
 class Target:
     """The counts for one language. `groups` says which sets are left out together."""
 
-    def __init__(self, pairs: Pairs, groups: np.ndarray, guessed: bool = False) -> None:
-        self.pairs, self.groups, self.guessed = pairs, groups, guessed
-        self.forwards = Counts(pairs, groups, guessed, backwards=False)
+    def __init__(
+        self, pairs: TargetPairs, groups: np.ndarray, pseudo_labelled: bool = False
+    ) -> None:
+        self.pairs, self.groups, self.pseudo_labelled = pairs, groups, pseudo_labelled
+        self.forwards = Counts(pairs, groups, pseudo_labelled, backwards=False)
         self._regularity = self.forwards.reliability(np.arange(len(pairs.kept) + 1))[0].tolist()
 
     @cached_property
     def backwards(self) -> Counts:
-        return Counts(self.pairs, self.groups, self.guessed, backwards=True)
+        return Counts(self.pairs, self.groups, self.pseudo_labelled, backwards=True)
 
     def best(self, witnesses: Mapping[str, Word]) -> dict[str, Word]:
         """The witnesses that predict the target most regularly, whatever their order was."""
@@ -59,7 +61,7 @@ class Decoding:
             for found in search(self._weights, self.witnesses, beam, margin)
         ]
 
-    def numbers(self, word: Word) -> Numbers:
+    def numbers(self, word: Word) -> SoundNumbers:
         return tuple(map(self._lexicon.number, word[:: self._step]))
 
     def support(self, words: Sequence[Word]) -> np.ndarray:

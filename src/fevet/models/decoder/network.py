@@ -1,4 +1,4 @@
-"""The network that weighs the measures. It holds no sound and no language.
+"""The network that weighs the inputs. It holds no sound and no language.
 
 One function serves NumPy, which predicts, and PyTorch, which trains.
 """
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fevet.models.decoder.measures import OPTIONS, Measures
+from fevet.models.decoder.inputs import OPTIONS, Inputs
 
 #: The matrix of each layer by its name, and its bias by that name with "+".
 Weights = Mapping[str, Any]
@@ -20,7 +20,7 @@ def _relu(x: np.ndarray) -> np.ndarray:
 
 
 def next_sound(
-    weights: Weights, m: Measures, xp: ModuleType = np, relu: Callable[[Any], Any] = _relu
+    weights: Weights, m: Inputs, xp: ModuleType = np, relu: Callable[[Any], Any] = _relu
 ) -> Any:
     """[H, K + 1]: the log-probability of each option, and of all other sounds together."""
 
@@ -30,34 +30,39 @@ def next_sound(
             y += weights[f"{name}+"]
         return y
 
-    drafts, witnesses = m.present.shape
+    hypotheses, witnesses = m.present.shape
     present = m.present[:, :, None]
 
     # What each witness says of each option, pooled by attention and by a gated sum.
-    witness = layer("witness", m.by_witness) + layer("draft", m.by_draft)[:, None]
+    witness = layer("witness", m.by_witness) + layer("hypothesis", m.by_hypothesis)[:, None]
     votes = layer("both", m.by_both)
     votes += witness[:, :, None]
     votes = relu(layer("votes", relu(votes)))
-    trust = layer(
-        "trust",
+    reliance = layer(
+        "reliance",
         relu(layer("credit", xp.concatenate([m.by_witness, votes[:, :, 0], votes[:, :, 1]], -1))),
     )
-    trust = xp.exp(trust.clip(-15, 15)) * present
-    attention = trust[:, :, :1] / trust[:, :, :1].sum(1)[:, None]
-    gate = 0.5 * trust[:, :, 1:] / (1 + trust[:, :, 1:])
-    flat = votes.reshape(drafts, witnesses, -1)
-    pooled = [(share.mT @ flat).reshape(drafts, OPTIONS, -1) for share in (attention, gate)]
+    reliance = xp.exp(reliance.clip(-15, 15)) * present
+    attention = reliance[:, :, :1] / reliance[:, :, :1].sum(1)[:, None]
+    gate = 0.5 * reliance[:, :, 1:] / (1 + reliance[:, :, 1:])
+    flat = votes.reshape(hypotheses, witnesses, -1)
+    pooled = [(share.mT @ flat).reshape(hypotheses, OPTIONS, -1) for share in (attention, gate)]
 
-    # What the precedents say, by several learned kinds of likeness.
-    likeness = xp.exp(layer("likeness", relu(layer("precedent", m.by_precedent))).clip(-15, 10))
-    has = m.precedent_option[:, None] == xp.arange(OPTIONS + 1)[:, None]
+    # What the neighbours say, by several learned kinds of likeness.
+    likeness = xp.exp(layer("likeness", relu(layer("neighbour", m.by_neighbour))).clip(-15, 10))
+    has = m.neighbour_option[:, None] == xp.arange(OPTIONS + 1)[:, None]
     mass = xp.asarray(has, dtype=xp.float32) @ likeness
     total = mass.sum(1) + 0.1
     support = [xp.log(mass[:, :OPTIONS] + 0.01) / 3, mass[:, :OPTIONS] / total[:, None]]
 
     x = xp.concatenate([*pooled, *support, m.by_option], -1)
     option = relu(layer("option", x))
-    situation = [option.mean(1), (attention.mT @ m.by_witness)[:, 0], xp.log(total) / 3, m.by_draft]
+    situation = [
+        option.mean(1),
+        (attention.mT @ m.by_witness)[:, 0],
+        xp.log(total) / 3,
+        m.by_hypothesis,
+    ]
     situation = layer("situation", xp.concatenate(situation, -1))
     hidden = relu(layer("hidden", option + situation[:, None]))
     scores = (layer("score", hidden) + layer("direct", x))[..., 0] + m.estimate

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fevet.comparison.lexicon import EDGE, Lexicon, Words
-from fevet.models.decoder.tally import condition
+from fevet.comparison.lexicon import EDGE, EncodedWords, Lexicon
+from fevet.models.decoder.count_table import condition
 from fevet.phonology.features import VOWEL
 
 
@@ -102,15 +102,15 @@ def pack(fields: "list[np.ndarray] | tuple[np.ndarray, ...]") -> np.ndarray:
     return (np.stack(fields, -1) % 251 + 1).astype(np.uint8).view(np.uint64)[..., 0]
 
 
-def directed(words: Words, rows: np.ndarray, backwards: bool) -> Words:
+def directed(words: EncodedWords, rows: np.ndarray, backwards: bool) -> EncodedWords:
     """Some of the words, each turned round if `backwards`."""
     lengths = words.lengths[rows]
     at = np.arange(lengths.max(initial=0) + 2)
     at = np.maximum(lengths[:, None] + 1 - at, 0) if backwards else at
-    return Words(words.sounds[rows[:, None], at], words.far[rows[:, None], at], lengths)
+    return EncodedWords(words.sounds[rows[:, None], at], words.far[rows[:, None], at], lengths)
 
 
-def places(lexicon: Lexicon, words: Words, word: np.ndarray, position: np.ndarray) -> Places:
+def places(lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np.ndarray) -> Places:
     padded = np.full((len(words.lengths), words.sounds.shape[1] + 3), EDGE)
     padded[:, 1:-2] = words.sounds
     at = word * padded.shape[1] + position
@@ -136,7 +136,7 @@ def each_place(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return word, position
 
 
-def histories(lexicon: Lexicon, words: Words) -> History:
+def histories(lexicon: Lexicon, words: EncodedWords) -> History:
     """The history of every sound and end, in order."""
     steps = [History.empty(len(words.lengths))]
     for sound in words.sounds.T[1:-1]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP
+from fevet.models.decoder.count_table import Observed, condition
 from fevet.models.decoder.counts import Counts
 from fevet.models.decoder.places import Places, directed, each_place, places
-from fevet.models.decoder.tally import Seen, condition
 from fevet.phonology.features import VOWEL
 from fevet.phonology.notation import Word
 
@@ -64,7 +64,7 @@ class Witnesses:
         spread[self.present] = values
         return spread
 
-    def _choose_alphabet(self, seen: Seen, plain: int, place: Places) -> None:
+    def _choose_alphabet(self, seen: Observed, plain: int, place: Places) -> None:
         """The likeliest of the sounds that the target or one of the query's witnesses has."""
         lexicon, queries, rows = self.counts.lexicon, len(self.groups), len(self._query)
         size = len(lexicon.sounds)
@@ -114,7 +114,7 @@ class Witnesses:
         inserted[:, 0] = 0
         return np.concatenate([kept, inserted, 0.08 * (1 - end)], 1)
 
-    def _expect(self, seen: Seen, names: list[str], place: Places, word: np.ndarray) -> None:
+    def _expect(self, seen: Observed, names: list[str], place: Places, word: np.ndarray) -> None:
         counts, rows, query = self.counts, len(word), self._query
         lexicon, alphabet, sound = counts.lexicon, self.alphabet[query], place.sound[:, None]
         columns = self.columns(np.tile(query, len(names))[seen.asked], seen.outcome)
@@ -150,8 +150,8 @@ class Witnesses:
         in_word[word, self.letter[query, place.sound]] = True
 
         spoken = 1 / (1 - blend[:, -1:])
-        #: The measures that are probabilities come first; the network reads their logarithms.
-        measures = {
+        #: The inputs that are probabilities come first; the network reads their logarithms.
+        inputs = {
             "blend": said(blend) * spoken,
             **{name: said(values) * spoken for name, values in p.items()},
             "inserted": blend[:, ALPHABET:-1] * spoken,
@@ -166,13 +166,13 @@ class Witnesses:
             "previous": alphabet == place.left[:, None],
             "elsewhere": in_word[word, :ALPHABET],
         }
-        self.probabilities = list(measures).index("times")
-        stacked = np.zeros((rows + 1, len(measures), ALPHABET), np.float32)
-        for i, values in enumerate(measures.values()):
+        self.probabilities = list(inputs).index("times")
+        stacked = np.zeros((rows + 1, len(inputs), ALPHABET), np.float32)
+        for i, values in enumerate(inputs.values()):
             stacked[:-1, i] = values
-        #: [N, ALPHABET], and [N * ALPHABET, measures]
+        #: [N, ALPHABET], and [N * ALPHABET, inputs]
         self.blend = stacked[:, 0].copy()
-        self.measures = stacked.transpose(0, 2, 1).reshape(-1, len(measures))
+        self.inputs = stacked.transpose(0, 2, 1).reshape(-1, len(inputs))
         #: [N, outcomes]: what moves a witness on. The extra letter is any outside the alphabet.
         self.kept, self.inserted = np.full((2, rows + 1, ALPHABET + 1), 1e-5, np.float32)
         self.kept[:-1, :-1] += blend[:, :ALPHABET]
@@ -188,7 +188,7 @@ class Witnesses:
         about = [*np.log1p(amounts) / 2, np.minimum(left, 12) / 4, blend[:, -1], p["both"][:, -1]]
         about += [place.left == EDGE, place.sound == EDGE, place.right == EDGE]
         about += [lexicon.kind[x] == VOWEL for x in (place.left, place.sound, place.right)]
-        #: [N, measures]
+        #: [N, inputs]
         self.about_place = np.zeros((rows + 1, len(about) + 1), np.float32)
         self.about_place[:-1] = np.stack(
             [*about, together.max(1) / (n["plain"].total[:, 0] + 1)], 1
@@ -211,7 +211,7 @@ class Witnesses:
             2 * (likeness.sum(2) - 0.5) / number - 1,
             np.log(np.maximum((likeness**2).sum(2), 1)),
         ]
-        self.about_witness = np.concatenate(  # [Q, W, measures]
+        self.about_witness = np.concatenate(  # [Q, W, inputs]
             [np.stack(about, -1), 3 * self._novelty], -1, dtype=np.float32
         )
         self.novelty = self._novelty.sum(1) / number

@@ -8,16 +8,16 @@ from fevet.corpus.sets import Query
 from fevet.util.progress import progress
 from fevet.util.workers import Workers
 
-Answer = TypeVar("Answer")
+T = TypeVar("T")
 
 
 def in_batches(
     what: str,
     queries: Sequence[Query],
-    answer: Callable[[str, list[int]], Iterable[Answer]],
+    answer: Callable[[str, list[int]], Iterable[T]],
     size: int,
     team: Workers,
-) -> list[Answer]:
+) -> list[T]:
     """`answer` gets a target and the numbers of some of its queries, of about one shape."""
     by_target: dict[str, list[int]] = defaultdict(list)
     for i, query in enumerate(queries):
@@ -29,10 +29,10 @@ def in_batches(
         ends = [part * len(numbers) // count for part in range(count + 1)]
         batches += [(target, numbers[a:b]) for a, b in zip(ends, ends[1:], strict=False)]
 
-    def work(batch: tuple[str, list[int]]) -> dict[int, Answer]:
+    def work(batch: tuple[str, list[int]]) -> dict[int, T]:
         return dict(zip(batch[1], answer(*batch), strict=True))
 
-    found: dict[int, Answer] = {}
+    found: dict[int, T] = {}
     with progress(what, len(queries), "word") as bar:
         for answers in team.map(work, batches):
             found |= answers

@@ -8,22 +8,22 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from fevet.corpus.sets import Query
-from fevet.models.counted import Counted
+from fevet.models.calibration import Calibration, Candidates
+from fevet.models.correspondence_model import CorrespondenceModel
+from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Decoding
 from fevet.models.decoder.network import Weights
-from fevet.models.decoder.tally import NOBODY
-from fevet.models.doubts import doubts
 from fevet.models.predictor import Proposal
 from fevet.models.predictors.batches import in_batches
 from fevet.models.storage import SHIPPED_DECODER
-from fevet.models.trust import Candidates, Trust
+from fevet.models.warnings import warnings
 from fevet.phonology.notation import Word
 from fevet.util.workers import numpy_workers
 
-#: The search keeps so many drafts, none of whose log-probability is this far below the best.
+#: The search keeps so many hypotheses, none of whose log-probability is this far below the best.
 _BEAM, _MARGIN = 8, 4.0
 _BATCH = 64
-Answer = TypeVar("Answer")
+T = TypeVar("T")
 
 
 @cache
@@ -34,20 +34,28 @@ def shipped_weights() -> Weights:
 class DecoderPredictor:
     """Words are written forwards, and scored by the mean of that and of writing them backwards.
 
-    With `leave_out`, a query's own set and its twins are subtracted from every count.
+    With `leave_out`, a query's own set and its near-duplicates are subtracted from every count.
     """
 
     def __init__(
-        self, counted: Counted, trust: Callable[[Query], Trust], leave_out: bool = False
+        self,
+        correspondences: CorrespondenceModel,
+        calibration: Callable[[Query], Calibration],
+        leave_out: bool = False,
     ) -> None:
-        self.counted, self.trust, self._leave_out = counted, trust, leave_out
+        self.correspondences, self.calibration, self._leave_out = (
+            correspondences,
+            calibration,
+            leave_out,
+        )
 
     def propose(self, queries: Sequence[Query]) -> list[Proposal]:
         kinds = {(query.language, query.hidden): query for query in queries}
-        trust = {kind: self.trust(query) for kind, query in kinds.items()}
+        calibration = {kind: self.calibration(query) for kind, query in kinds.items()}
         found = zip(queries, self.candidates(queries), strict=True)
         return [
-            trust[query.language, query.hidden].proposal(candidates) for query, candidates in found
+            calibration[query.language, query.hidden].proposal(candidates)
+            for query, candidates in found
         ]
 
     def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
@@ -76,19 +84,21 @@ class DecoderPredictor:
             support = forwards.support([max(own, key=own.__getitem__) for own in found])
             for q, (i, own) in enumerate(zip(numbers, found, strict=True)):
                 scores = (np.array([*own.values()]) + reverse[q]) / 2
-                reasons = doubts(self.counted, queries[i], forwards.witnesses, q, support[q])
-                yield Candidates(list(own), scores, doubts=reasons)
+                reasons = warnings(
+                    self.correspondences, queries[i], forwards.witnesses, q, support[q]
+                )
+                yield Candidates(list(own), scores, warnings=reasons)
 
         return self._in_batches("predicting", queries, search)
 
     def _in_batches(
-        self, what: str, queries: Sequence[Query], answer: Callable[..., Iterator[Answer]]
-    ) -> list[Answer]:
-        def read(language: str, numbers: list[int]) -> Iterator[Answer]:
-            target, own = self.counted.target(language), [queries[i] for i in numbers]
-            # A set's own guess must not vouch for itself.
-            subtract = self._leave_out or target.guessed
-            groups = np.array([self.counted.group(q) if subtract else NOBODY for q in own])
+        self, what: str, queries: Sequence[Query], answer: Callable[..., Iterator[T]]
+    ) -> list[T]:
+        def read(language: str, numbers: list[int]) -> Iterator[T]:
+            target, own = self.correspondences.target(language), [queries[i] for i in numbers]
+            # A set's own pseudo-label must not vouch for itself.
+            subtract = self._leave_out or target.pseudo_labelled
+            groups = np.array([self.correspondences.group(q) if subtract else NOBODY for q in own])
             witnesses = [target.best(query.witnesses) for query in own]
             ways = (
                 Decoding(shipped_weights(), target, witnesses, groups, b) for b in (False, True)

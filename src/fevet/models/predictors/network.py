@@ -7,16 +7,16 @@ from typing import TypeVar
 import numpy as np
 
 from fevet.corpus.sets import Query
-from fevet.models.counted import Counted
-from fevet.models.doubts import UNSUPERVISED
+from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.predictor import Proposal
 from fevet.models.predictors.batches import in_batches
-from fevet.models.trained import Model, Weights
+from fevet.models.trained import Model, NetworkWeights
 from fevet.models.transformer.decoding import Encoded
 from fevet.models.transformer.devices import resolve_device
 from fevet.models.transformer.network import network_from
 from fevet.models.transformer.proposing import Proposer
 from fevet.models.transformer.workers import workers
+from fevet.models.warnings import UNSUPERVISED
 from fevet.options.presets import Schedule
 from fevet.options.settings import Runtime
 from fevet.phonology.distance import least_expected_distance
@@ -26,38 +26,50 @@ from fevet.phonology.notation import Word
 _BATCH, _GPU_BATCH = 48, 1024
 #: The log-probability of a sound that the network may not say in the language.
 _UNSAYABLE = -9.0
-Answer = TypeVar("Answer")
+T = TypeVar("T")
 
 
 class NetworkPredictor:
     """A model's networks, for one of its datasets. Counts only explain their words."""
 
     def __init__(
-        self, model: Model, counted: Counted, runtime: Runtime, novel_sounds: bool = False
+        self,
+        model: Model,
+        correspondences: CorrespondenceModel,
+        runtime: Runtime,
+        novel_sounds: bool = False,
     ) -> None:
-        dataset, shape = counted.corpus.name, model.architecture
+        dataset, shape = correspondences.corpus.name, model.architecture
         assert shape, "a model with weights has their shape"
-        self._counted, self._beam, self._novel_sounds = counted, model.beam, novel_sounds
+        self._correspondences, self._beam, self._novel_sounds = (
+            correspondences,
+            model.beam,
+            novel_sounds,
+        )
         self._imputed = sorted({*model.languages(dataset)} - {*model.ancestors(dataset)})
-        self._ranking = cache(counted.lexicon.ranking)
+        self._ranking = cache(correspondences.lexicon.ranking)
         self._device = resolve_device(runtime.device)
         # Smoothed labels teach a network to hold back this much at every sound.
         self._modesty = -np.log1p(-Schedule().smoothing) if model.decoder else 0.0
 
-        def proposer(members: Sequence[Weights]) -> Proposer:
+        def proposer(members: Sequence[NetworkWeights]) -> Proposer:
             networks = [network_from(weights, shape, model.vocabulary) for weights in members]
-            return Proposer(networks, model.vocabulary, dataset, counted.features, self._device)
+            return Proposer(
+                networks, model.vocabulary, dataset, correspondences.features, self._device
+            )
 
         self._proposer = proposer(model.networks)
         self._imputer = proposer([model.imputer]) if model.imputer else None
 
     def propose(self, queries: Sequence[Query]) -> list[Proposal]:
         def search(target: str, numbers: list[int], encoded: Encoded) -> Iterator[Proposal]:
-            doubts = () if target in self._counted.lexicon.languages else (UNSUPERVISED.reason,)
+            warnings = (
+                () if target in self._correspondences.lexicon.languages else (UNSUPERVISED.reason,)
+            )
             for beam in self._proposer.search(target, encoded, self._beam, self._novel_sounds):
                 chances = np.exp([scores.sum(dtype=float) for scores in beam.values()]) + 1e-300
                 choice = least_expected_distance(list(beam), chances / chances.sum())
-                yield Proposal(list(beam), chances, choice, doubts)
+                yield Proposal(list(beam), chances, choice, warnings)
 
         return self._in_batches("predicting", queries, search)
 
@@ -94,9 +106,9 @@ class NetworkPredictor:
         self,
         what: str,
         queries: Sequence[Query],
-        answer: Callable[[str, list[int], Encoded], Iterable[Answer]],
-    ) -> list[Answer]:
-        def read(target: str, numbers: list[int]) -> Iterable[Answer]:
+        answer: Callable[[str, list[int], Encoded], Iterable[T]],
+    ) -> list[T]:
+        def read(target: str, numbers: list[int]) -> Iterable[T]:
             heard = self.heard(target, [queries[i] for i in numbers])
             return answer(target, numbers, self._proposer.encode(heard))
 

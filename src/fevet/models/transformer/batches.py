@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from fevet.corpus.sets import CognateSet, Corpus
-from fevet.models.transformer.network import Rows
+from fevet.models.transformer.network import PackedRows
 from fevet.models.transformer.vocabulary import END, HIDDEN, PAD, Language, Vocabulary
 from fevet.options.presets import Schedule
 
@@ -21,7 +21,7 @@ SHAPES_PER_LANGUAGE = 2
 _WAITING = 12
 
 
-class Member(NamedTuple):
+class EncodedWord(NamedTuple):
     """A word as sound numbers, END included."""
 
     language: int
@@ -31,7 +31,7 @@ class Member(NamedTuple):
 class Group(NamedTuple):
     """Words of one set that share a row."""
 
-    members: Sequence[Member]
+    members: Sequence[EncodedWord]
     hide_languages: bool = False
 
     @property
@@ -40,8 +40,8 @@ class Group(NamedTuple):
 
 
 class Batch(NamedTuple):
-    source: Rows
-    target: Rows
+    source: PackedRows
+    target: PackedRows
     weight: Tensor  # [rows, length]: what each target sound counts in the loss.
     words: int
 
@@ -49,7 +49,9 @@ class Batch(NamedTuple):
         """The rows in up to `count` parts, each of two rows or more. Words are not counted."""
         count = max(1, min(count, len(self.weight) // 2))
         sources, targets = (
-            map(Rows._make, zip(*(tensor.tensor_split(count) for tensor in rows), strict=True))
+            map(
+                PackedRows._make, zip(*(tensor.tensor_split(count) for tensor in rows), strict=True)
+            )
             for rows in (self.source, self.target)
         )
         weights = self.weight.tensor_split(count)
@@ -61,7 +63,7 @@ def lay_out(
     length: int,
     values: np.ndarray,
     device: torch.device,
-) -> Rows:
+) -> PackedRows:
     """The tensors for rows of groups. `values` has the feature values of each sound number."""
     words = [
         (r * length + start, member.language, group.hide_languages, g, len(member.sounds))
@@ -84,10 +86,10 @@ def lay_out(
     ]
     grid = table.reshape(7, len(rows), length)
     sound, *rest = send(grid, device)
-    return Rows(sound, send(values[grid[0]], device), *rest)
+    return PackedRows(sound, send(values[grid[0]], device), *rest)
 
 
-def _places(row: Sequence[Group]) -> Iterator[tuple[int, int, Group, Member]]:
+def _places(row: Sequence[Group]) -> Iterator[tuple[int, int, Group, EncodedWord]]:
     start = 0
     for g, group in enumerate(row):
         for member in group.members:
@@ -121,7 +123,7 @@ class Sampler:
             if language in index and vocabulary.counts[index[language]].any()
         }
         self.targets_only = bool(self.targets) and schedule.target_weight == math.inf
-        self.sets: list[list[Member]] = []
+        self.sets: list[list[EncodedWord]] = []
         shares: list[float] = []
         for corpus in corpora:
             sets = [self._members(corpus.name, cognates) for cognates in corpus.informative]
@@ -145,7 +147,7 @@ class Sampler:
         roles, vectors = self.vocabulary.ancestors.tolist(), self.vocabulary.vectors.tolist()
         return self.sets, self.draws.tolist(), self.schedule, sorted(self.targets), roles, vectors
 
-    def _members(self, dataset: str, cognates: CognateSet) -> list[Member]:
+    def _members(self, dataset: str, cognates: CognateSet) -> list[EncodedWord]:
         sound, language = self.vocabulary.sound_index, self.vocabulary.language_index
         members = []
         taken: Counter[str] = Counter()
@@ -153,13 +155,15 @@ class Sampler:
         for (id_, word), _ in shapes.most_common():
             taken[id_] += 1
             if taken[id_] <= SHAPES_PER_LANGUAGE:
-                members.append(Member(language[dataset, id_], (*(sound[s] for s in word), END)))
+                members.append(
+                    EncodedWord(language[dataset, id_], (*(sound[s] for s in word), END))
+                )
         return members
 
-    def _has_target(self, members: Sequence[Member]) -> bool:
+    def _has_target(self, members: Sequence[EncodedWord]) -> bool:
         return any(member.language in self.targets for member in members)
 
-    def _shares(self, sets: Sequence[Sequence[Member]]) -> list[float]:
+    def _shares(self, sets: Sequence[Sequence[EncodedWord]]) -> list[float]:
         """How often to draw each set of a dataset.
 
         A set too large for a row comes up more often, though less than in proportion, since
@@ -184,7 +188,7 @@ class Sampler:
         per_epoch = len(self.sets) if self.targets_only else sum(map(len, self.sets))
         return math.ceil((schedule.words or (schedule.epochs or 0) * per_epoch) / per_step)
 
-    def _group(self, members: Sequence[Member], random: np.random.Generator) -> Group:
+    def _group(self, members: Sequence[EncodedWord], random: np.random.Generator) -> Group:
         """A random part of a set that fits a row and has two languages, a target first."""
         order = [members[i] for i in random.permutation(len(members))]
         first = next((m for m in order if m.language in self.targets), order[0])

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from fevet.corpus.sets import MAX_WORD_LENGTH
-from fevet.models.transformer.batches import Group, Member, lay_out
+from fevet.models.transformer.batches import EncodedWord, Group, lay_out
 from fevet.models.transformer.layers import BLOCKED, NO_DROPOUT, KeysValues, as_bias
-from fevet.models.transformer.network import Network, Output, Rows
+from fevet.models.transformer.network import Network, Output, PackedRows
 from fevet.models.transformer.vocabulary import END, NEW
 
 #: An unfinished word is given up when its log-probability is this far below a finished one's.
@@ -27,7 +27,9 @@ class Hypothesis(NamedTuple):
     values: np.ndarray
 
 
-def rows_of(words: Sequence[Sequence[Member]], values: np.ndarray, network: Network) -> Rows:
+def rows_of(
+    words: Sequence[Sequence[EncodedWord]], values: np.ndarray, network: Network
+) -> PackedRows:
     """A row for each list of words. Sounds beyond the network's keep only their features."""
     groups = [Group(members) for members in words]
     length = max(group.size for group in groups)
@@ -38,13 +40,13 @@ def rows_of(words: Sequence[Sequence[Member]], values: np.ndarray, network: Netw
 class Encoded(NamedTuple):
     """A row of witnesses for each query, and what each network has made of them."""
 
-    source: Rows
+    source: PackedRows
     networks: Sequence[Network]
     witnesses: Sequence[list[KeysValues]]
 
 
 @torch.inference_mode()
-def encode(networks: Sequence[Network], source: Rows) -> Encoded:
+def encode(networks: Sequence[Network], source: PackedRows) -> Encoded:
     return Encoded(source, networks, [network.encode(source) for network in networks])
 
 
@@ -58,7 +60,7 @@ class _Cursor:
     """One network's state in a search."""
 
     def __init__(
-        self, network: Network, source: Rows, witnesses: list[KeysValues], language: int
+        self, network: Network, source: PackedRows, witnesses: list[KeysValues], language: int
     ) -> None:
         self.network, self.witnesses = network, witnesses
         self.language = source.language.new_full((1, 1), language)
@@ -109,7 +111,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
     total = torch.zeros(len(limit), 1, device=device)
     sounds = torch.full((len(limit), 1), END, device=device)  # [queries * beams, steps + 1]
     values = first.values[sounds[:, 0]]  # What the decoder reads next.
-    guessed = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
+    pseudo_labelled = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
     scores = torch.zeros(len(limit), 0, device=device)
     for position in range(longest + 1):
         steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
@@ -130,14 +132,14 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
         predicted = steps[0].features[:, 0].max(-2).indices[parent].to(values.dtype)
         sounds = torch.cat([sounds[parent], sound.reshape(-1, 1)], 1)
         scores = torch.cat([scores[parent], gained.reshape(-1, 1)], 1)
-        guessed = torch.cat([guessed[parent], predicted.unsqueeze(1)], 1)
+        pseudo_labelled = torch.cat([pseudo_labelled[parent], predicted.unsqueeze(1)], 1)
         # The paper feeds its predicted feature vector back, not that of the chosen sound.
         values = predicted if first.architecture.two_step_head else first.values[sounds[:, -1]]
         if device.type == "cpu" and (sound == END).all():
             break
         for cursor in cursors:
             cursor.keep(parent)
-    return [x.unflatten(0, total.shape) for x in (sounds, scores, guessed)]
+    return [x.unflatten(0, total.shape) for x in (sounds, scores, pseudo_labelled)]
 
 
 def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> list[Hypothesis]:
@@ -150,7 +152,7 @@ def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> l
 
 
 @torch.inference_mode()
-def score(encoded: Encoded, target: Rows) -> list[np.ndarray]:
+def score(encoded: Encoded, target: PackedRows) -> list[np.ndarray]:
     """By teacher forcing, the log-probability of each sound and END of each word in `target`."""
     source, networks, witnesses = encoded
     options = _pooled(

@@ -30,7 +30,7 @@ BY_SOUND = ("sound_in.weight", "sound_out.weight", "sound_out.bias")
 BY_LANGUAGE = "language.weight"
 
 
-class Rows(NamedTuple):
+class PackedRows(NamedTuple):
     """Words laid end to end, each closed by END. All are [rows, length] but `values`."""
 
     sound: Tensor
@@ -135,7 +135,7 @@ class Network(nn.Module):
         own = functional.embedding(shown, next(halves), padding_idx=HIDDEN)
         return own + functional.embedding(self.roles[language], next(halves))
 
-    def encode(self, source: Rows, drop: Dropout = NO_DROPOUT) -> list[KeysValues]:
+    def encode(self, source: PackedRows, drop: Dropout = NO_DROPOUT) -> list[KeysValues]:
         """What each decoder layer attends to."""
         x = self.embed(source.sound, source.values) + self.position(source.position)
         x = x + self.speaker(source.language, source.shown, 0)
@@ -152,12 +152,16 @@ class Network(nn.Module):
         x = self.encoder_norm(x)
         return [layer.cross.keys_values(x) for layer in self.decoder]  # type: ignore
 
-    def forward(self, source: Rows, target: Rows, drop: Dropout = NO_DROPOUT) -> Output:
+    def forward(self, source: PackedRows, target: PackedRows, drop: Dropout = NO_DROPOUT) -> Output:
         """Teacher forcing: the logits of every sound of `target`, given those before it."""
         return self.decode(self.encode(source, drop), source, target, drop)
 
     def decode(
-        self, witnesses: list[KeysValues], source: Rows, target: Rows, drop: Dropout = NO_DROPOUT
+        self,
+        witnesses: list[KeysValues],
+        source: PackedRows,
+        target: PackedRows,
+        drop: Dropout = NO_DROPOUT,
     ) -> Output:
         first = target.position == 0
         sound = torch.where(first, END, target.sound.roll(1, 1))

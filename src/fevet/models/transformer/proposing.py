@@ -9,7 +9,7 @@ import torch
 
 from fevet.corpus.sets import Word
 from fevet.models.transformer import decoding
-from fevet.models.transformer.batches import Member
+from fevet.models.transformer.batches import EncodedWord
 from fevet.models.transformer.decoding import Encoded
 from fevet.models.transformer.network import Network
 from fevet.models.transformer.vocabulary import END, HIDDEN, Vocabulary
@@ -39,14 +39,16 @@ class Proposer:
     def _language(self, id_: str) -> int:
         return self.vocabulary.language_index.get((self._dataset, id_), HIDDEN)
 
-    def _member(self, language: str, word: Word) -> Member:
+    def _member(self, language: str, word: Word) -> EncodedWord:
         with self._growing:
             for sound in word:
                 if sound not in self._numbers:
                     self._numbers[sound] = len(self._values)
                     values = self._features.matrix([sound]) + 1
                     self._values = np.concatenate([self._values, values])
-        return Member(self._language(language), (*(self._numbers[sound] for sound in word), END))
+        return EncodedWord(
+            self._language(language), (*(self._numbers[sound] for sound in word), END)
+        )
 
     def encode(self, queries: Sequence[Mapping[str, Word]]) -> Encoded:
         rows = []

@@ -16,9 +16,9 @@ from fevet.io.typed import Typist
 from fevet.options.commands import ACCEPT, AcceptOptions
 from fevet.options.reading import AUTO, BY_CONCEPT
 from fevet.options.values import File, as_path
+from fevet.tasks.accept.candidates import CandidateReader
 from fevet.tasks.accept.deciding import Intake
 from fevet.tasks.accept.fitting import fit
-from fevet.tasks.accept.offers import Offers
 from fevet.tasks.accept.result import Accepted
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
@@ -47,11 +47,13 @@ def accept(data: File, sheet: File | Sequence[File] | None = None, **options: An
     reading = replace(settings.reading, loans=True, doubtful=True)
     job = open_job(as_path("data", data), replace(settings, reading=reading))
     _check_destination(job, own)
-    reader = Offers(job.source, Typist(job.corpus, reading), own.source and own.source.strip())
-    offers = [offer for path in own.sheet for offer in reader.read(path)]
-    fit(job, offers)
+    reader = CandidateReader(
+        job.source, Typist(job.corpus, reading), own.source and own.source.strip()
+    )
+    candidates = [candidate for path in own.sheet for candidate in reader.read(path)]
+    fit(job, candidates)
     intake = Intake(job.source, reader.words)
-    result = Accepted([*reader.unclear, *intake.take(offers)])
+    result = Accepted([*reader.unclear, *intake.take(candidates)])
     findings = Findings(
         intake.findings,
         intake.replaced,

@@ -1,4 +1,4 @@
-"""From offers to the words and judgements that the dataset gains."""
+"""From candidates to the words and judgements that the dataset gains."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,13 +12,13 @@ from fevet.io.text import tidy
 from fevet.io.typed import Typed
 from fevet.io.wordlists.columns import NOTE_COLUMNS
 from fevet.tasks.accept import result
+from fevet.tasks.accept.candidates import CandidateWord, spoken
 from fevet.tasks.accept.fitting import RELATED, as_predicted
 from fevet.tasks.accept.memberships import Memberships
-from fevet.tasks.accept.offers import Offer, spoken
 from fevet.tasks.accept.result import Decision
 from fevet.tasks.find.meanings import senses
 
-Outcome = tuple[str, str]
+Ruling = tuple[str, str]
 
 
 class Intake:
@@ -56,21 +56,25 @@ class Intake:
             if {(id_, "", language), (id_, concept, language)} & self._settled
         )
 
-    def take(self, offers: Sequence[Offer]) -> list[Decision]:
+    def take(self, candidates: Sequence[CandidateWord]) -> list[Decision]:
         """Where sets compete for a word, the user's choice wins, and then the best fit."""
-        outcomes = {o: (result.UNCLEAR, o.unclear) for o in offers if o.unclear}
-        for offer in offers:
-            self._offered[offer.cognates.key, offer.language].add(spoken(offer.sounds))
-        clear = (offer for offer in offers if not offer.unclear)
-        for offer in sorted(clear, key=lambda o: (not o.word, not o.cognate, -o.probability)):
-            outcomes[offer] = self._word(offer, offer.word) if offer.word else self._no_word(offer)
+        outcomes = {o: (result.UNCLEAR, o.unclear) for o in candidates if o.unclear}
+        for candidate in candidates:
+            self._offered[candidate.cognates.key, candidate.language].add(spoken(candidate.sounds))
+        clear = (candidate for candidate in candidates if not candidate.unclear)
+        for candidate in sorted(clear, key=lambda o: (not o.word, not o.cognate, -o.probability)):
+            outcomes[candidate] = (
+                self._word(candidate, candidate.word)
+                if candidate.word
+                else self._no_word(candidate)
+            )
         # A word that answers several sets needs to be in only one, and is unjudged only once.
         placed = (result.ADDED, result.LINKED, result.UNCHANGED)
-        words = {o: (o.language, o.cognates.concept, o.sounds) for o in offers}
-        homes = {(words[o], o.where) for o in offers if outcomes[o][0] in placed}
+        words = {o: (o.language, o.cognates.concept, o.sounds) for o in candidates}
+        homes = {(words[o], o.where) for o in candidates if outcomes[o][0] in placed}
         housed = {word for word, _ in homes}
-        shown: dict[object, Offer] = {}
-        for o in offers:
+        shown: dict[object, CandidateWord] = {}
+        for o in candidates:
             if outcomes[o][0] == result.UNJUDGED:
                 if words[o] not in housed:
                     shown.setdefault(words[o], o)
@@ -92,8 +96,8 @@ class Intake:
         self._settled.add(key)
         return not known
 
-    def _no_word(self, offer: Offer) -> Outcome:
-        cognates, language = offer.cognates, offer.language
+    def _no_word(self, candidate: CandidateWord) -> Ruling:
+        cognates, language = candidate.cognates, candidate.language
         new = self._settle(cognates, language)
         linked = (
             x.cognates for f in self._findings.values() if f.language == language for x in f.links
@@ -104,107 +108,122 @@ class Intake:
             return result.UNCHANGED, "It is known that there is no such word."
         self._findings[language, cognates.key] = Finding(
             *(language, cognates.concept, "-", ()),
-            note=offer.note,
-            source=offer.source,
+            note=candidate.note,
+            source=candidate.source,
             lacking=cognates,
         )
         return result.ABSENT, ""
 
-    def _concept(self, offer: Offer) -> str:
+    def _concept(self, candidate: CandidateWord) -> str:
         """The one that was asked, unless the word means something else."""
-        asked, own = offer.cognates.concept, senses(offer.meaning)
-        if not own or not asked or offer.cognates.scope or own & senses(self._corpus.gloss(asked)):
+        asked, own = candidate.cognates.concept, senses(candidate.meaning)
+        if (
+            not own
+            or not asked
+            or candidate.cognates.scope
+            or own & senses(self._corpus.gloss(asked))
+        ):
             return asked
-        return next((self._by_sense[x] for x in sorted(own) if x in self._by_sense), offer.meaning)
+        return next(
+            (self._by_sense[x] for x in sorted(own) if x in self._by_sense), candidate.meaning
+        )
 
-    def _finding(self, offer: Offer, word: Typed) -> Finding:
-        """The word as the dataset or an earlier offer has it, or else as a new one."""
-        concept, gloss = self._concept(offer), self._corpus.gloss
+    def _finding(self, candidate: CandidateWord, word: Typed) -> Finding:
+        """The word as the dataset or an earlier candidate has it, or else as a new one."""
+        concept, gloss = self._concept(candidate), self._corpus.gloss
         same = (
             entry
-            for entry in self._words.get((offer.language, spoken(word.tokens)), ())
+            for entry in self._words.get((candidate.language, spoken(word.tokens)), ())
             if entry.concept == concept or senses(gloss(entry.concept)) & senses(gloss(concept))
         )
-        if entry := offer.entry or next(same, None):
+        if entry := candidate.entry or next(same, None):
             tokens = word.tokens if entry.variants else entry.tokens
-            found = Finding(offer.language, entry.concept, word.form, tokens, entry=entry)
-            found.source, found.meaning = offer.source, gloss(entry.concept)
+            found = Finding(candidate.language, entry.concept, word.form, tokens, entry=entry)
+            found.source, found.meaning = candidate.source, gloss(entry.concept)
             return self._findings.setdefault(entry, found)
         found = Finding(
-            *(offer.language, concept, *word, offer.value, offer.meaning, offer.note, offer.source)
+            *(
+                candidate.language,
+                concept,
+                *word,
+                candidate.value,
+                candidate.meaning,
+                candidate.note,
+                candidate.source,
+            )
         )
-        return self._findings.setdefault((offer.language, concept, spoken(word.tokens)), found)
+        return self._findings.setdefault((candidate.language, concept, spoken(word.tokens)), found)
 
-    def _doubt(self, offer: Offer, finding: Finding) -> str:
+    def _doubt(self, candidate: CandidateWord, finding: Finding) -> str:
         """Why the word stays out of the set, though nothing forbids it."""
-        if offer.cognate is not None:
-            return "" if offer.cognate else "You marked it as no cognate."
+        if candidate.cognate is not None:
+            return "" if candidate.cognate else "You marked it as no cognate."
         remedy = "If it belongs to the set, write yes under Cognate."
-        if finding.entry and not as_predicted(offer):
+        if finding.entry and not as_predicted(candidate):
             return f"The dataset has this word ({finding.entry.id}), outside the set. {remedy}"
-        return "" if offer.probability >= RELATED else f"It may be unrelated. {remedy}"
+        return "" if candidate.probability >= RELATED else f"It may be unrelated. {remedy}"
 
-    def _word(self, offer: Offer, word: Typed) -> Outcome:
-        cognates, judged = offer.cognates, self._judged
-        entries = self._words.get((offer.language, spoken(word.tokens)), ())
+    def _word(self, candidate: CandidateWord, word: Typed) -> Ruling:
+        cognates, judged = candidate.cognates, self._judged
+        entries = self._words.get((candidate.language, spoken(word.tokens)), ())
         if any(
             judged.has(cognates, entry)
-            for entry in ([offer.entry] if offer.entry and self._by_row else entries)
+            for entry in ([candidate.entry] if candidate.entry and self._by_row else entries)
         ):
-            if offer.cognate is False:
+            if candidate.cognate is False:
                 return (
                     result.CONFLICT,
                     "You marked it as no cognate, but it is in the set. Take it out in the data.",
                 )
-            self._settle(cognates, offer.language)
+            self._settle(cognates, candidate.language)
             return result.UNCHANGED, "It is in the set already."
-        finding = self._finding(offer, word)
+        finding = self._finding(candidate, word)
         if any(link.cognates is cognates for link in finding.links):
             return result.UNCHANGED, "Another row says the same."
-        if doubt := self._doubt(offer, finding):
+        if doubt := self._doubt(candidate, finding):
             return result.UNJUDGED, doubt
-        span = judged.widened(offer.span or (0, len(offer.sounds)), finding)
+        span = judged.widened(candidate.span or (0, len(candidate.sounds)), finding)
         if conflict := judged.conflict(finding, cognates, span):
             return result.CONFLICT, conflict
-        if rival := self._rival(offer):
+        if rival := self._rival(candidate):
             if not finding.links and not finding.entry:
                 self._findings = {k: f for k, f in self._findings.items() if f is not finding}
             return result.CONFLICT, (
                 f"The set has {rival} already. Correct that in the data, or write yes under "
                 "Cognate to add a second form."
             )
-        return self._link(offer, finding, span)
+        return self._link(candidate, finding, span)
 
-    def _rival(self, offer: Offer) -> str:
+    def _rival(self, candidate: CandidateWord) -> str:
         """The language's word in the set, if no answer has it: this one may be its correction."""
-        form = offer.cognates.witnesses.get(offer.language)
-        offered = self._offered[offer.cognates.key, offer.language]
-        if not form or offer.cognate or any(spoken(form.sounds) in word for word in offered):
+        form = candidate.cognates.witnesses.get(candidate.language)
+        offered = self._offered[candidate.cognates.key, candidate.language]
+        if not form or candidate.cognate or any(spoken(form.sounds) in word for word in offered):
             return ""
         return self._corpus.cited(form)
 
-    def _retract(self, offer: Offer, finding: Finding) -> None:
+    def _retract(self, candidate: CandidateWord, finding: Finding) -> None:
         """Take back the row that said that there is no word. The word inherits its note."""
-        key = (offer.cognates.id, offer.language, offer.cognates.concept)
+        key = (candidate.cognates.id, candidate.language, candidate.cognates.concept)
         if entry := self._lacking.pop(key, None):
             self.retracted.append(entry)
             sheet = self._source.sheet
             note = tidy(sheet.values(sheet.column(*NOTE_COLUMNS))[entry.row])
             finding.note = "; ".join(dict.fromkeys(filter(None, (finding.note, note))))
 
-    def _link(self, offer: Offer, finding: Finding, span: Span) -> Outcome:
-        how = "by the user" if offer.cognate else "by sound correspondences"
-        finding.links.append(Link(offer.cognates, span, f"{ACCEPTED} ({how})"))
-        self._settle(offer.cognates, offer.language)
-        self._retract(offer, finding)
+    def _link(self, candidate: CandidateWord, finding: Finding, span: Span) -> Ruling:
+        how = "by the user" if candidate.cognate else "by sound correspondences"
+        finding.links.append(Link(candidate.cognates, span, f"{ACCEPTED} ({how})"))
+        self._settle(candidate.cognates, candidate.language)
+        self._retract(candidate, finding)
         if finding.entry:
             alone = self._judged.overlapping(finding.entry, span)
             return result.LINKED, " ".join(f"It was alone in set {s.id}." for s in alone[:1])
         if self._judged.unit is Unit.MORPHEME:
             finding.tokens = with_boundaries(finding.tokens, span)
         reasons = []
-        if (part := offer.sounds[slice(*span)]) != offer.sounds:
+        if (part := candidate.sounds[slice(*span)]) != candidate.sounds:
             reasons.append(f"Only {' '.join(part)} is in the set.")
-        if finding.concept != offer.cognates.concept:
+        if finding.concept != candidate.cognates.concept:
             reasons.append(f"It means ‘{self._corpus.gloss(finding.concept)}’.")
         return result.ADDED, " ".join(reasons)

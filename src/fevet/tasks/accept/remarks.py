@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from fevet.io.lexicons import Words
+from fevet.io.lexicons import Headwords
 from fevet.phonology.notation import Word, to_word
 from fevet.phonology.segmenting import is_vowel
-from fevet.tasks.accept.offers import Offer
+from fevet.tasks.accept.candidates import CandidateWord
 
 #: Letters that no remark in a Latin spelling has.
 _IPA = re.compile("[ɐ-ʯʰ-˿ŋθβχ⁰¹²³⁴-⁹]")
@@ -32,30 +32,36 @@ class _Habits:
         self.shapes = set().union(*map(_shapes, words))
 
 
-def withhold_remarks(offers: Sequence[Offer], words: Words, related: float) -> None:
+def withhold_remarks(candidates: Sequence[CandidateWord], words: Headwords, related: float) -> None:
     """Leave to the user each answer that is neither the set's reflex nor like the language's words.
 
     An answer less probable than `related` is no reflex. `words` are the dataset's.
     """
     habits = {
         language: _Habits(to_word(word.tokens) for word in words[language])
-        for language in {offer.language for offer in offers}
+        for language in {candidate.language for candidate in candidates}
     }
     asked: dict[tuple[str, Word], set[str]] = defaultdict(set)
-    unrelated = {offer for offer in offers if offer.word and offer.probability < related}
-    for offer in unrelated:
-        asked[offer.language, offer.sounds].add(offer.cognates.concept or offer.where)
-    for offer in offers:
-        if offer.transcribed or offer.cognate is not None or _IPA.search(offer.value):
+    unrelated = {
+        candidate for candidate in candidates if candidate.word and candidate.probability < related
+    }
+    for candidate in unrelated:
+        asked[candidate.language, candidate.sounds].add(
+            candidate.cognates.concept or candidate.where
+        )
+    for candidate in candidates:
+        if candidate.transcribed or candidate.cognate is not None or _IPA.search(candidate.value):
             continue
-        own, sounds = habits[offer.language], offer.sounds
-        start, end = (0, 0) if offer in unrelated else offer.span or (0, 0)
+        own, sounds = habits[candidate.language], candidate.sounds
+        start, end = (0, 0) if candidate in unrelated else candidate.span or (0, 0)
         if foreign := sorted({*sounds[:start], *sounds[end:]} - own.sounds):
-            reason = f"has {', '.join(foreign)}, which no word of {offer.language} has"
-        elif offer in unrelated and _shapes(sounds) - own.shapes:
-            reason = f"is shaped like no word of {offer.language}"
-        elif offer in unrelated and len(asked[offer.language, sounds]) > 1:
+            reason = f"has {', '.join(foreign)}, which no word of {candidate.language} has"
+        elif candidate in unrelated and _shapes(sounds) - own.shapes:
+            reason = f"is shaped like no word of {candidate.language}"
+        elif candidate in unrelated and len(asked[candidate.language, sounds]) > 1:
             reason = "is the answer to several glosses"
         else:
             continue
-        offer.unclear = f"{offer.where}: '{offer.value}' {reason}. If it is a word, put it in [ ]."
+        candidate.unclear = (
+            f"{candidate.where}: '{candidate.value}' {reason}. If it is a word, put it in [ ]."
+        )

@@ -30,8 +30,8 @@ def audit(
     require_cognates(job.source)
     check_files(job.inputs, own)
     require_decoder(job)
-    wanted = job.question.wanted or job.corpus.attested
-    languages = [id_ for id_ in job.corpus.attested if id_ in wanted]
+    wanted = job.question.wanted or job.corpus.compared
+    languages = [id_ for id_ in job.corpus.compared if id_ in wanted]
     result = Audit(rank(job.corpus, job.comparison, languages, judges(job, own.folds)), job)
     log.info("Judged %s.", result.summary)
     result.save(own)

@@ -12,7 +12,7 @@ import numpy as np
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.lexicon import GAP
 from fevet.comparison.rows import spread
-from fevet.corpus.twins import twin_groups
+from fevet.corpus.near_duplicates import near_duplicate_groups
 
 #: So many of a form's witnesses are read, the most informative.
 WITNESSES = 8
@@ -47,7 +47,7 @@ class Expectations:
         self.comparison, sets = comparison, comparison.sets
         self.layout = comparison.align([comparison.placed(s, s.forms) for s in sets])
         self._counted = np.array([s.witnesses[f.language] is f for s in sets for f in s.forms])
-        self._groups = np.array(twin_groups(sets))[self.layout.rows.set_of]
+        self._groups = np.array(near_duplicate_groups(sets))[self.layout.rows.set_of]
 
     def _witnesses(self, language: str, hidden: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
         """Pairs of a row of the language and the row of one of its best witnesses."""

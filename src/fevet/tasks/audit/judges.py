@@ -35,8 +35,8 @@ def require_decoder(job: Job) -> None:
 
 
 def _of_the_model(job: Job) -> Iterator[Judge]:
-    model, sets = job.applied, job.corpus.informative
-    trained, languages = {s.words for s in model.training.sets}, model.training.attested
+    model, sets = job.fitted, job.corpus.informative
+    trained, languages = {s.words for s in model.training.sets}, model.training.compared
     seen = [cognates for cognates in sets if cognates.words in trained]
     fresh = [cognates for cognates in sets if cognates.words not in trained]
     if seen and model.network:
@@ -57,7 +57,7 @@ def judges(job: Job, count: int) -> Iterator[Judge]:
             if size := len(split.training.informative):
                 log.info("Part %d of %d: training on %d sets.", number, count, size)
                 model = learn(split.training, everyone, training, job.runtime)
-                yield Judge(model.predictor, split.held_out, model.training.attested)
+                yield Judge(model.predictor, split.held_out, model.training.compared)
     else:
         model = learn(corpus, everyone, training, job.runtime)
-        yield Judge(model.uncalibrated, corpus.informative, corpus.attested)
+        yield Judge(model.uncalibrated, corpus.informative, corpus.compared)

@@ -9,7 +9,7 @@ from fevet.comparison.regularity import elsewhere, precedents
 from fevet.corpus.sets import Corpus
 from fevet.errors import counted
 from fevet.phonology.notation import GAP
-from fevet.tasks.audit.finding import Difference, Finding
+from fevet.tasks.audit.assessment import Assessment, Difference
 
 #: Of two broken correspondences, one with few cases shows less, as if it had so many more.
 _DOUBT = 3
@@ -18,15 +18,17 @@ _DOUBT = 3
 class Reasons:
     """Why one form is suspect. The counts include its own set."""
 
-    def __init__(self, finding: Finding, columns: Sequence[Evidence], corpus: Corpus) -> None:
-        self._finding, self._columns, self._corpus = finding, columns, corpus
-        self._own, self._language = finding.claim.cognates.key, finding.claim.form.language
+    def __init__(self, assessment: Assessment, columns: Sequence[Evidence], corpus: Corpus) -> None:
+        self._assessment, self._columns, self._corpus = assessment, columns, corpus
+        self._own, self._language = assessment.claim.cognates.key, assessment.claim.form.language
 
     def worst(self) -> tuple[int | None, str]:
         """The position of the offending sound, if the form has it, and what is wrong."""
-        differences = self._finding.differences
+        differences = self._assessment.differences
         if not differences:
-            aside = ", apart from what is in brackets" if self._finding.claim.form.bracketed else ""
+            aside = (
+                ", apart from what is in brackets" if self._assessment.claim.form.bracketed else ""
+            )
             return None, f"The expected word{aside}"
         for d in differences:
             for column in () if d.regular else self._columns_of(d):

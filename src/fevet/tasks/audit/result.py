@@ -14,7 +14,7 @@ from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Reported
 from fevet.report.tables import Table
-from fevet.tasks.audit.finding import Finding
+from fevet.tasks.audit.assessment import Assessment
 from fevet.tasks.audit.reasons import Reasons
 from fevet.tasks.setup.job import Job
 from fevet.util.progress import progress
@@ -60,8 +60,8 @@ class Audit(Reported, Sequence[Suspect]):
 
     _options = AuditOptions
 
-    def __init__(self, findings: Sequence[Finding], job: Job) -> None:
-        self._findings = findings
+    def __init__(self, assessments: Sequence[Assessment], job: Job) -> None:
+        self._assessments = assessments
         self._comparison, self._corpus, self._inputs = job.comparison, job.corpus, job.inputs
         self._suspects: dict[int, Suspect] = {}
 
@@ -78,29 +78,29 @@ class Audit(Reported, Sequence[Suspect]):
                 bar.update(len(own))
 
     def _explained(self, numbers: range) -> list[Suspect]:
-        new = {i: self._findings[i] for i in numbers if i not in self._suspects}
+        new = {i: self._assessments[i] for i in numbers if i not in self._suspects}
         odd = self._evidence({i: f.claim for i, f in new.items() if f.differences})
         for i, columns in chain(odd, ((i, []) for i, f in new.items() if not f.differences)):
             self._suspects[i] = self._suspect(new[i], columns)
         return [self._suspects[i] for i in numbers]
 
-    def _suspect(self, finding: Finding, columns: Sequence[Evidence]) -> Suspect:
-        corpus, (cognates, form, _) = self._corpus, finding.claim
-        position, reason = Reasons(finding, columns, corpus).worst()
+    def _suspect(self, assessment: Assessment, columns: Sequence[Evidence]) -> Suspect:
+        corpus, (cognates, form, _) = self._corpus, assessment.claim
+        position, reason = Reasons(assessment, columns, corpus).worst()
         segments, cause, sound = tuple(corpus.spelled(form)), "", ""
-        if finding.differences:
-            slip, stranger = finding.causes
+        if assessment.differences:
+            slip, stranger = assessment.causes
             cause = "one sound" if slip > stranger else "whole word"
             sound = "∅" if position is None else segments[position]
-        expected = tuple(corpus.spelled(replace(form, sounds=finding.expected)))
+        expected = tuple(corpus.spelled(replace(form, sounds=assessment.expected)))
         about = form.id, cognates.id, form.language, corpus.gloss(form.concept), segments
-        return Suspect(*about, finding.suspicion, cause, expected, sound, reason, position)
+        return Suspect(*about, assessment.suspicion, cause, expected, sound, reason, position)
 
     def _items(self) -> list[Item]:
         """The page's forms, each against every witness, the most informative first."""
         suspects, claims = self[:_ON_THE_PAGE], {}
         for i, (cognates, form, best) in enumerate(
-            f.claim for f in self._findings[: len(suspects)]
+            f.claim for f in self._assessments[: len(suspects)]
         ):
             everyone = self._corpus.query(cognates, form.language).witnesses
             claims[i] = Claim(cognates, form, list(dict.fromkeys([*best, *everyone])))
@@ -121,7 +121,7 @@ class Audit(Reported, Sequence[Suspect]):
         ]
 
     def __len__(self) -> int:
-        return len(self._findings)
+        return len(self._assessments)
 
     @overload
     def __getitem__(self, index: int) -> Suspect: ...

@@ -11,11 +11,11 @@ import numpy as np
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.evidence import Claim
 from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import CognateSet, Corpus
-from fevet.corpus.twins import twin_groups
 from fevet.phonology.trigrams import Trigrams
+from fevet.tasks.audit.assessment import Assessment, Difference, Signs
 from fevet.tasks.audit.expectation import Expectation, Expectations
-from fevet.tasks.audit.finding import Difference, Finding, Signs
 from fevet.util.progress import progress
 
 #: A sound is left out or added so many times as often as it is mistyped. Affixes do both.
@@ -54,12 +54,29 @@ def _cells(found: Expectation, lexicon: Lexicon) -> list[_Cell]:
     return list(map(_Cell, *(own.tolist() for own in values)))
 
 
-def _finding(
+def _substitutions(cells: Sequence[_Cell]) -> list[_Cell]:
+    """A wrong sound often gets a column of its own, beside that of the sound which it replaced."""
+    found = list(cells[:1])
+    for cell in cells[1:]:
+        lacking, extra = sorted((found[-1], cell), key=lambda c: c.actual)
+        if lacking.actual == GAP == extra.expected and GAP not in (lacking.expected, extra.actual):
+            found[-1] = extra._replace(
+                expected=lacking.expected,
+                odds=min(lacking.odds, extra.odds) / _WRONG_LENGTH,
+                rate=extra.rate / _WRONG_LENGTH,
+            )
+        else:
+            found.append(cell)
+    return found
+
+
+def _assessment(
     claim: Claim, cells: Sequence[_Cell], inventory: Sequence[str], trigrams: Trigrams
-) -> Finding:
+) -> Assessment:
     """Sounds in brackets are not judged."""
     form = claim.form
-    judged = [c for c in cells if c.actual == GAP or c.position not in form.bracketed] or cells
+    outside = [c for c in cells if c.actual == GAP or c.position not in form.bracketed]
+    judged = _substitutions(outside or cells)
     differences = [
         Difference(
             column,
@@ -86,12 +103,12 @@ def _finding(
     )
     if form.bracketed:
         _, by_chance = trigrams.by_chance(form.sounds)
-    return Finding(claim, sorted(differences, key=lambda d: -d.odds), signs, by_chance)
+    return Assessment(claim, sorted(differences, key=lambda d: -d.odds), signs, by_chance)
 
 
-def _findings(
+def _assessments(
     expectations: Expectations, found: Expectation, trigrams: Trigrams
-) -> Iterator[Finding]:
+) -> Iterator[Assessment]:
     rows, comparison = expectations.layout.rows, expectations.comparison
     cells = _cells(found, comparison.lexicon)
     inventory = [comparison.lexicon.sounds[number] for number in found.inventory]
@@ -100,13 +117,13 @@ def _findings(
     for row, witnesses, span in zip(found.rows, found.witnesses, spans, strict=True):
         languages = [rows.forms[witness].language for witness in witnesses.tolist()]
         claim = Claim(comparison.sets[rows.set_of[row]], rows.forms[row], languages)
-        yield _finding(claim, cells[span], inventory, trigrams)
+        yield _assessment(claim, cells[span], inventory, trigrams)
 
 
 def language_models(sets: Sequence[CognateSet]) -> dict[str, Trigrams]:
-    """Of each language's words. One that twin sets repeat counts once."""
+    """Of each language's words. One that near-duplicate sets repeat counts once."""
     words = defaultdict(set)
-    for group, cognates in zip(twin_groups(sets), sets, strict=True):
+    for group, cognates in zip(near_duplicate_groups(sets), sets, strict=True):
         for form in cognates.forms:
             words[form.language].add((group, form.sounds))
     return {id_: Trigrams(word for _, word in own) for id_, own in words.items()}
@@ -117,12 +134,12 @@ def screen(
     comparison: Comparison,
     languages: Sequence[str],
     trigrams: Mapping[str, Trigrams],
-) -> list[Finding]:
+) -> list[Assessment]:
     """Every form of these languages that has witnesses."""
-    expectations, findings = Expectations(comparison), list[Finding]()
+    expectations, assessments = Expectations(comparison), list[Assessment]()
     with progress("auditing", len(languages), "language") as bar:
         for language in languages:
             if found := expectations.of(language, corpus.circular(language)):
-                findings += _findings(expectations, found, trigrams[language])
+                assessments += _assessments(expectations, found, trigrams[language])
             bar.update()
-    return findings
+    return assessments

@@ -20,7 +20,7 @@ from fevet import __version__
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
 from fevet.io.saving.staging import write_file
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.seen import warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
 from fevet.models.training import learn
@@ -64,7 +64,7 @@ def _named(base: Path | Start) -> str:
     return f"base-{base.stem}-{hashlib.sha256(base.read_bytes()).hexdigest()[:10]}"
 
 
-class Unit(NamedTuple):
+class Part(NamedTuple):
     """One training and one file of predictions. Reflex prediction has a single fold."""
 
     dataset: str
@@ -133,7 +133,7 @@ class Experiment:
         ]
         return self.output / "_".join(filter(None, words))
 
-    def file(self, unit: Unit) -> Path:
+    def file(self, unit: Part) -> Path:
         return self.results / f"{unit.proportion:g}" / f"{unit.dataset}-{unit.fold}.tsv"
 
     def units(
@@ -141,7 +141,7 @@ class Experiment:
         proportions: Sequence[float] = (),
         folds: Sequence[int] = (),
         datasets: Sequence[str] = (),
-    ) -> list[Unit]:
+    ) -> list[Part]:
         sizes = PROPORTIONS[self.task]
         offered = [ZERO_SHOT] if self.zero_shot else list(sizes)
         all_folds = range(1, max(sizes.get(p, 1) for p in proportions or offered) + 1)
@@ -156,14 +156,14 @@ class Experiment:
                     f"{option}: there is no {wrong[0]}. {suggestion(wrong[0], map(str, known))}"
                 )
         return [
-            Unit(name, proportion, fold)
+            Part(name, proportion, fold)
             for fold in dict.fromkeys(folds) or all_folds
             for proportion in dict.fromkeys(proportions) or offered
             for name in dict.fromkeys(datasets) or names
             if fold <= sizes[proportion]
         ]
 
-    def problem(self, unit: Unit) -> tuple[Corpus, list[Query], str | None]:
+    def problem(self, unit: Part) -> tuple[Corpus, list[Query], str | None]:
         """What a system may learn from, what it is asked, and the ancestor."""
         if self.task == "reflex":
             reflexes, key = ReflexData(self.folder), unit[:2]
@@ -177,7 +177,7 @@ class Experiment:
         training = data.all_daughters(*unit) if self.zero_shot else data.training(*unit)
         return training, [Query(s, ancestor) for s in data.daughters(*unit)], ancestor
 
-    def base(self, unit: Unit, runtime: Runtime) -> Path | Start:
+    def base(self, unit: Part, runtime: Runtime) -> Path | Start:
         """What the unit starts from. A pre-trained model is made once, by whoever comes first."""
         training = self.settings.training
         on_daughters = self.task == "proto" and training.preset == "paper"
@@ -194,7 +194,7 @@ class Experiment:
                 self._pretrain(unit, runtime, path)
         return path
 
-    def _pretrain(self, unit: Unit, runtime: Runtime, path: Path) -> None:
+    def _pretrain(self, unit: Part, runtime: Runtime, path: Path) -> None:
         from fevet.models.networks import fit_networks
 
         if self.task == "reflex":
@@ -218,23 +218,23 @@ class Experiment:
         shutil.rmtree(checkpoint, ignore_errors=True)
 
     def _model(
-        self, unit: Unit, corpus: Corpus, ancestor: str | None, runtime: Runtime
-    ) -> AppliedModel:
+        self, unit: Part, corpus: Corpus, ancestor: str | None, runtime: Runtime
+    ) -> FittedModel:
         base, chosen = self.base(unit, runtime), self.settings.training
         question = Question(ancestor=ancestor, novel_sounds=self.settings.question.novel_sounds)
         knows_the_task = self.task == "reflex" and self.pretraining is Pretraining.PAPER
         if not self.fine_tuning and knows_the_task and isinstance(base, Path):
-            return AppliedModel(load_model(base), corpus, runtime, None, question.novel_sounds)
+            return FittedModel(load_model(base), corpus, runtime, None, question.novel_sounds)
         untrained = not self.fine_tuning or (self.zero_shot and chosen.preset == "paper")
         training = replace(chosen, base=base, budget=0 if untrained else chosen.budget)
         return learn(corpus, question, training, runtime)
 
     @cached_property
-    def _zero_shot(self) -> dict[str, AppliedModel]:
+    def _zero_shot(self) -> dict[str, FittedModel]:
         """By family. Without proto-forms, all its folds have the same training data."""
         return {}
 
-    def run_unit(self, unit: Unit, device: str | None) -> None:
+    def run_unit(self, unit: Part, device: str | None) -> None:
         training, queries, ancestor = self.problem(unit)
         queries = [query for query in queries if query.witnesses]
         if self.system == "fevet":
@@ -261,7 +261,7 @@ class Experiment:
 
         return all_devices(self.settings.runtime.device)
 
-    def run(self, units: Sequence[Unit], jobs: int = 1) -> None:
+    def run(self, units: Sequence[Part], jobs: int = 1) -> None:
         """Make the predictions that are not there yet, over `jobs` cores or GPUs."""
         todo = [unit for unit in units if not self.file(unit).exists()]
         with progress("benchmark", len(units), "run", len(units) - len(todo)) as bar:
@@ -297,5 +297,5 @@ def _start_worker(free: "multiprocessing.SimpleQueue[str]", threads: int) -> Non
     _worker_device.append(free.get())
 
 
-def _work(experiment: Experiment, unit: Unit) -> None:
+def _work(experiment: Experiment, unit: Part) -> None:
     experiment.run_unit(unit, _worker_device[0])

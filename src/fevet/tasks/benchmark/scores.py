@@ -12,15 +12,15 @@ from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
 from fevet.report.tables import Table
 from fevet.tasks.benchmark.data import ProtoData, ReflexData, WikiHanData
-from fevet.tasks.benchmark.experiment import PROPORTIONS, Experiment, Unit
+from fevet.tasks.benchmark.experiment import PROPORTIONS, Experiment, Part
 from fevet.tasks.evaluate.matching import read_predictions
 from fevet.tasks.evaluate.metrics import Scores, mean
 from fevet.tasks.evaluate.outcomes import Outcome, by_language
 
-Results = Mapping[Unit, Sequence[Outcome]]
+Results = Mapping[Part, Sequence[Outcome]]
 
 
-def own_outcomes(experiment: Experiment, unit: Unit) -> list[Outcome]:
+def own_outcomes(experiment: Experiment, unit: Part) -> list[Outcome]:
     """An item without a prediction counts as wrong."""
     if experiment.task == "reflex":
         answers = ReflexData(experiment.folder).answers(*unit[:2])
@@ -37,7 +37,7 @@ def own_outcomes(experiment: Experiment, unit: Unit) -> list[Outcome]:
     ]
 
 
-def released_outcomes(folder: Path, task: str, unit: Unit) -> list[Outcome]:
+def released_outcomes(folder: Path, task: str, unit: Part) -> list[Outcome]:
     """The predictions in `results/predictions` of github.com/TGH-2020/FeVeT."""
     tag = f"{unit.proportion:.2f}" if task == "reflex" else f"{unit.proportion:.1f}_{unit.fold}"
     path = folder / task / unit.dataset / f"s2s_{task}_{tag}_predictions.tsv"

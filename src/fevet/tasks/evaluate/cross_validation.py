@@ -7,9 +7,9 @@ from functools import partial
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Word
-from fevet.corpus.splits import Split, folds, hold_out, warn_of_twins
+from fevet.corpus.splits import Split, folds, hold_out, warn_of_near_duplicates
 from fevet.errors import FevetError
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.seen import fair_start, warn_if_model_has_seen
 from fevet.models.training import learn
 from fevet.report.items import Item, explained
@@ -27,7 +27,7 @@ def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Spli
     if job.model:
         if job.model.networks:
             warn_if_model_has_seen(job.model, "The model", corpus)
-        return [Split(replace(corpus, sets=job.applied.training.sets), corpus.informative)]
+        return [Split(replace(corpus, sets=job.fitted.training.sets), corpus.informative)]
     splits = (
         [hold_out(corpus, 0.2 if test_size is None else test_size, seed, wanted)]
         if count is None
@@ -38,28 +38,28 @@ def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Spli
 
 
 def _explained(
-    model: AppliedModel, predictions: Sequence[Prediction], corpus: Corpus, gold: Sequence[Word]
+    model: FittedModel, predictions: Sequence[Prediction], corpus: Corpus, gold: Sequence[Word]
 ) -> list[Item]:
     answers = [
         corpus.spelled(Form("", p.language, word))
         for p, word in zip(predictions, gold, strict=True)
     ]
-    return explained(predictions, model.counted, corpus, answers)
+    return explained(predictions, model.correspondences, corpus, answers)
 
 
 def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1) -> Evaluation:
-    """Every word, by the decoder, with its own set and that set's twins subtracted."""
+    """Every word, by the decoder, with its own set and that set's near-duplicates subtracted."""
     corpus, hidden = job.corpus, [job.language(name) for name in without]
     job.fit()
     items = Split(corpus, corpus.informative).items(job.question.wanted, hidden, min_witnesses)
     if not items:
         raise FevetError("No word can be tested. Add cognate sets, or ask for fewer witnesses.")
-    warn_of_twins(corpus, job.question.wanted)
+    warn_of_near_duplicates(corpus, job.question.wanted)
     log.info("Testing all %d words, each with its own set left out.", len(items))
     queries, answers = zip(*items, strict=True)
-    predictions = job.applied.predict(queries, job.applied.left_out)
+    predictions = job.fitted.predict(queries, job.fitted.left_out)
     outcomes = [*map(Outcome.of, predictions, answers)]
-    explain = [partial(_explained, job.applied, predictions, corpus, answers)]
+    explain = [partial(_explained, job.fitted, predictions, corpus, answers)]
     return Evaluation(
         corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain, cited=corpus
     )
@@ -78,7 +78,7 @@ def cross_validate(
     explain = []
     for number, split in enumerate(splits, 1):
         seen = split.training
-        known = {*seen.attested, *job.ancestors}
+        known = {*seen.compared, *job.ancestors}
         items = split.items(question.wanted, hidden, min_witnesses)
         items = [(query, gold) for query, gold in items if query.language in known]
         words = (id_ for cognates in split.held_out for id_ in cognates.witnesses)
@@ -99,7 +99,7 @@ def cross_validate(
             continue
         queries, answers = zip(*items, strict=True)
         learnable = replace(question, targets=tuple(t for t in question.targets if t in known))
-        model = job.applied if job.model else learn(seen, learnable, job.training, job.runtime)
+        model = job.fitted if job.model else learn(seen, learnable, job.training, job.runtime)
         predictions = model.impartial(queries) if job.model else model.predict(queries)
         outcomes += map(Outcome.of, predictions, answers)
         explain.append(partial(_explained, model, predictions, job.corpus, answers))
@@ -111,7 +111,7 @@ def cross_validate(
             ]
     if not outcomes:
         raise FevetError("No held-out word can be tested. Add cognate sets, or hold out more.")
-    cited = job.applied.training if job.model else job.corpus
+    cited = job.fitted.training if job.model else job.corpus
     return Evaluation(
         job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, (), explain, cited
     )

@@ -29,7 +29,7 @@ CATEGORIES = (
 _MOST_DIFFERENCES = 10
 _SHOWN = 15
 _SIGNS = {1: "+", -1: "-", 0: "NA"}
-Kind = TypeVar("Kind", bound=Hashable)
+Category = TypeVar("Category", bound=Hashable)
 
 
 class ErrorAnalysis:
@@ -75,11 +75,11 @@ class ErrorAnalysis:
         )
         return CATEGORIES[2 + tests.index(True)]
 
-    def _shares(self, kinds: Callable[[str, str], Iterable[Kind]]) -> dict[Kind, float]:
+    def _shares(self, kinds: Callable[[str, str], Iterable[Category]]) -> dict[Category, float]:
         """Shares within each family, averaged, so that no large family decides the result."""
-        total: dict[Kind, float] = defaultdict(float)
+        total: dict[Category, float] = defaultdict(float)
         for errors in self._errors.values():
-            counts: Counter[Kind] = Counter()
+            counts: Counter[Category] = Counter()
             for pair, count in errors.items():
                 counts.update(dict.fromkeys(kinds(*pair), count))
             size = counts.total()

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
 from fevet.io.answers import Answer, read_answer
-from fevet.io.field_sheet import Line, broken_seal, read_lines
+from fevet.io.field_sheet import SheetLine, broken_seal, read_lines
 from fevet.io.typed import Typist
 from fevet.options.reading import Reading
 from fevet.phonology.notation import morphemes, spellings, to_word
@@ -22,27 +22,27 @@ log = logging.getLogger("fevet")
 _STATES = ("Right", "Wrong", "No such word", "Not asked")
 
 
-def _outcome(line: Line, answer: Answer) -> Outcome:
+def _outcome(line: SheetLine, answer: Answer) -> Outcome:
     """The variant or morpheme that is nearest to a prediction of the row, with that prediction."""
     options = [to_word(part) for w in answer.words for part in (w.tokens, *morphemes(w.tokens))]
     outcomes = (
         Outcome(
-            guess.set_id,
+            predicted.set_id,
             line.language,
-            to_word(guess.word.split()),
+            to_word(predicted.word.split()),
             word,
-            guess.probability,
-            alternatives_in(guess.alternatives),
+            predicted.probability,
+            alternatives_in(predicted.alternatives),
         )
-        for guess in line.guesses
+        for predicted in line.predictions
         for word in options
     )
     return min(outcomes, key=lambda o: Levenshtein.distance(o.gold, o.predicted))
 
 
-def _typist(lines: Sequence[Line], reading: Reading) -> Typist:
+def _typist(lines: Sequence[SheetLine], reading: Reading) -> Typist:
     """The predictions show which sounds each language has."""
-    known = spellings((x.language, word) for x in lines for g in x.guesses for word in g.words)
+    known = spellings((x.language, word) for x in lines for g in x.predictions for word in g.words)
     return Typist(Corpus("", tuple(known), (), spellings=known), reading)
 
 
@@ -59,7 +59,7 @@ def score_sheet(path: Path, reading: Reading) -> tuple[list[Outcome], Table]:
     log.info("The predictions are those that were sealed as %s.", lines[0]["Checksum"])
     outcomes, states, typist = [], Counter[str](), _typist(lines, reading)
     # Several speakers may have answered one row, each on a tab. Each distinct answer counts once.
-    answers: dict[tuple[str, str], dict[Answer, Line]] = defaultdict(dict)
+    answers: dict[tuple[str, str], dict[Answer, SheetLine]] = defaultdict(dict)
     for line in lines:
         answer = read_answer(line, typist.words, typist.letters(line.language))
         answers[line["No"], line.language].setdefault(answer, line)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from fevet.io.lexicons import Lexicon
+from fevet.io.lexicons import Dictionary
 from fevet.io.typed import Typist
 from fevet.options.commands import FIND
 from fevet.report.result import check_files
@@ -29,7 +29,7 @@ def find(
     job = open_job(data, settings, ref)
     targets, words = job.targets(), None
     if own.lexicon:
-        lexicon = Lexicon(own.lexicon, job.corpus, targets, own.lexicon_column)
+        lexicon = Dictionary(own.lexicon, job.corpus, targets, own.lexicon_column)
         words = lexicon.words(Typist(job.corpus, settings.reading))
         targets = [id_ for id_ in targets if id_ in words]
         job.inputs += [file.absolute() for file in lexicon.files]

@@ -9,12 +9,12 @@ from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Query
 from fevet.errors import FevetError
-from fevet.io.lexicons import Headword, Words, words_of
+from fevet.io.lexicons import Headword, Headwords, words_of
 from fevet.models.spelling import spelling_of, to_prediction
 from fevet.phonology.notation import Word, to_word
+from fevet.tasks.find.lexicon_index import LexiconIndex
 from fevet.tasks.find.meanings import Meanings
 from fevet.tasks.find.search import Gap, Hit, search
-from fevet.tasks.find.stock import Stock
 from fevet.tasks.setup.job import Job
 from fevet.util.progress import progress
 
@@ -62,7 +62,7 @@ class _Language:
     ) -> None:
         self._job, self._words = job, words
         self._sets = [judged.get(word.id, []) for word in words]
-        self._stock = Stock([w.tokens for w in words], (to_word(w.tokens) for w in others))
+        self._index = LexiconIndex([w.tokens for w in words], (to_word(w.tokens) for w in others))
         self._meanings = Meanings([word.gloss for word in words])
 
     def _gap(self, query: Query, by_gloss: bool) -> Gap:
@@ -84,10 +84,10 @@ class _Language:
         )
 
     def search(self, queries: Sequence[Query], by_gloss: bool) -> Iterator[list[Candidate]]:
-        model, gaps = self._job.applied, [self._gap(query, by_gloss) for query in queries]
+        model, gaps = self._job.fitted, [self._gap(query, by_gloss) for query in queries]
         spelling = spelling_of(queries[0].language, [model.training, model.data])
         free = [all(len(cognates.witnesses) < 2 for cognates in own) for own in self._sets]
-        for query, found in zip(queries, search(model, gaps, self._stock, free), strict=True):
+        for query, found in zip(queries, search(model, gaps, self._index, free), strict=True):
             best, *rest = found.hits[:_LISTED]
             prediction = to_prediction(query, found.proposal, spelling)
             hits = [best, *(hit for hit in rest if hit.probability >= _WORTH_LISTING)]
@@ -95,7 +95,7 @@ class _Language:
 
 
 def candidates(
-    job: Job, queries: Sequence[Query], lexicon: Words | None = None, by_gloss: bool = True
+    job: Job, queries: Sequence[Query], lexicon: Headwords | None = None, by_gloss: bool = True
 ) -> list[list[Candidate]]:
     """Each gap's candidates, the best first, from a lexicon or else from the dataset itself."""
     own = words_of(job.source)

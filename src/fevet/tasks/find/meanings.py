@@ -1,4 +1,4 @@
-"""Which words of a stock have a gloss like a set's."""
+"""Which words of a lexicon have a gloss like a set's."""
 
 import re
 from collections import defaultdict

@@ -1,6 +1,6 @@
-"""From gaps and a stock to matches, with probabilities that allow for chance.
+"""From gaps and a lexicon to matches, with probabilities that allow for chance.
 
-A gap's word is not in the stock, or is any of its words, or is one of those with a like gloss.
+A gap's word is not in the lexicon, or is any of its words, or is one of those with a like gloss.
 How often each is so is estimated from all the gaps of a kind together.
 """
 
@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.corpus.sets import Query
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.predictor import Proposal
+from fevet.tasks.find.lexicon_index import LexiconIndex, Occurrence
 from fevet.tasks.find.shortlist import Letters, Pieces, Shortlist
-from fevet.tasks.find.stock import Place, Stock
-from fevet.tasks.find.weighing import log_ratios, measure
+from fevet.tasks.find.weighing import inputs_for, log_ratios
 
 #: Before any gap is seen, so many count as absent, as any word, and as one with a like gloss.
 _BEFORE = np.array([2.0, 1.0, 1.0])
@@ -27,12 +27,12 @@ class Gap(NamedTuple):
     query: Query
     #: By number: how like the set's gloss that of a word is, where it is like at all.
     favoured: Mapping[int, float] = {}
-    #: Gaps of one kind are taken to have their words in the stock equally often.
+    #: Gaps of one kind are taken to have their words in the lexicon equally often.
     kind: Hashable = None
 
 
 class Hit(NamedTuple):
-    place: Place
+    place: Occurrence
     probability: float
     #: The other words that have the same sounds.
     also: tuple[int, ...]
@@ -55,11 +55,11 @@ def _rates(likelihoods: np.ndarray) -> np.ndarray:
     return rates
 
 
-def _likelihoods(gap: Gap, pieces: Pieces, ratios: np.ndarray, stock: Stock) -> np.ndarray:
+def _likelihoods(gap: Gap, pieces: Pieces, ratios: np.ndarray, index: LexiconIndex) -> np.ndarray:
     """[pieces, 2]: as any word and as one with a like gloss, where absence has 1."""
     like = np.array([max(gap.favoured.get(at.word, 0) for at in own) for own in pieces.values()])
-    rivals = {stock.sounds[n]: weight for n, weight in sorted(gap.favoured.items(), key=_second)}
-    return np.c_[ratios / stock.size, ratios * like / max(sum(rivals.values()), 1)]
+    rivals = {index.sounds[n]: weight for n, weight in sorted(gap.favoured.items(), key=_second)}
+    return np.c_[ratios / index.size, ratios * like / max(sum(rivals.values()), 1)]
 
 
 def _second(pair: tuple[int, float]) -> float:
@@ -67,12 +67,12 @@ def _second(pair: tuple[int, float]) -> float:
 
 
 def _hits(
-    gap: Gap, pieces: Pieces, chances: np.ndarray, stock: Stock, preferred: Sequence[bool]
+    gap: Gap, pieces: Pieces, chances: np.ndarray, index: LexiconIndex, preferred: Sequence[bool]
 ) -> list[Hit]:
     """Homophones are one hit. So are several parts of one word, of which the best is shown."""
 
-    def rank(at: Place) -> tuple[float, int, bool]:
-        return -gap.favoured.get(at.word, 0), len(stock.sounds[at.word]), not preferred[at.word]
+    def rank(at: Occurrence) -> tuple[float, int, bool]:
+        return -gap.favoured.get(at.word, 0), len(index.sounds[at.word]), not preferred[at.word]
 
     hits: dict[int, Hit] = {}
     for places, chance in sorted(zip(pieces.values(), chances, strict=True), key=lambda x: -x[1]):
@@ -84,16 +84,16 @@ def _hits(
 
 
 def search(
-    model: AppliedModel, gaps: Sequence[Gap], stock: Stock, preferred: Sequence[bool]
+    model: FittedModel, gaps: Sequence[Gap], index: LexiconIndex, preferred: Sequence[bool]
 ) -> list[Found]:
     """The gaps are one language's. Of homophones, a word that is `preferred` stands for all."""
-    queries, letters = [gap.query for gap in gaps], Letters(model.counted.lexicon)
-    proposals, shortlist = model.predictor.propose(queries), Shortlist(stock, letters)
+    queries, letters = [gap.query for gap in gaps], Letters(model.correspondences.lexicon)
+    proposals, shortlist = model.predictor.propose(queries), Shortlist(index, letters)
     pieces = [shortlist.of(g.query, p, g.favoured) for g, p in zip(gaps, proposals, strict=True)]
-    measures = measure(model.predictor, queries, proposals, pieces, stock, letters)
+    inputs = inputs_for(model.predictor, queries, proposals, pieces, index, letters)
     likelihoods = [
-        _likelihoods(gap, own, np.exp(log_ratios(values)), stock)
-        for gap, own, values in zip(gaps, pieces, measures, strict=True)
+        _likelihoods(gap, own, np.exp(log_ratios(values)), index)
+        for gap, own, values in zip(gaps, pieces, inputs, strict=True)
     ]
     kinds: dict[Hashable, list[int]] = defaultdict(list)
     for i, gap in enumerate(gaps):
@@ -104,5 +104,5 @@ def search(
         for i in numbers:
             odds = likelihoods[i] @ rates[1:]
             chances = _SUREST * odds / (odds.sum() + rates[0])
-            found[i] = Found(proposals[i], _hits(gaps[i], pieces[i], chances, stock, preferred))
+            found[i] = Found(proposals[i], _hits(gaps[i], pieces[i], chances, index, preferred))
     return [found[i] for i in range(len(gaps))]

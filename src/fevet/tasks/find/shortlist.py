@@ -1,4 +1,4 @@
-"""The few words of a stock that are worth scoring for a gap, chosen by edit distance."""
+"""The few words of a lexicon that are worth scoring for a gap, chosen by edit distance."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -12,15 +12,15 @@ from fevet.comparison.lexicon import Lexicon
 from fevet.corpus.sets import Query
 from fevet.models.predictor import Proposal
 from fevet.phonology.notation import Word
-from fevet.tasks.find.stock import Place, Stock
+from fevet.tasks.find.lexicon_index import LexiconIndex, Occurrence
 
-#: How many of the predictor's words, and of the witnesses, are compared with the whole stock.
-_GUESSES, _WITNESSES = 4, 3
+#: How many of the predictor's words, and of the witnesses, are compared with the whole lexicon.
+_EXPECTED, _WITNESSES = 4, 3
 #: How many words are taken for being near a witness, for their gloss, and for an unmarked part.
 _FEW = 3
 _SHORTEST_PART, _HOPELESS = 3, 0.7
-#: Some sounds, and where the stock has them.
-Pieces = dict[Word, list[Place]]
+#: Some sounds, and where the lexicon has them.
+Pieces = dict[Word, list[Occurrence]]
 
 
 class Letters:
@@ -60,53 +60,57 @@ def _least(values: np.ndarray, count: int) -> list[int]:
 
 
 class Shortlist:
-    def __init__(self, stock: Stock, letters: Letters) -> None:
-        self._stock, self._letters = stock, letters
-        self._pieces = list(stock.places)
+    def __init__(self, index: LexiconIndex, letters: Letters) -> None:
+        self._index, self._letters = index, letters
+        self._pieces = list(index.places)
         self._numbers = {piece: i for i, piece in enumerate(self._pieces)}
         self._graded = [letters.graded(piece) for piece in self._pieces]
-        self._plain = [letters.plain(word) for word in stock.sounds]
-        self._lengths = np.array([len(word) for word in stock.sounds])
-        # A larger stock has more words that are near by chance.
+        self._plain = [letters.plain(word) for word in index.sounds]
+        self._lengths = np.array([len(word) for word in index.sounds])
+        # A larger lexicon has more words that are near by chance.
         self._size = round(8 + 3 * math.log2(max(1, len(self._pieces) / 300)))
 
     def of(self, query: Query, proposal: Proposal, favoured: Collection[int] = ()) -> Pieces:
         """`favoured` are the numbers of the words that have a like gloss."""
-        stock, letters = self._stock, self._letters
-        likeliest = _least(-proposal.shares, _GUESSES)
-        guesses, shares = [proposal.words[i] for i in likeliest], proposal.shares[likeliest]
+        index, letters = self._index, self._letters
+        likeliest = _least(-proposal.shares, _EXPECTED)
+        expected_words, shares = [proposal.words[i] for i in likeliest], proposal.shares[likeliest]
         words = sorted(set(query.witnesses.values()))
-        witnesses = [words[i] for i in _least(letters.distances(guesses[:1], words)[0], _WITNESSES)]
-        distances = _distances([*map(letters.graded, guesses + witnesses)], self._graded)
-        expected = shares @ distances[: len(guesses)] / shares.sum()
-        alike = sorted({self._numbers[stock.sounds[number]] for number in favoured})
+        witnesses = [
+            words[i] for i in _least(letters.distances(expected_words[:1], words)[0], _WITNESSES)
+        ]
+        distances = _distances([*map(letters.graded, expected_words + witnesses)], self._graded)
+        expected = shares @ distances[: len(expected_words)] / shares.sum()
+        alike = sorted({self._numbers[index.sounds[number]] for number in favoured})
         chosen = [
             *_least(expected, self._size),
-            *_least(distances[len(guesses) :].min(0), _FEW),
+            *_least(distances[len(expected_words) :].min(0), _FEW),
             *(alike[i] for i in _least(expected[alike], _FEW)),
         ]
         pieces = (
             self._pieces[i] for i in chosen if i == chosen[0] or distances[:, i].min() < _HOPELESS
         )
-        found = {piece: stock.places[piece] for piece in pieces}
+        found = {piece: index.places[piece] for piece in pieces}
         for piece, places in self.inside(proposal.word).items():
-            found[piece] = stock.places.get(piece) or places
+            found[piece] = index.places.get(piece) or places
         return found
 
-    def inside(self, guess: Word) -> Pieces:
+    def inside(self, predicted: Word) -> Pieces:
         """What is nearly the guess, inside longer words that may mark no boundary there."""
         found: Pieces = {}
-        if len(guess) < _SHORTEST_PART:
+        if len(predicted) < _SHORTEST_PART:
             return found
-        text = self._letters.plain(guess)
+        text = self._letters.plain(predicted)
         shared = process.cdist([text], self._plain, scorer=LCSseq.similarity)[0]
-        possible = (shared >= len(guess) - len(guess) // 4) & (self._lengths > len(guess))
+        possible = (shared >= len(predicted) - len(predicted) // 4) & (
+            self._lengths > len(predicted)
+        )
         words = {number: self._plain[number] for number in np.flatnonzero(possible).tolist()}
         for word, _, number in process.extract(
             text, words, scorer=fuzz.partial_ratio, limit=2 * _FEW, score_cutoff=74
         ):
             at = fuzz.partial_ratio_alignment(text, word)
             if at and at.dest_end - at.dest_start >= _SHORTEST_PART:
-                piece = self._stock.sounds[number][at.dest_start : at.dest_end]
-                found.setdefault(piece, []).append(Place(number, at.dest_start, at.dest_end))
+                piece = self._index.sounds[number][at.dest_start : at.dest_end]
+                found.setdefault(piece, []).append(Occurrence(number, at.dest_start, at.dest_end))
         return found

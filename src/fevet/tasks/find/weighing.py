@@ -15,11 +15,11 @@ from fevet.corpus.sets import Query
 from fevet.models.predictor import Predictor, Proposal
 from fevet.models.storage import DATA
 from fevet.phonology.distance import distances_between
+from fevet.tasks.find.lexicon_index import LexiconIndex
 from fevet.tasks.find.shortlist import Letters, Pieces
-from fevet.tasks.find.stock import Stock
 
 SHIPPED_BLEND = DATA / "finding.safetensors"
-MEASURES = (
+INPUTS = (
     *("score", "score_a_sound", "against_sounds", "against_trigrams", "length", "length_off"),
     *("distance", "graded", "nearest_guess", "nearest_witness", "mean_witness"),
     *("sureness", "witnesses", "spread", "marked_part", "unmarked_part", "inner", "share"),
@@ -27,23 +27,23 @@ MEASURES = (
 )
 
 
-def _measures(
+def _inputs(
     query: Query,
     proposal: Proposal,
     pieces: Pieces,
     scores: np.ndarray,
-    stock: Stock,
+    index: LexiconIndex,
     letters: Letters,
 ) -> np.ndarray:
     words, witnesses, shares = list(pieces), list(query.witnesses.values()), proposal.shares
     lengths = np.array([len(word) for word in words])
-    by_sounds, by_trigrams = np.array([stock.trigrams.by_chance(word) for word in words]).T
-    guessed = letters.distances(proposal.words, words)
+    by_sounds, by_trigrams = np.array([index.trigrams.by_chance(word) for word in words]).T
+    to_expected = letters.distances(proposal.words, words)
     witnessed = letters.distances(witnesses, [*words, proposal.word])
-    hosts = [[(at, len(stock.sounds[at.word])) for at in own] for own in pieces.values()]
+    hosts = [[(at, len(index.sounds[at.word])) for at in own] for own in pieces.values()]
     host = np.array([min(size for _, size in own) for own in hosts])
-    marked = np.array([word in stock.places for word in words])
-    measures = {
+    marked = np.array([word in index.places for word in words])
+    inputs = {
         "score": np.maximum(scores, -40) / 10,
         "score_a_sound": np.maximum(scores / (lengths + 1), -6),
         "against_sounds": np.clip(scores - by_sounds, -20, 40) / 10,
@@ -51,8 +51,8 @@ def _measures(
         "length": np.log(lengths),
         "length_off": np.log(lengths / len(proposal.word)),
         "distance": shares @ distances_between(proposal.words, words),
-        "graded": shares @ guessed,
-        "nearest_guess": guessed.min(0),
+        "graded": shares @ to_expected,
+        "nearest_guess": to_expected.min(0),
         "nearest_witness": witnessed[:, :-1].min(0),
         "mean_witness": witnessed[:, :-1].mean(0),
         "sureness": proposal.probabilities.max(),
@@ -65,21 +65,21 @@ def _measures(
         "one_more": host == lengths + 1,
         "occurrences": marked * np.log([min(len(own), 6) for own in hosts]),
     }
-    return np.stack(np.broadcast_arrays(*(measures[name] for name in MEASURES)), 1, dtype=float)
+    return np.stack(np.broadcast_arrays(*(inputs[name] for name in INPUTS)), 1, dtype=float)
 
 
-def measure(
+def inputs_for(
     predictor: Predictor,
     queries: Sequence[Query],
     proposals: Sequence[Proposal],
     pieces: Sequence[Pieces],
-    stock: Stock,
+    index: LexiconIndex,
     letters: Letters,
 ) -> list[np.ndarray]:
     """For each query: [its pieces, MEASURES]."""
     scores = predictor.score(queries, [list(own) for own in pieces])
     return [
-        _measures(*case, stock, letters)
+        _inputs(*case, index, letters)
         for case in zip(queries, proposals, pieces, scores, strict=True)
     ]
 
@@ -89,7 +89,7 @@ def shipped_blend() -> Mapping[str, np.ndarray]:
     return load_file(SHIPPED_BLEND)
 
 
-def log_ratios(measures: np.ndarray) -> np.ndarray:
+def log_ratios(inputs: np.ndarray) -> np.ndarray:
     w = shipped_blend()
-    hidden = np.tanh(measures @ w["hidden"] + w["hidden_bias"])
-    return measures @ w["direct"] + hidden @ w["output"] + w["bias"]
+    hidden = np.tanh(inputs @ w["hidden"] + w["hidden_bias"])
+    return inputs @ w["direct"] + hidden @ w["output"] + w["bias"]

@@ -85,7 +85,7 @@ class Reconstructor:
 
     def save(self, path: File, force: bool = False) -> None:
         """Write the model file. `force` replaces an earlier one."""
-        model, file = self._job.applied.model, as_path("path", path)
+        model, file = self._job.fitted.model, as_path("path", path)
         check_outputs(self._job.inputs, [file], force)
         save_model(model, file, force)
 
@@ -128,7 +128,7 @@ class Reconstructor:
 
     def _predict(self, words: Mapping[str, list[str]], target: str | None) -> Prediction:
         forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-        return self._job.applied.predict(
+        return self._job.fitted.predict(
             [self._job.what_if(CognateSet(TYPED, forms), self._target(target))]
         )[0]
 
@@ -177,7 +177,7 @@ class Reconstructor:
         own, _ = PREDICT.parse({"gaps": gaps, "min_witnesses": min_witnesses, "without": without})
         targets = job.targets(as_names("target", target))
         queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
-        return Predictions(job, job.applied.predict(queries), targets)
+        return Predictions(job, job.fitted.predict(queries), targets)
 
     def suggest(self, count: int = 10, *, min_witnesses: int = 2) -> Suggestions:
         """The sets whose proto-forms would teach fevet most. It needs `ancestor`, and no `fit`."""
@@ -191,7 +191,7 @@ class Reconstructor:
         """The correspondences behind each sound of a prediction."""
         if not isinstance(prediction, Prediction):
             raise WrongType("prediction", "what predict_word() returns", prediction)
-        return self._job.applied.counted.explain([(prediction.query, prediction.sounds)])[0]
+        return self._job.fitted.correspondences.explain([(prediction.query, prediction.sounds)])[0]
 
     def _chosen(
         self, predictions: Chosen, living: bool = False

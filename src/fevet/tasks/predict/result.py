@@ -68,13 +68,13 @@ class Predictions(Reported, list[Prediction]):
         return [prediction_list(self, self._job.corpus)]
 
     def _explained(self) -> list[Item]:
-        return explained(self, self._job.applied.counted, self._job.corpus) if self else []
+        return explained(self, self._job.fitted.correspondences, self._job.corpus) if self else []
 
     def _file(self, option: str, path: Path) -> bytes:
         job = self._job
         if option == "table":
             return prediction_table(self, job.run(self, self._targets).method).file(path)
-        cited = job.applied.training if self else None
+        cited = job.fitted.training if self else None
         return report("predict", job.corpus.name, self._explained(), cited)
 
     def write_all(self, options: PredictOptions) -> None:

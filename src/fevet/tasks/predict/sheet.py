@@ -13,7 +13,7 @@ from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
 from fevet.errors import FevetError, listing
 from fevet.io.concepts import Concepts
-from fevet.io.field_sheet import FILLED_IN, Guess, checksum, sealed
+from fevet.io.field_sheet import FILLED_IN, SheetPrediction, checksum, sealed
 from fevet.io.tables.workbook import is_workbook
 from fevet.io.tables.writing import table_file
 from fevet.io.text import header_key
@@ -43,20 +43,24 @@ def spoken(job: Job, languages: Sequence[str]) -> list[str]:
     return [id_ for id_ in languages if id_ not in ancestors]
 
 
-class Item(NamedTuple):
+class SheetWord(NamedTuple):
     prediction: Prediction
-    guess: Guess
+    predicted: SheetPrediction
     bound: bool
     witnesses: list[tuple[str, str, str]]
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
         """Words come first, then parts whose word is known, then other parts."""
-        return self.bound, self.bound and not self.guess.whole_word, -self.prediction.probability
+        return (
+            self.bound,
+            self.bound and not self.predicted.whole_word,
+            -self.prediction.probability,
+        )
 
 
 @dataclass
-class Question:
+class Prompt:
     """One gloss, to ask one language's speaker, with all that is predicted for it."""
 
     language: str
@@ -65,7 +69,7 @@ class Question:
     other_glosses: dict[str, str]
     field: str
     is_open: bool
-    items: list[Item]
+    items: list[SheetWord]
     #: That of its first row.
     number: int = 0
 
@@ -73,10 +77,10 @@ class Question:
     def shown(self) -> list[tuple[str, float | None, bool]]:
         """Each word with its probability and whether it is a part. Parts give way to their word."""
         words = (
-            (guess.whole_word, None, False)
-            if bound and guess.whole_word
-            else (guess.word, guess.probability, bound)
-            for _, guess, bound, _ in self.items
+            (predicted.whole_word, None, False)
+            if bound and predicted.whole_word
+            else (predicted.word, predicted.probability, bound)
+            for _, predicted, bound, _ in self.items
         )
         return list(dict.fromkeys(words))
 
@@ -84,7 +88,9 @@ class Question:
 def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     """The most telling ones, as language, word and gloss."""
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
-    telling = job.applied.counted.target(prediction.language).best(prediction.query.witnesses)
+    telling = job.fitted.correspondences.target(prediction.language).best(
+        prediction.query.witnesses
+    )
     return [
         (
             f.language,
@@ -95,7 +101,7 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     ]
 
 
-def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[Item]:
+def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[SheetWord]:
     wholes, bound = whole_words(job, predictions), are_bound(job, predictions)
     for p, whole, is_bound in zip(predictions, wholes, bound, strict=True):
         others = " | ".join(shown(other.segments) for other in p.alternatives)
@@ -105,8 +111,11 @@ def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[Item]:
             for language, word, gloss in witnesses
         )
         word, probability = shown(p.segments), round(p.probability, 2)
-        yield Item(
-            p, Guess(p.cognateset_id, word, whole, others, probability, cited), is_bound, witnesses
+        yield SheetWord(
+            p,
+            SheetPrediction(p.cognateset_id, word, whole, others, probability, cited),
+            is_bound,
+            witnesses,
         )
 
 
@@ -138,7 +147,7 @@ class FieldSheet:
                 "Choose another name."
             )
 
-    def _questions(self, job: Job, predictions: Sequence[Prediction]) -> list[Question]:
+    def _prompts(self, job: Job, predictions: Sequence[Prediction]) -> list[Prompt]:
         corpus, concepts = job.corpus, Concepts(job.source)
         taken = {header_key(name) for name in ("Gloss", *FILLED_IN)}
         glosses = {
@@ -151,12 +160,12 @@ class FieldSheet:
                 "The sheet is in the dataset's order, since no semantic fields are known. Give the "
                 "concepts a column Semantic_Field, or a Concepticon_ID and use --concepticon."
             )
-        groups: dict[tuple[str, str, str], list[Item]] = defaultdict(list)
+        groups: dict[tuple[str, str, str], list[SheetWord]] = defaultdict(list)
         for item in _items(job, predictions):
             p = item.prediction
             groups[p.language, p.concept, "" if p.concept else p.cognateset_id].append(item)
-        questions = [
-            Question(
+        prompts = [
+            Prompt(
                 *(language, concept, corpus.gloss(concept)),
                 {name: own.get(concept, "") for name, own in glosses.items()},
                 fields.get(concept, ("Other" if fields else "")),
@@ -168,40 +177,40 @@ class FieldSheet:
         in_order = dict.fromkeys(fields[c] for c in concepts.order if c in fields)
         places = {field: i for i, field in enumerate(in_order)}
 
-        def place(q: Question) -> tuple[Any, ...]:
+        def place(q: Prompt) -> tuple[Any, ...]:
             if self.order == "probability":
                 return q.language, not q.is_open, q.items[0].rank
             return q.language, places.get(q.field, len(places)), concepts.order.get(q.concept, 0)
 
-        return sorted(questions, key=place)
+        return sorted(prompts, key=place)
 
     def contents(self, job: Job, predictions: Sequence[Prediction]) -> dict[Path, bytes]:
         """The table, with the byte order mark by which Excel knows UTF-8, and the page."""
-        questions, guesses = self._questions(job, predictions), []
+        prompts, numbered = self._prompts(job, predictions), []
         rows: list[dict[str, str]] = []
         witnesses: dict[int, list[tuple[str, str, str]]] = {}
-        for q in questions:
+        for q in prompts:
             q.number = len(rows) + 1
             for items in [q.items] if self.blind else [[item] for item in q.items]:
                 number = len(rows) + 1
-                guesses += [(number, q.language, item.guess) for item in items]
+                numbered += [(number, q.language, item.predicted) for item in items]
                 witnesses[number] = [] if self.blind else items[0].witnesses
                 rows.append(_row(number, q, items))
-        seal = checksum(guesses)
+        seal = checksum(numbered)
         header = [
             "No",
             "Language_ID",
-            *(["Field"] if any(q.field for q in questions) else []),
+            *(["Field"] if any(q.field for q in prompts) else []),
             "Gloss",
         ]
-        header += [*(questions[0].other_glosses if questions else ()), "Gap"]
+        header += [*(prompts[0].other_glosses if prompts else ()), "Gap"]
         header += _BLIND if self.blind else _OPEN
         cells = ([*(row.get(name, "") for name in header), seal] for row in rows)
         page = render(
             "sheet.html",
             dataset=job.corpus.name,
             names=job.corpus.language_names,
-            questions=questions,
+            prompts=prompts,
             witnesses=witnesses,
             blind=self.blind,
             checksum=seal,
@@ -211,22 +220,22 @@ class FieldSheet:
         return {self.path: table, self.page: page}
 
 
-def _row(number: int, q: Question, items: Sequence[Item]) -> dict[str, str]:
-    (prediction, guess, bound, _), *_ = items
+def _row(number: int, q: Prompt, items: Sequence[SheetWord]) -> dict[str, str]:
+    (prediction, predicted, bound, _), *_ = items
     return q.other_glosses | {
         "No": str(number),
         "Language_ID": q.language,
         "Field": q.field,
         "Gloss": q.gloss,
         "Gap": "open" if q.is_open else "has another word",
-        "Prediction": guess.word,
-        "Whole_Word": guess.whole_word,
-        "Probability": f"{guess.probability:.2f}",
+        "Prediction": predicted.word,
+        "Whole_Word": predicted.whole_word,
+        "Probability": f"{predicted.probability:.2f}",
         "Kind": "part" if bound else "word",
-        "Alternatives": guess.alternatives,
+        "Alternatives": predicted.alternatives,
         "Warnings": "; ".join(prediction.warnings),
-        "Witnesses": guess.witnesses,
-        "Cognateset_ID": " ".join(item.guess.set_id for item in items),
+        "Witnesses": predicted.witnesses,
+        "Cognateset_ID": " ".join(item.predicted.set_id for item in items),
         "Parameter_ID": q.concept,
-        "Sealed": sealed([item.guess for item in items]),
+        "Sealed": sealed([item.predicted for item in items]),
     }

@@ -59,7 +59,7 @@ def whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
             segments[key, language] = " ".join(job.corpus.spelled(form))
         elif (key, language) not in segments:
             lacking.append(job.what_if(sets[key], language))
-    for p in job.applied.predict(lacking) if lacking else ():
+    for p in job.fitted.predict(lacking) if lacking else ():
         segments[p.query.cognates.key, p.language] = " ".join(p.segments)
     return [
         "*" + " + ".join(segments[key, p.language] for key in order) if order else ""

@@ -8,13 +8,13 @@ from dataclasses import replace
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Form, Query
 from fevet.corpus.tree import Tree
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 
 log = logging.getLogger("fevet")
 
 
 def bottom_up(
-    model: AppliedModel, tree: Tree, queries: Sequence[Query], min_probability: float
+    model: FittedModel, tree: Tree, queries: Sequence[Query], min_probability: float
 ) -> list[Prediction]:
     """A prediction for each query. The forms predicted for a node's nearest descendants join its
     witnesses, unless they are too improbable to be kept, and it says that it rests on them."""
@@ -33,9 +33,9 @@ def bottom_up(
             helped.append(replace(query, cognates=cognates))
         for query, used, found in zip(waiting[node], lower, model.predict(helped), strict=True):
             rests_on = tuple(prediction.language for prediction in used)
-            doubts = (f"rests on the predicted form of {', '.join(rests_on)}",) if used else ()
+            warnings = (f"rests on the predicted form of {', '.join(rests_on)}",) if used else ()
             made[node, query.cognates.key] = replace(
-                found, query=query, rests_on=rests_on, warnings=(*doubts, *found.warnings)
+                found, query=query, rests_on=rests_on, warnings=(*warnings, *found.warnings)
             )
     resting = sum(bool(p.rests_on) for p in made.values() if p.probability >= min_probability)
     log.info("%d predictions rest on the predicted form of a lower node, and say so.", resting)

@@ -13,7 +13,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Query
 from fevet.errors import FevetError, listing
 from fevet.io.source import Run, Source
-from fevet.models.applied import AppliedModel
+from fevet.models.fitted import FittedModel
 from fevet.models.trained import Model
 from fevet.models.training import learn
 from fevet.options.settings import Settings, flags
@@ -42,28 +42,28 @@ class Job:
         #: Every file that the job reads, which no output may replace.
         self.inputs = list(inputs or source.belongings)
         self.training, self.runtime, asked = settings.training, settings.runtime, settings.question
-        self._applied: AppliedModel | None = None
+        self._fitted: FittedModel | None = None
         #: Whether the model came from a file.
         self.loaded = model is not None
         if model:
-            self._applied = AppliedModel(
+            self._fitted = FittedModel(
                 model, self.corpus, self.runtime, asked.dataset, asked.novel_sounds
             )
-            self.question = resolved(asked, [self.corpus], self.applied.languages)
+            self.question = resolved(asked, [self.corpus], self.fitted.languages)
             for language in self.question.wanted:
-                self.applied.require_language(language)
+                self.fitted.require_language(language)
             self._warn_of_ignored(model)
-            self.corpus = replace(self.corpus, reconstructed=self.applied.data.reconstructed)
+            self.corpus = replace(self.corpus, reconstructed=self.fitted.data.reconstructed)
         else:
             require_cognates(source)
             self.question = resolved(asked, [self.corpus])
         self._place_languages()
         ancestor = self.question.ancestor
-        if ancestor in self.corpus.attested and not self.corpus.is_reconstructed(ancestor or ""):
+        if ancestor in self.corpus.compared and not self.corpus.is_reconstructed(ancestor or ""):
             log.info("%s counts as attested; --reconstructed says otherwise.", ancestor)
-        known = self.applied.languages if model else self.corpus.attested
+        known = self.fitted.languages if model else self.corpus.compared
         self.known = [id_ for id_ in self.corpus.languages if id_ in known]
-        self.ancestors = set(self.applied.ancestors if model else ())
+        self.ancestors = set(self.fitted.ancestors if model else ())
         self.ancestors |= set(self.question.ancestors)
         for language in set(self.question.wanted) - set(self.corpus.languages):
             source.check_new_language(language)
@@ -76,8 +76,8 @@ class Job:
             raise FevetError("--all-ancestors takes its targets from the tree. Leave out --target.")
         if tree := family_tree(self.source, asked):
             self.corpus = replace(self.corpus, tree=tree)
-            if self._applied:
-                self._applied.data = replace(self._applied.data, tree=tree)
+            if self._fitted:
+                self._fitted.data = replace(self._fitted.data, tree=tree)
         self.subgroups = Subgroups(self.corpus, asked)
         if asked.all_ancestors:
             self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
@@ -104,7 +104,7 @@ class Job:
                 "fit() trains a new model, and drops the loaded one. To predict with that, leave "
                 "out fit(). To train it further, use Reconstructor(data, base=path).fit()."
             )
-        self._applied = learn(self.corpus, self.question, self.training, self.runtime)
+        self._fitted = learn(self.corpus, self.question, self.training, self.runtime)
         self.loaded = False
 
     @cached_property
@@ -114,17 +114,17 @@ class Job:
 
     @property
     def model(self) -> Model | None:
-        return self._applied.model if self._applied else None
+        return self._fitted.model if self._fitted else None
 
     @property
-    def applied(self) -> AppliedModel:
-        if self._applied is None:
+    def fitted(self) -> FittedModel:
+        if self._fitted is None:
             raise FevetError("There is no model yet. Call fit() first, or load() one.")
-        return self._applied
+        return self._fitted
 
     def language(self, name: str) -> str:
         """The ID of a language of the data, the model or the question."""
-        others = self._applied.languages if self._applied else self.question.wanted
+        others = self._fitted.languages if self._fitted else self.question.wanted
         return replace(self.corpus, languages=(*self.corpus.languages, *others)).language(name)
 
     def targets(self, named: Sequence[str] = ()) -> list[str]:
@@ -174,7 +174,7 @@ class Job:
 
     def what_if(self, cognates: CognateSet, language: str) -> Query:
         """A query from words that the user gave. A reconstruction counts if nothing else does."""
-        query = self.applied.data.query(cognates, language)
+        query = self.fitted.data.query(cognates, language)
         return query if query.witnesses else Query(cognates, language)
 
     def predict(self, queries: Sequence[Query], min_probability: float = 0.0) -> list[Prediction]:
@@ -190,9 +190,9 @@ class Job:
         if self.model is None:
             self.fit()
         if self.question.all_ancestors and self.corpus.tree:
-            made = bottom_up(self.applied, self.corpus.tree, queries, min_probability)
+            made = bottom_up(self.fitted, self.corpus.tree, queries, min_probability)
         else:
-            made = self.applied.predict(queries)
+            made = self.fitted.predict(queries)
         predictions = [p for p in made if p.probability >= min_probability]
         if len(predictions) < len(queries):
             log.info(
@@ -204,12 +204,12 @@ class Job:
         return predictions
 
     def _log_expectation(self, predictions: Sequence[Prediction]) -> None:
-        """How many to expect right, and the trial on the user's own words that says so."""
-        if not predictions or not self.applied.model.decoder:
+        """How many to expect right, and the validation on the user's own words that says so."""
+        if not predictions or not self.fitted.model.decoder:
             return
-        trials = {self.applied.trust(p.query) for p in predictions}
-        tried, right = sum(t.tried for t in trials), sum(t.right for t in trials)
-        trial = (
+        calibrations = {self.fitted.calibration(p.query) for p in predictions}
+        tried, right = sum(t.tried for t in calibrations), sum(t.right for t in calibrations)
+        validation = (
             f"Of {tried} attested words, each predicted without its own set, {right} "
             f"({right / tried:.0%}) came out wholly right."
             if tried
@@ -222,7 +222,7 @@ class Job:
             expected,
             len(predictions),
             100 * expected / len(predictions),
-            trial,
+            validation,
         )
 
     def run(self, predictions: Sequence[Prediction], targets: Sequence[str]) -> Run:

@@ -30,7 +30,7 @@ class Subgroups:
 
     def daughters(self, ancestor: str) -> list[str]:
         """Its descendants that have cognates. Without any, the tree says nothing about it."""
-        attested = set(self._corpus.attested)
+        attested = set(self._corpus.compared)
         return [id_ for id_ in self._tree.descendants(ancestor) if id_ in attested]
 
     def nodes(self) -> list[str]:
@@ -54,7 +54,7 @@ class Subgroups:
         new = [id_ for id_ in ancestors if id_ not in self._noted]
         self._noted.update(new)
         open_ = [id_ for id_ in new if not self.daughters(id_)]
-        protos = {*ancestors, *filter(corpus.is_reconstructed, corpus.attested)}
+        protos = {*ancestors, *filter(corpus.is_reconstructed, corpus.compared)}
         wanted = self._question.tree is not TreeFrom.NOWHERE
         if open_ and wanted and (len(protos) > 1 or corpus.tree):
             log.warning(
@@ -67,7 +67,7 @@ class Subgroups:
                 _REMEDY,
             )
         unplaced = [
-            id_ for id_ in corpus.attested if id_ not in self._tree and id_ not in ancestors
+            id_ for id_ in corpus.compared if id_ not in self._tree and id_ not in ancestors
         ]
         if new and corpus.tree and unplaced:
             log.warning(

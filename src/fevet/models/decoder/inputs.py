@@ -1,13 +1,13 @@
-"""What the counts say about the next sound of each draft, in numbers that suit every family."""
+"""What the counts say about each hypothesis's next sound, in numbers that suit every family."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP
-from fevet.models.decoder.following import Position
-from fevet.models.decoder.precedents import precedents
-from fevet.models.decoder.tally import condition
+from fevet.models.decoder.count_table import condition
+from fevet.models.decoder.forward import ForwardPass
+from fevet.models.decoder.neighbours import nearest_neighbours
 from fevet.models.decoder.witnesses import ALPHABET
 
 #: How many next sounds are measured. One more class stands for all the others.
@@ -16,39 +16,39 @@ OPTIONS = 8
 _PLACES = 2
 
 
-class Measures(NamedTuple):
-    """The network's input for H drafts, K options, W witnesses and M precedents.
+class Inputs(NamedTuple):
+    """The network's input for H hypotheses, K options, W witnesses and M neighbours.
 
-    They are arrays, or tensors in training. The last axis is the measures.
+    They are arrays, or tensors in training. The last axis is the inputs.
     """
 
     by_both: Any  # [H, W, K, .]
     by_witness: Any  # [H, W, .]
     by_option: Any  # [H, K, .]
-    by_draft: Any  # [H, .]
-    by_precedent: Any  # [H, M, .]
-    #: [H, M]: the option that each precedent has, K for another sound and K + 1 for no precedent.
-    precedent_option: Any
+    by_hypothesis: Any  # [H, .]
+    by_neighbour: Any  # [H, M, .]
+    #: [H, M]: the option that each neighbour has, K for another sound and K + 1 for no neighbour.
+    neighbour_option: Any
     present: Any  # [H, W]
     #: [H, K]: a first estimate of each log-probability, which the network corrects.
     estimate: Any
 
 
-class Step(NamedTuple):
+class NextSounds(NamedTuple):
     options: np.ndarray  # [H, K] sounds; GAP where there are too few.
     #: [H, ALPHABET + 1]: how the letters that are no options share the class of all others.
     others: np.ndarray
-    measures: Measures
+    inputs: Inputs
 
 
 def _log(probability: np.ndarray) -> np.ndarray:
     return np.log(probability + np.float32(1e-4)) / 3 + 1
 
 
-def _ngrams(position: Position) -> dict[str, np.ndarray]:
+def _ngrams(forward: ForwardPass) -> dict[str, np.ndarray]:
     """[H, ALPHABET]: the next sound by the target's own words."""
-    witnesses, query = position.witnesses, position.drafts.query
-    contexts = position.drafts.history.contexts()
+    witnesses, query = forward.witnesses, forward.hypotheses.query
+    contexts = forward.hypotheses.history.contexts()
     seen = witnesses.counts.ngrams(np.stack([*contexts.values()]), witnesses.groups[query])
     letters = witnesses.letter[np.tile(query, len(contexts))[seen.asked], seen.outcome]
     table = seen.table(letters, len(contexts) * len(query), ALPHABET)
@@ -59,53 +59,55 @@ def _ngrams(position: Position) -> dict[str, np.ndarray]:
     return p | {name: n[name].smoothed(p["class"]) for name in ("vowel", "position")}
 
 
-def _after_last_sound(position: Position, row: np.ndarray, fallback: np.ndarray) -> np.ndarray:
+def _after_last_sound(forward: ForwardPass, row: np.ndarray, fallback: np.ndarray) -> np.ndarray:
     """[H, W, ALPHABET]: P(sound | the witness's sound, and the target's last)."""
-    witnesses, drafts = position.witnesses, position.drafts
-    asked = condition(witnesses.plain[row], drafts.history.last[:, None])
-    seen = witnesses.counts.after(asked, witnesses.groups[drafts.query, None])
-    columns = witnesses.columns(drafts.query[seen.asked // row.shape[1]], seen.outcome)
+    witnesses, hypotheses = forward.witnesses, forward.hypotheses
+    asked = condition(witnesses.plain[row], hypotheses.history.last[:, None])
+    seen = witnesses.counts.after(asked, witnesses.groups[hypotheses.query, None])
+    columns = witnesses.columns(hypotheses.query[seen.asked // row.shape[1]], seen.outcome)
     table = seen.table(columns, row.size, 2 * ALPHABET + 1)
     table = table._replace(times=table.times[:, :ALPHABET] + table.times[:, ALPHABET:-1])
     return table.smoothed(fallback.reshape(-1, ALPHABET)).reshape(fallback.shape)
 
 
-def _likeliest_places(position: Position) -> tuple[np.ndarray, np.ndarray]:
+def _likeliest_places(forward: ForwardPass) -> tuple[np.ndarray, np.ndarray]:
     """[H, W, _PLACES]: their rows and their chances."""
-    chance = position.speaking.reshape(len(position.row), -1).copy()
+    chance = forward.speaking.reshape(len(forward.row), -1).copy()
     lane, rows, chances = np.arange(chance.shape[1]), [], []
     for _ in range(_PLACES):
         best = chance.argmax(0)
-        rows.append(position.row.reshape(chance.shape)[best, lane])
+        rows.append(forward.row.reshape(chance.shape)[best, lane])
         chances.append(chance[best, lane])
         chance[best, lane] = 0
-    shape = (*position.row.shape[1:], _PLACES)
+    shape = (*forward.row.shape[1:], _PLACES)
     return np.stack(rows, 1).reshape(shape), np.stack(chances, 1).reshape(shape)
 
 
-def measure(position: Position) -> Step:
-    witnesses, drafts = position.witnesses, position.drafts
-    query, lexicon, written = drafts.query, witnesses.counts.lexicon, drafts.history.length
+def inputs_for(forward: ForwardPass) -> NextSounds:
+    witnesses, hypotheses = forward.witnesses, forward.hypotheses
+    query, lexicon, written = hypotheses.query, witnesses.counts.lexicon, hypotheses.history.length
     counts = witnesses.counts
-    present, draft = witnesses.present[query], np.arange(len(query))[:, None]
-    rows, chances = _likeliest_places(position)
+    present, hypothesis = witnesses.present[query], np.arange(len(query))[:, None]
+    rows, chances = _likeliest_places(forward)
     shares = (chances / (chances.sum(2, keepdims=True) + np.float32(1e-12)))[:, :, None]
-    fit = drafts.fit / (written[:, None] + 1).astype(np.float32)
+    fit = hypotheses.fit / (written[:, None] + 1).astype(np.float32)
     weight = np.exp(3 * witnesses.regularity[query] + fit) * present
     weight /= weight.sum(1, keepdims=True)
 
     each = (shares @ witnesses.blend[rows])[:, :, 0]
-    after = _after_last_sound(position, rows[..., 0], each)
-    ngrams, blend = _ngrams(position), (weight[:, None] @ (each + after))[:, 0] / 2
+    after = _after_last_sound(forward, rows[..., 0], each)
+    ngrams, blend = _ngrams(forward), (weight[:, None] @ (each + after))[:, 0] / 2
     worth = blend + 0.05 * ngrams["trigram"]
     worth[:, 0] *= written > 0
     letters = np.argsort(-worth, axis=1)[:, :OPTIONS]
-    options = np.where(worth[draft, letters] > 0, witnesses.alphabet[query[:, None], letters], GAP)
+    options = np.where(
+        worth[hypothesis, letters] > 0, witnesses.alphabet[query[:, None], letters], GAP
+    )
     others = np.concatenate([worth + 1e-4, np.full((len(query), 1), 5e-4, np.float32)], 1)
-    others[draft, letters] = 0
+    others[hypothesis, letters] = 0
 
     cells = rows[..., None] * ALPHABET + letters[:, None, None]
-    both = shares @ witnesses.measures.take(cells, 0).reshape(*rows.shape, -1)
+    both = shares @ witnesses.inputs.take(cells, 0).reshape(*rows.shape, -1)
     both = both.reshape(*present.shape, OPTIONS, -1)
     logarithms = _log(both[..., : witnesses.probabilities])
     after = np.take_along_axis(after, letters[:, None], 2)[..., None]
@@ -114,44 +116,46 @@ def measure(position: Position) -> Step:
     moving = [
         chances[..., 0],
         chances.sum(2),
-        position.skipped.sum(0),
-        drafts.inserting.sum(0),
+        forward.skipped.sum(0),
+        hypotheses.inserting.sum(0),
         fit,
-        drafts.last_fit / 3,
+        hypotheses.last_fit / 3,
         weight * present.sum(1, keepdims=True, dtype=np.float32) - 1,
     ]
     about_place = (shares @ witnesses.about_place[rows])[:, :, 0]
     by_witness = [witnesses.about_witness[query], about_place, np.stack(moving, -1)]
 
-    estimates = _log(np.stack([blend, *ngrams.values()], -1)[draft, letters])
+    estimates = _log(np.stack([blend, *ngrams.values()], -1)[hypothesis, letters])
     heard = weight[:, None] @ lexicon.traits[witnesses.sound[rows[..., 0]]]
     unused = witnesses.usage[query[:, None], letters] == 0
-    flags = np.stack([options == EDGE, unused, options == drafts.history.last[:, None]], -1)
+    flags = np.stack([options == EDGE, unused, options == hypotheses.history.last[:, None]], -1)
     by_option = [estimates, flags, lexicon.traits[options], lexicon.traits[options] - heard]
 
-    about_draft = [
+    about_hypothesis = [
         np.log1p(witnesses.size[query]) / 3 - 1.5,
         np.log(present.sum(1)) - 1,
         written == 0,
-        *lexicon.traits[drafts.history.last].T[:5],
+        *lexicon.traits[hypotheses.history.last].T[:5],
         *3 * witnesses.novelty[query].T,
         np.minimum(written, 12) / 4,
-        *(np.full(len(query), flag) for flag in (counts.guessed, counts.backwards)),
+        *(np.full(len(query), flag) for flag in (counts.pseudo_labelled, counts.backwards)),
     ]
-    by_precedent, sounds = precedents(position, rows[..., 0], weight * (0.5 + chances[..., 0] / 2))
+    by_neighbour, sounds = nearest_neighbours(
+        forward, rows[..., 0], weight * (0.5 + chances[..., 0] / 2)
+    )
     option_of = np.full((len(query), ALPHABET + 1), OPTIONS, np.int8)
-    option_of[draft, letters] = np.arange(OPTIONS)
-    precedent_option = option_of[draft, witnesses.letter[query[:, None], sounds]]
-    return Step(
+    option_of[hypothesis, letters] = np.arange(OPTIONS)
+    neighbour_option = option_of[hypothesis, witnesses.letter[query[:, None], sounds]]
+    return NextSounds(
         options,
         others / others.sum(1, keepdims=True),
-        Measures(
+        Inputs(
             np.concatenate(by_both, -1, dtype=np.float32),
             np.concatenate(by_witness, -1, dtype=np.float32),
             np.concatenate(by_option, -1, dtype=np.float32),
-            np.stack(about_draft, -1, dtype=np.float32),
-            by_precedent,
-            np.where(sounds == GAP, np.int8(OPTIONS + 1), precedent_option),
+            np.stack(about_hypothesis, -1, dtype=np.float32),
+            by_neighbour,
+            np.where(sounds == GAP, np.int8(OPTIONS + 1), neighbour_option),
             present,
             np.where(options == GAP, np.float32(-50), 3 * estimates[..., 0]),
         ),

@@ -7,9 +7,9 @@ import pytest
 from helpers import EXAMPLE, FAST, cognate_set, family, family_table, proto_words, reflexes, write
 
 from fevet import evaluate
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import Corpus
 from fevet.corpus.splits import folds, hold_out
-from fevet.corpus.twins import twin_groups
 from fevet.io import read
 from fevet.models.seen import Fingerprints, fair_start, warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
@@ -18,8 +18,8 @@ from fevet.tasks.benchmark.experiment import Experiment
 
 
 def noise(count=30):
-    lots = random.Random(0)
-    words = lots.sample(proto_words(400), 3 * count)
+    rng = random.Random(0)
+    words = rng.sample(proto_words(400), 3 * count)
     return [dict(zip("ABC", words[i::count], strict=True)) for i in range(count)]
 
 
@@ -32,7 +32,13 @@ def test_twins_may_lack_or_change_a_word_but_one_homophone_makes_none():
         {x: first[x] for x in "AB"},
         second | {"A": "a", "B": "o"},
     ]
-    assert twin_groups([cognate_set(i, words) for i, words in enumerate(sets)]) == [0, 1, 0, 0, 4]
+    assert near_duplicate_groups([cognate_set(i, words) for i, words in enumerate(sets)]) == [
+        0,
+        1,
+        0,
+        0,
+        4,
+    ]
 
 
 @pytest.mark.parametrize("targets", [(), ("C",)])

@@ -10,14 +10,14 @@ from helpers import EXAMPLE, applied, cognate_set, family, fitted
 from fevet import evaluate
 from fevet.corpus.sets import Query
 from fevet.io import read
+from fevet.models.calibration import Calibration, Candidates
+from fevet.models.decoder.count_table import NOBODY, CountTable, condition
 from fevet.models.decoder.decoder import Decoding
-from fevet.models.decoder.measures import Measures
+from fevet.models.decoder.inputs import Inputs
 from fevet.models.decoder.network import next_sound
 from fevet.models.decoder.search import follow
-from fevet.models.decoder.tally import NOBODY, Tally, condition
 from fevet.models.predictors.decoder import shipped_weights
-from fevet.models.trial import Trial
-from fevet.models.trust import Candidates, Trust
+from fevet.models.validation_split import ValidationSplit
 from fevet.options.settings import Settings
 
 INSTANT = Settings.of(preset="instant")
@@ -28,7 +28,7 @@ def instant(corpus):
 
 
 def test_witten_bell_estimates():
-    tally = Tally(condition(np.array([7, 7, 7, 9])), np.array([0, 0, 1, 2]), np.arange(4))
+    tally = CountTable(condition(np.array([7, 7, 7, 9])), np.array([0, 0, 1, 2]), np.arange(4))
     seen = tally(condition(np.array([7, 8])), np.full(2, NOBODY))
     estimates = seen.table(seen.outcome, 2, 4).smoothed(0.25)
     assert estimates == pytest.approx(np.array([[0.5, 0.3, 0.1, 0.1], [0.25] * 4]))
@@ -36,10 +36,10 @@ def test_witten_bell_estimates():
 
 def test_subtracting_a_group_equals_never_counting_it():
     keys, outcomes, groups = np.random.default_rng(0).integers(6, size=(3, 200))
-    whole, asked = Tally(condition(keys), outcomes, groups), condition(np.arange(7))
+    whole, asked = CountTable(condition(keys), outcomes, groups), condition(np.arange(7))
     for group in range(6):
         kept = groups != group
-        without = Tally(condition(keys[kept]), outcomes[kept], groups[kept])
+        without = CountTable(condition(keys[kept]), outcomes[kept], groups[kept])
         seen = whole(asked, np.full(7, group)), without(asked, np.full(7, NOBODY))
         for a, b in zip(*(own.table(own.outcome, 7, 6) for own in seen), strict=True):
             assert np.array_equal(a, b)
@@ -69,7 +69,10 @@ def test_neither_a_left_out_word_nor_its_twin_gives_itself_away():
 
 
 def test_search_and_scoring_agree_in_both_directions():
-    target, queries = instant(family(20)).counted.target("North"), [{"East": tuple("makiho")}]
+    target, queries = (
+        instant(family(20)).correspondences.target("North"),
+        [{"East": tuple("makiho")}],
+    )
     for backwards in (False, True):
         decoding = Decoding(shipped_weights(), target, queries, np.array([NOBODY]), backwards)
         (found,) = decoding.search(8, 6.0)
@@ -78,34 +81,41 @@ def test_search_and_scoring_agree_in_both_directions():
 
 
 def test_numpy_and_torch_agree():
-    target = instant(family(20)).counted.target("North")
+    target = instant(family(20)).correspondences.target("North")
     queries = [{"East": tuple("maki"), "South": tuple("magi")}, {"East": tuple("lo")}]
     decoding = Decoding({}, target, queries, np.array([NOBODY, 3]))
     weights = {name: torch.tensor(array) for name, array in shipped_weights().items()}
     words = [decoding.numbers(tuple(word)) for word in ("maki", "lo")]
     for step, *_ in follow(decoding.witnesses, np.arange(2), words):
         theirs = next_sound(
-            weights, Measures._make(map(torch.tensor, step.measures)), torch, torch.relu
+            weights, Inputs._make(map(torch.tensor, step.inputs)), torch, torch.relu
         )
-        assert next_sound(shipped_weights(), step.measures) == pytest.approx(
-            theirs.numpy(), abs=1e-3
-        )
+        assert next_sound(shipped_weights(), step.inputs) == pytest.approx(theirs.numpy(), abs=1e-3)
 
 
-def test_the_work_for_a_word_does_not_grow_with_the_data():
-    def shapes(sets, languages):
+def test_the_work_for_a_word_does_not_grow_with_the_data(monkeypatch):
+    look_up, entries = CountTable.__call__, []
+
+    def counting(*arguments):
+        entries.append(len((found := look_up(*arguments)).times))
+        return found
+
+    monkeypatch.setattr(CountTable, "__call__", counting)
+
+    def work(sets, languages):
+        entries.clear()
         words = (
             {f"L{i}": s.forms[i % 4].sounds for i in range(languages)} for s in family(sets).sets
         )
         corpus = replace(family(), sets=tuple(map(cognate_set, range(sets), words)))
         corpus = replace(corpus, languages=tuple(f"L{i}" for i in range(languages)))
-        target = instant(corpus).counted.target("L0")
+        target = instant(corpus).correspondences.target("L0")
         witnesses = target.best(Query(corpus.sets[0], "L0").witnesses)
         read = Decoding({}, target, [witnesses], np.array([NOBODY])).witnesses
         step = next(follow(read, np.array([0]), [(2,)])).step
-        return [x.shape for x in (read.measures, *step.measures)]
+        return sum(entries) + sum(x.size for x in (read.inputs, *step.inputs)), sum(entries)
 
-    assert shapes(20, 12) == shapes(200, 40)
+    assert work(800, 60) == pytest.approx(work(80, 12), rel=0.25)
 
 
 def test_instant_imports_no_torch(tmp_path):
@@ -130,16 +140,18 @@ def candidates(decoder, network=None):
 
 def test_probabilities_follow_the_accuracy_on_the_users_words():
     tried, answers = [candidates([0.5, 0.1])] * 200, [("a",)] * 170 + [("b",)] * 30
-    trust = Trust().calibrated(tried, answers)
-    assert (trust.tried, trust.right) == (200, 170)
-    assert trust.proposal(tried[0]).probabilities[0] == pytest.approx(0.81, abs=0.03)
-    assert Trust().calibrated(tried[:2], answers[:2]).proposal(tried[0]).probabilities[0] < 0.55
+    calibration = Calibration().calibrated(tried, answers)
+    assert (calibration.tried, calibration.right) == (200, 170)
+    assert calibration.proposal(tried[0]).probabilities[0] == pytest.approx(0.81, abs=0.03)
+    assert (
+        Calibration().calibrated(tried[:2], answers[:2]).proposal(tried[0]).probabilities[0] < 0.55
+    )
 
 
 @pytest.mark.parametrize(("answer", "low", "high"), [("a", 0, 0.1), ("b", 0.9, 1)])
 def test_the_part_that_is_right_gets_the_weight(answer, low, high):
     tried = [candidates([0.8, 0.1], [0.1, 0.8])] * 200
-    assert low <= Trust(weight=0.3).weighed(tried, [(answer,)] * 200).weight <= high
+    assert low <= Calibration(weight=0.3).weighed(tried, [(answer,)] * 200).weight <= high
 
 
 @pytest.mark.parametrize(
@@ -147,13 +159,13 @@ def test_the_part_that_is_right_gets_the_weight(answer, low, high):
     [(0, [0.8, 0.1]), (0.5, [0.45, 0.45]), (1, [0.1, 0.8])],
 )
 def test_parts_that_disagree_lose_no_probability(weight, chances):
-    proposal = Trust(weight=weight).proposal(candidates([0.8, 0.1], [0.05, 0.4]))
+    proposal = Calibration(weight=weight).proposal(candidates([0.8, 0.1], [0.05, 0.4]))
     assert proposal.probabilities == pytest.approx(chances)
 
 
 def test_a_trial_keeps_its_words_from_training():
-    assert Trial.of(family(80), ()) is None
-    trial = Trial.of(family(1500), ("Proto",))
+    assert ValidationSplit.of(family(80), ()) is None
+    trial = ValidationSplit.of(family(1500), ("Proto",))
     seen = {
         form.sounds for s in trial.training.sets for form in s.forms if form.language == "Proto"
     }

@@ -9,7 +9,7 @@ from torch.nn import functional
 from fevet.corpus.sets import Query
 from fevet.models.transformer import decoding
 from fevet.models.transformer.adapting import adapted
-from fevet.models.transformer.batches import Group, Member, Sampler, lay_out
+from fevet.models.transformer.batches import EncodedWord, Group, Sampler, lay_out
 from fevet.models.transformer.layers import NO_DROPOUT
 from fevet.models.transformer.network import new_network
 from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
@@ -30,10 +30,10 @@ SHAPES = {
 
 def scrambled(shape):
     """A network in which no weight is zero, so that every path carries a signal."""
-    network, lots = new_network(shape, VOCABULARY, 0), torch.Generator().manual_seed(0)
+    network, rng = new_network(shape, VOCABULARY, 0), torch.Generator().manual_seed(0)
     with torch.no_grad():
         for parameter in network.parameters():
-            parameter += 0.2 * torch.randn(parameter.shape, generator=lots)
+            parameter += 0.2 * torch.randn(parameter.shape, generator=rng)
     return network
 
 
@@ -44,7 +44,7 @@ def network(request):
 
 def member(language, word):
     sounds = (VOCABULARY.sound_index[sound] for sound in word)
-    return Member(VOCABULARY.language_index["family", language], (*sounds, END))
+    return EncodedWord(VOCABULARY.language_index["family", language], (*sounds, END))
 
 
 def packed(*rows, length=96):
@@ -112,7 +112,7 @@ def test_cached_decoding_equals_teacher_forcing(shapes):
     networks[-1].position.weight.data *= 2
     queries, east = encoded(*networks), VOCABULARY.language_index["family", "East"]
     beams = decoding.search(queries, east, beam=5)
-    words = [[Member(east, (*h.sounds, END)) for h in beam] for beam in beams]
+    words = [[EncodedWord(east, (*h.sounds, END)) for h in beam] for beam in beams]
     forced = decoding.score(queries, decoding.rows_of(words, VOCABULARY.values, networks[0]))
     for hypothesis, scores in zip((h for beam in beams for h in beam), forced, strict=True):
         np.testing.assert_allclose(hypothesis.scores, scores, atol=1e-3)
@@ -127,7 +127,7 @@ def test_the_papers_decoder_reads_its_own_predicted_features():
     queries, east = encoded(network), VOCABULARY.language_index["family", "East"]
     best = [beam[0] for beam in decoding.search(queries, east, beam=1)]
     rows = decoding.rows_of(
-        [[Member(east, (*h.sounds, END))] for h in best], VOCABULARY.values, network
+        [[EncodedWord(east, (*h.sounds, END))] for h in best], VOCABULARY.values, network
     )
     with_true_features = decoding.score(queries, rows)
     for i, hypothesis in enumerate(best):

@@ -12,7 +12,7 @@ from fevet.corpus.sets import CognateSet
 from fevet.errors import FevetError, readable
 from fevet.io.answers import read_answer
 from fevet.io.entries import Entry
-from fevet.io.field_sheet import Line, broken_seal, read_lines
+from fevet.io.field_sheet import SheetLine, broken_seal, read_lines
 from fevet.io.findings import Span
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
@@ -30,7 +30,7 @@ _TICKS = re.compile("ok(ay)?|accept(ed)?|[v☑☒✅√*]|\\[x\\]", re.IGNORECAS
 
 
 @dataclass(eq=False)
-class Offer:
+class CandidateWord:
     """A word for a set, or with no word the statement that there is none."""
 
     where: str
@@ -75,7 +75,7 @@ def _ticked(cell: str, column: str, where: str) -> bool | None:
 
 
 @dataclass
-class Offers:
+class CandidateReader:
     """`key` is the source that the user names for all of them."""
 
     data: Source
@@ -95,29 +95,31 @@ class Offers:
             for tokens in filter(None, (entry.tokens, *entry.variants)):
                 self.words[entry.language, spoken(tokens)].append(entry)
 
-    def read(self, path: Path) -> list[Offer]:
+    def read(self, path: Path) -> list[CandidateWord]:
         self._lost, unclear = [], len(self.unclear)
         if (lines := read_lines(path)) is not None:
             if problem := broken_seal(path, lines):
                 log.warning("%s The answers are taken all the same.", problem)
-            offers = [offer for line in lines for offer in self._of_line(line, path)]
+            candidates = [candidate for line in lines for candidate in self._of_line(line, path)]
         elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
             ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
-            offers = [offer for at, row in ticked for offer in self._of_match(row, at, path)]
+            candidates = [
+                candidate for at, row in ticked for candidate in self._of_match(row, at, path)
+            ]
         else:
             raise FevetError(
                 f"{path} is neither an elicitation sheet, with the column Answer, nor a table of "
                 "matches, with Accept. fevet.predict --sheet and fevet.find --table write them."
             )
-        if len(self._lost) > len({offer.where for offer in offers}):
+        if len(self._lost) > len({candidate.where for candidate in candidates}):
             raise FevetError(
                 f"{self._lost[0]}: {self.data.path} has no cognate set with these witnesses, nor "
                 "with those of most other rows. Name the dataset and the reading options with "
                 "which this file was made."
             )
-        if not offers and len(self.unclear) == unclear:
+        if not candidates and len(self.unclear) == unclear:
             log.warning("%s has no word under Answer and no tick under Accept.", path)
-        return offers
+        return candidates
 
     def _source(self, kind: str, file: str) -> str:
         letters = unicodedata.normalize("NFKD", Path(file).stem).encode("ascii", "ignore").decode()
@@ -143,23 +145,23 @@ class Offers:
             self._leave(row, language, f"{where}: {reason}")
         return cognates
 
-    def _of_line(self, line: Line, path: Path) -> Iterator[Offer]:
+    def _of_line(self, line: SheetLine, path: Path) -> Iterator[CandidateWord]:
         said = read_answer(line, self.typist.words, self.typist.letters(line.language))
         if not any(said):
             return
         where, language = line.where, self._language(line.language, line.where)
         source = self._source("Answers on the sheet", path.name)
         cognate = _ticked(line["Cognate"], "Cognate", where)
-        for guess in line.guesses:
-            words = list(map(to_word, guess._replace(whole_word="").words))
-            about = (line["Parameter_ID"], line["Gloss"], guess.witness_words)
-            row = Reference(guess.set_id, *about, next(iter(words), ()))
+        for predicted in line.predictions:
+            words = list(map(to_word, predicted._replace(whole_word="").words))
+            about = (line["Parameter_ID"], line["Gloss"], predicted.witness_words)
+            row = Reference(predicted.set_id, *about, next(iter(words), ()))
             if said.unclear:
                 self._leave(row, language, f"{where}: {said.unclear}")
                 return
             if cognates := self._set(row, language, where):
                 for word in said.words or [None]:
-                    yield Offer(
+                    yield CandidateWord(
                         *(where, language, cognates, word, source, line["Answer"]),
                         *(line["Meaning"], line["Notes"], cognate, words),
                         transcribed=said.transcribed,
@@ -175,7 +177,7 @@ class Offers:
                 found.append((id_, spoken(row.removeprefix(id_).split())))
         return found
 
-    def _of_match(self, row: Mapping[str, str], where: str, path: Path) -> Iterator[Offer]:
+    def _of_match(self, row: Mapping[str, str], where: str, path: Path) -> Iterator[CandidateWord]:
         language, gloss = self._language(row["LANGUAGE_ID"], where), row.get("GLOSS", "")
         reference = Reference(
             *(row["COGNATESET_ID"], row.get("PARAMETER_ID", ""), row.get("SET_GLOSS", "")),
@@ -193,7 +195,7 @@ class Offers:
         starts = (i for i in range(len(sounds)) if part and sounds[i : i + len(part)] == part)
         span = next(((i, i + len(part)) for i in starts), (0, len(sounds)))
         word = Typed(row.get("FORM") or joined(tokens), tokens)
-        yield Offer(
+        yield CandidateWord(
             *(where, language, cognates, word, self._source(*origin)),
             meaning=gloss,
             cognate=True,

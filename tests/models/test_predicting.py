@@ -163,5 +163,5 @@ def test_imputed_words_reach_the_network_but_are_never_counted(impute):
     assert ("East" in predictor.network.heard("Proto", [Query(corpus.sets[0], "Proto")])[0]) == (
         impute != "training"
     )
-    pairs = predictor.counted.target("Proto").pairs
+    pairs = predictor.correspondences.target("Proto").pairs
     assert (pairs.language == pairs.number("East")).sum() == 12

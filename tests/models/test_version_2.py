@@ -9,8 +9,8 @@ from safetensors.numpy import load_file
 
 import fevet as package
 from fevet.io import read
+from fevet.models.calibration import Calibration
 from fevet.models.storage import load_model
-from fevet.models.trust import Trust
 from fevet.phonology.notation import to_word
 
 V2 = FIXTURES / "v2"
@@ -22,8 +22,8 @@ def test_a_model_keeps_its_content_and_predicts(fevet, tmp_path):
         stored = json.loads(file.metadata()["fevet"])
     model = load_model(V2 / "model.fevet")
     assert model.record == stored["record"]
-    assert model.trust == {
-        "v2": Trust(("Proto", "North", "South", "East"), 0.25, 1.125, 0.125, 45, 38)
+    assert model.calibration == {
+        "v2": Calibration(("Proto", "North", "South", "East"), 0.25, 1.125, 0.125, 45, 38)
     }
     assert {f"network0/{k}": v.tolist() for k, v in model.networks[0].items()} == {
         k: v.tolist() for k, v in load_file(V2 / "model.fevet").items() if "/" in k

@@ -9,12 +9,12 @@ import numpy as np
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.comparison.lexicon import Lexicon
-from fevet.comparison.pairs import Pairs
+from fevet.comparison.pairs import TargetPairs
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import Corpus, Form, Query
-from fevet.corpus.twins import twin_groups
+from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Target
-from fevet.models.decoder.guesses import with_guesses
-from fevet.models.decoder.tally import NOBODY
+from fevet.models.decoder.pseudo_labels import with_pseudo_labels
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 from fevet.util.progress import progress
@@ -23,7 +23,9 @@ from fevet.util.progress import progress
 _KEPT = 20
 
 
-class Counted:
+class CorrespondenceModel:
+    """All that the decoder knows of a dataset."""
+
     def __init__(
         self,
         corpus: Corpus,
@@ -36,7 +38,7 @@ class Counted:
         self._vectors, self.family = vectors, family or corpus
         self.lexicon = Lexicon(corpus.informative, features, vectors)
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
-        self._groups = np.array(twin_groups(corpus.informative))
+        self._groups = np.array(near_duplicate_groups(corpus.informative))
         self.target = lru_cache(_KEPT)(self._target)
         self._comparison = lru_cache(2)(Comparison)
 
@@ -45,17 +47,17 @@ class Counted:
         return self._comparison(self.lexicon)
 
     def _target(self, language: str) -> Target:
-        """An ancestor without forms is counted from guesses."""
-        lexicon, guessed = self.lexicon, language not in self.lexicon.languages
-        if guessed:
-            sets = with_guesses(
+        """An ancestor without forms is counted from pseudo-labels."""
+        lexicon, pseudo_labelled = self.lexicon, language not in self.lexicon.languages
+        if pseudo_labelled:
+            sets = with_pseudo_labels(
                 lexicon.sets, language, self.family.tree, self.family.circular(language)
             )
             lexicon = Lexicon(sets, self.features, self._vectors)
-        return Target(Pairs(lexicon, language), self._groups, guessed)
+        return Target(TargetPairs(lexicon, language), self._groups, pseudo_labelled)
 
     def group(self, query: Query) -> int:
-        """The group of the query's own set and its twins, if that was counted under any ID."""
+        """The group of near-duplicates with the query's set, if that was counted under any ID."""
         words = query.witnesses.items()
         number = self._numbers.get(query.cognates.key)
         if number is not None and not self.lexicon.sets[number].words.isdisjoint(words):

@@ -37,12 +37,12 @@ class Signs(NamedTuple):
 #: The weights for a slip and for a stranger, without and with a model. They are logistic fits to
 #: planted errors, by `scripts/audit_benchmark.py --fit`.
 _SCREENED = (
-    Signs(0.25, -0.05, -0.08, 2.2, -1.09, 1, -5.5),
-    Signs(-0.16, 0.22, 0.56, -0.38, -2.34, 0, -0.45),
+    Signs(0.23, -0.05, -0.05, 2.63, -1.04, 0.94, -5.81),
+    Signs(-0.22, 0.24, -0.02, 0.1, -2.54, 1.76, -0.75),
 )
 _SCORED = (
-    Signs(0.11, -0.02, -0.46, 1.86, -0.26, 1, -5.8, 0.39, 0.04),
-    Signs(0.01, 0.06, 0.03, 2.72, -1.22, 0, -4.29, -0.35, 0.53),
+    Signs(0.1, -0.02, -0.26, 2.26, -0.21, 0.34, -6.0, 0.4, 0.03),
+    Signs(-0.03, 0.06, -0.03, 3.92, -1.41, 1.72, -5.61, -0.42, 0.53),
 )
 
 
@@ -77,7 +77,7 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Assessment:
     claim: Claim
     #: The most suspect first. There are none if the form is the expected word.
     differences: Sequence[Difference]

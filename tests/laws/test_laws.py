@@ -74,8 +74,8 @@ def test_a_tone_splits_by_the_initial():
 
 
 def test_a_split_by_lot_is_pointed_out_and_gets_no_condition():
-    lots = random.Random(1)
-    found = daughter(lambda word: word.replace("k", "x") if lots.random() < 0.35 else word)
+    rng = random.Random(1)
+    found = daughter(lambda word: word.replace("k", "x") if rng.random() < 0.35 else word)
     assert not found.stated
     assert [str(split) for split in found.splits] == ["*k > x"]
 

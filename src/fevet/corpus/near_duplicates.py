@@ -9,15 +9,15 @@ from fevet.corpus.sets import CognateSet
 _COMPARED = 16
 
 
-def _are_twins(first: CognateSet, second: CognateSet, same: int) -> bool:
+def _are_near_duplicates(first: CognateSet, second: CognateSet, same: int) -> bool:
     """They have `same` words in common: two or more, and most that both could have."""
     shared = len(first.witnesses.keys() & second.witnesses.keys())
     smaller = min(len(first.witnesses), len(second.witnesses))
     return same >= 2 and 3 * same >= 2 * shared and 2 * same >= smaller
 
 
-def twin_groups(sets: Sequence[CognateSet]) -> list[int]:
-    """For each set, the position of the first set in its group of twins."""
+def near_duplicate_groups(sets: Sequence[CognateSet]) -> list[int]:
+    """For each set, the position of the first set in its group of near-duplicates."""
     first = list(range(len(sets)))
 
     def root(i: int) -> int:
@@ -33,7 +33,9 @@ def twin_groups(sets: Sequence[CognateSet]) -> list[int]:
             continue
         same = Counter(j for word in cognates.words for j in having[word][-_COMPARED:])
         for j, count in same.items():
-            if count > 1 and _are_twins(cognates, sets[j], len(cognates.words & sets[j].words)):
+            if count > 1 and _are_near_duplicates(
+                cognates, sets[j], len(cognates.words & sets[j].words)
+            ):
                 low, high = sorted((root(i), root(j)))
                 first[high] = low
         for word in cognates.words:

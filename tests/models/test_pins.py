@@ -28,13 +28,13 @@ def queries(model):
 @pytest.mark.parametrize("backwards", [False, True])
 def test_the_decoders_inputs(model, backwards):
     """The shipped weights fit these. Each line has the mean of every input of one kind."""
-    target, asked = model.counted.target("Tongan"), queries(model)
-    groups = np.array([model.counted.group(query) for query in asked])
+    target, asked = model.correspondences.target("Tongan"), queries(model)
+    groups = np.array([model.correspondences.group(query) for query in asked])
     decoding = Decoding({}, target, [target.best(q.witnesses) for q in asked], groups, backwards)
     words = [decoding.numbers(query.cognates.witnesses["Tongan"].sounds) for query in asked]
-    steps = [x.step.measures for x in follow(decoding.witnesses, np.arange(len(words)), words)]
+    steps = [x.step.inputs for x in follow(decoding.witnesses, np.arange(len(words)), words)]
     lines = []
-    for name in ("by_both", "by_witness", "by_option", "by_draft", "by_precedent"):
+    for name in ("by_both", "by_witness", "by_option", "by_hypothesis", "by_neighbour"):
         arrays = [getattr(step, name) for step in steps]
         means = np.concatenate([x.reshape(-1, x.shape[-1]) for x in arrays]).mean(0, dtype=float)
         lines.append(" ".join([name, *(f"{mean:.3f}" for mean in means)]))

@@ -49,7 +49,7 @@ def vote(words: Sequence[Word], votes: np.ndarray) -> Word:
     return tuple(sound for sound in winners if sound != GAP) or typical
 
 
-def with_guesses(
+def with_pseudo_labels(
     sets: Sequence[CognateSet],
     ancestor: str,
     tree: Tree | None = None,
@@ -60,10 +60,10 @@ def with_guesses(
         votes = tree.weights(ancestor, {id_ for cognates in sets for id_ in cognates.witnesses})
     else:
         votes = independence(sets)
-    guessed = []
+    pseudo_labelled = []
     for cognates in sets:
         forms = [cognates.witnesses[id_] for id_ in sorted(cognates.witnesses)]
         voters = [form for form in forms if form.language not in hidden] or forms
         word = vote([f.sounds for f in voters], np.array([votes[f.language] for f in voters]))
-        guessed.append(replace(cognates, forms=(*forms, Form("", ancestor, word))))
-    return guessed
+        pseudo_labelled.append(replace(cognates, forms=(*forms, Form("", ancestor, word))))
+    return pseudo_labelled

@@ -20,14 +20,14 @@ def condition(*parts: np.ndarray | int) -> np.ndarray:
     return key >> _OUTCOME_BITS << _OUTCOME_BITS
 
 
-class Seen(NamedTuple):
+class Observed(NamedTuple):
     """An entry for each outcome of each condition that was asked for."""
 
     asked: np.ndarray
     outcome: np.ndarray
     times: np.ndarray
 
-    def table(self, columns: np.ndarray, rows: int, width: int) -> "Counted":
+    def table(self, columns: np.ndarray, rows: int, width: int) -> "Frequencies":
         """With each entry in one of `columns`. Column `width` is for those that are not wanted."""
         times = np.zeros((rows, width + 1), np.float32)
         times[self.asked, columns] = self.times
@@ -35,26 +35,26 @@ class Seen(NamedTuple):
             np.bincount(self.asked, weights, rows).astype(np.float32)
             for weights in (self.times, self.times > 0)
         )
-        return Counted(times[:, :width], total[:, None], np.maximum(kinds, 1)[:, None])
+        return Frequencies(times[:, :width], total[:, None], np.maximum(kinds, 1)[:, None])
 
 
-class Counted(NamedTuple):
+class Frequencies(NamedTuple):
     """How often each outcome was seen [..., outcomes], all of them, and how many kinds [..., 1]."""
 
     times: np.ndarray
     total: np.ndarray
     kinds: np.ndarray
 
-    def split(self, parts: int) -> list["Counted"]:
+    def split(self, parts: int) -> list["Frequencies"]:
         arrays = (x.reshape(parts, -1, x.shape[-1]) for x in self)
-        return [Counted(*part) for part in zip(*arrays, strict=True)]
+        return [Frequencies(*part) for part in zip(*arrays, strict=True)]
 
     def smoothed(self, fallback: np.ndarray) -> np.ndarray:
         """The Witten-Bell estimate of P(outcome | condition)."""
         return (self.times + self.kinds * fallback) / (self.total + self.kinds)
 
 
-class Tally:
+class CountTable:
     """A look-up costs as much as the condition has outcomes, however many events were counted."""
 
     def __init__(self, conditions: np.ndarray, outcomes: np.ndarray, groups: np.ndarray) -> None:
@@ -73,7 +73,7 @@ class Tally:
         keys, times = np.unique(_owned(self._events, self._groups), return_counts=True)
         return _closed(keys), np.append(times, 0).astype(np.float32)
 
-    def __call__(self, conditions: np.ndarray, groups: np.ndarray) -> Seen:
+    def __call__(self, conditions: np.ndarray, groups: np.ndarray) -> Observed:
         """The outcomes of the flattened conditions, each without the events of its group."""
         flat = conditions.ravel()
         at = np.searchsorted(self._conditions, flat)
@@ -87,7 +87,7 @@ class Tally:
             wanted = _owned(self._entries[entry], group)
             at = np.searchsorted(keys, wanted)
             times -= own[at] * (keys[at] == wanted)
-        return Seen(asked, self._outcomes[entry], times)
+        return Observed(asked, self._outcomes[entry], times)
 
 
 def _owned(events: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -31,9 +31,9 @@ def outcome(predicted, gold, family=""):
 def test_the_metrics_equal_lingrexs(seed):
     from lingrex.reconstruct import eval_by_bcubes, eval_by_dist
 
-    lots = random.Random(seed)
+    rng = random.Random(seed)
     pairs = [
-        [lots.choices(["t", "a", "aː", "tʃ", "m"], k=lots.randint(0, 6)) for _ in "pg"]
+        [rng.choices(["t", "a", "aː", "tʃ", "m"], k=rng.randint(0, 6)) for _ in "pg"]
         for _ in range(80)
     ]
     expected = eval_by_dist(pairs), eval_by_dist(pairs, normalized=True), eval_by_bcubes(pairs)

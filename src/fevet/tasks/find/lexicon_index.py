@@ -12,8 +12,8 @@ from fevet.phonology.trigrams import Trigrams
 _RUNS_UP_TO = 4
 
 
-class Place(NamedTuple):
-    """Some sounds of the stock's word with this number."""
+class Occurrence(NamedTuple):
+    """Some sounds of the lexicon's word with this number."""
 
     word: int
     start: int
@@ -33,15 +33,15 @@ def marked_spans(tokens: Sequence[str]) -> list[tuple[int, int]]:
     return list(combinations(edges, 2))
 
 
-class Stock:
+class LexiconIndex:
     """`others` are more words of the language. They are not searched, but show what is usual."""
 
     def __init__(self, words: Sequence[Sequence[str]], others: Iterable[Word] = ()) -> None:
         self.sounds = [to_word(tokens) for tokens in words]
         #: Where each word and each marked part occurs.
-        self.places: dict[Word, list[Place]] = defaultdict(list)
+        self.places: dict[Word, list[Occurrence]] = defaultdict(list)
         for number, (tokens, sounds) in enumerate(zip(words, self.sounds, strict=True)):
             for start, end in marked_spans(tokens):
-                self.places[sounds[start:end]].append(Place(number, start, end))
+                self.places[sounds[start:end]].append(Occurrence(number, start, end))
         self.size = len(set(self.sounds))
         self.trigrams = Trigrams({*self.places, *others})

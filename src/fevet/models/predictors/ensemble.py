@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fevet.corpus.sets import Query
-from fevet.models.counted import Counted
+from fevet.models.calibration import Calibration, Candidates
+from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.predictors.decoder import DecoderPredictor
-from fevet.models.trust import Candidates, Trust
 from fevet.phonology.notation import Word
 
 if TYPE_CHECKING:
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 _WORTH_A_SEARCH = 0.35
 
 
-class JoinedPredictor(DecoderPredictor):
+class EnsemblePredictor(DecoderPredictor):
     def __init__(
         self,
-        counted: Counted,
-        trust: Callable[[Query], Trust],
+        correspondences: CorrespondenceModel,
+        calibration: Callable[[Query], Calibration],
         network: "NetworkPredictor",
         leave_out: bool = False,
     ) -> None:
-        super().__init__(counted, trust, leave_out)
+        super().__init__(correspondences, calibration, leave_out)
         self._network = network
 
     def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
@@ -48,4 +48,4 @@ class JoinedPredictor(DecoderPredictor):
         ]
 
     def _weights(self, queries: Sequence[Query]) -> list[float]:
-        return [self.trust(query).weight for query in queries]
+        return [self.calibration(query).weight for query in queries]

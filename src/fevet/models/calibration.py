@@ -1,4 +1,4 @@
-"""How far to believe the decoder and the Transformer, as tried on the user's own words."""
+"""The ensemble's weight and the correction of its probabilities, fitted to the user's own words."""
 
 import math
 import random
@@ -22,7 +22,9 @@ _SLOPE, _INTERCEPT, _WEIGHT = 0.15, 0.4, 0.15
 _FOR_REFLEXES, _FOR_ANCESTORS = 0.1, ((20_000, 80_000), (0.2, 0.35))
 
 
-class Doubt(NamedTuple):
+class Caution(NamedTuple):
+    """A warning that goes with a prediction."""
+
     reason: str
     #: The share of its probability that a word keeps.
     discount: float = 1.0
@@ -34,7 +36,7 @@ class Candidates(NamedTuple):
     words: list[Word]
     decoder: np.ndarray
     network: np.ndarray | None = None
-    doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[Caution, ...] = ()
 
     def blended(self, weight: float | np.ndarray) -> np.ndarray:
         if self.network is None:
@@ -60,7 +62,7 @@ def _chance(log_odds: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Trust:
+class Calibration:
     languages: tuple[str, ...] = ()
     #: The Transformer's share of a word's log-probability. The decoder has the rest.
     weight: float = 0.0
@@ -81,12 +83,14 @@ class Trust:
         before, after = _chance(top), _chance(self.slope * top + self.intercept)
         chances *= min(after / before, (1 - after) / (1 - before))
         chances[scores.argmax()] = after
-        chances *= math.prod(doubt.discount for doubt in candidates.doubts) / max(1, chances.sum())
+        chances *= math.prod(warning.discount for warning in candidates.warnings) / max(
+            1, chances.sum()
+        )
         return Proposal(
-            candidates.words, chances, choice, tuple(d.reason for d in candidates.doubts)
+            candidates.words, chances, choice, tuple(d.reason for d in candidates.warnings)
         )
 
-    def weighed(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Trust":
+    def weighed(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Calibration":
         """With the weight that ranks the answers best, drawn towards the present one."""
         weights = np.linspace(0, 1, 21)
         fit = -((weights - self.weight) ** 2) / (2 * _WEIGHT**2)
@@ -96,7 +100,7 @@ class Trust:
                 fit += scores[:, candidates.words.index(answer)] - np.logaddexp.reduce(scores, 1)
         return replace(self, weight=float(weights[fit.argmax()]))
 
-    def calibrated(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Trust":
+    def calibrated(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Calibration":
         """With the likeliest line, by Newton's method. Few words move it little."""
         odds, right, chosen = np.ones((len(tried), 2)), np.zeros(len(tried)), 0
         for i, (candidates, answer) in enumerate(zip(tried, answers, strict=True)):
@@ -133,7 +137,7 @@ def usual_weight(corpus: Corpus, for_ancestor: bool) -> float:
     return round(float(np.interp(sounds, *_FOR_ANCESTORS)), 2)
 
 
-def trial_words(
+def validation_words(
     corpus: Corpus,
     sets: Sequence[CognateSet],
     languages: Collection[str],
@@ -144,16 +148,14 @@ def trial_words(
 
     `corpus` and `without` say which languages are no witnesses.
     """
-    lots = random.Random(0)
+    rng = random.Random(0)
     sizes = Counter(id_ for cognates in sets for id_ in cognates.witnesses)
     known = sorted(id_ for id_ in languages if sizes[id_])
-    chosen = sorted(
-        sorted(known, key=lambda id_: -(lots.random() ** (1 / sizes[id_])))[:_LANGUAGES]
-    )
+    chosen = sorted(sorted(known, key=lambda id_: -(rng.random() ** (1 / sizes[id_])))[:_LANGUAGES])
     words = [(cognates, id_) for cognates in sets for id_ in chosen if id_ in cognates.witnesses]
     hidden = {id_: corpus.circular(id_).union(without) for id_ in chosen}
     words = [(s, id_) for s, id_ in words if s.witnesses.keys() - hidden[id_] - {id_}]
     return [
         (Query(cognates, id_, hidden[id_]), cognates.witnesses[id_].sounds)
-        for cognates, id_ in lots.sample(words, min(most, len(words)))
+        for cognates, id_ in rng.sample(words, min(most, len(words)))
     ]

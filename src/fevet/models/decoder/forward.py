@@ -14,7 +14,7 @@ from fevet.models.decoder.witnesses import ALPHABET, Witnesses
 _LOSS_GOES_ON, _INSERTION_GOES_ON = 0.3, 0.25
 
 
-class Drafts(NamedTuple):
+class Hypotheses(NamedTuple):
     """H unfinished words. The distributions over each witness's places are [I, H, W]."""
 
     query: np.ndarray
@@ -27,22 +27,22 @@ class Drafts(NamedTuple):
     last_fit: np.ndarray
 
     @classmethod
-    def empty(cls, witnesses: Witnesses) -> "Drafts":
+    def empty(cls, witnesses: Witnesses) -> "Hypotheses":
         matched, inserting = np.zeros((2, *witnesses.row.shape), np.float32)
         matched[0] = witnesses.present
         queries, zero = len(witnesses.groups), inserting[0]
         return cls(np.arange(queries), History.empty(queries), matched, inserting, zero, zero)
 
 
-class Position:
+class ForwardPass:
     """Where the witnesses stand for the next sound, after any sounds that the target has lost."""
 
-    def __init__(self, witnesses: Witnesses, drafts: Drafts) -> None:
-        self.witnesses, self.drafts = witnesses, drafts
-        self.row = witnesses.row[:, drafts.query]
+    def __init__(self, witnesses: Witnesses, hypotheses: Hypotheses) -> None:
+        self.witnesses, self.hypotheses = witnesses, hypotheses
+        self.row = witnesses.row[:, hypotheses.query]
         lost = witnesses.lost[self.row]
         going_on = _LOSS_GOES_ON * (lost > 0).astype(np.float32)
-        start = drafts.matched + (1 - _INSERTION_GOES_ON) * drafts.inserting
+        start = hypotheses.matched + (1 - _INSERTION_GOES_ON) * hypotheses.inserting
         fresh, further = start * lost, (1 - going_on) * lost + going_on
         skipped = np.zeros_like(start)
         for i in range(1, len(skipped)):
@@ -52,26 +52,26 @@ class Position:
         self.reached = start + self.skipped
         self.speaking = self.reached * (1 - lost)
 
-    def then(self, parent: np.ndarray, sound: np.ndarray) -> Drafts:
-        """The drafts `parent`, each with one more sound."""
-        witnesses, drafts = self.witnesses, self.drafts
-        query = drafts.query[parent]
+    def then(self, parent: np.ndarray, sound: np.ndarray) -> Hypotheses:
+        """The hypotheses `parent`, each with one more sound."""
+        witnesses, hypotheses = self.witnesses, self.hypotheses
+        query = hypotheses.query[parent]
         letter = witnesses.letter[query, sound]
         cell = self.row[:, parent] * (ALPHABET + 1) + letter[:, None]
         reached = self.reached[:, parent]
         matched = np.zeros_like(reached)
         matched[1:] = (reached * witnesses.kept.ravel()[cell])[:-1]
         frequency = witnesses.unigram[query, letter % ALPHABET] * (letter < ALPHABET)
-        run = _INSERTION_GOES_ON * frequency[:, None] * drafts.inserting[:, parent]
+        run = _INSERTION_GOES_ON * frequency[:, None] * hypotheses.inserting[:, parent]
         inserting = reached * witnesses.inserted.ravel()[cell] + run
         total = (matched + inserting).sum(0) + np.float32(1e-12)
         fit = np.log(total)
-        return Drafts(
+        return Hypotheses(
             query,
-            drafts.history.take(parent).then(sound, witnesses.counts.lexicon),
+            hypotheses.history.take(parent).then(sound, witnesses.counts.lexicon),
             matched / total,
             inserting / total,
-            drafts.fit[parent] + fit,
+            hypotheses.fit[parent] + fit,
             fit,
         )
 
@@ -80,11 +80,11 @@ def support(witnesses: Witnesses, words: Sequence[Sequence[int]]) -> np.ndarray:
     """[Q, W]: the log-odds of each query's word by each witness, against that witness's best."""
     best = np.maximum(witnesses.kept.max(1), witnesses.lost)
     found = -np.log(np.where(best > 0, best, 1))[witnesses.row].sum(0)
-    drafts = Drafts.empty(witnesses)
+    hypotheses = Hypotheses.empty(witnesses)
     for sounds in zip_longest(*([*word, EDGE] for word in words), fillvalue=EDGE):
-        position, sound = Position(witnesses, drafts), np.array(sounds)[drafts.query]
+        position, sound = ForwardPass(witnesses, hypotheses), np.array(sounds)[hypotheses.query]
         ending = (position.reached * witnesses.kept[position.row, 0]).sum(0)[sound == EDGE]
-        found[drafts.query[sound == EDGE]] += np.log(ending + 1e-12)
-        drafts = position.then(np.flatnonzero(sound != EDGE), sound[sound != EDGE])
-        found[drafts.query] += drafts.last_fit
+        found[hypotheses.query[sound == EDGE]] += np.log(ending + 1e-12)
+        hypotheses = position.then(np.flatnonzero(sound != EDGE), sound[sound != EDGE])
+        found[hypotheses.query] += hypotheses.last_fit
     return np.where(witnesses.present, found, -np.inf)

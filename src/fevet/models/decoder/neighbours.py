@@ -6,9 +6,9 @@ An index gives a fixed number of them, and the network learns how much each kind
 import numpy as np
 
 from fevet.comparison.lexicon import GAP
-from fevet.models.decoder.following import Position
+from fevet.models.decoder.forward import ForwardPass
 
-PRECEDENTS = 48
+NEIGHBOURS = 48
 #: They are sought by what so many of the best witnesses have.
 _SEEKERS = 3
 #: The bytes of a packed place that hold its sound and that sound's family.
@@ -20,12 +20,12 @@ def _equal_bytes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (first ^ second)[..., None].view(np.uint8) == 0
 
 
-def _slots(position: Position, rows: np.ndarray) -> np.ndarray:
+def _slots(forward: ForwardPass, rows: np.ndarray) -> np.ndarray:
     """[H, M]: the slots that are sorted nearest to the witnesses' places, or -1."""
-    witnesses, query = position.witnesses, position.drafts.query
-    counts, number = witnesses.counts, np.arange(PRECEDENTS)
+    witnesses, query = forward.witnesses, forward.hypotheses.query
+    counts, number = witnesses.counts, np.arange(NEIGHBOURS)
     seekers = np.minimum(witnesses.present[query].sum(1, keepdims=True), _SEEKERS)
-    width = PRECEDENTS // seekers
+    width = NEIGHBOURS // seekers
     at, low, high = witnesses.neighbourhood.take(rows[:, :_SEEKERS], 1, mode="clip")
     # The window keeps to the sound's own slots, or takes all of them and those of like sounds.
     inside = np.clip(at - width // 2, low, high - width)
@@ -37,15 +37,15 @@ def _slots(position: Position, rows: np.ndarray) -> np.ndarray:
     return slots
 
 
-def precedents(
-    position: Position, rows: np.ndarray, weight: np.ndarray
+def nearest_neighbours(
+    forward: ForwardPass, rows: np.ndarray, weight: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How each is like the draft [H, M, measures], and its target sound [H, M] or GAP for none.
+    """How each is like the hypothesis [H, M, inputs], and its target sound [H, M] or GAP for none.
 
     `rows` has each witness's likeliest place, and `weight` how much it counts: [H, W].
     """
-    witnesses, drafts = position.witnesses, position.drafts
-    counts, slots, query = witnesses.counts, _slots(position, rows), drafts.query
+    witnesses, hypotheses = forward.witnesses, forward.hypotheses
+    counts, slots, query = witnesses.counts, _slots(forward, rows), hypotheses.query
     cells = slots[:, None] * counts.patterns.shape[1] + witnesses.language[query][:, :, None]
     theirs = counts.patterns.ravel()[cells] * witnesses.present[query][:, :, None]  # [H, W, M]
     equal = _equal_bytes(theirs, witnesses.packed[rows][:, :, None])
@@ -58,9 +58,11 @@ def precedents(
     matches = weight[:, None] @ equal.view(np.uint8).astype(np.float32)
     seen = (weight[:, None] @ shared.astype(np.float32))[:, 0]
     hits, compared = (x.sum(1, dtype=np.float32) for x in (hit, shared))
-    measures = np.empty((*slots.shape, 20), np.float32)
-    measures[..., :8] = matches.reshape(*slots.shape, 8) / (seen[..., None] + np.float32(0.05))
-    measures[..., 8:16] = _equal_bytes(counts.slot_history[slots], drafts.history.packed()[:, None])
+    inputs = np.empty((*slots.shape, 20), np.float32)
+    inputs[..., :8] = matches.reshape(*slots.shape, 8) / (seen[..., None] + np.float32(0.05))
+    inputs[..., 8:16] = _equal_bytes(
+        counts.slot_history[slots], hypotheses.history.packed()[:, None]
+    )
     for i, values in enumerate([seen, np.log1p(hits), np.log1p(compared - hits), hit[:, 0]], 16):
-        measures[..., i] = values
-    return measures, np.where(slots < 0, GAP, counts.slot_sound[slots])
+        inputs[..., i] = values
+    return inputs, np.where(slots < 0, GAP, counts.slot_sound[slots])

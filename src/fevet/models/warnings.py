@@ -1,24 +1,23 @@
 """Reasons for doubt, in plain words.
 
-The decoder sees most of them in its measures. A few kinds of input lie outside all that it and the
-trial on the user's words have met, so those discount its probability.
+The decoder sees most of them in its inputs. A few kinds of input lie outside all that it and the
+calibration on the user's words have met, so those discount its probability.
 """
 
 import numpy as np
 
 from fevet.corpus.sets import TYPED, Query
-from fevet.errors import counted as counted_
-from fevet.errors import listing
-from fevet.models.counted import Counted
+from fevet.errors import counted, listing
+from fevet.models.calibration import Caution
+from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.decoder.decoder import MOST_WITNESSES
 from fevet.models.decoder.witnesses import Witnesses
-from fevet.models.trust import Doubt
 from fevet.phonology.distance import distances_between
 from fevet.phonology.features import UNKNOWN
 
 #: What is left of a probability that rests on nothing known.
 _LEAST = 0.25
-UNSUPERVISED = Doubt("unsupervised: no form of this language was seen", _LEAST)
+UNSUPERVISED = Caution("unsupervised: no form of this language was seen", _LEAST)
 _FEW_FORMS, _FEW_SETS, _IRREGULAR, _ODD, _UNSEEN = 8, 20, 0.5, 0.6, 0.4
 
 
@@ -43,40 +42,44 @@ def _conflict(read: Witnesses, number: int, support: np.ndarray) -> bool:
     return bool(np.sort(support)[-2] < _UNSUPPORTED)
 
 
-def doubts(
-    counted: Counted, query: Query, read: Witnesses, number: int, support: np.ndarray
-) -> tuple[Doubt, ...]:
+def warnings(
+    correspondences: CorrespondenceModel,
+    query: Query,
+    read: Witnesses,
+    number: int,
+    support: np.ndarray,
+) -> tuple[Caution, ...]:
     """`query` is that one of those which were read. `support` is each witness's for its word."""
-    lexicon, found, words = counted.lexicon, [], query.witnesses.values()
+    lexicon, found, words = correspondences.lexicon, [], query.witnesses.values()
     forms = int(read.size[number])
     if query.language not in lexicon.languages:
         found.append(UNSUPERVISED)
     elif forms < _FEW_FORMS:
-        reason = f"only {counted_(forms, 'form')} of this language to go by"
-        found.append(Doubt(reason, max(_LEAST, forms / _FEW_FORMS)))
+        reason = f"only {counted(forms, 'form')} of this language to go by"
+        found.append(Caution(reason, max(_LEAST, forms / _FEW_FORMS)))
     sounds = dict.fromkeys(sound for word in words for sound in word)
     if new := [sound for sound in sounds if sound not in lexicon.index]:
         everywhere = not any(set(new).isdisjoint(word) for word in words)
         found.append(
-            Doubt(f"sounds unseen in training: {listing(new)}", _LEAST if everywhere else 1)
+            Caution(f"sounds unseen in training: {listing(new)}", _LEAST if everywhere else 1)
         )
-    if odd := [sound for sound in sounds if counted.features[sound] == UNKNOWN]:
-        found.append(Doubt(f"rests on symbols that are no known sounds: {listing(odd)}"))
+    if odd := [sound for sound in sounds if correspondences.features[sound] == UNKNOWN]:
+        found.append(Caution(f"rests on symbols that are no known sounds: {listing(odd)}"))
     _, unseen, _, oddness = read.novelty[number]
     _, _, shared = read.counts.reliability(read.language[number, 0], read.groups[number])
     if unseen > _UNSEEN:
-        found.append(Doubt("many of its correspondences were never seen"))
+        found.append(Caution("many of its correspondences were never seen"))
     elif oddness > _ODD and shared >= _FEW_SETS:
-        found.append(Doubt("the witnesses look unlike the training words"))
+        found.append(Caution("the witnesses look unlike the training words"))
     if _disagree(query, read, number):
-        found.append(Doubt("the witnesses hardly resemble each other", 2 * _LEAST))
+        found.append(Caution("the witnesses hardly resemble each other", 2 * _LEAST))
     elif _conflict(read, number, support):
         # In sets that somebody has judged, the probabilities of such words prove right as they are.
         typed = query.cognates.id == TYPED
-        found.append(Doubt("the witnesses do not correspond", 2 * _LEAST if typed else 1))
-    if circular := sorted(counted.family.circular(query.language) & query.witnesses.keys()):
-        found.append(Doubt(f"rests only on a reconstruction: {listing(circular)}"))
+        found.append(Caution("the witnesses do not correspond", 2 * _LEAST if typed else 1))
+    if circular := sorted(correspondences.family.circular(query.language) & query.witnesses.keys()):
+        found.append(Caution(f"rests only on a reconstruction: {listing(circular)}"))
     if len(words) == 1:
         weak = shared < _FEW_SETS or read.regularity[number, 0] < _IRREGULAR
-        found.append(Doubt("a single weak witness" if weak else "a single witness"))
+        found.append(Caution("a single weak witness" if weak else "a single witness"))
     return tuple(found)

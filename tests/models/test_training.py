@@ -13,7 +13,7 @@ from fevet import FevetError
 from fevet.corpus.sets import Query
 from fevet.models.networks import for_a_gpu
 from fevet.models.transformer import decoding, devices, layers, training
-from fevet.models.transformer.batches import Member, Sampler
+from fevet.models.transformer.batches import EncodedWord, Sampler
 from fevet.models.transformer.devices import resolve_device
 from fevet.models.transformer.network import new_network
 from fevet.models.transformer.vocabulary import END, Vocabulary
@@ -148,7 +148,7 @@ def test_a_step_stays_on_its_device_and_never_reads_a_value(preset):
 
 
 def test_decoding_makes_no_tensor_on_the_default_device():
-    network, word = new_network(TINY, VOCABULARY, 0), Member(1, (4, 5, END))
+    network, word = new_network(TINY, VOCABULARY, 0), EncodedWord(1, (4, 5, END))
     rows = decoding.rows_of([[word], [word, word]], VOCABULARY.values, network)
     with torch.device("meta"), OneDevice():
         queries = decoding.encode([network], rows)
@@ -157,7 +157,7 @@ def test_decoding_makes_no_tensor_on_the_default_device():
 
 
 def test_the_search_loop_never_reads_a_value():
-    network, word = new_network(TINY, VOCABULARY, 0).to(META), Member(1, (4, 5, END))
+    network, word = new_network(TINY, VOCABULARY, 0).to(META), EncodedWord(1, (4, 5, END))
     rows = decoding.rows_of([[word], [word, word]], VOCABULARY.values, network)
     with OneDevice():
         sounds, _, _ = decoding.beams(decoding.encode([network], rows), 2, beam=3, longest=2)

@@ -5,7 +5,7 @@ import pytest
 from helpers import EXAMPLE, family_cldf, family_rows, write
 
 from fevet.io.answers import read_answer
-from fevet.io.field_sheet import Guess, Line
+from fevet.io.field_sheet import SheetLine, SheetPrediction
 from fevet.io.typed import typed_words
 
 
@@ -88,7 +88,9 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
 
 
 def answer(cell, predicted="*f a t u"):
-    line = Line("here", "North", [Guess("1", predicted, "", "", 0.5)], {"ANSWER": cell})
+    line = SheetLine(
+        "here", "North", [SheetPrediction("1", predicted, "", "", 0.5)], {"ANSWER": cell}
+    )
     found = read_answer(line, lambda text, _, where: typed_words(text, (), where))
     if found.unclear:
         return "unclear"

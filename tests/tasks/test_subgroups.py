@@ -33,8 +33,7 @@ def tree_of(source, tmp_path, text):
     "text",
     [
         "(Tongan,(Samoan,Maori)Proto_Nuclear)ProtoPolynesian;",
-        "\ufeff( tongan ,\r\n  (Samoan, Māori) *Proto Nuclear\r\n) Proto-Polynesian",
-        "(“Tongan”,(‘Samoan’,\"Maori\")‘Proto Nuclear’)'Proto-Polynesian';",
+        "\ufeff( tongan ,\r\n  (Samoan, Māori) '*Proto Nuclear'\r\n) Proto-Polynesian",
         "[&R] (tong1325[&x=1,y=2]:1e-3,((samo1305:1,maor1246:1)0.95)Proto_Nuclear:2)poly1242;",
         "('Tonga (Islands) [tong1325][ton]-l-',(Samoan,Maori)'Proto Nuclear [nucl1485]')poly1242;",
         "#NEXUS\nbegin trees; translate 1 Tongan, 2 Samoan, 3 Maori;\n"
@@ -60,6 +59,9 @@ def test_trees_as_people_and_programs_write_them(polynesian, tmp_path, text):
         ("(Tongan,(Maori,Māori)N)P;", "has Maori twice"),
         ("((Samoan,Maori)N (Tongan,Hawaiian)E)P;", "a comma is missing after N,"),
         ("Tongan,(Samoan,Maori)N;", "Tongan stands outside the outermost brackets"),
+        ("(Tongan,(Samoan,Maori)Proto Nuclear)P;", "as in 'Proto Nuclear'"),
+        ("(Hawai'ian,K'iche')P;", "as in 'Hawai''ian'"),
+        ("(“Tongan”,Maori)P;", "as in 'Tongan'"),
         ("(x,y)z;", "names no language"),
         ("#NEXUS\nbegin taxa; end;", "no TREES block"),
     ],

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, listing, suggestion
-from fevet.models.counted import Counted
+from fevet.models.calibration import Calibration, usual_weight, validation_words
+from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.predictor import Predictor
 from fevet.models.predictors.decoder import DecoderPredictor
-from fevet.models.predictors.joined import JoinedPredictor
+from fevet.models.predictors.ensemble import EnsemblePredictor
 from fevet.models.spelling import spelling_of, to_prediction
 from fevet.models.trained import Model
-from fevet.models.trust import Trust, trial_words, usual_weight
 from fevet.options.settings import Runtime
 from fevet.phonology.features import Sounds
 from fevet.util.pytorch import NO_TORCH, has_torch, require_torch
@@ -32,10 +32,12 @@ def _decoder_alone(model: Model) -> Model:
         require_torch("a model of --preset paper", "Leave out --model.")
     log.warning("%s, so the model's Transformer is left out, as with --preset instant.", NO_TORCH)
     record = model.record | {"settings": model.record["settings"] | {"preset": "instant"}}
-    return replace(model, networks=[], imputer=None, trust={}, record=record, architecture=None)
+    return replace(
+        model, networks=[], imputer=None, calibration={}, record=record, architecture=None
+    )
 
 
-class AppliedModel:
+class FittedModel:
     """`dataset` says which of the model's datasets `data` is, where its languages do not."""
 
     def __init__(
@@ -64,14 +66,14 @@ class AppliedModel:
         self.data = replace(data, languages=languages, reconstructed=known)
         self.languages, self.ancestors = model.languages(name), model.ancestors(name)
         self._runtime, self._novel_sounds = runtime, novel_sounds
-        self._tried: dict[tuple[tuple[str, ...], frozenset[str]], Trust] = {}
-        self._trust: dict[tuple[str, frozenset[str]], Trust] = {}
+        self._tried: dict[tuple[tuple[str, ...], frozenset[str]], Calibration] = {}
+        self._calibrations: dict[tuple[str, frozenset[str]], Calibration] = {}
 
     @cached_property
-    def counted(self) -> Counted:
+    def correspondences(self) -> CorrespondenceModel:
         vocabulary = self.model.vocabulary
         vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
-        return Counted(self.training, vectors, Sounds(self._runtime.clts), self.data)
+        return CorrespondenceModel(self.training, vectors, Sounds(self._runtime.clts), self.data)
 
     @cached_property
     def network(self) -> "NetworkPredictor | None":
@@ -80,49 +82,49 @@ class AppliedModel:
             return None
         from fevet.models.predictors.network import NetworkPredictor
 
-        return NetworkPredictor(self.model, self.counted, self._runtime, self._novel_sounds)
+        return NetworkPredictor(self.model, self.correspondences, self._runtime, self._novel_sounds)
 
     @cached_property
     def left_out(self) -> DecoderPredictor:
         """The decoder alone, which answers each query as if its set had never been counted."""
-        return DecoderPredictor(self.counted, self._by_counts, leave_out=True)
+        return DecoderPredictor(self.correspondences, self._by_counts, leave_out=True)
 
     @property
     def uncalibrated(self) -> DecoderPredictor:
-        """The same without a trial, for tasks that need words and scores but no probabilities."""
-        return DecoderPredictor(self.counted, lambda _: Trust(), leave_out=True)
+        """The same without calibration, for tasks that need scores but no probabilities."""
+        return DecoderPredictor(self.correspondences, lambda _: Calibration(), leave_out=True)
 
     @cached_property
     def predictor(self) -> Predictor:
         """The algorithm that the model calls for. It is built on first use."""
         if not self.network:
-            return DecoderPredictor(self.counted, self.trust)
+            return DecoderPredictor(self.correspondences, self.calibration)
         if not self.model.decoder:
             return self.network
-        return JoinedPredictor(self.counted, self.trust, self.network)
+        return EnsemblePredictor(self.correspondences, self.calibration, self.network)
 
     def circular(self, languages: Sequence[str]) -> tuple[str, ...]:
         """The reconstructions that are no witnesses for some of these languages."""
         return tuple(sorted(frozenset[str]().union(*map(self.data.circular, languages))))
 
-    def trust(self, query: Query) -> Trust:
+    def calibration(self, query: Query) -> Calibration:
         """What training found with the query's witnesses, or else what leaving words out shows."""
         language, key = query.language, (query.language, query.hidden)
-        if key not in self._trust:
-            stored = self.model.trust.get(self.training.name)
+        if key not in self._calibrations:
+            stored = self.model.calibration.get(self.training.name)
             if not stored or language not in stored.languages:
                 weight = usual_weight(self.training, language in self.ancestors)
                 stored = replace(self._by_counts(query), weight=weight)
             elif self._without(query) or stored.hidden != self.circular(stored.languages):
                 stored = replace(self._by_counts(query), weight=stored.weight)
-            self._trust[key] = stored
-        return self._trust[key]
+            self._calibrations[key] = stored
+        return self._calibrations[key]
 
     def _without(self, query: Query) -> frozenset[str]:
         """The witnesses that the user has hidden."""
         return query.hidden - self.data.circular(query.language)
 
-    def _by_counts(self, query: Query) -> Trust:
+    def _by_counts(self, query: Query) -> Calibration:
         """Reconstructions, and the languages that the model was trained for, are tried apart."""
         asked, language = self.model.record["settings"], query.language
         wanted = asked["targets"] or [asked["ancestor"]]
@@ -132,12 +134,16 @@ class AppliedModel:
                 id_
             ) and not self.data.with_reconstructions
 
-        attested = self.training.attested if language in self.counted.lexicon.languages else ()
+        attested = (
+            self.training.compared if language in self.correspondences.lexicon.languages else ()
+        )
         key = tuple(id_ for id_ in attested if kind(id_) == kind(language)), self._without(query)
         if key not in self._tried:
-            items = trial_words(self.data, self.training.informative, *key)
+            items = validation_words(self.data, self.training.informative, *key)
             candidates = self.left_out.candidates([query for query, _ in items])
-            self._tried[key] = Trust(key[0]).calibrated(candidates, [word for _, word in items])
+            self._tried[key] = Calibration(key[0]).calibrated(
+                candidates, [word for _, word in items]
+            )
         return self._tried[key]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -150,7 +156,7 @@ class AppliedModel:
 
         A Transformer cannot forget a set, so the decoder answers such queries alone.
         """
-        learned = [self.model.decoder and self.counted.has(query) for query in queries]
+        learned = [self.model.decoder and self.correspondences.has(query) for query in queries]
         known = iter(self.predict(list(compress(queries, learned)), self.left_out))
         fresh = iter(
             self.predict([q for q, seen in zip(queries, learned, strict=True) if not seen])

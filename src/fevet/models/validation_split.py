@@ -4,12 +4,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import Corpus, Query
-from fevet.corpus.twins import twin_groups
-from fevet.models.applied import AppliedModel
-from fevet.models.predictors.joined import JoinedPredictor
+from fevet.models.calibration import Calibration, usual_weight, validation_words
+from fevet.models.fitted import FittedModel
+from fevet.models.predictors.ensemble import EnsemblePredictor
 from fevet.models.trained import Model
-from fevet.models.trust import Trust, trial_words, usual_weight
 from fevet.options.settings import Runtime
 from fevet.phonology.notation import Word
 
@@ -18,19 +18,19 @@ _SHARE, _FEWEST, _MOST = 0.1, 100, 300
 
 
 @dataclass(frozen=True)
-class Trial:
+class ValidationSplit:
     languages: tuple[str, ...]
     training: Corpus
     items: list[tuple[Query, Word]]
 
     @classmethod
-    def of(cls, corpus: Corpus, wanted: Sequence[str]) -> "Trial | None":
+    def of(cls, corpus: Corpus, wanted: Sequence[str]) -> "ValidationSplit | None":
         """None if the data is too small to spare the words."""
-        languages = tuple(id_ for id_ in corpus.attested if not wanted or id_ in wanted)
-        sets, groups = corpus.informative, twin_groups(corpus.informative)
-        lots = random.Random(0).sample(sorted(set(groups)), int(_SHARE * len(set(groups))))
-        spare = set(lots)
-        items = trial_words(
+        languages = tuple(id_ for id_ in corpus.compared if not wanted or id_ in wanted)
+        sets, groups = corpus.informative, near_duplicate_groups(corpus.informative)
+        rng = random.Random(0).sample(sorted(set(groups)), int(_SHARE * len(set(groups))))
+        spare = set(rng)
+        items = validation_words(
             corpus,
             [s for s, g in zip(sets, groups, strict=True) if g in spare],
             languages,
@@ -43,17 +43,19 @@ class Trial:
         rest = (s.without(languages) if g in held else s for s, g in zip(sets, groups, strict=True))
         return cls(languages, replace(corpus, sets=tuple(rest)), items)
 
-    def verdict(self, model: Model, runtime: Runtime) -> Trust:
+    def calibration(self, model: Model, runtime: Runtime) -> Calibration:
         """`model` has counted these words, but its networks have not seen them."""
-        applied = AppliedModel(model, self.training, runtime, self.training.name)
-        assert applied.network, "a trial needs a Transformer"
-        for_ancestor = set(self.languages) <= set(applied.ancestors)
+        fitted = FittedModel(model, self.training, runtime, self.training.name)
+        assert fitted.network, "validation needs a Transformer"
+        for_ancestor = set(self.languages) <= set(fitted.ancestors)
         weight, hidden = (
-            usual_weight(applied.training, for_ancestor),
-            applied.circular(self.languages),
+            usual_weight(fitted.training, for_ancestor),
+            fitted.circular(self.languages),
         )
-        usual = Trust(self.languages, weight, hidden=hidden)
-        joined = JoinedPredictor(applied.counted, lambda _: usual, applied.network, leave_out=True)
+        usual = Calibration(self.languages, weight, hidden=hidden)
+        ensemble = EnsemblePredictor(
+            fitted.correspondences, lambda _: usual, fitted.network, leave_out=True
+        )
         queries, answers = zip(*self.items, strict=True)
-        candidates = joined.candidates(queries)
+        candidates = ensemble.candidates(queries)
         return usual.weighed(candidates, answers).calibrated(candidates, answers)
