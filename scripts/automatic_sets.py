@@ -82,7 +82,8 @@ def ned(words: Words, cognates: str) -> float:
         Query(job.corpus.sets[Counter(found[n] for n in rest).most_common(1)[0][0]], form.language)
         for form, _, rest in items
     ]
-    pairs = zip(job.predict(queries), items, strict=True)
+    job.fit()
+    pairs = zip(job.answer(queries), items, strict=True)
     return score([(p.sounds, form.sounds) for p, (form, _, _) in pairs]).NED
 
 

@@ -18,7 +18,9 @@ from fevet.errors import FevetError
 from fevet.io import read
 from fevet.io.cldf.dataset import validation_problem
 from fevet.io.source import Source
+from fevet.options.commands import GapOptions
 from fevet.options.settings import Settings
+from fevet.tasks.predict.gaps import Gaps
 from fevet.tasks.setup.checks import require_cognates
 from fevet.tasks.setup.job import Job
 from fevet.util.quiet import import_lingpy
@@ -40,7 +42,7 @@ def round_trip(source: Source, output: Path) -> str:
     require_cognates(source)
     target, gaps, least = _target(source)
     job = Job(source, Settings.of(preset="quick", target=target))
-    predictions = job.predict(job.queries([target], gaps, least))
+    predictions = Gaps(job, [target], GapOptions(gaps, least)).predict()
     source.write(job.run(predictions, [target]), output)
     again = read(output)
     expected = sorted(((p.cognateset_id, p.concept, p.language), p.sounds) for p in predictions)

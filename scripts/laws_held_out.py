@@ -44,7 +44,7 @@ def commonest(descent: Descent, language: str) -> dict[str, Word]:
     """Each sound's commonest reflex."""
     seen: dict[str, Counter[Word]] = defaultdict(Counter)
     pairs = word_pairs(descent.comparison, descent.ancestor, language, descent.inventory)
-    for word, reflex in pairs.values():
+    for word, reflex, *_ in pairs.values():
         for sound, outcome in zip(word, reflex[1::2], strict=True):
             seen[sound][outcome] += 1
     return {sound: outcomes.most_common(1)[0][0] for sound, outcomes in seen.items()}

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from wear import worn
+from wear import stressed, worn
 
+from fevet.comparison.dataset import Comparison
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.pairs import TargetPairs
-from fevet.corpus.sets import CognateSet, Corpus, Form
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.models.decoder.decoder import Decoding, Target
 from fevet.models.decoder.inputs import Inputs
 from fevet.models.decoder.pseudo_labels import with_pseudo_labels
@@ -20,11 +21,14 @@ from fevet.phonology.notation import Word
 
 #: Steps of writing, and the right option at each.
 Examples = tuple[Inputs, np.ndarray]
+Forms = dict[str, Form]
 _LONGEST, _MOST_SETS = 19, 1200
 #: The shares of words whose witnesses are nonsense, and of ancestors whose forms are hidden.
 _NONSENSE, _HIDDEN = 0.015, 0.25
 #: The share of tasks whose witnesses undergo made-up changes.
-_WORN = 0.25
+_WORN, _STRESSED = 0.25, 0.07
+#: The share of words whose witnesses do not correspond.
+_CONFLICTING = 0.03
 _FEATURES = Sounds()
 
 
@@ -45,17 +49,33 @@ def _task(corpus: Corpus, target: str, hidden: list[str], rng: random.Random) ->
     return sets[: rng.randint(2, 14) if rng.random() < 0.2 else min(int(size), _MOST_SETS)]
 
 
-def _nonsense(witnesses: dict[str, Word], lexicon: Lexicon, rng: random.Random) -> dict[str, Word]:
+def _nonsense(witnesses: Forms, lexicon: Lexicon, rng: random.Random) -> Forms:
     """Random sounds, or unrelated words, so that the network learns when to claim nothing."""
     if len(witnesses) > 1 and rng.random() < 0.3:
-        return {id_: rng.choice(lexicon.spoken) for id_ in witnesses}
+        return {id_: Form("", id_, rng.choice(lexicon.forms).sounds) for id_ in witnesses}
 
     def word() -> Word:
         frequency = lexicon.counts.sum(0)[2:] ** rng.random()
         return tuple(rng.choices(lexicon.sounds[2:], frequency, k=rng.randint(4, 9)))
 
     same = word() if rng.random() < 0.7 else None
-    return {id_: same or word() for id_ in witnesses}
+    return {id_: Form("", id_, same or word()) for id_ in witnesses}
+
+
+def _conflicting(witnesses: Forms, lexicon: Lexicon, rng: random.Random) -> Forms:
+    """About half of the witnesses come from another set, or have a sound that does not fit."""
+    other, whole = rng.choice(lexicon.sets).witnesses, rng.random() < 0.6
+
+    def spoiled(form: Form) -> Form:
+        if whole:
+            return other.get(form.language, form)
+        at = rng.randrange(len(form.sounds))
+        alike = lexicon.kind == lexicon.kind[lexicon.number(form.sounds[at])]
+        weights = lexicon.counts[lexicon.languages[form.language]] * alike
+        (sound,) = rng.choices(lexicon.sounds, weights)
+        return replace(form, sounds=(*form.sounds[:at], sound, *form.sounds[at + 1 :]))
+
+    return {id_: spoiled(form) if rng.random() < 0.5 else form for id_, form in witnesses.items()}
 
 
 def _steps(
@@ -66,17 +86,18 @@ def _steps(
         if pseudo_labelled
         else sets
     )
-    vectors = {
-        x: np.array(_FEATURES[x])
-        for x in {x for s in counted for form in s.forms for x in form.sounds}
-    }
-    lexicon = Lexicon(counted, _FEATURES, vectors)
-    target = Target(TargetPairs(lexicon, language), np.arange(len(sets)), pseudo_labelled)
+    lexicon = Lexicon(counted, _FEATURES)
+    target = Target(
+        TargetPairs(Comparison(lexicon, Corpus("", (), (), affixes=frozenset())), language),
+        np.arange(len(sets)),
+        pseudo_labelled,
+    )
     asked = np.arange(min(len(sets), max(24, min(200, len(sets) // 2))))
     for backwards, part in enumerate((asked[::2], asked[1::2])):
+        queries = [target.best(Query(sets[i], language).forms) for i in part]
         queries = [
-            target.best({id_: f.sounds for id_, f in sets[i].witnesses.items() if id_ != language})
-            for i in part
+            _conflicting(q, lexicon, rng) if len(q) > 1 and rng.random() < _CONFLICTING else q
+            for q in queries
         ]
         queries = [_nonsense(q, lexicon, rng) if rng.random() < _NONSENSE else q for q in queries]
         decoding = Decoding({}, target, queries, part, bool(backwards))
@@ -102,6 +123,8 @@ def examples(data: Sequence[tuple[Corpus, list[str]]], steps: int, seed: int) ->
             continue
         if not pseudo_labelled and rng.random() < _WORN:
             sets = worn(sets, language, _FEATURES, rng)
+        elif not pseudo_labelled and rng.random() < _STRESSED:
+            sets = stressed(sets, language, _FEATURES, rng)
         for inputs, options in _steps(sets, language, pseudo_labelled, rng):
             done, witnesses = done + len(options), inputs.present.sum(1)
             for width in np.unique(witnesses):

@@ -8,9 +8,10 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from fevet.corpus.sets import CognateSet
+from fevet.corpus.sets import CognateSet, Form
 from fevet.phonology.features import CONSONANT, VOWEL, Sounds, classes
 from fevet.phonology.notation import Word
+from fevet.phonology.prosody import Prosody
 
 Change = Callable[[Word], Word]
 
@@ -54,6 +55,43 @@ def worn(
         return word
 
     return [
-        replace(s, forms=tuple(replace(f, sounds=changed(f.language, f.sounds)) for f in s.forms))
+        replace(s, forms=tuple(f.with_sounds(changed(f.language, f.sounds)) for f in s.forms))
         for s in sets
+    ]
+
+
+def stressed(
+    sets: Sequence[CognateSet], target: str, features: Sounds, rng: random.Random
+) -> list[CognateSet]:
+    """The witnesses get marks of stress, by which the target's vowels change or are lost.
+
+    Hardly any dataset has stress, and the network must meet some to learn how far it counts.
+    """
+    sounds = sorted({sound for s in sets for form in s.forms for sound in form.sounds})
+    kinds = classes(features.matrix(sounds))
+    vowels = [sound for sound, kind in zip(sounds, kinds, strict=True) if kind == VOWEL]
+    outcomes: dict[tuple[int, str], Word] = {}
+    for side in (-1, 0, 1) if vowels else ():  # Before, under and after the stress.
+        share, weak = rng.choice([0, 0.5, 1]), rng.choice([(), (rng.choice(vowels),)])
+        for vowel in (vowel for vowel in vowels if rng.random() < share):
+            outcomes[side, vowel] = (
+                weak if side else tuple(rng.choices(vowels, k=rng.randint(1, 2)))
+            )
+
+    def changed(form: Form, from_the_end: int) -> Form:
+        nuclei = [i for i, sound in enumerate(form.sounds) if sound in vowels]
+        if not nuclei:
+            return form
+        tonic = nuclei[max(0, len(nuclei) - from_the_end)]
+        if form.language != target:
+            return replace(form, prosody=Prosody((tonic,)))
+        new = (
+            outcomes.get(((i > tonic) - (i < tonic), s), (s,)) for i, s in enumerate(form.sounds)
+        )
+        return form.with_sounds(sum(new, ()))
+
+    places = (rng.choice([1, 2, 2, 3]) for _ in sets)
+    return [
+        replace(s, forms=tuple(changed(form, place) for form in s.forms))
+        for s, place in zip(sets, places, strict=True)
     ]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from fevet.errors import FevetError
     from fevet.phonology.scorer import FeatureScorer
     from fevet.tasks.accept import accept
+    from fevet.tasks.affixes import find_affixes
     from fevet.tasks.audit import audit
     from fevet.tasks.evaluate import evaluate
     from fevet.tasks.find import find
@@ -32,6 +33,7 @@ _HOMES = {
     "draft_profile": "tasks.profile",
     "evaluate": "tasks.evaluate",
     "find": "tasks.find",
+    "find_affixes": "tasks.affixes",
     "sound_laws": "tasks.laws",
 }
 __all__ = [
@@ -45,6 +47,7 @@ __all__ = [
     "draft_profile",
     "evaluate",
     "find",
+    "find_affixes",
     "sound_laws",
 ]
 

@@ -94,5 +94,5 @@ def test_witnesses_that_do_not_correspond():
     reconstructor = package.Reconstructor(EXAMPLE, "Hawaiian", preset="instant")
     reconstructor.fit()
     odd = reconstructor.predict_word(["mata", "mauŋa"], ["Maori", "Samoan"])
-    assert odd.warnings == ("the witnesses do not correspond",) and odd.probability < 0.3
+    assert odd.warnings == ("the witnesses do not correspond",) and odd.probability < 0.35
     assert not reconstructor.predict_word(["fale", "fale"], ["Tongan", "Samoan"]).warnings

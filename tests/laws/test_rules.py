@@ -46,7 +46,7 @@ def rules(text):
     ],
 )
 def test_rules_as_people_type_them(text, word, expected):
-    (steps,) = Text([tuple(word.split())], INVENTORY).derive(rules(text))
+    (steps,) = Text([tuple(word.split())], INVENTORY, []).derive(rules(text))
     assert " ".join(spelled_out(steps)) == expected
 
 
@@ -105,7 +105,7 @@ def test_a_version_2_file_of_rules_still_applies():
 
 
 @pytest.mark.parametrize(
-    "text", ["*ˈa > e", "a > ˈe", "a > e / ˌk _", "a > e / _ +", "a > e / _ ."]
+    "text", ["*ˈa, *e > i", "a > ˈe", "a > e / ˌk _", "a > e / _ +", "a > e / _ ."]
 )
 def test_no_mark_is_ignored(text):
     with pytest.raises(FevetError, match="line 1: .* has a (stress mark|boundary)"):

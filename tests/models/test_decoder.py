@@ -71,7 +71,7 @@ def test_neither_a_left_out_word_nor_its_twin_gives_itself_away():
 def test_search_and_scoring_agree_in_both_directions():
     target, queries = (
         instant(family(20)).correspondences.target("North"),
-        [{"East": tuple("makiho")}],
+        [cognate_set("x", {"East": "makiho"}).witnesses],
     )
     for backwards in (False, True):
         decoding = Decoding(shipped_weights(), target, queries, np.array([NOBODY]), backwards)
@@ -82,7 +82,8 @@ def test_search_and_scoring_agree_in_both_directions():
 
 def test_numpy_and_torch_agree():
     target = instant(family(20)).correspondences.target("North")
-    queries = [{"East": tuple("maki"), "South": tuple("magi")}, {"East": tuple("lo")}]
+    words = {"East": "maki", "South": "magi"}, {"East": "lo"}
+    queries = [cognate_set("x", own).witnesses for own in words]
     decoding = Decoding({}, target, queries, np.array([NOBODY, 3]))
     weights = {name: torch.tensor(array) for name, array in shipped_weights().items()}
     words = [decoding.numbers(tuple(word)) for word in ("maki", "lo")]
@@ -110,7 +111,7 @@ def test_the_work_for_a_word_does_not_grow_with_the_data(monkeypatch):
         corpus = replace(family(), sets=tuple(map(cognate_set, range(sets), words)))
         corpus = replace(corpus, languages=tuple(f"L{i}" for i in range(languages)))
         target = instant(corpus).correspondences.target("L0")
-        witnesses = target.best(Query(corpus.sets[0], "L0").witnesses)
+        witnesses = target.best(Query(corpus.sets[0], "L0").forms)
         read = Decoding({}, target, [witnesses], np.array([NOBODY])).witnesses
         step = next(follow(read, np.array([0]), [(2,)])).step
         return sum(entries) + sum(x.size for x in (read.inputs, *step.inputs)), sum(entries)

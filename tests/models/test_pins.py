@@ -30,7 +30,7 @@ def test_the_decoders_inputs(model, backwards):
     """The shipped weights fit these. Each line has the mean of every input of one kind."""
     target, asked = model.correspondences.target("Tongan"), queries(model)
     groups = np.array([model.correspondences.group(query) for query in asked])
-    decoding = Decoding({}, target, [target.best(q.witnesses) for q in asked], groups, backwards)
+    decoding = Decoding({}, target, [target.best(q.forms) for q in asked], groups, backwards)
     words = [decoding.numbers(query.cognates.witnesses["Tongan"].sounds) for query in asked]
     steps = [x.step.inputs for x in follow(decoding.witnesses, np.arange(len(words)), words)]
     lines = []

@@ -124,4 +124,4 @@ def test_every_witness_is_shown(tmp_path):
     audit(path, "L0", report=tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     data = json.loads(re.search('type="application/json">(.*?)</script>', page)[1])
-    assert {len(witnesses) for row in data["rows"] for *_, witnesses in row["columns"]} == {27}
+    assert {len(witnesses) for row in data["rows"] for _, _, witnesses, _ in row["columns"]} == {27}

@@ -80,8 +80,8 @@ def test_open_gaps_come_first_and_morphemes_are_assembled(fevet, saved, tmp_path
     options = "--target", "North", "--gaps", "all", "--sheet", tmp_path / "s.tsv"
     assert not fevet("predict", path, "--model", saved, *options).status
     rows = sheet_of(tmp_path / "s.tsv")
-    assert [(r["Gloss"], r["Gap"], r["Prediction"], r["Whole_Word"]) for r in rows] == [
-        ("'=eye-ball", "open", "*l o tʃ i", "*m a t a + l o tʃ i"),
+    assert [(r["Gloss"], r["Gap"], r["Prediction"], r["Morphemes"]) for r in rows] == [
+        ("'=eye-ball", "open", "*m a t a + l o tʃ i", "m a t a as in ‘eye’ + *l o tʃ i"),
         ("hand", "has another word", "*l i m a", ""),
     ]
     assert "South lima ‘hand’" in rows[1]["Witnesses"]
@@ -91,7 +91,7 @@ def answer(cell, predicted="*f a t u"):
     line = SheetLine(
         "here", "North", [SheetPrediction("1", predicted, "", "", 0.5)], {"ANSWER": cell}
     )
-    found = read_answer(line, lambda text, _, where: typed_words(text, (), where))
+    found = read_answer(line, lambda text, _, where: typed_words(text, (), where, stress=False))
     if found.unclear:
         return "unclear"
     return "absent" if found.absent else [" ".join(word.tokens) for word in found.words]
@@ -158,13 +158,13 @@ def questions(fevet, tmp_path):
     return run
 
 
-def test_whole_words_come_first_and_each_gloss_is_printed_once(questions):
+def test_a_compound_is_one_row_and_each_gloss_is_printed_once(questions):
     path, page = questions("s.tsv")
     rows = sheet_of(path)
-    assert [(r["Gloss"], r["Spanish"], r["Kind"]) for r in rows][-1] == ("go", "ir", "part")
+    assert [(r["Gloss"], r["Spanish"], r["Kind"]) for r in rows][-1] == ("go", "ir", "word")
     assert "stone stone" in " ".join(row["Gloss"] for row in rows)
     assert page.count("stone") == page.count("piedra") == 1
-    assert all(word in page for word in ("*malu", "*nolo", "(*na)"))
+    assert all(word in page for word in ("*malu", "*nolo", "na</b>"))
 
 
 @pytest.mark.parametrize(

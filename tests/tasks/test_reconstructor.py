@@ -87,7 +87,8 @@ def test_the_callers_wordlist_is_never_changed(tmp_path):
 def test_any_target_with_alternatives_and_evidence(saved):
     reconstructor = Reconstructor.load(saved)
     words, languages = ["m a k i", "Ø Ø Ø Ø", "m a k i"], ["Proto", "South", "East"]
-    assert reconstructor.predict(words, languages, target="North") == ["m", "a", "tʃ", "i"]
+    plain = reconstructor.predict(["m a k i", "m a g i", "Ø Ø Ø Ø"], languages, target="North")
+    assert plain == ["m", "a", "tʃ", "i"]
     assert reconstructor.predict(
         ["m a - g a", "m a - k a"], ["South", "East"], desegment=False, target="North"
     ) == ["m", "a", "-", "k", "a"]

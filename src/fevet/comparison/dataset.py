@@ -3,29 +3,48 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from fevet.comparison.affixes import morphologies, set_aside
 from fevet.comparison.lexicon import GAP, Lexicon
-from fevet.comparison.multiple import align_sets, learn_alignment
-from fevet.comparison.pairwise import Columns
-from fevet.comparison.rows import Layout, Rows
+from fevet.comparison.multiple import align_sets, learn_alignment, realigned
+from fevet.comparison.rows import Columns, Layout, Rows
+from fevet.comparison.unmatched import support
+from fevet.corpus.affixes import Affix
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.phonology.features import Sounds
+
+_UNKNOWN = Corpus("", (), ())
 
 
 class Comparison:
     """A multiple alignment of each set's witnesses. Its rows are the lexicon's words, in order."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, family: Corpus = _UNKNOWN) -> None:
+        """`family` knows the ancestors, and the affixes that the user has declared."""
         self.lexicon, self.sets = lexicon, lexicon.sets
         self.rows = Rows(lexicon, [list(cognates.witnesses.values()) for cognates in self.sets])
-        self.layout, self._scoring = learn_alignment(lexicon, self.rows)
         self._first_rows = (np.cumsum(self.rows.sizes) - self.rows.sizes).tolist()
+        self.layout, self.scoring = learn_alignment(lexicon, self.rows)
+        #: The rows in which each affix is set aside.
+        self.affixes: dict[Affix, list[int]] = {}
+        if any(form.morpheme is None for form in self.rows.forms):
+            self._set_affixes_aside(family)
+
+    def _set_affixes_aside(self, family: Corpus) -> None:
+        forms, shares = self.rows.forms, support(self.layout, self.scoring, family.ancestors)
+        own = morphologies(forms, shares, self.lexicon.kinds.__getitem__, family)
+        forms, self.affixes = set_aside(forms, shares, own)
+        if self.affixes:
+            spans = pairwise([*self._first_rows, len(forms)])
+            self.rows = Rows(self.lexicon, [forms[start:end] for start, end in spans])
+            self.layout, self.scoring = realigned(self.lexicon, self.rows, self.layout)
 
     @classmethod
     def of(cls, corpus: Corpus, features: Sounds) -> "Comparison":
-        return cls(Lexicon(corpus.informative or corpus.sets, features))
+        return cls(Lexicon(corpus.informative or corpus.sets, features), corpus)
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
@@ -57,7 +76,7 @@ class Comparison:
         return Columns(pair[kept], layout.in_context.take(a[kept]), layout.in_context.take(b[kept]))
 
     def placed(self, cognates: CognateSet, forms: Iterable[Form]) -> list[Form]:
-        """Some forms of a set, each with its columns if the comparison has it."""
+        """Some forms of a set, each with its columns and brackets if the comparison has it."""
         number = self.numbers.get(cognates.key)
         if number is None or self.sets[number].words.isdisjoint(cognates.words):
             return list(forms)
@@ -69,7 +88,10 @@ class Comparison:
 
         def placed(form: Form) -> Form:
             if (row := rows.get((form.language, form.sounds))) is not None:
-                return self._placed[row]
+                own, columns = self.rows.forms[row], self._columns[row]
+                return replace(
+                    form, boundaries=own.boundaries, bracketed=own.bracketed, columns=columns
+                )
             known = all(column in by_linguist for column in form.columns)
             return replace(form, columns=tuple(by_linguist[c] for c in form.columns if known))
 
@@ -80,10 +102,6 @@ class Comparison:
         rows = zip(self.layout.columns.tolist(), self.rows.words.lengths.tolist(), strict=True)
         return [tuple(columns[:length]) for columns, length in rows]
 
-    @cached_property
-    def _placed(self) -> list[Form]:
-        return [replace(f, columns=c) for f, c in zip(self.rows.forms, self._columns, strict=True)]
-
     def align(self, sets: Sequence[Sequence[Form]]) -> Layout:
         """Align any words by this dataset's correspondences. Those that have columns keep them."""
-        return align_sets(Rows(self.lexicon, sets), self._scoring)
+        return align_sets(Rows(self.lexicon, sets), self.scoring)

@@ -20,6 +20,8 @@ class Evidence:
     #: The position of the sound in the word, or of the one that follows the gap.
     position: int
     witnesses: tuple[Correspondence, ...]
+    #: The witnesses whose sound is set aside, and so is evidence for nothing, with that sound.
+    aside: tuple[tuple[str, str], ...] = ()
 
 
 class Claim(NamedTuple):
@@ -54,22 +56,24 @@ def evidence(comparison: Comparison, claims: Sequence[Claim]) -> Iterator[list[E
         for column in range(width):
             *others, (number, _, _, position) = cells[column::width]
             sound = notation.GAP if number == GAP else form.sounds[position]
-            found = tuple(
-                own.correspondence(notation.GAP if has == GAP else f.sounds[at], left, right, sound)
-                for own, f, (has, left, right, at) in zip(pairs, witnesses, others, strict=True)
-                if has != GAP or number != GAP
-            )
-            columns.append(Evidence(sound, position, found))
+            found, aside = [], []
+            for own, f, (has, left, right, at) in zip(pairs, witnesses, others, strict=True):
+                if has != GAP and at in f.bracketed:
+                    aside.append((f.language, f.sounds[at]))
+                elif has != GAP or number != GAP:
+                    theirs = notation.GAP if has == GAP else f.sounds[at]
+                    found.append(own.correspondence(theirs, left, right, sound))
+            columns.append(Evidence(sound, position, tuple(found), tuple(aside)))
         yield columns
         start = end
 
 
 def aligned(columns: Sequence[Evidence], language: str, most: int) -> dict[str, list[str]]:
     """The rows of the `most` telling witnesses and, last, of the word."""
-    first = next(column for column in columns if column.sound != notation.GAP)
-    cells = [{c.language: c.sound for c in column.witnesses} for column in columns]
-    rows = {
-        c.language: [cell.get(c.language, notation.GAP) for cell in cells]
-        for c in first.witnesses[:most]
-    }
+    cells = [
+        {c.language: c.sound for c in column.witnesses} | {id_: f"({x})" for id_, x in column.aside}
+        for column in columns
+    ]
+    spoken = (own for own, x in zip(cells, columns, strict=True) if x.sound != notation.GAP)
+    rows = {id_: [own.get(id_, notation.GAP) for own in cells] for id_ in [*next(spoken)][:most]}
     return rows | {language: [column.sound for column in columns]}

@@ -1,15 +1,18 @@
 """A dataset's training words as arrays, with what is known of its sounds before any counting."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from fevet.corpus.sets import CognateSet, Word
+from fevet.comparison.structure import in_morphemes, in_syllables
+from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.phonology import notation
 from fevet.phonology.classes import broad_class, traits
 from fevet.phonology.features import FEATURES, TONE, VOWEL, Sounds, classes, distances
+from fevet.phonology.prosody import Prosody, sonority
 
 #: The numbers of the notation's gap, and of a word's edge.
 GAP, EDGE = 0, 1
@@ -25,6 +28,9 @@ class EncodedWords(NamedTuple):
     sounds: np.ndarray  # [words, longest + 2]
     #: For each sound, a distant one that may condition it: see `Lexicon._far`.
     far: np.ndarray
+    #: For each sound, its place in the syllables and among the morphemes: see `structure.py`.
+    syllable: np.ndarray
+    morpheme: np.ndarray
     lengths: np.ndarray
 
 
@@ -52,10 +58,19 @@ class Lexicon:
         )
         self.kind = classes(self.vectors)
         self.natural = np.array([broad_class(traits("", vector)) for vector in self.vectors])
+        self._sonority = list(map(sonority, map(traits, self.sounds, self.vectors)))
+        #: Whether each sound is a consonant, a vowel or a tone: "C", "V" or "T".
+        self.kinds = {s: {"a": "V", "¹": "T"}.get(self.shape((s,)), "C") for s in self.index}
 
-        self.languages = {id_: i for i, id_ in enumerate(sorted({f.language for _, f in forms}))}
-        self.spoken = [form.sounds for _, form in forms]
-        self.words = self.encode(self.spoken)
+        words = defaultdict(list)
+        for number, form in forms:
+            words[form.language].append((number, form.sounds))
+        #: Their numbers go by their words, so that no tie is ever broken by a name.
+        self.languages = {x: i for i, x in enumerate(sorted(words, key=lambda x: (words[x], x)))}
+        self.forms = [form for _, form in forms]
+        #: The languages that mark stress.
+        self.stressed = {form.language for form in self.forms if form.prosody.primary}
+        self.words = self.encode(self.forms)
         self.set_of = np.array([s for s, _ in forms])
         self.language_of = np.array([self.languages[form.language] for _, form in forms])
 
@@ -113,12 +128,27 @@ class Lexicon:
             self._nearest[sound] = int(distance.argmin()) + EDGE + 1
         return self._nearest[sound]
 
-    def encode(self, words: Sequence[Word]) -> EncodedWords:
-        lengths = np.array([len(word) for word in words])
-        sounds = np.full((len(words), lengths.max() + 2), EDGE)
+    def shape(self, word: Word) -> str:
+        """A word as the syllabifier reads it."""
+        return "".join([self._sonority[self.number(sound)] for sound in word])
+
+    def encode(self, forms: Sequence[Form]) -> EncodedWords:
+        """Stress counts only in a language whose counted words have it."""
+        lengths = np.array([len(form.sounds) for form in forms])
+        sounds = np.full((len(forms), lengths.max() + 2), EDGE)
+        syllable, morpheme = np.zeros((2, *sounds.shape), np.int8)
         inside = np.arange(lengths.max()) < lengths[:, None]
-        sounds[:, 1:-1][inside] = [self.number(sound) for word in words for sound in word]
-        return EncodedWords(sounds, self._far(sounds), lengths)
+        sounds[:, 1:-1][inside] = [self.number(sound) for form in forms for sound in form.sounds]
+        places: list[int] = []
+        for row, form in enumerate(forms):
+            prosody = form.prosody
+            if prosody.primary and form.language not in self.stressed:
+                prosody = Prosody(syllables=prosody.syllables)
+            places += in_syllables(self.shape(form.sounds), prosody)
+            if form.boundaries or form.bracketed:
+                morpheme[row, 1 : lengths[row] + 1] = in_morphemes(form)
+        syllable[:, 1:-1][inside] = places
+        return EncodedWords(sounds, self._far(sounds), syllable, morpheme, lengths)
 
     def _far(self, sounds: np.ndarray) -> np.ndarray:
         """A tone's onset; another sound's tone; failing that, a vowel beyond the neighbours."""

@@ -27,7 +27,7 @@ def _ranks(rows: Rows) -> np.ndarray:
     _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
     common = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
     free = rows.given[:, 0] == UNPLACED
-    order = np.lexsort((*rows.sounds.T[::-1], -common, free, rows.set_of))
+    order = np.lexsort((rows.language, *rows.sounds.T[::-1], -common, free, rows.set_of))
     ranks = np.empty_like(order)
     ranks[order] = spread(rows.sizes)[1]
     return ranks
@@ -97,6 +97,12 @@ def learn_alignment(lexicon: Lexicon, rows: Rows) -> tuple[Layout, Scoring]:
         scoring = Scoring(lexicon, layout)
         layout = _closed_up(_refined(layout, ranks, scoring), lexicon)
     return layout, scoring
+
+
+def realigned(lexicon: Lexicon, rows: Rows, layout: Layout) -> tuple[Layout, Scoring]:
+    """An alignment and its scores once more, after its `rows` have gained brackets."""
+    scoring = Scoring(lexicon, layout := Layout(rows, layout.columns))
+    return _closed_up(_refined(layout, _ranks(rows), scoring), lexicon), scoring
 
 
 def align_sets(rows: Rows, scoring: Scoring) -> Layout:

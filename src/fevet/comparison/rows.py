@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.comparison.lexicon import GAP, Lexicon
-from fevet.comparison.pairwise import Side
 from fevet.corpus.sets import Form
 
 #: The column of a sound that is not yet aligned, and of the padding after a word.
@@ -25,7 +24,7 @@ class Rows:
 
     def __init__(self, lexicon: Lexicon, sets: Sequence[Sequence[Form]]) -> None:
         self.forms = forms = [form for own in sets for form in own]
-        self.words = lexicon.encode([form.sounds for form in forms])
+        self.words = lexicon.encode(forms)
         self.sizes = np.array([len(own) for own in sets])
         self.set_of = np.repeat(np.arange(len(sets)), self.sizes)
         #: Languages that the lexicon lacks share the number after its last.
@@ -59,6 +58,27 @@ class Cells(NamedTuple):
     sound: np.ndarray
     #: How many of the row's sounds come before the cell.
     position: np.ndarray
+
+
+class Side(NamedTuple):
+    """One word's part in some columns. A gap has the neighbours of the place where it stands."""
+
+    sound: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    #: How many of the word's sounds come before the column.
+    position: np.ndarray
+
+    def take(self, columns: np.ndarray) -> "Side":
+        return Side(*(values[columns] for values in self))
+
+
+class Columns(NamedTuple):
+    """The columns of many pairs of words, by pair and from left to right."""
+
+    pair: np.ndarray
+    first: Side
+    second: Side
 
 
 class Layout:
@@ -104,7 +124,9 @@ class Layout:
     def in_context(self) -> Side:
         """Each cell with its neighbours in the word."""
         row, _, sound, position = self.cells
-        return Side.of(self.rows.words, row, position, sound != GAP)
+        padded = self.rows.words.sounds
+        right = padded[row, position + 1 + (sound != GAP)]
+        return Side(sound, padded[row, position], right, position)
 
     def side_by_side(
         self, first: np.ndarray, second: np.ndarray

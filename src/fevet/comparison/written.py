@@ -90,6 +90,8 @@ def _row(segments: Sequence[str], places: Sequence[int | None], rows: Sequence[L
             following = next((p for p in places[i + 1 :] if p is not None), len(typical))
             spare = [c for c in free if last < c < following]
             alike = [c for c in spare if bool(to_word([typical[c]])) == bool(to_word([segment]))]
+            if not alike and not to_word([segment]):  # A boundary for which there is no column.
+                continue
             place = next(iter(alike + spare), max(last, free[0]))
         cells[last := place].append(segment)
     return [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from fevet.corpus.sets import Query
-from fevet.phonology.notation import Word, to_word
+from fevet.phonology.notation import Word, to_word, unstressed
 
 
 def shown(segments: Sequence[str]) -> str:
@@ -31,7 +31,7 @@ class Prediction:
     """A predicted word. It is never an attested one."""
 
     query: Query
-    #: The word, spelled as in the dataset.
+    #: The word, spelled as in the dataset, with boundaries and stress where its language has them.
     segments: tuple[str, ...]
     #: The probability that the whole word is right.
     probability: float
@@ -45,6 +45,11 @@ class Prediction:
     sounds: Word = field(default=(), compare=False)
     #: The languages whose predicted forms were among the witnesses.
     rests_on: tuple[str, ...] = ()
+    #: For a whole word where cognates are judged by morpheme: its morphemes, and its concept.
+    morphemes: tuple["Prediction", ...] = ()
+    meaning: str = ""
+    #: For a morpheme that the language is known to have: the glosses of the words that have it.
+    known_from: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sounds", self.sounds or to_word(self.segments))
@@ -55,11 +60,32 @@ class Prediction:
 
     @property
     def cognateset_id(self) -> str:
-        return self.query.cognates.id
+        """For a word of several morphemes, their sets' IDs with spaces between them."""
+        return " ".join(part.query.cognates.id for part in self.parts)
+
+    @property
+    def parts(self) -> tuple["Prediction", ...]:
+        """A prediction for each set that the word is in."""
+        return self.morphemes or (self,)
+
+    @property
+    def plain(self) -> tuple[str, ...]:
+        """The segments without boundaries and stress."""
+        return tuple(unstressed(segment) for segment in self.segments if segment != "+")
+
+    @property
+    def analysis(self) -> str:
+        """Where the morphemes of a whole word come from."""
+        return " + ".join(
+            f"{' '.join(part.segments)} as in ‘{part.known_from[0]}’"
+            if part.known_from
+            else shown(part.segments)
+            for part in self.morphemes
+        )
 
     @property
     def concept(self) -> str:
-        return self.query.cognates.concept
+        return self.meaning or self.query.cognates.concept
 
     def __repr__(self) -> str:
         word = f"{self.language} {shown(self.segments)} ({self.probability:.2f})"

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from fevet.corpus.affixes import Affix, with_brackets
 from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, listing, readable, suggestion
-from fevet.phonology.notation import Word, composed
+from fevet.phonology.notation import Word, boundaries_of, composed, to_word
+from fevet.phonology.prosody import UNMARKED, Prosody, prosody_of
 
 MAX_WORD_LENGTH = 63
 MAX_SET_SIZE = 10_000
@@ -32,10 +34,35 @@ class Form:
     morpheme: int | None = None
     #: The positions of the sounds that start a morpheme inside it.
     boundaries: tuple[int, ...] = field(default=(), compare=False)
-    #: The positions of the sounds that its author put in brackets.
+    #: The positions of the sounds that are set aside: by its author's brackets, or as affixes.
     bracketed: tuple[int, ...] = field(default=(), compare=False)
     #: Each sound's column in a linguist's alignment of the set, if there is one.
     columns: tuple[int, ...] = field(default=(), compare=False)
+    prosody: Prosody = field(default=UNMARKED, compare=False)
+
+    @classmethod
+    def of(
+        cls,
+        language: str,
+        tokens: Sequence[str],
+        id_: str = "",
+        concept: str = "",
+        morpheme: int | None = None,
+    ) -> "Form":
+        """From segments, with the boundaries and the stress that they mark."""
+        if (sounds := to_word(tokens)) is tokens:
+            return cls(id_, language, sounds, concept, morpheme)
+        boundaries, prosody = boundaries_of(tokens), prosody_of(tokens)
+        return cls(id_, language, sounds, concept, morpheme, boundaries, prosody=prosody)
+
+    def with_sounds(self, sounds: Word) -> "Form":
+        """The form with other sounds, which its marks would not fit."""
+        return Form(self.id, self.language, sounds, self.concept, self.morpheme)
+
+    @property
+    def stem(self) -> Word:
+        """The sounds that are not set aside."""
+        return tuple(sound for i, sound in enumerate(self.sounds) if i not in self.bracketed)
 
 
 @dataclass(frozen=True)
@@ -92,13 +119,18 @@ class Query:
     hidden: frozenset[str] = NOBODY
 
     @cached_property
-    def witnesses(self) -> dict[str, Word]:
-        """The words to predict from. The target's own forms are never among them."""
+    def forms(self) -> dict[str, Form]:
+        """The forms to predict from. The target's own are never among them."""
         return {
-            language: form.sounds
+            language: form
             for language, form in self.cognates.witnesses.items()
             if language != self.language and language not in self.hidden
         }
+
+    @cached_property
+    def witnesses(self) -> dict[str, Word]:
+        """Their sounds."""
+        return {language: form.sounds for language, form in self.forms.items()}
 
 
 @dataclass(frozen=True)
@@ -122,6 +154,10 @@ class Corpus:
     reconstructed: Mapping[str, bool] = field(default_factory=dict)
     #: Whether a reconstructed language is a witness for its descendants.
     with_reconstructions: bool = False
+    #: The ancestor that the user has named, which may be attested.
+    ancestor: str | None = None
+    #: The affixes that the user has declared. Without any declaration, fevet seeks them.
+    affixes: frozenset[Affix] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.
@@ -150,6 +186,10 @@ class Corpus:
         """The word as running text has it: without spaces, and starred if it is reconstructed."""
         star = "*" if self.is_reconstructed(form.language) else ""
         return star + "".join(segment.rpartition("/")[2] for segment in self.spelled(form))
+
+    def with_brackets(self, form: Form) -> list[str]:
+        """Its segments, with brackets around what is set aside."""
+        return with_brackets(self.spelled(form), form.bracketed)
 
     def named(self, name: str) -> list[str]:
         """The language with this ID, or else all that have this name."""
@@ -180,6 +220,10 @@ class Corpus:
     @cached_property
     def reconstructions(self) -> tuple[str, ...]:
         return tuple(filter(self.is_reconstructed, self.languages))
+
+    @cached_property
+    def ancestors(self) -> frozenset[str]:
+        return frozenset(filter(None, (*self.reconstructions, self.ancestor)))
 
     def circular(self, target: str) -> frozenset[str]:
         """The reconstructions that may have been made from the target, and so are no witnesses."""

@@ -19,6 +19,8 @@ PREFIX, SHEET_VERSION = "fevet-sheet-", 3
 FILLED_IN = ("Answer", "Meaning", "Notes", "Cognate")
 #: The columns of a `SheetPrediction`. A blind sheet has them in its column Sealed.
 GUESSED = ("Cognateset_ID", "Prediction", "Whole_Word", "Alternatives", "Probability")
+#: Between the witnesses of one morpheme and those of the next.
+BETWEEN_PARTS = " || "
 _GLOSS = re.compile(r" ‘.*?’(?=; |$)")
 
 
@@ -27,6 +29,7 @@ class SheetPrediction(NamedTuple):
 
     set_id: str
     word: str
+    #: In versions 1 and 2, where a row is one morpheme: the word that it is part of.
     whole_word: str
     alternatives: str
     probability: float
@@ -38,6 +41,17 @@ class SheetPrediction(NamedTuple):
         """Each witness's language and word."""
         cited = (text.rpartition(" ") for text in _GLOSS.sub("", self.witnesses).split("; "))
         return [(language, word) for language, _, word in cited if language]
+
+    @property
+    def morphemes(self) -> list["SheetPrediction"]:
+        """Those of a word that is in a set with each of them, or else the word itself."""
+        cells = self.set_id.split(), self.word.split(" + "), self.witnesses.split(BETWEEN_PARTS)
+        if len({len(own) for own in cells}) > 1 or len(cells[0]) < 2:
+            return [self]
+        return [
+            SheetPrediction(id_, word, "", "", self.probability, witnesses)
+            for id_, word, witnesses in zip(*cells, strict=True)
+        ]
 
     @property
     def words(self) -> list[list[str]]:

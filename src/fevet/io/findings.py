@@ -96,15 +96,15 @@ def place_of(span: Span, parts: Sequence[Sequence[str]]) -> int:
     return max(range(len(parts)), key=lambda i: overlap(spans[i], span))
 
 
-def with_boundaries(tokens: Tokens, span: Span) -> Tokens:
-    """The word with these sounds as one morpheme."""
+def with_boundaries(tokens: Tokens, span: Span, only: bool = True) -> Tokens:
+    """The word with a boundary at either end of these sounds, and if `only` with none between."""
     result: list[str] = []
     at = 0
     for token in unglue(tokens):
         sounds = len(to_word([token]))
         if sounds and at and at in span and result[-1] != "+":
             result.append("+")
-        if token != "+" or not span[0] < at < span[1]:
+        if token != "+" or not (only and span[0] < at < span[1]):
             result.append(token)
         at += sounds
     return tuple(result)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from fevet.corpus.sets import MAX_WORD_LENGTH, Form
 from fevet.io.brackets import bracketed
@@ -11,7 +10,7 @@ from fevet.io.entries import Entry
 from fevet.io.limits import checked_word
 from fevet.io.tables.sheet import Sheet
 from fevet.io.words import Tokens
-from fevet.phonology.notation import GAP, columns_of, morphemes, to_word
+from fevet.phonology.notation import GAP, columns_of
 
 #: An alignment is used if this share of the set's aligned rows have one length.
 _AGREEING = 2 / 3
@@ -21,17 +20,13 @@ def form_of(
     entry: Entry, tokens: Tokens, sheet: Sheet, written: str = "", morpheme: int | None = None
 ) -> Form | None:
     """The form that some segments make, if they have a sound. `written` may have brackets."""
-    sounds = to_word(tokens)
-    if len(sounds) > MAX_WORD_LENGTH:
+    form = Form.of(entry.language, tokens, entry.id, entry.concept, morpheme)
+    if len(form.sounds) > MAX_WORD_LENGTH:
         checked_word(tokens, sheet.where(entry.row))
-    if not sounds:
+    if not form.sounds:
         return None
-    boundaries: tuple[int, ...] = ()
-    if sounds is not tokens:
-        ends = accumulate(len(to_word(part)) for part in morphemes(tokens))
-        boundaries = tuple(dict.fromkeys(end for end in ends if 0 < end < len(sounds)))
-    aside = bracketed(written, sounds)
-    return Form(entry.id, entry.language, sounds, entry.concept, morpheme, boundaries, aside)
+    aside = bracketed(written, form.sounds)
+    return replace(form, bracketed=aside) if aside else form
 
 
 def with_alignment(forms: Sequence[Form], alignments: Sequence[str]) -> list[Form]:

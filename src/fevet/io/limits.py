@@ -1,9 +1,9 @@
 """How much input fevet takes. A laptop with 8 GB predicts for data at any of these limits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fevet.corpus.sets import MAX_LANGUAGES, MAX_SET_SIZE, MAX_WORD_LENGTH, Corpus
+from fevet.corpus.sets import MAX_LANGUAGES, MAX_SET_SIZE, MAX_WORD_LENGTH, Corpus, Form
 from fevet.errors import FevetError
 from fevet.phonology.notation import Word, to_word
 
@@ -57,3 +57,9 @@ def check_limits(corpus: Corpus, source: Path) -> Corpus:
                 f"{MAX_SET_SIZE}. If that ID means 'not judged', leave it empty."
             )
     return corpus
+
+
+def checked_form(language: str, tokens: Sequence[str]) -> Form:
+    """A word that the user typed as a witness."""
+    checked_word(tokens, language)
+    return Form.of(language, tokens)

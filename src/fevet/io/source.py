@@ -149,6 +149,8 @@ class Source(ABC):
 
     def takes(self, p: Prediction) -> bool:
         """Whether a prediction is written, as its place is not held by an edited one."""
+        if p.meaning:
+            return all(key[1:] != (p.meaning, p.language) for key in self.edited)
         concepts = self._edited_concepts.get((p.cognateset_id, p.language), ())
         return p.concept not in concepts if p.query.cognates.scope else not concepts
 

@@ -167,6 +167,21 @@ def aligned_by_program(method: str, alignment: str) -> bool:
     return is_program(method)
 
 
+def _table_stamp(rows: Iterable[Sequence[str]]) -> str:
+    return stamp(" ".join(map(_plain, row)) for row in rows)
+
+
+def with_check(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """The rows of a table that people correct, each with a last cell that stamps them all."""
+    mark = _table_stamp(rows)
+    return [[*row, mark] for row in rows]
+
+
+def is_corrected(sheet: Sheet) -> bool:
+    """Whether a table differs from the one that `with_check` stamped, or has no stamp."""
+    return not {row[-1] for row in sheet.rows} <= {_table_stamp(row[:-1] for row in sheet.rows)}
+
+
 def stamped_rules(text: str) -> str:
     return f"{text}\n{_RULE_STAMP}{stamp([text])}\n"
 

@@ -10,7 +10,7 @@ from fevet.io.profiles import Profile, Profiles
 from fevet.io.text import segments_in, tidy
 from fevet.io.words import Tokens, is_missing
 from fevet.options.reading import Reading
-from fevet.phonology.notation import normalise, to_word, unstressed
+from fevet.phonology.notation import SYLLABLE_BREAK, normalise, to_word, unstressed
 from fevet.phonology.segmenting import is_segmented, segment, variants
 
 _ENCLOSED = r"\[[^\[\]]+\]|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
@@ -61,9 +61,16 @@ def _small(text: str, known: Collection[str]) -> str:
 
 
 def typed_words(
-    cell: str, known: Collection[str], where: str, profile: Profile | None = None
+    cell: str,
+    known: Collection[str],
+    where: str,
+    profile: Profile | None = None,
+    stress: bool = True,
 ) -> list[Typed]:
-    """The words in a cell, segmented as a language with the sounds `known` is."""
+    """The words in a cell, segmented as a language with the sounds `known` is.
+
+    They keep their marks of stress and of syllables only if `stress` says so.
+    """
     segments_in(cell, where)
     if is_missing(unwrapped(cell)):
         return []
@@ -74,8 +81,7 @@ def typed_words(
         if is_missing(text):
             continue
         if is_segmented(text):
-            tokens = [unstressed(_small(token, known)).lstrip("*") for token in text.split()]
-            tokens = [token for token in tokens if token not in ("", ".")]
+            tokens = [x for token in text.split() if (x := _small(token, known).lstrip("*"))]
             form = joined(tokens)
         else:
             form = text if profile and profile.has_capitals(text) else _small(text, known)
@@ -85,8 +91,11 @@ def typed_words(
                 f"{where}: the word has {length} sounds, and the limit is {MAX_WORD_LENGTH}. "
                 "Give the word alone."
             )
+        if not stress:
+            tokens = [x for x in map(unstressed, tokens) if x not in ("", SYLLABLE_BREAK)]
+            form = joined(tokens) if is_segmented(text) else unstressed(form)
         if length:
-            found.setdefault(tuple(tokens), Typed(unstressed(form), tuple(tokens)))
+            found.setdefault(tuple(tokens), Typed(form, tuple(tokens)))
     return list(found.values())
 
 
@@ -102,6 +111,8 @@ class Typist:
         self._corpus = corpus
         names = {id_: corpus.language_names.get(id_, id_) for id_ in corpus.languages}
         self.profiles = Profiles(reading.profiles, names)
+        forms = (form for cognates in corpus.sets for form in cognates.forms)
+        self._stressed = {form.language for form in forms if form.prosody.primary}
 
     def letters(self, language: str) -> str:
         """The punctuation that the language's spelling uses as letters."""
@@ -110,4 +121,6 @@ class Typist:
 
     def words(self, cell: str, language: str, where: str) -> list[Typed]:
         known = self._corpus.spellings.get(language, ())
-        return typed_words(cell, known, where, self.profiles.of(language))
+        return typed_words(
+            cell, known, where, self.profiles.of(language), language in self._stressed
+        )

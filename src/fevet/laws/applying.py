@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fevet.corpus.sets import Word
 from fevet.laws.rules import Context, Place, Rule
+from fevet.laws.seats import Seats
 from fevet.phonology.classes import EDGE, Inventory
 
 
@@ -38,8 +39,8 @@ def precedence(rules: Sequence[Rule]) -> list[int]:
 class Text:
     """The ancestor's words as one string with a character a sound, for regular expressions."""
 
-    def __init__(self, words: Sequence[Word], inventory: Inventory) -> None:
-        self.words = words
+    def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
+        self.words, self.seats = words, seats
         self._letter = {sound: chr(0x100 + i) for i, sound in enumerate(inventory.sounds)}
         self._letter[EDGE] = "#"
         self._tones = inventory.tones
@@ -80,10 +81,16 @@ class Text:
             # Nothing is inserted outside the words, or after a word's last tone.
             gap = f"(?<=.)(?=.)(?!(?<={self._any(self._tones)})#)"
             pattern = f"{self._spell(source[:1]) or gap}(?={self._spell(source[1:])}{right})"
-            self._found[source, context] = [
+            places = (
                 (self._owner[at], at - self._starts[self._owner[at]])
                 for match in re.finditer(pattern, self._text)
                 if left.match(self._reversed, len(self._text) - (at := match.start()))
+            )
+            self._found[source, context] = [
+                (w, at)
+                for w, at in places
+                if not context.seatings
+                or any(x.accepts(self.seats[w][at]) for x in context.seatings)
             ]
         return self._found[source, context]
 

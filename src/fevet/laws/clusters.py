@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from fevet.corpus.sets import Word
@@ -33,7 +34,7 @@ def fused(
         earlier = [rule for rule in rules[:number] if rule.changes[0][0] == parent.changes[0][0]]
         cut = front.index(parent) if parent in front else len(front)
         words = sorted({w for w, _ in text.matches(cluster.changes[0][0], Context())})
-        own = Text([text.words[w] for w in words], inventory)
+        own = Text([text.words[w] for w in words], inventory, [text.seats[w] for w in words])
         for rule in dict.fromkeys([Rule(cluster.changes), cluster]) if count > 1 else ():
             trial = list(dict.fromkeys([*front[:cut], *earlier, rule, *front[cut:]]))
             after = zip(own.derive([*trial, *rules]), words, strict=True)
@@ -64,9 +65,15 @@ def _candidates(
             cluster, kept = word[first.start : second.end], first if first.outcome else second
             if len(cluster) != 2 or (first.outcome and second.outcome) or kept.rule is None:
                 continue
-            left, right = rules[kept.rule].context.left, rules[kept.rule].context.right
+            context = rules[kept.rule].context
+            left, right = context.left, context.right
             beside = right[:1] if kept is first else left[-1:]
             if beside and not beside[0].repeated and coalesce(cluster, kept.outcome, inventory):
-                context = Context(left, right[1:]) if kept is first else Context(left[:-1], right)
+                if kept is first:
+                    context = replace(context, right=right[1:])
+                elif context.seatings:  # They would be read of the other sound.
+                    continue
+                else:
+                    context = replace(context, left=left[:-1])
                 candidates[kept.rule, Rule(((cluster, kept.outcome),), context)] += 1
     return candidates

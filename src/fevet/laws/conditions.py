@@ -1,9 +1,10 @@
 """The conditions that the search may state, and what each costs in bits."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from functools import cache
+from itertools import product
 from math import log2
 
 import numpy as np
@@ -21,7 +22,9 @@ from fevet.laws.rules import (
     sound_place,
     special,
 )
+from fevet.laws.seats import SEATS, STRESSES, SYLLABLES, Seat, Seating
 from fevet.phonology.classes import EDGE, SHORT, Inventory
+from fevet.phonology.prosody import Stress
 
 
 class Slot(IntEnum):
@@ -36,18 +39,23 @@ class Slot(IntEnum):
     VOWEL_AFTER = 6
     SECOND_VOWEL_AFTER = 7
     TONE = 8
+    #: The sound's own syllable.
+    SEAT = 9
 
 
 #: For each slot that is looked at, the numbers of the terms of which one must stand there.
 Condition = frozenset[tuple[Slot, frozenset[int]]]
 ALWAYS: Condition = frozenset()
-_SLOT_BITS = np.array([2, 3.5, 3.5, 2.5, 2, 3.5, 3.5, 3.5, 2.5])
+_SLOT_BITS = np.array([2, 3.5, 3.5, 2.5, 2, 3.5, 3.5, 3.5, 2.5, 1.5])
+#: For a condition on stress, and for one on the syllable's end.
+_SEATING_BITS = 1.5
 #: For one more alternative in a slot, and for looking past a sound of which nothing is said.
 _OR_BITS, _BLIND_BITS = 1.5, 5
 _NEARER = {Slot.SECOND_BEFORE: Slot.BEFORE, Slot.SECOND_AFTER: Slot.AFTER}
-_LEFT, _RIGHT = {slot for slot in Slot if slot < Slot.AFTER}, {s for s in Slot if s >= Slot.AFTER}
+_SIDES = [set(list(Slot)[: Slot.AFTER]), set(list(Slot)[Slot.AFTER : Slot.SEAT]), {Slot.SEAT}]
 #: The slots of one side that can be written together.
 _TOGETHER = [
+    {Slot.SEAT},
     {Slot.BEFORE, Slot.SECOND_BEFORE},
     {Slot.BEFORE, Slot.ONSET},
     {Slot.VOWEL_BEFORE, Slot.ONSET},
@@ -64,7 +72,10 @@ _COMMON = {"front vowels", "rounded vowels", "high vowels", "nasals", "voiced co
 class Terms:
     """The edge, the sounds and the classes of an ancestor: all that can fill a slot."""
 
-    def __init__(self, inventory: Inventory, words: Sequence[Word]) -> None:
+    def __init__(
+        self, inventory: Inventory, words: Sequence[Word], stresses: Collection[Stress] = ()
+    ) -> None:
+        """Stress and open syllables are conditions only if the words mark some `stresses`."""
         self.inventory = inventory
         sounds, classes = inventory.sounds, inventory.classes
         self._number = {EDGE: _EDGE} | {sound: i + 2 for i, sound in enumerate(sounds)}
@@ -82,10 +93,27 @@ class Terms:
         singles = [1.5 + log2(kinds[inventory.kind(s)]) for s in inventory.ordered(sounds)]
         self.bits = np.array([2, *map(self._class_bits, classes), *singles])
         self.bits += self.matrix.mean(1) / 10  # Of two that fit alike, the narrower is safer.
+        self._seatings: list[Seating] = []
+        self._seat_numbers: dict[Seat, int] = {}
+        if stresses:
+            self._add_seatings(list(STRESSES)[: 4 if Stress.SECONDARY in stresses else 2])
         self.cost, self.accepted = cache(self._cost), cache(self._accepted)
         self.surroundings = cache(self._surroundings)
         polysyllabic = any(inventory.tones.intersection(word[:-1]) for word in words)
         self._syllable = SYLLABLE if polysyllabic else "#"
+
+    def _add_seatings(self, stresses: Sequence[str]) -> None:
+        self._seatings = [Seating(*own) for own in product(("", *stresses), ("", *SYLLABLES))][1:]
+        terms, values = self.matrix.shape
+        self._seat_numbers = {seat: number for number, seat in enumerate(SEATS, values)}
+        self.matrix = np.pad(self.matrix, ((0, len(self._seatings)), (0, len(SEATS))))
+        self.matrix[terms:, values:] = [[own.accepts(s) for s in SEATS] for own in self._seatings]
+        bits = [_SEATING_BITS * sum(map(bool, own)) for own in self._seatings]
+        self.bits = np.append(self.bits, bits + self.matrix[terms:].mean(1))
+
+    def seat_number(self, seat: Seat | None) -> int:
+        """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""
+        return self._seat_numbers.get(seat, _NONE) if seat and seat.closed is not None else _NONE
 
     @staticmethod
     def _class_bits(name: str) -> float:
@@ -134,7 +162,7 @@ class Terms:
         used = {slot for slot, _ in condition}
         return [
             slot
-            for side in (_LEFT, _RIGHT)
+            for side in _SIDES
             for slot in sorted(side)
             if any(used & side | {slot} <= together for together in _TOGETHER)
         ]
@@ -162,7 +190,8 @@ class Terms:
 
     def context(self, condition: Condition) -> Context:
         """The condition in the notation of rules."""
-        at = {slot: self._place(terms) for slot, terms in condition}
+        at = {slot: self._place(terms) for slot, terms in condition if slot != Slot.SEAT}
+        seated = sorted(dict(condition).get(Slot.SEAT, ()))
         any_, skip, stretch, start = (
             special(sign, self.inventory) for sign in (ANY, CONSONANTS, STRETCH, self._syllable)
         )
@@ -184,7 +213,8 @@ class Terms:
         if Slot.TONE in at:
             final = Slot.AFTER in at and EDGE in at[Slot.AFTER].members
             right = [at[Slot.TONE], *right] if final else [*right, stretch, at[Slot.TONE]]
-        return Context(tuple(left), tuple(right))
+        seatings = tuple(self._seatings[term - len(self._places)] for term in seated)
+        return Context(tuple(left), tuple(right), seatings)
 
     def _place(self, terms: frozenset[int]) -> Place:
         """The edge comes last."""

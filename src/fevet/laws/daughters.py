@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fevet.comparison.regularity import prevails, recurs
 from fevet.corpus.sets import CognateSet, Word
 from fevet.laws.applying import Step, spelled_out
-from fevet.laws.reflexes import Outcomes, found
+from fevet.laws.reflexes import Outcomes, WordPair, found
 from fevet.laws.rules import Rule
 
 
@@ -23,7 +23,11 @@ class Derivation:
     source: Word
     steps: Sequence[Step] = field(repr=False)
     #: The daughter's word, aligned. None if it has none, or if either word is illegible.
-    reflex: Outcomes | None = field(repr=False)
+    pair: WordPair | None = field(repr=False)
+
+    @property
+    def reflex(self) -> Outcomes | None:
+        return self.pair.reflex if self.pair else None
 
     @property
     def cognateset_id(self) -> str:
@@ -40,7 +44,8 @@ class Derivation:
 
     @property
     def regular(self) -> bool:
-        return self.expected == self.attested
+        """Whether the laws give the word, apart from affixes."""
+        return self.reflex is not None and self.expected == sum(self.reflex, ())
 
     @property
     def status(self) -> str:
@@ -50,8 +55,8 @@ class Derivation:
 
     def explains(self, place: int) -> bool:
         """Whether the daughter has what the laws give for this sound of the ancestor's word."""
-        step = next(step for step in self.steps if step.start <= place < step.end)
-        return self.reflex is not None and found(self.reflex, step) == step.outcome
+        steps = (step for step in self.steps if step.start <= place < step.end)
+        return self.reflex is not None and all(found(self.reflex, x) == x.outcome for x in steps)
 
     def supported(self) -> set[int]:
         """The places in the ancestor's word of which the daughter has the regular reflex."""

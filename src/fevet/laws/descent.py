@@ -11,6 +11,7 @@ from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.induction import induce, sites
 from fevet.laws.reflexes import WordPair, reconciled, word_pairs
 from fevet.laws.rules import Rule
+from fevet.laws.seats import seats_of
 from fevet.laws.splits import splits
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
@@ -25,7 +26,13 @@ class Descent:
         self.sets = [cognates for cognates in corpus.sets if ancestor in cognates.witnesses]
         self.words = words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
         self.inventory = Inventory(filter(is_legible, words), features)
-        self._terms, self._text = Terms(self.inventory, words), Text(words, self.inventory)
+        forms = [cognates.witnesses[ancestor] for cognates in self.sets]
+        seats = [seats_of(form, self.inventory) for form in forms]
+        marked = (own for own, form in zip(seats, forms, strict=True) if form.prosody.primary)
+        #: The degrees of stress that the ancestor's words mark.
+        self.stresses = {seat.stress for own in marked for seat in own if seat.stress}
+        self._terms = Terms(self.inventory, words, self.stresses)
+        self._text = Text(words, self.inventory, seats)
 
     def daughter(self, language: str, rules: Sequence[Rule] | None = None) -> Daughter:
         """The account of a language by these rules, or by those that its words suggest."""
@@ -36,13 +43,13 @@ class Descent:
         cases = sites(pairs, terms)
         rules = self._completed(induce(pairs, cases, terms) if rules is None else rules, pairs)
         steps = self._text.derive(rules)
-        pairs = [
-            WordPair(p.word, reconciled(p.reflex, steps[w]))
-            for w, p in zip(shared, pairs, strict=True)
-        ]
-        reflexes = {w: pair.reflex for w, pair in zip(shared, pairs, strict=True)}
+        own = dict(zip(shared, pairs, strict=True))
+        for w, pair in own.items():
+            steps[w] = [s for s in steps[w] if pair.skipped.isdisjoint(range(s.start, s.end))]
+            own[w] = pair._replace(reflex=reconciled(pair.reflex, steps[w]))
+        pairs = list(own.values())
         derivations = [
-            Derivation(cognates, language, words[w], steps[w], reflexes.get(w))
+            Derivation(cognates, language, words[w], steps[w], own.get(w))
             for w, cognates in enumerate(self.sets)
         ]
         minor = splits(rules, pairs, [steps[w] for w in shared], cases, terms)
@@ -93,7 +100,7 @@ class Descent:
             Case.of(derivations[w], Step(start, start + len(source), outcome, None))
             for source, outcome in rule.changes
             for w, start in self._text.matches(source, rule.context)
-            if derivations[w].reflex
+            if (pair := derivations[w].pair) and start not in pair.skipped
         ]
         return _law(derivations[0].language, rule, cases, [])
 

@@ -45,7 +45,7 @@ def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inv
 
     def occurs(sound: str, i: int) -> bool:
         only = [*places[:i], sound_place(sound), *places[i + 1 :]]
-        context = Context(tuple(only[:cut]), tuple(only[cut:]))
+        context = Context(tuple(only[:cut]), tuple(only[cut:]), rule.context.seatings)
         return any(not cases.isdisjoint(text.matches(s, context)) for s, _ in rule.changes)
 
     for i, place in enumerate(places):
@@ -57,7 +57,8 @@ def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inv
             kept += [class_place(t, inventory.members(t)) for t in place.terms if t in SHORT]
             kept += [sound_place(s) for s in seen if not any(s in other.members for other in kept)]
             places[i] = either(kept + ([special("#", inventory)] if EDGE in place.members else []))
-    return replace(rule, context=Context(tuple(places[:cut]), tuple(places[cut:])))
+    context = Context(tuple(places[:cut]), tuple(places[cut:]), rule.context.seatings)
+    return replace(rule, context=context)
 
 
 def grouped(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.corpus.sets import Word
-from fevet.laws.applying import Text
 from fevet.laws.clusters import fused
 from fevet.laws.conditions import Condition, Terms
 from fevet.laws.generalising import grouped, needed, trimmed
 from fevet.laws.polishing import polished, shortest
-from fevet.laws.reflexes import WordPair
+from fevet.laws.reflexes import WordPair, text_of
 from fevet.laws.rules import Context, Place, Rule
 from fevet.laws.search import Demands, Search
 from fevet.phonology.classes import EDGE, Inventory
@@ -35,15 +34,17 @@ def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, list[Site]]:
     new = {sound for pair in pairs for cell in pair.reflex[::2] for sound in cell}
     new_tones = any(terms.inventory.kind(sound) == "T" for sound in new)
     found = defaultdict(list)
-    for (word, reflex), number in {pair: i for i, pair in enumerate(pairs)}.items():
+    for (word, reflex, seats, skipped, _), number in {p: i for i, p in enumerate(pairs)}.items():
         seen = set()
         for cell, outcome in enumerate(reflex[: len(reflex) - (word[-1] in tones)]):
             start, end = cell // 2, (cell + 1) // 2
             source = word[start:end]
-            if (case := (source, outcome, word[max(start - 1, 0) : end + 1])) not in seen:
+            case = source, outcome, word[max(start - 1, 0) : end + 1]
+            if case not in seen and not (source and start in skipped):
                 seen.add(case)
                 tonal = source[0] in tones if source else new_tones
-                around = terms.surroundings(word, start, end, tonal)
+                seat = terms.seat_number(seats[start] if source else None)
+                around = [*terms.surroundings(word, start, end, tonal), seat]
                 found[source].append(Site(number, cell, outcome, around))
     return dict(sorted(found.items(), key=lambda item: (len(item[1]), item[0])))
 
@@ -70,7 +71,7 @@ def induce(pairs: Sequence[WordPair], cases: dict[Word, list[Site]], terms: Term
         if condition or source or outcome
         for context in _apart(terms.context(condition), outcome)
     ]
-    text = Text([pair.word for pair in pairs], inventory)
+    text = text_of(pairs, inventory)
     rules = needed(fused(rules, pairs, text, inventory), text)
     return trimmed(grouped(rules, text, inventory), text, inventory)
 

@@ -62,7 +62,7 @@ class RuleParser:
             raise FevetError(f"Put a / before the context, {_EXAMPLE}.")
         source_name, sources = self._sources(sides[0], parallel="," in sides[1])
         outcome_name, outcomes = self._outcomes(sides[1], sources, reflexes)
-        context = self._context(contexts[0]) if contexts else Context()
+        context = self.context(contexts[0]) if contexts else Context()
         if () in sources and (len(sources) > 1 or not context):
             raise FevetError("An insertion stands alone and has a context, as in ∅ > e / # _ s C.")
         if len(set(sources)) < len(sources):
@@ -197,8 +197,9 @@ class RuleParser:
             "List the sounds, as in *p, *t > b, d."
         )
 
-    def _context(self, items: Symbols) -> Context:
-        sides = split(items, "_")
+    def context(self, items: Symbols) -> Context:
+        """What follows the slash of a rule."""
+        sides = split(items := unbraced(items), "_")
         if len(sides) != 2:
             raise FevetError(f"A context has one _ for the sound that changes, {_EXAMPLE}.")
         if "(" in items:

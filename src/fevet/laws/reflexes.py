@@ -7,8 +7,9 @@ import numpy as np
 
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.lexicon import GAP
-from fevet.corpus.sets import Word
-from fevet.laws.applying import Step, cells, spelled_out
+from fevet.corpus.sets import Form, Word
+from fevet.laws.applying import Step, Text, cells, spelled_out
+from fevet.laws.seats import Seats, seats_of
 from fevet.phonology.classes import Inventory
 from fevet.phonology.notation import is_legible
 
@@ -21,6 +22,22 @@ _WINDOW = 7
 class WordPair(NamedTuple):
     word: Word
     reflex: Outcomes
+    seats: Seats
+    #: The positions of the affixes that the other word lacks: the ancestor's, and the daughter's.
+    skipped: frozenset[int]
+    added: frozenset[int]
+
+
+def text_of(pairs: Sequence[WordPair], inventory: Inventory) -> Text:
+    return Text([pair.word for pair in pairs], inventory, [pair.seats for pair in pairs])
+
+
+def _skipped(form: Form, reflex: Outcomes) -> frozenset[int]:
+    """The ancestor's bracketed sounds and whole morphemes of which the daughter has nothing."""
+    lost = {at for at in range(len(form.sounds)) if not reflex[2 * at + 1]}
+    parts = map(range, (0, *form.boundaries), (*form.boundaries, len(form.sounds)))
+    whole = (at for part in parts if form.boundaries and lost.issuperset(part) for at in part)
+    return frozenset(lost.intersection(form.bracketed).union(whole))
 
 
 def word_pairs(
@@ -29,19 +46,24 @@ def word_pairs(
     """The two languages' legible words as the comparison aligns them, by the keys of their sets."""
     first, second = comparison.shared(ancestor, daughter)
     pair, old, new = comparison.pairwise(first, second, bracketed=True)
-    words, others = (
-        [comparison.rows.forms[row].sounds for row in rows] for rows in (first, second)
-    )
-    reflexes: list[list[Word]] = [[()] * (2 * len(word) + 1) for word in words]
+    forms, others = ([comparison.rows.forms[row] for row in rows] for rows in (first, second))
+    reflexes: list[list[Word]] = [[()] * (2 * len(form.sounds) + 1) for form in forms]
+    added: list[set[int]] = [set() for _ in forms]
     sounds = np.stack([pair, 2 * old.position + (old.sound != GAP), new.position], 1)
     for number, cell, position in sounds[new.sound != GAP].tolist():
-        reflexes[number][cell] += (others[number][position],)
-    keys = (comparison.lexicon.keys[number] for number in comparison.rows.set_of[first])
-    return {
-        key: WordPair(word, _attached(word, reflex, inventory))
-        for key, word, other, reflex in zip(keys, words, others, reflexes, strict=True)
-        if is_legible(word + other)
-    }
+        if cell % 2 == 0 and position in others[number].bracketed:
+            added[number].add(position)
+        else:
+            reflexes[number][cell] += (others[number].sounds[position],)
+    found = {}
+    for row, form, other, cut, own in zip(first, forms, others, reflexes, added, strict=True):
+        if is_legible(form.sounds + other.sounds):
+            reflex, seats = _attached(form.sounds, cut, inventory), seats_of(form, inventory)
+            key = comparison.lexicon.keys[comparison.rows.set_of[row]]
+            found[key] = WordPair(
+                form.sounds, reflex, seats, _skipped(form, reflex), frozenset(own)
+            )
+    return found
 
 
 def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:

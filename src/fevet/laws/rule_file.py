@@ -1,6 +1,8 @@
 """The plain file of rules that a linguist edits."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, listing
@@ -8,8 +10,10 @@ from fevet.io.text import tidy
 from fevet.laws.family import Family
 from fevet.laws.parsing import RuleParser
 from fevet.laws.rules import Rule, classes_in, symbol
-from fevet.laws.tokens import tokens
+from fevet.laws.seats import Seating, split_seatings
+from fevet.laws.tokens import tokens, without_comment
 from fevet.phonology.classes import Inventory
+from fevet.phonology.prosody import Stress
 
 _GUIDE = """\
 % Sound laws from {ancestor}. Edit them, and test them with fevet.laws --rules.
@@ -23,6 +27,7 @@ _GUIDE = """\
 %   *k t > tː               a cluster              *p, *t > b, d       one outcome each
 %   front = i, e            a class of your own, used as [front]; C, V and T (tones) exist
 %   *a > o / _ … ⁵⁵         …: anything, up to the syllable's tone
+%   *e > j e when stressed in an open syllable     also: when unstressed; in a closed syllable
 """
 
 
@@ -50,11 +55,12 @@ def read_rules(
     inventory: Inventory,
     daughters: Sequence[str],
     words: Sequence[Word],
+    stresses: Collection[Stress] = (),
 ) -> dict[str, list[Rule]]:
     """The rules of each daughter that the file speaks of.
 
     Rules above the first language hold for all, after each language's own. `words` are the
-    ancestor's.
+    ancestor's, and `stresses` the degrees of stress that they mark.
     """
     sounds: dict[str, set[str]] = {id_: set() for id_ in daughters}
     for form in (form for cognates in corpus.sets for form in cognates.forms):
@@ -67,10 +73,12 @@ def read_rules(
         try:
             if line.startswith("#") and corpus.named(title := line.strip("# ")):
                 line = f"[{title}]"  # As in Markdown. As a comment it would misplace its laws.
+            line, seatings = _with_seatings(line)
             if line.startswith(("#", "//")) or not (items := tokens(line)):
                 continue
             if ">" in items or "/" in items:
                 rule = parser.rule(items, sounds.get(current or "", everywhere), number)
+                rule = _seated(rule, seatings, stresses)
                 (own[current] if current else common).append(rule)
             elif "=" in items:
                 parser.define(items)
@@ -87,6 +95,26 @@ def read_rules(
             "Check --ancestor and --target."
         )
     return {id_: own.get(id_, []) + common for id_ in daughters if common or id_ in own}
+
+
+def _with_seatings(line: str) -> tuple[str, tuple[Seating, ...]]:
+    """A line without its comment, and its conditions on the syllable. `*ˈa` is a stressed `*a`."""
+    line, seatings = split_seatings(without_comment(line))
+    source, arrow, rest = line.replace("→", ">").partition(">")
+    if arrow and all(re.match(r"\s*\*?ˈ", own) for own in source.split(",")):
+        if any(own.stress for own in seatings):
+            raise FevetError("The law says its stress twice. Remove the mark or the words.")
+        seatings = tuple(own._replace(stress="when stressed") for own in seatings or [Seating()])
+        line = re.sub(r"(^|,)(\s*\*?)ˈ", r"\1\2", source) + arrow + rest
+    return line, seatings
+
+
+def _seated(rule: Rule, seatings: tuple[Seating, ...], stresses: Collection[Stress]) -> Rule:
+    if seatings and not rule.changes[0][0]:
+        raise FevetError("An inserted sound has no syllable yet. Use its neighbours instead.")
+    if not stresses and any(own.stress for own in seatings):
+        raise FevetError("The ancestor's words mark no stress. Mark it in the data, as in ˈta.")
+    return replace(rule, context=replace(rule.context, seatings=seatings))
 
 
 def _heading(line: str, corpus: Corpus) -> str:

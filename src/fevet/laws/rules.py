@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from fevet.corpus.sets import Word
+from fevet.laws.seats import Seating
 from fevet.phonology.classes import EDGE, SHORT, Inventory
 
 NOTHING = "∅"
@@ -36,12 +37,15 @@ class Context:
 
     left: tuple[Place, ...] = ()
     right: tuple[Place, ...] = ()
+    #: Conditions on the sound's own syllable, of which one must hold.
+    seatings: tuple[Seating, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.left or self.right)
+        return bool(self.left or self.right or self.seatings)
 
     def __str__(self) -> str:
-        return " ".join([*_side(self.left), "_", *_side(self.right)]) if self else ""
+        sides = [*_side(self.left), "_", *_side(self.right)] if self.left or self.right else []
+        return " ".join([*sides, " or ".join(map(str, self.seatings))]).strip()
 
 
 @dataclass(frozen=True)
@@ -69,8 +73,8 @@ class Rule:
         return outcomes[0] if len(set(outcomes)) == 1 else _named(self.names[1], outcomes)
 
     def text(self, star: str = "*") -> str:
-        context = f" / {self.context}" if self.context else ""
-        return f"{self.source(star)} > {self.outcome()}{context}"
+        slash = "/ " if self.context.left or self.context.right else ""
+        return f"{self.source(star)} > {self.outcome()} {slash}{self.context}".rstrip()
 
 
 def symbol(sound: str) -> str:

@@ -154,7 +154,9 @@ class Search:
         counts = terms.matrix @ self._table(start, pool)[slots]  # [slots, terms, outcomes]
         prices = terms.prices(start, slots)
         for i, slot in enumerate(slots):
-            if slot in widened:  # The term becomes one more alternative.
+            if slot in widened and slot == Slot.SEAT:
+                prices[i] = np.inf
+            elif slot in widened:  # The term becomes one more alternative.
                 others = self._table(start - {(slot, used[slot])}, pool)[slot]
                 counts[i] = np.maximum(terms.matrix, terms.accepted(used[slot])) @ others
             if slot in fixed:  # The term takes the place of a wider one.

@@ -11,7 +11,7 @@ from fevet.laws.clusters import coalesce
 from fevet.laws.conditions import ALWAYS, Terms
 from fevet.laws.generalising import merged, narrowed
 from fevet.laws.induction import Site
-from fevet.laws.reflexes import WordPair
+from fevet.laws.reflexes import WordPair, text_of
 from fevet.laws.rules import Rule
 from fevet.laws.search import Demands, Search
 from fevet.phonology.classes import Inventory
@@ -33,7 +33,7 @@ def splits(
     `pairs` are reconciled with the `steps` that the laws take.
     """
     demands, inventory = Demands.of(len(pairs)), terms.inventory
-    text = Text([pair.word for pair in pairs], inventory)
+    text = text_of(pairs, inventory)
     expected = [{cells(step)[0]: step.outcome for step in word} for word in steps]
     found, settled = _clusters(pairs, expected, terms, demands)
     settled |= {
@@ -75,7 +75,7 @@ def _kind(source: Word, outcome: Word, inventory: Inventory) -> Hashable:
 
 def _morphemes(pairs: Sequence[WordPair]) -> Iterator[tuple[int, int]]:
     """The cells of sounds that are missing together with a neighbour, as an affix would be."""
-    for p, (_, reflex) in enumerate(pairs):
+    for p, (_, reflex, *_) in enumerate(pairs):
         for cell in range(1, len(reflex) - 2, 2):
             if not any(reflex[cell : cell + 3]):
                 yield from ((p, cell), (p, cell + 2))
@@ -87,7 +87,7 @@ def _clusters(
     """Two sounds that become one in part of the words, and the cells where they do."""
     totals: Counter[Word] = Counter()
     places = defaultdict(list)
-    for (word, reflex), p in {pair: i for i, pair in enumerate(pairs)}.items():
+    for (word, reflex, *_), p in {pair: i for i, pair in enumerate(pairs)}.items():
         for cell in range(1, len(reflex) - 2, 2):
             cluster, outcome = word[cell // 2 : cell // 2 + 2], sum(reflex[cell : cell + 3], ())
             totals[cluster] += 1

@@ -19,6 +19,11 @@ _LOOKALIKES = str.maketrans(dict.fromkeys("⟶➔➜⇒›＞", ">") | {"⌀": N
 Symbols = Sequence[str]
 
 
+def without_comment(line: str) -> str:
+    comments = (match for match in _TOKEN.finditer(line) if match[0][0] == "%")
+    return line[: next((match.start() for match in comments), len(line))]
+
+
 def tokens(line: str) -> list[str]:
     """The line's signs and words, without its number in a list and its comment."""
     line = re.sub("[–—]+>", ">", line.translate(_LOOKALIKES))
@@ -37,7 +42,7 @@ def _require_sounds(token: str) -> None:
         return
     if unstressed(token.lstrip("*")) != token.lstrip("*"):
         raise FevetError(
-            f"'{token}' has a stress mark, and laws cannot refer to stress. Remove it."
+            f"'{token}' has a stress mark, which only the changing sound can have. Remove it."
         )
     if re.search("[+◦←]", token) or token.startswith(".") != token.startswith("..."):
         raise FevetError(f"'{token}' has a boundary, and laws know only the edge #. Remove it.")

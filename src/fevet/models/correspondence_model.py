@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import accumulate
+from threading import Lock
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.pairs import TargetPairs
 from fevet.corpus.near_duplicates import near_duplicate_groups
+from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Query
 from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Target
@@ -40,21 +44,24 @@ class CorrespondenceModel:
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
         self._groups = np.array(near_duplicate_groups(corpus.informative))
         self.target = lru_cache(_KEPT)(self._target)
-        self._comparison = lru_cache(2)(Comparison)
+        self._lock = Lock()
 
-    @property
+    @cached_property
     def comparison(self) -> Comparison:
-        return self._comparison(self.lexicon)
+        return Comparison(self.lexicon, self.family)
 
     def _target(self, language: str) -> Target:
         """An ancestor without forms is counted from pseudo-labels."""
-        lexicon, pseudo_labelled = self.lexicon, language not in self.lexicon.languages
-        if pseudo_labelled:
-            sets = with_pseudo_labels(
-                lexicon.sets, language, self.family.tree, self.family.circular(language)
-            )
-            lexicon = Lexicon(sets, self.features, self._vectors)
-        return Target(TargetPairs(lexicon, language), self._groups, pseudo_labelled)
+        if language in self.lexicon.languages:
+            with self._lock:  # Threads that ask for several targets share one comparison.
+                comparison = self.comparison
+            return Target(TargetPairs(comparison, language), self._groups)
+        family = self.family
+        sets = with_pseudo_labels(
+            self.lexicon.sets, language, family.tree, family.circular(language)
+        )
+        comparison = Comparison(Lexicon(sets, self.features, self._vectors), family)
+        return Target(TargetPairs(comparison, language), self._groups, pseudo_labelled=True)
 
     def group(self, query: Query) -> int:
         """The group of near-duplicates with the query's set, if that was counted under any ID."""
@@ -77,7 +84,21 @@ class CorrespondenceModel:
     def has(self, query: Query) -> bool:
         return self.group(query) != NOBODY
 
-    def explain(self, words: Sequence[tuple[Query, Word]]) -> list[list[Evidence]]:
+    def explain(self, predictions: Sequence[Prediction]) -> list[list[Evidence]]:
+        """The columns of each prediction, morpheme by morpheme if it is in several sets."""
+        found = iter(
+            self.explain_words([(x.query, x.sounds) for p in predictions for x in p.parts])
+        )
+        return [
+            [
+                replace(column, position=start + column.position)
+                for start in accumulate((len(x.sounds) for x in p.parts[:-1]), initial=0)
+                for column in next(found)
+            ]
+            for p in predictions
+        ]
+
+    def explain_words(self, words: Sequence[tuple[Query, Word]]) -> list[list[Evidence]]:
         """The correspondences behind each word, in the witnesses that the decoder reads."""
         numbers = defaultdict(list)
         found: dict[int, list[Evidence]] = {}
@@ -87,10 +108,10 @@ class CorrespondenceModel:
             for language, own in numbers.items():
                 target = self.target(language)
                 claims = [
-                    Claim(query.cognates, Form("", language, word), [*target.best(query.witnesses)])
+                    Claim(query.cognates, Form("", language, word), [*target.best(query.forms)])
                     for query, word in (words[number] for number in own)
                 ]
-                columns = evidence(self._comparison(target.pairs.lexicon), claims)
+                columns = evidence(target.pairs.comparison, claims)
                 found |= dict(zip(own, columns, strict=True))
                 bar.update(len(own))
         return [found[number] for number in range(len(words))]

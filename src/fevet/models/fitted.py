@@ -148,7 +148,7 @@ class FittedModel:
 
     def __getstate__(self) -> dict[str, Any]:
         """Predictors hold caches, locks and devices, so each process builds its own."""
-        built = ("counted", "network", "left_out", "predictor")
+        built = ("correspondences", "network", "left_out", "predictor")
         return {name: value for name, value in vars(self).items() if name not in built}
 
     def impartial(self, queries: Sequence[Query]) -> list[Prediction]:

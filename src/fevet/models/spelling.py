@@ -10,7 +10,7 @@ from fevet.models.predictor import Proposal
 from fevet.phonology.distance import sound_shares
 
 #: At most so many alternatives are shown, and none that is less probable than this.
-ALTERNATIVES, _WORTH_SHOWING = 4, 0.01
+ALTERNATIVES, WORTH_SHOWING = 4, 0.01
 
 
 def spelling_of(language: str, corpora: Sequence[Corpus]) -> dict[str, str]:
@@ -31,7 +31,7 @@ def to_prediction(query: Query, proposal: Proposal, spelling: Mapping[str, str])
         return tuple(spelling.get(sound, sound) for sound in word)
 
     order = np.argsort(-chances, kind="stable")
-    others = [i for i in order if i != best and chances[i] >= _WORTH_SHOWING][:ALTERNATIVES]
+    others = [i for i in order if i != best and chances[i] >= WORTH_SHOWING][:ALTERNATIVES]
     return Prediction(
         query,
         spelled(words[best]),

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from fevet.models.trained import Model, NetworkWeights
 from fevet.models.transformer.vocabulary import Vocabulary
 from fevet.options.presets import Architecture
 from fevet.phonology.notation import normalise
+from fevet.phonology.prosody import Prosody
 
 FORMAT_VERSION = 2
 DATA = Path(__file__).parent.parent / "data"
@@ -80,10 +81,21 @@ def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
         ],
         "glosses": [corpus.gloss(s.concept) for s in corpus.informative],
         "parts": [
-            [[f.boundaries, f.bracketed, f.columns] for f in s.witnesses.values()]
+            [[f.boundaries, f.bracketed, f.columns, *f.prosody] for f in s.witnesses.values()]
             for s in corpus.informative
         ],
     }
+
+
+def _form(language: str, word: str, gloss: str, *marks: tuple[int, ...]) -> Form:
+    """The marks are its boundaries, brackets and columns, and then its prosody."""
+    form = Form("", language, tuple(word.split(" ")), gloss)
+    if not any(marks):
+        return form
+    boundaries, bracketed, columns, *prosody = marks
+    return replace(
+        form, boundaries=boundaries, bracketed=bracketed, columns=columns, prosody=Prosody(*prosody)
+    )
 
 
 def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
@@ -92,7 +104,7 @@ def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
     sets = []
     for (id_, scope, words), gloss, own in zip(stored["sets"], glosses, parts, strict=True):
         forms = (
-            Form("", language, tuple(word.split(" ")), gloss, None, *map(tuple, marks))
+            _form(language, word, gloss, *map(tuple, marks))
             for (language, word), marks in zip(words, own, strict=True)
         )
         sets.append(CognateSet(id_, tuple(forms), scope))

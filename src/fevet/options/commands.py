@@ -32,7 +32,7 @@ SHEET_ORDERS = ("probability", "field", "dataset")
 _CELLS = ("worksheet", "language_columns", "profile")
 _SETS = ("cognates", "cognate_scope", "filters", "loan_values", *_CELLS)
 _STATUS = ("reconstructed", "attested")
-_READING = (*_SETS, "loans", "doubtful", *_STATUS)
+_READING = (*_SETS, "loans", "doubtful", "affixes", *_STATUS)
 _WITNESSES = (*_READING, "with_reconstructions")
 _TREE = ("tree", "glottolog", "descendants")
 _TRAINING = ("preset", "base", "budget", "seed", "device", "clts", "dataset")
@@ -233,6 +233,11 @@ class LawsOptions(Files):
 
 
 @dataclass(frozen=True)
+class AffixOptions(Files):
+    table: Path | None = _table("the affixes, to correct and give back as --affixes,")
+
+
+@dataclass(frozen=True)
 class ProfileOptions(Files):
     output: Path | None = option(PATH, "write the draft", metavar="FILE", writes=SPREADSHEETS)
 
@@ -284,6 +289,13 @@ LAWS = Interface(
     ("target", "ancestor", "clts", *_TREE, *_READING),
     ("ancestor", "target", "report", "rules"),
     "DATA --ancestor ProtoPolynesian --report laws.html",
+)
+AFFIXES = Interface(
+    "affixes",
+    AffixOptions,
+    ("target", "ancestor", "clts", *_READING),
+    ("table", "affixes"),
+    "DATA --table affixes.tsv",
 )
 PROFILE = Interface(
     "profile",

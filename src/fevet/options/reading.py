@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError, WrongType
-from fevet.options.declaring import FLAG, NAME, NAMES, Kind, option
+from fevet.options.declaring import FLAG, NAME, NAMES, PATH, Kind, option
 from fevet.options.values import File, as_name, as_names, as_path
 
 #: The values of `cognates` that name no column: a set for each concept, and sets by LexStat.
@@ -90,6 +90,9 @@ class Reading:
         Kind(_profiles, {"action": "append"}),
         "an orthography profile for all languages or one, or a folder with LANGUAGE.tsv for each",
         metavar="[LANGUAGE=]FILE",
+    )
+    affixes: Path | None = option(
+        PATH, "take each language's affixes from this table, and seek no others", metavar="FILE"
     )
     reconstructed: Sequence[str] = option(
         NAMES, "these languages are reconstructed, whatever their names say", metavar="LANGUAGE"

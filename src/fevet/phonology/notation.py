@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 #: A word as normalised sounds, without morpheme boundaries.
 Word = tuple[str, ...]
@@ -13,7 +13,8 @@ Word = tuple[str, ...]
 GAP = "-"
 #: LingPy's morpheme and word separators.
 BOUNDARIES = "+_◦→←#"
-_SILENT = {"", "Ø", "∅", GAP, "*", "(", ")", *BOUNDARIES}
+SYLLABLE_BREAK = "."
+_SILENT = {"", "Ø", "∅", SYLLABLE_BREAK, GAP, "*", "(", ")", *BOUNDARIES}
 _LOOKALIKES = str.maketrans(
     {**dict.fromkeys(":·•", "ː"), "ɡ": "g", "ǝ": "ə", **dict.fromkeys("\u0361\u035c\u200b\ufeff")}
 )
@@ -110,6 +111,16 @@ def morphemes(tokens: Iterable[str]) -> list[list[str]]:
         else:
             found[-1].append(token)
     return [morpheme for morpheme in found if morpheme]
+
+
+def joined_morphemes(parts: Iterable[Sequence[str]]) -> list[str]:
+    return [token for part in parts for token in ("+", *part)][1:]
+
+
+def boundaries_of(tokens: Iterable[str]) -> tuple[int, ...]:
+    """The positions of the sounds that start a morpheme inside the word."""
+    *ends, length = accumulate((len(to_word(part)) for part in morphemes(tokens)), initial=0)
+    return tuple(dict.fromkeys(end for end in ends if 0 < end < length))
 
 
 def to_word(tokens: Iterable[str]) -> Word:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from fevet.phonology.notation import BOUNDARIES, TONES, normalise, parts
+from fevet.phonology.notation import BOUNDARIES, SYLLABLE_BREAK, TONES, normalise, parts
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ" + "αηιουω" + "аеиоуыэюяєіәөү"
 _TIE = "[\u0361\u035c]"
@@ -18,8 +18,10 @@ _PIECE = regex.compile(
 )
 _AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
 _BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")
-# Stress, syllable dots, stars, doubt, and brackets around optional sounds.
-_UNSPOKEN = regex.compile(r"[ˈˌ´.*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
+# Stars, doubt, and brackets around optional sounds.
+_UNSPOKEN = regex.compile(r"[´*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
+# Marks of stress and of syllables, before a letter. The apostrophe is a typewriter's.
+_PROSODY = regex.compile(rf"([ˈˌ.]+|^')(?=[{_PREFIX}ˀ]?[\p{{Ll}}\p{{Lu}}\p{{Lo}}])")
 _REMARK = regex.compile(
     r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~]|$)"
     r"|^\([^()]*\)\s+(?=[^\s,;/~])|\s+\{[^{}]*\}[^,;~]*"
@@ -47,8 +49,6 @@ def _pieces(morpheme: str) -> list[str]:
             (match := _AFFRICATE.match(last + piece)) and 0 < len(last) < match.end()
         ):
             pieces[-1] += piece
-        elif pieces == ["'"] and _is_consonant(piece):  # A typewriter's stress mark.
-            pieces[0] = piece
         elif last[-1:] in _PREFIX and is_vowel(last) and _is_consonant(piece):
             pieces[-1:] = [last[:-1], last[-1] + piece]
         else:
@@ -70,6 +70,20 @@ def _fitted(pieces: list[str], known: Collection[str]) -> Iterator[str]:
         yield from halves if apart else [piece]
 
 
+def _with_prosody(morpheme: str, known: Collection[str]) -> Iterator[str]:
+    """A stress mark goes onto the sound after it, and a syllable's dot is a segment."""
+    texts = _PROSODY.split(morpheme)
+    for i, (marks, text) in enumerate(zip(["", *texts[1::2]], texts[::2], strict=True)):
+        if marks == "'" and is_vowel(text[0]):  # A glottal stop.
+            marks, text = "", marks + text
+        pieces = _pieces(regex.sub("[ˈˌ.]", "", text))
+        pieces = list(_fitted(pieces, known)) if known else pieces
+        if SYLLABLE_BREAK in marks and any(texts[: 2 * i - 1 : 2]):
+            yield SYLLABLE_BREAK
+        stress = marks.replace(SYLLABLE_BREAK, "").replace("'", "ˈ")[:1]
+        yield from (stress + piece if not at else piece for at, piece in enumerate(pieces))
+
+
 def segment(word: str, known: Collection[str] = ()) -> list[str]:
     """The segments of an unsegmented word in IPA, spelled as in the word.
 
@@ -78,11 +92,11 @@ def segment(word: str, known: Collection[str] = ()) -> list[str]:
     """
     tokens: list[str] = []
     for morpheme in _BREAK.split(word):
-        pieces = _pieces(_UNSPOKEN.sub("", morpheme))
+        pieces = list(_with_prosody(_UNSPOKEN.sub("", morpheme), known))
         if pieces and pieces != ["?"]:
             if tokens:
                 tokens.append("+")
-            tokens += _fitted(pieces, known) if known else pieces
+            tokens += pieces
     return tokens
 
 

@@ -46,7 +46,7 @@ class Item:
             attested,
             shares,
             p.alternatives,
-            p.warnings,
+            (p.analysis, *p.warnings) if any(x.known_from for x in p.parts) else p.warnings,
             evidence,
         )
 
@@ -58,6 +58,6 @@ def explained(
     attested: Sequence[Sequence[str]] = (),
 ) -> list[Item]:
     """The predictions with their evidence, and with the right words if those are known."""
-    evidence = counted.explain([(p.query, p.sounds) for p in predictions])
+    evidence = counted.explain(predictions)
     cases = zip(predictions, evidence, attested or [()] * len(predictions), strict=True)
     return [Item.of(p, corpus, columns, right) for p, columns, right in cases]

@@ -9,7 +9,7 @@ import jinja2
 from fevet import __version__
 from fevet.corpus.sets import Corpus
 from fevet.errors import readable
-from fevet.phonology.notation import normalise
+from fevet.phonology.notation import normalise, to_word
 from fevet.report.items import Item
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
@@ -51,6 +51,12 @@ def _cited(keys: set[str], corpus: Corpus) -> list[list[Any]]:
     ]
 
 
+def _place(position: int | None, segments: Sequence[str]) -> int | None:
+    """Where a sound stands among segments with boundaries and brackets."""
+    places = [i for i, segment in enumerate(segments) if normalise(segment)]
+    return None if position is None else [*places, len(segments)][position]
+
+
 def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, Any]:
     """Each correspondence is stored once, and items refer to it by number."""
     used = [*{id(c): c for item in items for e in item.evidence for c in e.witnesses}.values()]
@@ -62,13 +68,19 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
             "gloss": item.gloss,
             "predicted": item.predicted,
             "attested": item.attested,
-            "offending": item.offending,
+            "wrong": to_word(item.predicted) != to_word(item.attested),
+            "offending": _place(item.offending, item.attested),
             "value": None if item.value is None else round(item.value, 4),
             "shares": [round(share, 2) for share in item.shares],
             "notes": item.notes,
             "alternatives": [[a.segments, round(a.probability, 3)] for a in item.alternatives],
             "columns": [
-                [column.sound, column.position, [numbers[id(c)] for c in column.witnesses]]
+                [
+                    column.sound,
+                    _place(column.position, item.attested if kind == "audit" else item.predicted),
+                    [numbers[id(c)] for c in column.witnesses],
+                    column.aside,
+                ]
                 for column in item.evidence
             ],
         }

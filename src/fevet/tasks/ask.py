@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from fevet.corpus.predictions import Prediction, shown
-from fevet.corpus.sets import TYPED, CognateSet, Form
+from fevet.corpus.sets import TYPED, CognateSet
 from fevet.errors import FevetError
-from fevet.io.limits import checked_word
+from fevet.io.limits import checked_form
 from fevet.io.typed import Typist
 from fevet.io.words import Tokens
 from fevet.models.storage import is_model
@@ -93,7 +93,7 @@ def ask(path: Path, given_words: Mapping[str, str], **options: Any) -> WhatIf:
     data, model = (None, {"model": path}) if is_model(path) else (path, {})
     job = open_job(data, ASK.parse(options | model)[1])
     words = _typed(job, given_words)
-    forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
+    forms = tuple(checked_form(id_, word) for id_, word in words.items())
     cognates, wanted = CognateSet(TYPED, forms), job.question.targets
     if given := [id_ for id_ in wanted if id_ in words]:
         raise FevetError(f"{given[0]} is both given and asked for. Leave out one of the two.")
@@ -102,4 +102,4 @@ def ask(path: Path, given_words: Mapping[str, str], **options: Any) -> WhatIf:
     if not targets:
         raise FevetError("Every language has a word, so nothing is left to predict. Leave one out.")
     job.fit_on_request()
-    return WhatIf(job, job.fitted.impartial([job.what_if(cognates, id_) for id_ in targets]))
+    return WhatIf(job, job.answer([job.what_if(cognates, id_) for id_ in targets], impartial=True))

@@ -190,7 +190,13 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
     given = None
     if rules:
         given = read_rules(
-            read_text(rules), str(rules), corpus, descent.inventory, languages, descent.words
+            read_text(rules),
+            str(rules),
+            corpus,
+            descent.inventory,
+            languages,
+            descent.words,
+            descent.stresses,
         )
         languages = list(given)
     daughters = []

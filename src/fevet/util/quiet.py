@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 
 
@@ -47,3 +48,17 @@ def import_lingpy() -> ModuleType:
     with quiet_lingpy():
         import lingpy
     return lingpy
+
+
+@cache
+def import_syllabifier() -> ModuleType:
+    """On import, linse reads a table in the locale's encoding, which fails unless it is UTF-8."""
+    import linse.util
+
+    lines = linse.util.data_path("normalize.tsv").read_text("utf-8").splitlines()
+    table, own = dict(line.strip().split("\t") for line in lines), linse.util.get_NORMALIZE
+    linse.util.get_NORMALIZE = table.copy
+    try:
+        return import_module("linse.transform")
+    finally:
+        linse.util.get_NORMALIZE = own

@@ -276,7 +276,10 @@ class CldfReader:
             sets = {id_: tidy_id(cells[entry.row]) for id_, entry in self.predicted.items()}
         elif self.encoding.in_table and table and sets:
             set_ids = map(tidy_id, ids(table, "cognatesetReference", "Cognateset_ID"))
-            sets = dict(zip(ids(table, "formReference", "Form_ID"), set_ids, strict=True))
+            linked = defaultdict(list)
+            for form, set_id in zip(ids(table, "formReference", "Form_ID"), set_ids, strict=True):
+                linked[form].append(set_id)
+            sets = {id_: " ".join(linked[id_]) for id_ in self.predicted}
         return [
             ((sets.get(id_, ""), entry.concept, entry.language), to_word(entry.tokens))
             for id_, entry in self.predicted.items()

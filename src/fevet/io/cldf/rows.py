@@ -1,7 +1,8 @@
 """Predictions as CLDF rows, in the dataset's own encoding of cognates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from fevet.comparison.written import Line
 from fevet.corpus.predictions import Prediction
@@ -9,15 +10,18 @@ from fevet.io.alignments import Alignments
 from fevet.io.cldf.metadata import TERMS
 from fevet.io.cldf.new_rows import BIBTEX, SOURCE, NewCells, NewRows
 from fevet.io.cldf.reader import CldfReader, ids
+from fevet.io.cldf.slices import Slicing
 from fevet.io.cldf.tables import RawTable
 from fevet.io.marks import ALTERNATIVES, CHECK, DETECTION, METHOD, PROBABILITY, marked, plain_form
 from fevet.io.source import Run
 from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row
 from fevet.io.text import header_key
+from fevet.phonology.notation import joined_morphemes
 
 #: A column's description in the metadata.
 ColumnSpec = dict[str, str]
+_ALIGNMENT = ("alignment", "Alignment")
 _FORM_COLUMNS: list[ColumnSpec] = [
     {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
     {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
@@ -93,29 +97,26 @@ def changes(reader: CldfReader, run: Run) -> Changes:
         links = NewRows(table, run.method, {id_ for form, id_ in pairs if form in result.replaced})
     rows = {entry.id: entry.row for entry in reader.entries}
     set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
-    words = [(p.query.cognates, Line(p.language, p.segments)) for p in run.predictions]
-    alignments = Alignments(reader.corpus, reader.judgements).rows(words)
+    parts = (part for p in run.predictions for part in p.parts)
+    words = [(part.query.cognates, Line(part.language, part.segments)) for part in parts]
+    alignments = iter(Alignments(reader.corpus, reader.judgements).rows(words))
     keys = [*tables.forms.keys, *(header_key(column["name"]) for column in added)]
-    for p, aligned in zip(run.predictions, alignments, strict=True):
-        id_ = forms.new_id(f"fevet-{p.language}-{p.query.cognates.key}")
-        cells = _form(p, id_, run) | {("alignment", "Alignment"): aligned}
+    for p in run.predictions:
+        id_ = forms.new_id(f"fevet-{p.language}-{p.meaning or p.query.cognates.key}")
+        aligned = list(islice(alignments, len(p.parts)))
+        whole = (row or part.segments for row, part in zip(aligned, p.parts, strict=True))
+        cells = _form(p, id_, run) | {_ALIGNMENT: joined_morphemes(whole) if any(aligned) else []}
         witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
-        sets = dict.fromkeys(set_columns, p.cognateset_id)
-        row, link = forms.row(cells, sets, like=rows.get(witness)), []
-        if links and table:
-            cells = {
-                ("id", "ID"): links.new_id(f"{id_}-1"),
-                ("formReference", "Form_ID"): id_,
-                ("cognatesetReference", "Cognateset_ID"): p.cognateset_id,
-                ("alignment", "Alignment"): aligned,
-                ("", "Form"): plain_form(p),
-                ("", DETECTION): "fevet prediction",
-            }
-            slicing = encoding.slicing
-            part = {slicing.column: slicing.whole(len(p.segments))} if slicing else {}
-            result.cognates.append(links.row(cells, part, like=0))
-            link = list(zip(table.keys, result.cognates[-1], strict=True))
-        result.forms.append(stamped(keys, row, link))
+        sets = {
+            column: forms.joined(column, [part.cognateset_id for part in p.parts])
+            for column in set_columns
+            if len(p.parts) == 1 or encoding.partial
+        }
+        row, linked = forms.row(cells, sets, like=rows.get(witness)), list[tuple[str, str]]()
+        for link in _links(p, id_, aligned, links, encoding.slicing) if links else ():
+            result.cognates.append(link)
+            linked += zip(table.keys if table else (), link, strict=True)
+        result.forms.append(stamped(keys, row, linked))
     result.cite(forms, links)
     if table := tables.languages:
         known, languages = set(ids(table)), NewRows(table, run.method)
@@ -125,6 +126,27 @@ def changes(reader: CldfReader, run: Run) -> Changes:
                 result.languages.append(languages.row(cells))
         result.cite(languages)
     return result
+
+
+def _links(
+    p: Prediction,
+    id_: str,
+    aligned: Sequence[Sequence[str]],
+    rows: NewRows,
+    slicing: Slicing | None,
+) -> Iterator[Row]:
+    """A row of the CognateTable for each set that the word is in."""
+    slices = slicing.cells([len(part.segments) for part in p.parts]) if slicing else []
+    for i, part in enumerate(p.parts):
+        cells: NewCells = {
+            ("id", "ID"): rows.new_id(f"{id_}-{i + 1}"),
+            ("formReference", "Form_ID"): id_,
+            ("cognatesetReference", "Cognateset_ID"): part.cognateset_id,
+            _ALIGNMENT: aligned[i],
+            ("", "Form"): plain_form(p),
+            ("", DETECTION): "fevet prediction",
+        }
+        yield rows.row(cells, {slicing.column: slices[i]} if slicing else {}, like=0)
 
 
 def _form(p: Prediction, id_: str, run: Run) -> NewCells:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 
 from fevet.io.entries import Entry
 from fevet.io.judgements import Judgement
@@ -19,9 +19,12 @@ class Slicing:
     #: The number of a word's first morpheme, or None if the numbers count segments.
     first_morpheme: int | None
 
-    def whole(self, segments: int) -> str:
-        """The cell that selects all of a word of one morpheme."""
-        return f"1:{segments}" if self.first_morpheme is None else str(self.first_morpheme)
+    def cells(self, lengths: Sequence[int]) -> list[str]:
+        """Those that select each morpheme of a word, whose morphemes have so many segments."""
+        if self.first_morpheme is not None:
+            return [str(self.first_morpheme + i) for i in range(len(lengths))]
+        ends = accumulate(length + 1 for length in lengths)
+        return [f"{end - n}:{end - 1}" for n, end in zip(lengths, ends, strict=True)]
 
 
 def _positions(cell: str) -> list[int] | None:

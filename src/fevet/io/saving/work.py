@@ -8,7 +8,7 @@ from fevet.errors import FevetError
 from fevet.io.field_sheet import FILLED_IN
 from fevet.io.flat import PREDICTION_COLUMNS
 from fevet.io.marks import CHECK, METHOD
-from fevet.io.stamps import edited_cells, edited_rows, is_edited_rule_file
+from fevet.io.stamps import edited_cells, edited_rows, is_corrected, is_edited_rule_file
 from fevet.io.tables.files import read_sheets
 from fevet.io.tables.sheet import Sheet
 from fevet.io.tables.workbook import is_workbook, worksheets
@@ -18,7 +18,7 @@ from fevet.phonology.americanist import guessed_readings
 
 #: The columns that fevet leaves for people to fill in, and what they then hold.
 _LEFT_OPEN = {"ANSWER": "answers", "ACCEPT": "ticks under Accept", "DECISION": "decisions"}
-_KNOWN = {*_LEFT_OPEN, "GRAPHEME", header_key(METHOD), header_key(CHECK), "COGID"}
+_KNOWN = {*_LEFT_OPEN, "GRAPHEME", "AFFIX", header_key(METHOD), header_key(CHECK), "COGID"}
 #: The last columns of the tables that people work through. Any after them is the user's own.
 _LAST = ("CHECKSUM", "LEXICON")
 _EDITED = "predictions or cognate sets that were edited, or that fevet cannot show to be its own"
@@ -42,6 +42,8 @@ def work_in(path: Path, inputs: Iterable[Path]) -> str:
     for sheet in sheets:
         if work := _filled_in(sheet) or _corrected_profile(sheet):
             return work
+        if "AFFIX" in sheet.keys and is_corrected(sheet):
+            return "affixes that were corrected"
         edits = _edits(sheet)
         for file in filter(Path.is_file, inputs) if edits else ():
             with suppress(FevetError):

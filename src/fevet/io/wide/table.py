@@ -284,7 +284,7 @@ class CognateTable(Source):
         languages = list(dict.fromkeys([*self.layout.languages, *run.targets]))
         cells: dict[str, dict[str, str]] = {}
         for p in run.predictions:
-            cells.setdefault(p.cognateset_id, {})[p.language] = " ".join(p.segments)
+            cells.setdefault(p.cognateset_id, {})[p.language] = " ".join(p.plain)
         rows = [(id_, *(own.get(name, "") for name in languages)) for id_, own in cells.items()]
         sheet = Sheet(output, ["COGID", *languages], rows)
         write_file(output, dataset_file(output, sheet, self.sheet, "\t"), force)

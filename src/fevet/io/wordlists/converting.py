@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import listing
 from fevet.io.entries import Entry
@@ -33,6 +34,15 @@ def kept_columns(source: Source, taken: Iterable[str]) -> Iterator[tuple[int, st
             yield column, f"EARLIER_{key}" if key in clashing else source.sheet.name(column)
 
 
+def _stored(entry: Entry, ids: str) -> list[Judgement]:
+    """Those of an earlier prediction, which has a set for each morpheme if it is a compound."""
+    parts = morphemes(entry.tokens)
+    if len(parts) < 2 or len(parts) != len(ids.split()):
+        return [Judgement(entry, ids)]
+    own = enumerate(zip(ids.split(), parts, strict=True))
+    return [Judgement(entry, id_, part=tuple(part), place=i) for i, (id_, part) in own]
+
+
 class Converted:
     """The sets get whole numbers. FORM_ID and COGNATESET_ID keep the original IDs."""
 
@@ -49,8 +59,9 @@ class Converted:
                 self._judged[judgement.entry].append(judgement)
         self._edited = set()
         for entry, (key, _) in zip(predicted := list(predicted), source.stored, strict=False):
-            if self._key(judgement := Judgement(entry, key[0])) in self._numbers:
-                self._judged[entry].append(judgement)
+            self._judged[entry] += (
+                j for j in _stored(entry, key[0]) if self._key(j) in self._numbers
+            )
             if key in source.edited:
                 self._edited.add(entry)
         self._partial = any(j.part for own in self._judged.values() for j in own)
@@ -135,12 +146,18 @@ class Converted:
     def renumbered(self, run: Run) -> Run:
         """The predictions, for the wordlist's sets."""
         sets = {cognates.id: cognates for cognates in self.wordlist.corpus.sets}
-        predictions = []
-        for p in run.predictions:
-            number = str(self._numbers[p.cognateset_id, p.query.cognates.scope])
-            cognates = sets.get(number) or replace(p.query.cognates, id=number, scope="")
-            predictions.append(replace(p, query=Query(cognates, p.language)))
-        names = {str(n): {"COGNATESET_ID": id_} for (id_, _), n in self._numbers.items()}
+
+        def renumbered(p: Prediction) -> Prediction:
+            old = p.query.cognates
+            number = str(self._numbers[old.id, old.scope])
+            query = Query(sets.get(number) or replace(old, id=number, scope=""), p.language)
+            return replace(p, query=query, morphemes=tuple(map(renumbered, p.morphemes)))
+
+        predictions = list(map(renumbered, run.predictions))
+        names = {
+            new.cognateset_id: {"COGNATESET_ID": old.cognateset_id}
+            for old, new in zip(run.predictions, predictions, strict=True)
+        }
         return replace(run, predictions=predictions, set_cells=names)
 
     def write(self, run: Run, output: Path, force: bool) -> None:

@@ -29,12 +29,13 @@ def _votes(own: str, choices: Iterable[tuple[str, float]]) -> list[str]:
 
 def quintiles(prediction: Prediction, alignment: Sequence[str]) -> str:
     """Each column of the word's alignment as five choices, such as `p|p|p|b|b`."""
-    sounds = list(zip(prediction.segments, prediction.sound_alternatives, strict=True))
+    segments = zip(prediction.segments, prediction.sound_alternatives, strict=True)
+    sounds = [(segment, options) for segment, options in segments if segment != "+"]
     cells = []
     for cell in alignment:
         votes: list[list[str]] = []
         while (
-            cell not in (GAP, "(", ")")
+            cell not in (GAP, "(", ")", "+")
             and sounds
             and len(parts(cell)) > sum(len(parts(v[0])) for v in votes)
         ):

@@ -1,6 +1,7 @@
 """A wordlist with its predictions, aligned and marked for EDICTOR."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from fevet.corpus.predictions import Prediction
 from fevet.io.alignments import Alignments
@@ -16,7 +17,7 @@ from fevet.io.wordlists.draft import Draft, NamedValues
 from fevet.io.wordlists.edictor import quintiles
 from fevet.io.wordlists.reader import WordlistReader
 from fevet.io.words import Tokens
-from fevet.phonology.notation import divided, morphemes
+from fevet.phonology.notation import divided, joined_morphemes, morphemes
 
 
 class Predicted(Draft):
@@ -33,14 +34,16 @@ class Predicted(Draft):
         """Give a row to every word that has none, and return those of the predictions."""
         reader, cells = self._reader, self._column(ALIGNMENT)
         alignments = Alignments(reader.corpus, reader.judgements())
-        completed = alignments.completed(self._run.predictions)
+        parts = [part for p in self._run.predictions for part in p.parts]
+        completed = alignments.completed(parts)
         self._rows = {name: " ".join(row) for name, row in completed.items()}
         for entry in reader.table.attested:
             if not tidy(cells[entry.row]):
                 cells[entry.row] = self._alignment(entry.row, entry.tokens)
                 stamps = self._column(header_key(ALIGNED_BY))
                 stamps[entry.row] = alignment_stamp(cells[entry.row])
-        return [completed.get(i) or [*p.segments] for i, p in enumerate(self._run.predictions)]
+        rows = (completed.get(i) or [*part.segments] for i, part in enumerate(parts))
+        return [joined_morphemes(islice(rows, len(p.parts))) for p in self._run.predictions]
 
     def _alignment(self, row: int, tokens: Tokens) -> str:
         reader = self._reader

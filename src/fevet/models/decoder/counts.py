@@ -44,6 +44,9 @@ class Counts:
         self.in_context = CountTable(np.stack([*contexts.values()]), outcome, group)
         self.after = CountTable(condition(contexts["plain"], history.last[slot]), outcome, group)
         self.by_language = CountTable(condition(language), outcome % size, group)
+        heard = outcome < size
+        lost = (outcome[heard] == GAP).astype(np.int64)
+        self.losses = CountTable(place.loss_contexts(language)[:, heard], lost, group[heard])
         changed = (outcome > EDGE) & (outcome < size)
         change = self.change(language[changed], place.sound[changed], outcome[changed])
         self.changes = CountTable(change, change * 0, group[changed])

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fevet.comparison.pairs import TargetPairs
+from fevet.corpus.sets import Form
 from fevet.models.decoder.counts import Counts
 from fevet.models.decoder.forward import support
 from fevet.models.decoder.network import Weights
@@ -31,7 +32,7 @@ class Target:
     def backwards(self) -> Counts:
         return Counts(self.pairs, self.groups, self.pseudo_labelled, backwards=True)
 
-    def best(self, witnesses: Mapping[str, Word]) -> dict[str, Word]:
+    def best(self, witnesses: Mapping[str, Form]) -> dict[str, Form]:
         """The witnesses that predict the target most regularly, whatever their order was."""
         ranked = sorted(witnesses, key=lambda id_: (-self._regularity[self.pairs.number(id_)], id_))
         return {id_: witnesses[id_] for id_ in ranked[:MOST_WITNESSES]}
@@ -44,7 +45,7 @@ class Decoding:
         self,
         weights: Weights,
         target: Target,
-        queries: Sequence[Mapping[str, Word]],
+        queries: Sequence[Mapping[str, Form]],
         groups: np.ndarray,
         backwards: bool = False,
     ) -> None:

@@ -23,6 +23,9 @@ class Places(NamedTuple):
     second_left: np.ndarray
     #: A hash of the whole word and the position.
     word: np.ndarray
+    syllable: np.ndarray
+    morpheme: np.ndarray
+    own_class: np.ndarray
 
     def packed(self) -> np.ndarray:
         """The first eight fields as the bytes of one number, to compare them at once."""
@@ -45,7 +48,19 @@ class Places(NamedTuple):
             "two left": condition(left, -1, self.second_left),
             "two right": condition(right, self.second_right),
             "word": condition(both, self.word),
+            "syllable": condition(plain, 5, self.syllable),
+            "syllable and right": condition(right, -2, self.syllable),
+            "morpheme": condition(plain, 6, self.morpheme),
         }
+
+    def loss_contexts(self, language: np.ndarray) -> np.ndarray:
+        """[kinds, places]: the conditions under which any sound's loss is counted."""
+        kinds = (
+            (language, self.own_class, self.syllable),
+            (language, self.morpheme),
+            (self.morpheme,),
+        )
+        return np.stack([condition(i, self.sound == EDGE, *own) for i, own in enumerate(kinds)])
 
 
 class History(NamedTuple):
@@ -107,7 +122,7 @@ def directed(words: EncodedWords, rows: np.ndarray, backwards: bool) -> EncodedW
     lengths = words.lengths[rows]
     at = np.arange(lengths.max(initial=0) + 2)
     at = np.maximum(lengths[:, None] + 1 - at, 0) if backwards else at
-    return EncodedWords(words.sounds[rows[:, None], at], words.far[rows[:, None], at], lengths)
+    return EncodedWords._make((*(values[rows[:, None], at] for values in words[:-1]), lengths))
 
 
 def places(lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np.ndarray) -> Places:
@@ -127,6 +142,9 @@ def places(lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np
         second_right,
         second_left,
         whole[word] + position,
+        words.syllable[word, position + 1],
+        words.morpheme[word, position + 1],
+        lexicon.natural[sound],
     )
 
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP
+from fevet.comparison.structure import MORPHEME_BITS, Role, Seat
+from fevet.corpus.sets import Form
 from fevet.models.decoder.count_table import Observed, condition
 from fevet.models.decoder.counts import Counts
 from fevet.models.decoder.places import Places, directed, each_place, places
 from fevet.phonology.features import VOWEL
-from fevet.phonology.notation import Word
 
 #: A query's word is written in this many sounds, its alphabet. The first is the end.
 ALPHABET = 28
@@ -22,14 +23,15 @@ class Witnesses:
     """
 
     def __init__(
-        self, counts: Counts, queries: Sequence[Mapping[str, Word]], groups: np.ndarray
+        self, counts: Counts, queries: Sequence[Mapping[str, Form]], groups: np.ndarray
     ) -> None:
         self.counts, self.groups, lexicon = counts, groups, counts.lexicon
         step = -1 if counts.backwards else 1
         sizes = np.array([len(query) for query in queries])
         self.present = np.arange(sizes.max()) < sizes[:, None]  # [Q, W]
         query, rank = np.nonzero(self.present)
-        words = lexicon.encode([word for own in queries for word in own.values()])
+        forms = [form for own in queries for form in own.values()]
+        words = lexicon.encode(forms)
         self.lengths = self._by_witness(words.lengths)
         self.language = self._by_witness(
             np.array([counts.pairs.number(id_) for own in queries for id_ in own])
@@ -43,7 +45,7 @@ class Witnesses:
         self._query, self._language = query[word], self.language[self.present][word]
 
         # A sound that the data lacks is read as the nearest one, but has no counts of its own.
-        new = [s not in lexicon.index for own in queries for w in own.values() for s in w[::step]]
+        new = [s not in lexicon.index for form in forms for s in form.sounds[::step]]
         stranger = np.zeros(len(word), bool)
         stranger[place.sound != EDGE] = new
         contexts = place._replace(sound=place.sound * ~stranger).contexts(self._language)
@@ -128,7 +130,16 @@ class Witnesses:
         p |= {name: n[name].smoothed(broad) for name in ("left", "right", "far")}
         p["both"] = n["both"].smoothed((p["left"] + p["right"]) / 2)
         p |= {f"two {side}": n[f"two {side}"].smoothed(p[side]) for side in ("left", "right")}
-        wide = (2 * p["both"] + p["two left"] + p["two right"] + p["far"]) / 5
+        p |= {name: n[name].smoothed(broad) for name in ("syllable", "morpheme")}
+        seated = (p["syllable"] + p["right"]) / 2
+        p["syllable and right"] = n["syllable and right"].smoothed(seated)
+        # Marks of stress and of morphemes say more than the places that any word has.
+        seat, role = np.divmod(place.syllable, len(Role))
+        marked = np.where(seat >= Seat.INITIAL, 2, 0.5).astype(np.float32)[:, None]
+        complex_ = 2 * (place.morpheme > 0).astype(np.float32)[:, None]
+        wide = 2 * p["both"] + p["two left"] + p["two right"] + p["far"]
+        wide += marked * (p["syllable"] + p["syllable and right"]) + complex_ * p["morpheme"]
+        wide /= 5 + 2 * marked + complex_
         p["word"] = n["word"].smoothed(wide)
         blend = 0.4 * broad + 0.3 * wide + 0.25 * p["word"] + 0.05 * p["prior"]
 
@@ -160,6 +171,7 @@ class Witnesses:
             "times": np.log1p(together) / 2,
             "times between both": np.log1p(said(n["both"].times)),
             "times in the word": np.log1p(said(n["word"].times)),
+            "times in the syllable": np.log1p(said(n["syllable"].times)) / 2,
             "same": alphabet == sound,
             "distance": np.minimum(lexicon.distance[sound, alphabet], 12) / 6,
             "next": alphabet == place.right[:, None],
@@ -188,11 +200,23 @@ class Witnesses:
         about = [*np.log1p(amounts) / 2, np.minimum(left, 12) / 4, blend[:, -1], p["both"][:, -1]]
         about += [place.left == EDGE, place.sound == EDGE, place.right == EDGE]
         about += [lexicon.kind[x] == VOWEL for x in (place.left, place.sound, place.right)]
+        about += [*self._losses(place), *(place.morpheme & bit > 0 for bit in MORPHEME_BITS)]
+        about += [seat >= Seat.INITIAL, seat == Seat.TONIC, role == Role.CODA]
+        about += [p[name][:, -1] for name in ("syllable", "morpheme")]
         #: [N, inputs]
         self.about_place = np.zeros((rows + 1, len(about) + 1), np.float32)
         self.about_place[:-1] = np.stack(
             [*about, together.max(1) / (n["plain"].total[:, 0] + 1)], 1
         )
+
+    def _losses(self, place: Places) -> np.ndarray:
+        """[kinds, places]: how often the target lacks what stands in such a place."""
+        asked = place.loss_contexts(self._language)
+        seen = self.counts.losses(asked, self.groups[self._query])
+        lost, total = (
+            np.bincount(seen.asked, x, asked.size) for x in (seen.times * seen.outcome, seen.times)
+        )
+        return 3 * ((lost + 0.3) / (total + 2)).reshape(asked.shape)
 
     def _describe(self, sounds: np.ndarray) -> None:
         """Each witness's record with the target, and how it stands among the query's others."""

@@ -99,7 +99,7 @@ class DecoderPredictor:
             # A set's own pseudo-label must not vouch for itself.
             subtract = self._leave_out or target.pseudo_labelled
             groups = np.array([self.correspondences.group(q) if subtract else NOBODY for q in own])
-            witnesses = [target.best(query.witnesses) for query in own]
+            witnesses = [target.best(query.forms) for query in own]
             ways = (
                 Decoding(shipped_weights(), target, witnesses, groups, b) for b in (False, True)
             )

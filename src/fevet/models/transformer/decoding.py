@@ -111,7 +111,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
     total = torch.zeros(len(limit), 1, device=device)
     sounds = torch.full((len(limit), 1), END, device=device)  # [queries * beams, steps + 1]
     values = first.values[sounds[:, 0]]  # What the decoder reads next.
-    pseudo_labelled = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
+    features = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
     scores = torch.zeros(len(limit), 0, device=device)
     for position in range(longest + 1):
         steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
@@ -132,14 +132,14 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
         predicted = steps[0].features[:, 0].max(-2).indices[parent].to(values.dtype)
         sounds = torch.cat([sounds[parent], sound.reshape(-1, 1)], 1)
         scores = torch.cat([scores[parent], gained.reshape(-1, 1)], 1)
-        pseudo_labelled = torch.cat([pseudo_labelled[parent], predicted.unsqueeze(1)], 1)
+        features = torch.cat([features[parent], predicted.unsqueeze(1)], 1)
         # The paper feeds its predicted feature vector back, not that of the chosen sound.
         values = predicted if first.architecture.two_step_head else first.values[sounds[:, -1]]
         if device.type == "cpu" and (sound == END).all():
             break
         for cursor in cursors:
             cursor.keep(parent)
-    return [x.unflatten(0, total.shape) for x in (sounds, scores, pseudo_labelled)]
+    return [x.unflatten(0, total.shape) for x in (sounds, scores, features)]
 
 
 def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> list[Hypothesis]:

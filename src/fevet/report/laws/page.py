@@ -39,6 +39,12 @@ class _Data:
             "star": self.family.star(daughter.language),
             "laws": [self._law(law) for law in (*daughter.laws, *daughter.splits)],
             "expected": [joined(d.expected) for d in daughter.derivations],
+            # The words that have affixes, in brackets, or marks of stress.
+            "whole": {
+                w: [joined(tuple(own(d))) for own in (self.words.source, self.words.attested)]
+                for w, d in enumerate(daughter.derivations)
+                if d.pair and (d.pair.skipped or d.pair.added or self.family.descent.stresses)
+            },
             "illegible": [w for w, d in enumerate(daughter.derivations) if d.status == "illegible"],
             # The cells of `applying.cells`, between tabs.
             "reflexes": [

@@ -203,10 +203,10 @@ def derivations(words: Wording) -> Table:
         return " ".join(family.corpus.spelled(Form("", language, word or ())))
 
     for own in zip(*(daughter.derivations for daughter in family.daughters), strict=True):
-        source = words.star + spelled(own[0].source, family.ancestor)
         unsupported = words.sounds((sound,) for sound in lacking.get(id(own[0].cognates), ()))
         for d in own:
-            forms = spelled(d.expected, d.language), spelled(d.attested, d.language)
+            source = words.star + " ".join(words.source(d, spelled=True))
+            forms = spelled(d.expected, d.language), " ".join(words.attested(d, spelled=True))
             gloss = words.gloss(d.cognates, d.language)
             rows.append((d.cognateset_id, d.language, gloss, source, *forms, d.status, unsupported))
     header = ("Cognateset_ID", "Language_ID", "Concept", "Source", "Expected", "Attested", "Status")

@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from fevet.corpus.sets import CognateSet, Word
+from fevet.corpus.affixes import with_brackets
+from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.errors import listing
-from fevet.laws.daughters import Case, Daughter, Law
+from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.family import Family, Reflex
 from fevet.laws.rules import NOTHING
+from fevet.phonology.prosody import PRIMARY
 
 
 @lru_cache(maxsize=2**12)
@@ -53,8 +55,23 @@ class Wording:
 
     def case(self, case: Case) -> str:
         d = case.derivation
-        reflex = joined(d.attested or (), self.family.star(d.language))
-        return f"{joined(d.source, self.star)} > {reflex} {self.cited(d.cognates, d.language)}"
+        source, reflex = (joined(tuple(own)) for own in (self.source(d), self.attested(d)))
+        stars = self.star, self.family.star(d.language)
+        return f"{stars[0]}{source} > {stars[1]}{reflex} {self.cited(d.cognates, d.language)}"
+
+    def source(self, d: Derivation, spelled: bool = False) -> list[str]:
+        """The ancestor's word with its stress, and in brackets what the daughter has dropped."""
+        form = d.cognates.witnesses[self.family.ancestor]
+        return self._segments(form, d.pair.skipped if d.pair else (), spelled)
+
+    def attested(self, d: Derivation, spelled: bool = False) -> list[str]:
+        form = d.cognates.witnesses.get(d.language)
+        return self._segments(form, d.pair.added if d.pair else (), spelled) if form else []
+
+    def _segments(self, form: Form, aside: Collection[int], spelled: bool) -> list[str]:
+        segments = self.family.corpus.spelled(form) if spelled else form.sounds
+        marked = [PRIMARY + x if i in form.prosody.primary else x for i, x in enumerate(segments)]
+        return with_brackets(marked, aside)
 
     def examples(self, cases: Iterable[Case], most: int) -> str:
         distinct = {case.derivation.source: case for case in list(cases)[: 5 * most][::-1]}
@@ -72,7 +89,7 @@ class Wording:
         others = (other.rule for other in daughter.laws if other.rule.context)
         elsewhere = not law.rule.context and any(s in sources for r in others for s, _ in r.changes)
         doubt = " (commonest, not regular)" if law.weak and not law.lone else ""
-        return law.rule.text(self.star) + " elsewhere" * elsewhere + doubt
+        return law.rule.text(self.star) + (" elsewhere" if elsewhere else "") + doubt
 
     def sounds(self, words: Iterable[Word]) -> str:
         return listing((joined(word, self.star, " ") for word in words), 100)

@@ -34,7 +34,6 @@ function sound(text, marked) {
 
 const word = (sounds, star, marked) =>
   make("span", "word", star, ...sounds.map((s, i) => sound(s, marked(i))));
-const isWrong = (row) => row.predicted.join(" ") !== row.attested.join(" ");
 const unsure = (row) => (i) => (kind === "audit" ? i === row.offending : row.shares[i] < SURE);
 
 function value(row) {
@@ -127,7 +126,9 @@ function alignment(row) {
   };
   const languages = new Set(row.columns.flatMap(([, , numbers]) => numbers.map((n) => correspondences[n][0])));
   for (const language of languages) {
-    add(star(language) + language, ([, , numbers]) => {
+    add(star(language) + language, ([, , numbers, aside]) => {
+      const affix = aside.find(([own]) => own === language);
+      if (affix) return make("span", "sound notes", `(${affix[1]})`);
       const found = numbers.map((n) => correspondences[n]).find((c) => c[0] === language);
       return sound(found ? found[1] : "-");
     });
@@ -177,7 +178,7 @@ function refresh() {
     (row) =>
       (!language || row.language === language) &&
       (!least || row.value >= least) &&
-      (!byId("wrong")?.checked || isWrong(row)) &&
+      (!byId("wrong")?.checked || row.wrong) &&
       fold([row.set, row.gloss, row.predicted.join(""), row.attested.join("")].join("\n")).includes(search),
   );
   byId("words").tBodies[0].replaceChildren();

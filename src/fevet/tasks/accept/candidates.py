@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from fevet.corpus.sets import CognateSet
@@ -13,14 +14,14 @@ from fevet.errors import FevetError, readable
 from fevet.io.answers import read_answer
 from fevet.io.entries import Entry
 from fevet.io.field_sheet import SheetLine, broken_seal, read_lines
-from fevet.io.findings import Span
+from fevet.io.findings import Span, Unit, with_boundaries
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
 from fevet.io.loans import answer
 from fevet.io.source import Source
 from fevet.io.text import tidy_id
 from fevet.io.typed import Typed, Typist, joined
-from fevet.phonology.notation import Word, to_word
+from fevet.phonology.notation import Word, boundaries_of, to_word
 from fevet.tasks.accept.locating import Reference, SetFinder
 from fevet.tasks.accept.result import UNCLEAR, Decision
 
@@ -55,6 +56,12 @@ class CandidateWord:
     transcribed: bool = False
     #: Why it is left to the user, if it is.
     unclear: str = ""
+    #: The concept that was asked, where a set is a morpheme that may serve many.
+    asked: str = ""
+
+    @property
+    def concept(self) -> str:
+        return self.asked or self.cognates.concept
 
     @property
     def sounds(self) -> Word:
@@ -64,6 +71,16 @@ class CandidateWord:
 def spoken(tokens: Sequence[str]) -> str:
     """What two writings of a word share, however each is segmented."""
     return "".join(to_word(tokens))
+
+
+def _divided(word: Typed, predicted: Sequence[Sequence[str]]) -> Typed:
+    """An answer that is a predicted word gets its boundaries, unless it has its own."""
+    for tokens in predicted if "+" not in word.tokens else ():
+        if to_word(tokens) == to_word(word.tokens):
+            for span in pairwise((0, *boundaries_of(tokens), len(to_word(tokens)))):
+                word = word._replace(tokens=with_boundaries(word.tokens, span))
+            break
+    return word
 
 
 def _ticked(cell: str, column: str, where: str) -> bool | None:
@@ -86,6 +103,8 @@ class CandidateReader:
 
     def __post_init__(self) -> None:
         self._finder = SetFinder(self.data.corpus)
+        self._by_morpheme = self.data.judging.unit is not Unit.WORD
+        self._concepts = {entry.concept for entry in self.data.entries}
         #: The rows that are left to the user, and the places of those whose sets are gone.
         self.unclear: list[Decision] = []
         self._lost: list[str] = []
@@ -152,7 +171,10 @@ class CandidateReader:
         where, language = line.where, self._language(line.language, line.where)
         source = self._source("Answers on the sheet", path.name)
         cognate = _ticked(line["Cognate"], "Cognate", where)
-        for predicted in line.predictions:
+        whole = [predicted.words[0] for predicted in line.predictions if predicted.words]
+        said = said._replace(words=tuple(_divided(word, whole) for word in said.words))
+        asked = tidy_id(line["Parameter_ID"]) if self._by_morpheme else ""
+        for predicted in (part for own in line.predictions for part in own.morphemes):
             words = list(map(to_word, predicted._replace(whole_word="").words))
             about = (line["Parameter_ID"], line["Gloss"], predicted.witness_words)
             row = Reference(predicted.set_id, *about, next(iter(words), ()))
@@ -165,6 +187,7 @@ class CandidateReader:
                         *(where, language, cognates, word, source, line["Answer"]),
                         *(line["Meaning"], line["Notes"], cognate, words),
                         transcribed=said.transcribed,
+                        asked=asked if asked in self._concepts else "",
                     )
 
     def _witnesses(self, alignment: str, language: str) -> list[tuple[str, str]]:

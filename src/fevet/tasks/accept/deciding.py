@@ -53,8 +53,17 @@ class Intake:
         return frozenset(
             (id_, concept, language)
             for id_, concept, language in self._stored
-            if {(id_, "", language), (id_, concept, language)} & self._settled
+            if self._is_answered(id_, concept, language)
         )
+
+    def _is_answered(self, id_: str, concept: str, language: str) -> bool:
+        """By morpheme, a predicted word goes with its concept, whichever sets the answer is in."""
+        settled = not self._settled.isdisjoint({(id_, "", language), (id_, concept, language)})
+        if self._judged.unit is Unit.WORD:
+            return settled
+        if (language, concept) in self._corpus.filled:
+            return settled
+        return any((f.language, f.concept) == (language, concept) for f in self._findings.values())
 
     def take(self, candidates: Sequence[CandidateWord]) -> list[Decision]:
         """Where sets compete for a word, the user's choice wins, and then the best fit."""
@@ -70,7 +79,7 @@ class Intake:
             )
         # A word that answers several sets needs to be in only one, and is unjudged only once.
         placed = (result.ADDED, result.LINKED, result.UNCHANGED)
-        words = {o: (o.language, o.cognates.concept, o.sounds) for o in candidates}
+        words = {o: (o.language, o.concept, o.sounds) for o in candidates}
         homes = {(words[o], o.where) for o in candidates if outcomes[o][0] in placed}
         housed = {word for word, _ in homes}
         shown: dict[object, CandidateWord] = {}
@@ -84,7 +93,7 @@ class Intake:
                 shown[o] = o
         return [
             Decision(
-                *(o.cognates.id, o.language, self._corpus.gloss(o.cognates.concept)),
+                *(o.cognates.id, o.language, self._corpus.gloss(o.concept)),
                 *(o.word.tokens if o.word else (), *outcomes[o]),
             )
             for o in shown.values()
@@ -98,6 +107,12 @@ class Intake:
 
     def _no_word(self, candidate: CandidateWord) -> Ruling:
         cognates, language = candidate.cognates, candidate.language
+        if candidate.asked and (language, candidate.asked) not in self._corpus.filled:
+            none = Finding(
+                language, candidate.asked, "-", (), note=candidate.note, source=candidate.source
+            )
+            self._findings.setdefault((language, "", candidate.asked), none)
+            return result.ABSENT, ""
         new = self._settle(cognates, language)
         linked = (
             x.cognates for f in self._findings.values() if f.language == language for x in f.links
@@ -116,7 +131,7 @@ class Intake:
 
     def _concept(self, candidate: CandidateWord) -> str:
         """The one that was asked, unless the word means something else."""
-        asked, own = candidate.cognates.concept, senses(candidate.meaning)
+        asked, own = candidate.concept, senses(candidate.meaning)
         if (
             not own
             or not asked
@@ -166,6 +181,7 @@ class Intake:
     def _word(self, candidate: CandidateWord, word: Typed) -> Ruling:
         cognates, judged = candidate.cognates, self._judged
         entries = self._words.get((candidate.language, spoken(word.tokens)), ())
+        entries = [entry for entry in entries if candidate.asked in ("", entry.concept)]
         if any(
             judged.has(cognates, entry)
             for entry in ([candidate.entry] if candidate.entry and self._by_row else entries)
@@ -198,7 +214,9 @@ class Intake:
         """The language's word in the set, if no answer has it: this one may be its correction."""
         form = candidate.cognates.witnesses.get(candidate.language)
         offered = self._offered[candidate.cognates.key, candidate.language]
-        if not form or candidate.cognate or any(spoken(form.sounds) in word for word in offered):
+        if not form or candidate.cognate or candidate.asked not in ("", form.concept):
+            return ""
+        if any(spoken(form.sounds) in word for word in offered):
             return ""
         return self._corpus.cited(form)
 
@@ -221,9 +239,11 @@ class Intake:
             return result.LINKED, " ".join(f"It was alone in set {s.id}." for s in alone[:1])
         if self._judged.unit is Unit.MORPHEME:
             finding.tokens = with_boundaries(finding.tokens, span)
+        elif self._judged.unit is Unit.WORD and candidate.span:
+            finding.tokens = with_boundaries(finding.tokens, candidate.span, only=False)
         reasons = []
         if (part := candidate.sounds[slice(*span)]) != candidate.sounds:
             reasons.append(f"Only {' '.join(part)} is in the set.")
-        if finding.concept != candidate.cognates.concept:
+        if finding.concept != candidate.concept:
             reasons.append(f"It means ‘{self._corpus.gloss(finding.concept)}’.")
         return result.ADDED, " ".join(reasons)

@@ -9,6 +9,7 @@ from typing import overload
 
 from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.corpus.predictions import shown
+from fevet.corpus.sets import Form
 from fevet.options.commands import AuditOptions
 from fevet.report.items import Item
 from fevet.report.page import report
@@ -112,7 +113,7 @@ class Audit(Reported, Sequence[Suspect]):
                 s.gloss,
                 s.expected,
                 s.suspicion,
-                s.segments,
+                self._corpus.with_brackets(claims[i].form),
                 notes=[s.correspondence],
                 evidence=columns[i],
                 offending=s._position,
@@ -145,6 +146,12 @@ class Audit(Reported, Sequence[Suspect]):
             return self._table(None, stars=False).file(path)
         return report("audit", self._corpus.name, self._items(), self._corpus, total=len(self))
 
+    def _cited(self, form: Form) -> str:
+        segments = self._corpus.with_brackets(form)
+        return (
+            shown(segments) if self._corpus.is_reconstructed(form.language) else " ".join(segments)
+        )
+
     def _table(self, top: int | None, stars: bool = True) -> Table:
         rows = [
             (
@@ -152,16 +159,14 @@ class Audit(Reported, Sequence[Suspect]):
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                (shown if stars and self._corpus.is_reconstructed(s.language) else " ".join)(
-                    s.segments
-                ),
+                self._cited(found.claim.form) if stars else " ".join(s.segments),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),
                 s.sound,
                 s.correspondence,
             )
-            for s in self[:top]
+            for s, found in zip(self[:top], self._assessments, strict=False)
         ]
         return Table("audit", "The worst-fitting forms", _HEADER, rows)
 

@@ -59,6 +59,18 @@ def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
     ]
 
 
+def _whole_words(gold: Corpus) -> dict[tuple[str, str], list[Word]]:
+    """By concept and language, where cognates are judged by morpheme and predicted by concept."""
+    parts = defaultdict(list)
+    for form in (form for cognates in gold.sets for form in cognates.forms):
+        if form.morpheme is not None and not gold.is_reconstructed(form.language):
+            parts[form.concept, form.language, form.id].append((form.morpheme, form.sounds))
+    words = defaultdict(list)
+    for (concept, language, _), own in parts.items():
+        words[concept, language].append(sum((sounds for _, sounds in sorted(own)), ()))
+    return words
+
+
 def against_gold(path: Path, gold: Corpus, reading: Reading) -> list[Outcome]:
     """Where a language has several forms in a set, the nearest one counts."""
     predictions = read_predictions(path, reading)
@@ -68,11 +80,12 @@ def against_gold(path: Path, gold: Corpus, reading: Reading) -> list[Outcome]:
     for cognates in gold.sets:
         for form in cognates.forms:
             answers[cognates.id, cognates.scope, form.language].append(form.sounds)
-    outcomes = []
+    outcomes, whole = [], _whole_words(gold)
     for concept, o in predictions:
-        if words := answers.get((o.set_id, "", o.language)) or answers.get(
+        own = answers.get((o.set_id, "", o.language)) or answers.get(
             (o.set_id, concept, o.language)
-        ):
+        )
+        if words := own or whole.get((concept, o.language)):
             nearest = min(words, key=lambda word: Levenshtein.distance(word, o.predicted))  # noqa: B023
             outcomes.append(replace(o, gold=nearest))
     if not outcomes:

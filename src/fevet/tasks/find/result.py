@@ -98,7 +98,7 @@ class Matches(Reported, Listing[Match]):
 
     def _explained(self, ranked: Sequence[tuple[int, Candidate]]) -> list[Match]:
         words = [(candidate.prediction.query, candidate.sounds) for _, candidate in ranked]
-        evidence = self._job.fitted.correspondences.explain(words) if words else []
+        evidence = self._job.fitted.correspondences.explain_words(words) if words else []
         return [
             _match(candidate, rank, columns, self._job)
             for (rank, candidate), columns in zip(ranked, evidence, strict=True)

@@ -6,6 +6,7 @@ from typing import Any
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.options.commands import PREDICT
+from fevet.tasks.predict.gaps import Gaps
 from fevet.tasks.predict.result import Predictions, check_destinations
 from fevet.tasks.predict.sheet import spoken
 from fevet.tasks.setup.job import Job
@@ -19,11 +20,11 @@ def predict(data: Any, **options: Any) -> Predictions:
     job = open_job(data, settings)
     check_destinations(job, own)
     targets = spoken(job, job.targets()) if own.sheet else job.targets()
-    queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
-    trains = queries and not job.model and job.training.recipe().network
+    gaps = Gaps(job, targets, own)
+    trains = gaps and not job.model and job.training.recipe().network
     if trains and (own.in_place or (own.output and not own.results_only)):
-        _rehearse(job, queries, targets)
-    result = Predictions(job, job.predict(queries, own.min_probability), targets)
+        _rehearse(job, gaps.queries or job.queries(targets, "all")[:1], targets)
+    result = Predictions(job, gaps.predict(), targets)
     result.write_all(own)
     return result
 

@@ -7,6 +7,7 @@ from fevet.errors import WrongType
 from fevet.io import log_summary
 from fevet.io.cldf.writer import WriterRows
 from fevet.options.commands import ADD_PREDICTIONS
+from fevet.tasks.predict.gaps import Gaps
 from fevet.tasks.predict.result import Predictions
 from fevet.tasks.setup.opening import job_of
 
@@ -27,7 +28,6 @@ def add_predictions(
     log_summary(source)
     job = job_of(source, settings)
     targets = job.targets()
-    queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
-    predictions = Predictions(job, job.predict(queries, own.min_probability), targets)
+    predictions = Predictions(job, Gaps(job, targets, own).predict(), targets)
     source.write(job.run(predictions, targets), source.path)
     return predictions

@@ -8,9 +8,9 @@ from fevet.comparison.dataset import Comparison
 from fevet.comparison.evidence import Evidence
 from fevet.comparison.written import Line, aligned_rows, fitted_rows
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import TYPED, CognateSet, Form
+from fevet.corpus.sets import TYPED, CognateSet
 from fevet.errors import FevetError, WrongType, listing
-from fevet.io.limits import checked_word
+from fevet.io.limits import checked_form
 from fevet.io.saving.outputs import check_outputs
 from fevet.io.text import is_number
 from fevet.io.wordlists.objects import to_lingpy
@@ -18,6 +18,7 @@ from fevet.models.storage import load_model, save_model
 from fevet.options.commands import PREDICT, RECONSTRUCTOR
 from fevet.options.values import File, as_names, as_path, as_whole_number
 from fevet.phonology.notation import GAP
+from fevet.tasks.predict.gaps import Gaps
 from fevet.tasks.predict.result import Predictions, check_destinations
 from fevet.tasks.predict.sheet import spoken
 from fevet.tasks.predict.suggest import Suggestions, suggestions
@@ -127,10 +128,9 @@ class Reconstructor:
         return witness_rows(alignment, languages, self._job.corpus, (self.gap, self.missing))
 
     def _predict(self, words: Mapping[str, list[str]], target: str | None) -> Prediction:
-        forms = tuple(Form("", id_, checked_word(word, id_)) for id_, word in words.items())
-        return self._job.fitted.predict(
-            [self._job.what_if(CognateSet(TYPED, forms), self._target(target))]
-        )[0]
+        forms = tuple(checked_form(id_, word) for id_, word in words.items())
+        query = self._job.what_if(CognateSet(TYPED, forms), self._target(target))
+        return self._job.answer([query])[0]
 
     def predict_word(
         self, alignment: Sequence[Any], languages: Sequence[str], target: str | None = None
@@ -148,16 +148,16 @@ class Reconstructor:
         *,
         target: str | None = None,
     ) -> list[str]:
-        """The target's segments. With `desegment=False`, one item for each alignment column."""
+        """The target's sounds alone. With `desegment=False`, one item for each alignment column."""
         present = self._present(alignment, languages)
         prediction = self._predict(present, target)
         if desegment:
-            return list(prediction.segments)
+            return list(prediction.plain)
         lines = list(map(Line, present, present.values()))
         if len({len(line.cells) for line in lines}) > 1:
             (rows,) = aligned_rows(self._comparison, [(prediction.query.cognates, lines)])
             lines = list(map(Line, present, rows))
-        word = Line(prediction.language, prediction.segments)
+        word = Line(prediction.language, prediction.plain)
         (row,) = fitted_rows(self._comparison, [(lines, word)])
         return [self.gap if cell in (GAP, "(", ")") else cell for cell in row]
 
@@ -176,8 +176,7 @@ class Reconstructor:
         job = self._job
         own, _ = PREDICT.parse({"gaps": gaps, "min_witnesses": min_witnesses, "without": without})
         targets = job.targets(as_names("target", target))
-        queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
-        return Predictions(job, job.fitted.predict(queries), targets)
+        return Predictions(job, Gaps(job, targets, own).answers(), targets)
 
     def suggest(self, count: int = 10, *, min_witnesses: int = 2) -> Suggestions:
         """The sets whose proto-forms would teach fevet most. It needs `ancestor`, and no `fit`."""
@@ -191,7 +190,7 @@ class Reconstructor:
         """The correspondences behind each sound of a prediction."""
         if not isinstance(prediction, Prediction):
             raise WrongType("prediction", "what predict_word() returns", prediction)
-        return self._job.fitted.correspondences.explain([(prediction.query, prediction.sounds)])[0]
+        return self._job.fitted.correspondences.explain([prediction])[0]
 
     def _chosen(
         self, predictions: Chosen, living: bool = False

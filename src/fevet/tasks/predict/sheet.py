@@ -9,24 +9,24 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fevet.corpus.gaps import is_open
 from fevet.corpus.predictions import Prediction, shown
+from fevet.corpus.sets import Form
 from fevet.errors import FevetError, listing
 from fevet.io.concepts import Concepts
-from fevet.io.field_sheet import FILLED_IN, SheetPrediction, checksum, sealed
+from fevet.io.field_sheet import BETWEEN_PARTS, FILLED_IN, SheetPrediction, checksum, sealed
 from fevet.io.tables.workbook import is_workbook
 from fevet.io.tables.writing import table_file
-from fevet.io.text import header_key
+from fevet.io.text import header_key, tidy
 from fevet.options.commands import SHEET_ORDERS, PredictOptions
+from fevet.phonology.notation import to_word
 from fevet.report.page import render
-from fevet.tasks.predict.whole_words import are_bound, whole_words
 from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
 _WITNESSES_SHOWN = 6
 _OPEN = (
-    *("Prediction", "Whole_Word", "Probability", *FILLED_IN, "Kind", "Alternatives"),
-    *("Warnings", "Witnesses", "Cognateset_ID", "Parameter_ID"),
+    *("Prediction", "Probability", *FILLED_IN, "Kind", "Alternatives"),
+    *("Warnings", "Morphemes", "Witnesses", "Cognateset_ID", "Parameter_ID"),
 )
 _BLIND = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
 
@@ -50,13 +50,9 @@ class SheetWord(NamedTuple):
     witnesses: list[tuple[str, str, str]]
 
     @property
-    def rank(self) -> tuple[bool, bool, float]:
-        """Words come first, then parts whose word is known, then other parts."""
-        return (
-            self.bound,
-            self.bound and not self.predicted.whole_word,
-            -self.prediction.probability,
-        )
+    def rank(self) -> tuple[bool, float]:
+        """Words come before parts of words."""
+        return self.bound, -self.prediction.probability
 
 
 @dataclass
@@ -74,23 +70,16 @@ class Prompt:
     number: int = 0
 
     @property
-    def shown(self) -> list[tuple[str, float | None, bool]]:
-        """Each word with its probability and whether it is a part. Parts give way to their word."""
-        words = (
-            (predicted.whole_word, None, False)
-            if bound and predicted.whole_word
-            else (predicted.word, predicted.probability, bound)
-            for _, predicted, bound, _ in self.items
-        )
+    def shown(self) -> list[tuple[str, float, bool]]:
+        """Each word with its probability, and whether it is a part."""
+        words = ((x.predicted.word, x.predicted.probability, x.bound) for x in self.items)
         return list(dict.fromkeys(words))
 
 
 def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     """The most telling ones, as language, word and gloss."""
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
-    telling = job.fitted.correspondences.target(prediction.language).best(
-        prediction.query.witnesses
-    )
+    telling = job.fitted.correspondences.target(prediction.language).best(prediction.query.forms)
     return [
         (
             f.language,
@@ -101,21 +90,38 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
     ]
 
 
+def _are_bound(job: Job, predictions: Sequence[Prediction]) -> list[bool]:
+    """Whether most witnesses are only a part of their word, or are written as affixes."""
+    entries, source = {entry.id: entry for entry in job.source.entries}, job.source
+    written = source.sheet.values(source.form_column)
+
+    def is_bound(form: Form) -> bool:
+        entry = entries[form.id]
+        text = tidy(written[entry.row] or entry.written)
+        part = form.morpheme is not None and len(form.sounds) < len(to_word(entry.tokens))
+        return part or text.lstrip("*").startswith(("-", "=", "+"))
+
+    forms = (() if p.morphemes else p.query.cognates.witnesses.values() for p in predictions)
+    return [2 * sum(map(is_bound, own)) > len(own) for own in forms]
+
+
 def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[SheetWord]:
-    wholes, bound = whole_words(job, predictions), are_bound(job, predictions)
-    for p, whole, is_bound in zip(predictions, wholes, bound, strict=True):
+    for p, bound in zip(predictions, _are_bound(job, predictions), strict=True):
         others = " | ".join(shown(other.segments) for other in p.alternatives)
-        witnesses = _witnesses(job, p)
-        cited = "; ".join(
-            f"{language} {word}" + (f" ‘{gloss}’" if gloss else "")
-            for language, word, gloss in witnesses
+        witnesses = [_witnesses(job, part) for part in p.parts]
+        cited = BETWEEN_PARTS.join(
+            "; ".join(
+                f"{id_} {word} ‘{gloss}’" if gloss else f"{id_} {word}" for id_, word, gloss in own
+            )
+            for own in witnesses
         )
         word, probability = shown(p.segments), round(p.probability, 2)
+        predicted = SheetPrediction(p.cognateset_id, word, "", others, probability, cited)
         yield SheetWord(
             p,
-            SheetPrediction(p.cognateset_id, word, whole, others, probability, cited),
-            is_bound,
-            witnesses,
+            predicted,
+            bound,
+            [x for own in witnesses for x in own[: -(-_WITNESSES_SHOWN // len(witnesses))]],
         )
 
 
@@ -169,7 +175,7 @@ class FieldSheet:
                 *(language, concept, corpus.gloss(concept)),
                 {name: own.get(concept, "") for name, own in glosses.items()},
                 fields.get(concept, ("Other" if fields else "")),
-                is_open(corpus, items[0].prediction.query),
+                not concept or (language, concept) not in corpus.filled,
                 sorted(items, key=lambda item: item.rank),
             )
             for (language, concept, _), items in groups.items()
@@ -205,6 +211,8 @@ class FieldSheet:
         ]
         header += [*(prompts[0].other_glosses if prompts else ()), "Gap"]
         header += _BLIND if self.blind else _OPEN
+        if not any(p.morphemes for p in predictions) and not self.blind:
+            header.remove("Morphemes")
         cells = ([*(row.get(name, "") for name in header), seal] for row in rows)
         page = render(
             "sheet.html",
@@ -229,7 +237,7 @@ def _row(number: int, q: Prompt, items: Sequence[SheetWord]) -> dict[str, str]:
         "Gloss": q.gloss,
         "Gap": "open" if q.is_open else "has another word",
         "Prediction": predicted.word,
-        "Whole_Word": predicted.whole_word,
+        "Morphemes": prediction.analysis,
         "Probability": f"{predicted.probability:.2f}",
         "Kind": "part" if bound else "word",
         "Alternatives": predicted.alternatives,

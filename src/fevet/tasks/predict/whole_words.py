@@ -1,67 +1,161 @@
-"""From predicted morphemes to the words that a speaker can be asked for."""
+"""Predicting the whole word for a concept, where cognates are judged by morpheme."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import prod
+from typing import NamedTuple
 
-from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import CognateSet, Form
-from fevet.io.text import tidy
-from fevet.phonology.notation import morphemes, to_word
-from fevet.tasks.setup.job import Job
+import numpy as np
 
+from fevet.corpus.predictions import Alternative, Prediction
+from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
+from fevet.models.compounds import Chance, Compounds, Structure
+from fevet.models.spelling import ALTERNATIVES, WORTH_SHOWING
+from fevet.phonology.distance import least_expected_distance
+from fevet.phonology.notation import joined_morphemes
 
-def are_bound(job: Job, predictions: Sequence[Prediction]) -> list[bool]:
-    """Whether most witnesses are only a part of their word, or are written as affixes."""
-    entries, source = {entry.id: entry for entry in job.source.entries}, job.source
-    written = source.sheet.values(source.form_column)
-
-    def is_bound(form: Form) -> bool:
-        entry = entries[form.id]
-        text = tidy(written[entry.row] or entry.written)
-        part = form.morpheme is not None and len(form.sounds) < len(to_word(entry.tokens))
-        return part or text.lstrip("*").startswith(("-", "=", "+"))
-
-    forms = (p.query.cognates.witnesses.values() for p in predictions)
-    return [2 * sum(map(is_bound, own)) > len(own) for own in forms]
+#: The words of so many structures are spelled out, none less probable than this share of the best.
+_SPELLED, _LEAST = 8, 0.05
 
 
-def _compounds(job: Job) -> dict[str, list[CognateSet]]:
-    """For each fully judged word of several morphemes, their sets in order."""
-    parts: dict[str, list[tuple[Form, CognateSet]]] = defaultdict(list)
-    for cognates in job.corpus.sets:
-        for form in cognates.forms:
-            if form.morpheme is not None:
-                parts[form.id].append((form, cognates))
-    return {
-        entry.id: [cognates for _, cognates in sorted(own, key=lambda part: part[0].morpheme or 0)]
-        for entry in job.source.entries
-        if 1 < len(own := parts[entry.id]) == len(morphemes(entry.tokens))
-    }
+class WordGap(NamedTuple):
+    """A concept for which a language has no word, and the other languages' words for it."""
+
+    concept: str
+    language: str
+    witnesses: Mapping[str, Structure]
+    hidden: frozenset[str]
 
 
-def whole_words(job: Job, predictions: Sequence[Prediction]) -> list[str]:
-    """The word that each predicted morpheme is part of, where most witnesses agree on its parts."""
-    compounds, patterns = _compounds(job), []
-    sets = {cognates.key: cognates for cognates in job.corpus.sets}
-    for p in predictions:
-        words = {
-            f.language: f.id for f in reversed(p.query.cognates.forms) if f.concept == p.concept
+def by_morpheme(corpus: Corpus) -> bool:
+    """Whether a dataset judges the morphemes of its words, and some words have several."""
+    return any(form.morpheme for cognates in corpus.sets for form in cognates.forms)
+
+
+class WholeWords:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self.compounds = corpus, Compounds(corpus)
+        self._sets = {cognates.key: cognates for cognates in corpus.sets}
+        self._complex = {f.id for cognates in corpus.sets for f in cognates.forms if f.morpheme}
+        shapes = (Counter(f.sounds for f in own) for own in self.compounds.forms.values())
+        pairs = [(n * (n - 1), own.total() - 1, n) for own in shapes for n in own.values()]
+        #: How often two occurrences of a morpheme in one language have one shape.
+        self._constancy = (sum(x[0] / x[1] for x in pairs if x[1]) + 1.6) / (
+            sum(x[2] for x in pairs if x[1]) + 2
+        )
+
+    def gaps(
+        self, languages: Sequence[str], min_witnesses: int, without: Collection[str] = ()
+    ) -> Iterator[WordGap]:
+        hidden = {id_: self._corpus.circular(id_).union(without) for id_ in languages}
+        for concept in filter(None, self.compounds.words):
+            for id_ in (id_ for id_ in languages if (id_, concept) not in self._corpus.filled):
+                words = self.compounds.witnesses(concept, id_, hidden[id_])
+                if len(words) >= min_witnesses:
+                    yield WordGap(concept, id_, words, hidden[id_])
+
+    def is_synonym(self, cognates: CognateSet) -> bool:
+        """Whether a set is a second word for its concept, and so is predicted beside the first."""
+        first = self.compounds.words.get(cognates.concept, {}).values()
+        whole = all(form.id not in self._complex for form in cognates.forms)
+        return whole and not any(cognates.key in structure for structure in first)
+
+    def _known(self, query: Query, forms: Sequence[Form], place: int) -> Prediction:
+        """A morpheme in the shape that the language gives it, above all at this place in a word."""
+        votes: Counter[Word] = Counter()
+        for form in forms:
+            votes[form.sounds] += 2 if bool(form.morpheme) == bool(place) else 1
+        unseen = 1.5 * (1 - self._constancy) / self._constancy
+        shapes = [
+            Alternative(
+                tuple(self._corpus.spelled(forms[0].with_sounds(sounds))),
+                count / (votes.total() + unseen),
+            )
+            for sounds, count in votes.most_common()
+        ]
+        best = shapes[0]
+        sure = tuple(((segment, best.probability),) for segment in best.segments)
+        glosses = (self._corpus.gloss(f.concept) for f in forms if f.sounds == best.sounds)
+        found = Prediction(query, best.segments, best.probability, tuple(shapes[1:]), sure)
+        return replace(found, known_from=tuple(dict.fromkeys(glosses)))
+
+    def _likeliest(self, gap: WordGap) -> dict[Structure, Chance]:
+        chances = self.compounds.structures(gap.concept, gap.language, gap.witnesses)
+        ranked = sorted(chances.items(), key=lambda item: -item[1].weight)[:_SPELLED]
+        return {own: x for own, x in ranked if x.weight >= _LEAST * ranked[0][1].weight}
+
+    def predict(
+        self, gaps: Sequence[WordGap], answer: Callable[[Sequence[Query]], list[Prediction]]
+    ) -> list[Prediction]:
+        """`answer` predicts the morphemes that a language is not known to have."""
+        structures = list(map(self._likeliest, gaps))
+        queries = {
+            (gap.language, key): Query(self._sets[key], gap.language, gap.hidden)
+            for gap, own in zip(gaps, structures, strict=True)
+            for structure in own
+            for key in structure
         }
-        orders = Counter(tuple(s.key for s in compounds.get(id_, ())) for id_ in words.values())
-        order, votes = orders.most_common(1)[0]
-        patterns.append(order if votes > max(1, len(words) / 2) else ())
-    segments = {(p.query.cognates.key, p.language): " ".join(p.segments) for p in predictions}
-    lacking = []
-    for key, language in sorted(
-        {(key, p.language) for p, o in zip(predictions, patterns, strict=True) for key in o}
-    ):
-        if form := sets[key].witnesses.get(language):
-            segments[key, language] = " ".join(job.corpus.spelled(form))
-        elif (key, language) not in segments:
-            lacking.append(job.what_if(sets[key], language))
-    for p in job.fitted.predict(lacking) if lacking else ():
-        segments[p.query.cognates.key, p.language] = " ".join(p.segments)
-    return [
-        "*" + " + ".join(segments[key, p.language] for key in order) if order else ""
-        for p, order in zip(predictions, patterns, strict=True)
+        new = [name for name in queries if name not in self.compounds.forms]
+        predicted = dict(zip(new, answer([queries[name] for name in new]), strict=True))
+
+        def morpheme(name: tuple[str, str], place: int) -> Prediction:
+            return predicted.get(name) or self._known(
+                queries[name], self.compounds.forms[name], place
+            )
+
+        def word(gap: WordGap, structure: Structure, chance: Chance) -> Prediction:
+            parts = [morpheme((gap.language, key), i) for i, key in enumerate(structure)]
+            return _joined(parts, gap.concept, chance.probability)
+
+        return [
+            _chosen([word(gap, *candidate) for candidate in own.items()], own.values())
+            for gap, own in zip(gaps, structures, strict=True)
+        ]
+
+
+def _spelled(parts: Sequence[Prediction | Alternative]) -> tuple[str, ...]:
+    return tuple(joined_morphemes(part.segments for part in parts))
+
+
+def _joined(parts: Sequence[Prediction], concept: str, chance: float) -> Prediction:
+    """The word of some morphemes, whose structure has this `chance`."""
+    probability = chance * prod(part.probability for part in parts)
+    others = (
+        Alternative(
+            _spelled([*parts[:i], other, *parts[i + 1 :]]),
+            probability * other.probability / part.probability,
+        )
+        for i, part in enumerate(parts)
+        for other in part.alternatives
+    )
+    options = [own for part in parts for own in ((("+", 1.0),), *part.sound_alternatives)]
+    return Prediction(
+        max(parts, key=lambda part: (not part.known_from, len(part.query.witnesses))).query,
+        _spelled(parts),
+        probability,
+        tuple(others),
+        tuple(options[1:]),
+        tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+        morphemes=tuple(parts),
+        meaning=concept,
+    )
+
+
+def _chosen(words: Sequence[Prediction], chances: Iterable[Chance]) -> Prediction:
+    """The word that is nearest to the right one on average, with the others as alternatives."""
+    candidates = [
+        own
+        for word in words
+        for own in (Alternative(word.segments, word.probability), *word.alternatives)
     ]
+    weights = np.array([chance.weight for chance in chances])
+    best = words[least_expected_distance([word.sounds for word in words], weights)]
+    totals: Counter[tuple[str, ...]] = Counter()
+    for own in candidates:
+        totals.update({own.segments: own.probability})
+    probability = totals.pop(best.segments)
+    others = (
+        Alternative(*own) for own in totals.most_common(ALTERNATIVES) if own[1] >= WORTH_SHOWING
+    )
+    return replace(best, probability=probability, alternatives=tuple(others))

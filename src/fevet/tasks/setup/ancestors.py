@@ -2,19 +2,21 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Form, Query
 from fevet.corpus.tree import Tree
-from fevet.models.fitted import FittedModel
 
 log = logging.getLogger("fevet")
 
 
 def bottom_up(
-    model: FittedModel, tree: Tree, queries: Sequence[Query], min_probability: float
+    answer: Callable[[Sequence[Query]], list[Prediction]],
+    tree: Tree,
+    queries: Sequence[Query],
+    min_probability: float,
 ) -> list[Prediction]:
     """A prediction for each query. The forms predicted for a node's nearest descendants join its
     witnesses, unless they are too improbable to be kept, and it says that it rests on them."""
@@ -28,10 +30,10 @@ def bottom_up(
         for query in waiting[node]:
             own = (made.get((id_, query.cognates.key)) for id_ in below)
             lower.append([p for p in own if p and p.probability >= min_probability])
-            forms = (Form("", p.language, p.sounds, p.concept) for p in lower[-1])
+            forms = (Form.of(p.language, p.segments, concept=p.concept) for p in lower[-1])
             cognates = replace(query.cognates, forms=(*query.cognates.forms, *forms))
             helped.append(replace(query, cognates=cognates))
-        for query, used, found in zip(waiting[node], lower, model.predict(helped), strict=True):
+        for query, used, found in zip(waiting[node], lower, answer(helped), strict=True):
             rests_on = tuple(prediction.language for prediction in used)
             warnings = (f"rests on the predicted form of {', '.join(rests_on)}",) if used else ()
             made[node, query.cognates.key] = replace(

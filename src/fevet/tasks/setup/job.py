@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from fevet import __version__
 from fevet.comparison.dataset import Comparison
@@ -12,13 +13,14 @@ from fevet.corpus.gaps import find_gaps
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import CognateSet, Query
 from fevet.errors import FevetError, listing
+from fevet.io.affixes import read_affixes
 from fevet.io.source import Run, Source
 from fevet.models.fitted import FittedModel
+from fevet.models.marking import marked
 from fevet.models.trained import Model
 from fevet.models.training import learn
 from fevet.options.settings import Settings, flags
 from fevet.phonology.features import Sounds
-from fevet.tasks.setup.ancestors import bottom_up
 from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
 from fevet.tasks.setup.subgroups import Subgroups
 from fevet.tasks.setup.trees import family_tree
@@ -58,6 +60,9 @@ class Job:
             require_cognates(source)
             self.question = resolved(asked, [self.corpus])
         self._place_languages()
+        self._declare(ancestor=self.question.ancestor)
+        if self.reading.affixes:
+            self._declare(affixes=read_affixes(self.reading.affixes, self.corpus, self.reading))
         ancestor = self.question.ancestor
         if ancestor in self.corpus.compared and not self.corpus.is_reconstructed(ancestor or ""):
             log.info("%s counts as attested; --reconstructed says otherwise.", ancestor)
@@ -69,15 +74,19 @@ class Job:
             source.check_new_language(language)
         report_symbols(self.corpus, Sounds(self.runtime.clts))
 
+    def _declare(self, **facts: Any) -> None:
+        """Tell the corpus, and a model that was loaded for it, what the user has said of it."""
+        self.corpus = replace(self.corpus, **facts)
+        if self._fitted:
+            self._fitted.data = replace(self._fitted.data, **facts)
+
     def _place_languages(self) -> None:
         """Give the corpus its tree, and the question the tree's nodes if it asks for them."""
         asked = self.question
         if asked.all_ancestors and asked.targets:
             raise FevetError("--all-ancestors takes its targets from the tree. Leave out --target.")
         if tree := family_tree(self.source, asked):
-            self.corpus = replace(self.corpus, tree=tree)
-            if self._fitted:
-                self._fitted.data = replace(self._fitted.data, tree=tree)
+            self._declare(tree=tree)
         self.subgroups = Subgroups(self.corpus, asked)
         if asked.all_ancestors:
             self.question = replace(asked, targets=tuple(self.subgroups.nodes()))
@@ -177,33 +186,13 @@ class Job:
         query = self.fitted.data.query(cognates, language)
         return query if query.witnesses else Query(cognates, language)
 
-    def predict(self, queries: Sequence[Query], min_probability: float = 0.0) -> list[Prediction]:
-        """Train, if there is no model yet and anything to predict, and answer the queries."""
-        if not 0 <= min_probability <= 1:
-            raise FevetError(f"--min-probability must lie between 0 and 1, not {min_probability}.")
-        if not queries:
-            log.warning(
-                "There is nothing to predict. --gaps all or --min-witnesses 1 may find gaps%s.",
-                ", and so may --with-reconstructions" if self.corpus.circular("") else "",
-            )
-            return []
-        if self.model is None:
-            self.fit()
-        if self.question.all_ancestors and self.corpus.tree:
-            made = bottom_up(self.fitted, self.corpus.tree, queries, min_probability)
-        else:
-            made = self.fitted.predict(queries)
-        predictions = [p for p in made if p.probability >= min_probability]
-        if len(predictions) < len(queries):
-            log.info(
-                "Left out %d predictions whose probability is below %g.",
-                len(queries) - len(predictions),
-                min_probability,
-            )
-        self._log_expectation(predictions)
-        return predictions
+    def answer(self, queries: Sequence[Query], impartial: bool = False) -> list[Prediction]:
+        """Whole words, with their marks. `impartial` ones owe nothing to their own sets."""
+        model = self.fitted
+        plain = model.impartial(queries) if impartial else model.predict(queries)
+        return marked(plain, model.correspondences.comparison) if plain else []
 
-    def _log_expectation(self, predictions: Sequence[Prediction]) -> None:
+    def log_expectation(self, predictions: Sequence[Prediction]) -> None:
         """How many to expect right, and the validation on the user's own words that says so."""
         if not predictions or not self.fitted.model.decoder:
             return

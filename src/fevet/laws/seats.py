@@ -1,0 +1,79 @@
+"""Conditions on the changing sound's own syllable: its stress, and whether it is open."""
+
+import re
+from itertools import product
+from typing import NamedTuple
+
+from fevet.corpus.sets import Form
+from fevet.phonology.classes import Inventory
+from fevet.phonology.prosody import Stress, sonority, syllables
+
+STRESSES = {
+    "when stressed": {Stress.PRIMARY},
+    "when unstressed": {Stress.NONE},
+    "under secondary stress": {Stress.SECONDARY},
+    "without main stress": {Stress.NONE, Stress.SECONDARY},
+}
+SYLLABLES = {"in an open syllable": False, "in a closed syllable": True}
+
+
+class Seat(NamedTuple):
+    """A sound's syllable. Its stress is None if unmarked, and only a vowel is open or closed."""
+
+    stress: Stress | None
+    closed: bool | None
+
+
+SEATS = [Seat(*values) for values in product((*Stress, None), (False, True, None))]
+Seats = tuple[Seat, ...]
+
+
+def seats_of(form: Form, inventory: Inventory) -> Seats:
+    """Of each sound. A word of one syllable is stressed, unless it is marked otherwise."""
+    shape = "".join(sonority(inventory.traits(sound)) for sound in form.sounds)
+    own, marked = syllables(shape, form.prosody), form.prosody.primary or form.prosody.secondary
+    unmarked = Stress.PRIMARY if len(own) == 1 else None
+    return tuple(
+        Seat(syllable.stress if marked else unmarked, syllable.closed if shape[at] == "a" else None)
+        for syllable in own
+        for at in range(syllable.start, syllable.end)
+    )
+
+
+class Seating(NamedTuple):
+    """A condition: a key of STRESSES, one of SYLLABLES, or both."""
+
+    stress: str = ""
+    syllable: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+    def accepts(self, seat: Seat) -> bool:
+        stress = not self.stress or seat.stress in STRESSES[self.stress]
+        return stress and (not self.syllable or seat.closed == SYLLABLES[self.syllable])
+
+
+_PHRASE = re.compile(
+    r"\s+(?:(?:when|if)\s+)?"
+    r"(?:(?P<stress>(?:un)?stressed|under secondary stress|without main stress)"
+    r"(?:,|\s+and)?\s*)?(?:in\s+(?:an?\s+)?(?P<syllable>open|closed)\s+syllables?)?\s*$",
+    re.IGNORECASE,
+)
+
+
+def split_seatings(line: str) -> tuple[str, tuple[Seating, ...]]:
+    """A rule without its closing words, as in `when stressed in an open syllable`, and those."""
+    match = _PHRASE.search(line := line.rstrip())
+    if not match or not (match["stress"] or match["syllable"]):
+        return line, ()
+    stress, syllable = ((match[name] or "").lower() for name in ("stress", "syllable"))
+    seating = Seating(
+        next((key for key in STRESSES if key.removeprefix("when ") == stress), ""),
+        next((key for key in SYLLABLES if syllable and syllable in key), ""),
+    )
+    rest = line[: match.start()]
+    if rest.endswith(" or"):
+        rest, others = split_seatings(rest.removesuffix(" or"))
+        return rest, (*others, seating)
+    return rest.rstrip(" ,/"), (seating,)

@@ -1,0 +1,106 @@
+"""Listing the affixes that are set aside in a dataset's words."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fevet.comparison.regularity import recurs
+from fevet.corpus.affixes import KINDS, Affix
+from fevet.corpus.sets import Form
+from fevet.errors import counted, listing
+from fevet.io.affixes import COLUMNS
+from fevet.io.stamps import with_check
+from fevet.options.commands import AFFIXES, AffixOptions
+from fevet.report.result import Listing, check_files
+from fevet.report.tables import Table
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
+
+log = logging.getLogger("fevet")
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class ListedAffix:
+    language: str
+    #: "prefix", "suffix" or "reduplication". The last has no segments.
+    kind: str
+    segments: tuple[str, ...]
+    #: In how many words it is set aside, and the first of those with their glosses.
+    count: int
+    examples: tuple[str, ...]
+
+
+class Affixes(Listing[ListedAffix]):
+    """Each language's affixes, the commonest first."""
+
+    _options = AffixOptions
+
+    def __init__(self, job: Job) -> None:
+        self._corpus, self._inputs = corpus, _ = job.corpus, job.inputs
+        forms, wanted = job.comparison.rows.forms, job.question.targets or corpus.languages
+        having = {affix: list[int]() for affix in corpus.affixes or ()} | job.comparison.affixes
+        listed = (
+            self._listed(affix, [*{forms[row].id: forms[row] for row in rows}.values()])
+            for affix, rows in having.items()
+            if affix.language in wanted and (recurs(len(rows)) or affix in (corpus.affixes or ()))
+        )
+        place = {id_: i for i, id_ in enumerate(corpus.languages)}
+        self._items = sorted(
+            listed, key=lambda a: (place[a.language], -a.count, KINDS.index(a.kind), a.segments)
+        )
+
+    def _listed(self, affix: Affix, forms: Sequence[Form]) -> ListedAffix:
+        corpus = self._corpus
+        examples = tuple(
+            "".join(x.rpartition("/")[2] for x in corpus.with_brackets(form))
+            + (f" ‘{corpus.gloss(form.concept)}’" if form.concept else "")
+            for form in forms[:_EXAMPLES]
+        )
+        segments = tuple(corpus.spelled(Form("", affix.language, affix.sounds)))
+        return ListedAffix(affix.language, affix.kind, segments, len(forms), examples)
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self)} affixes in {counted(len({a.language for a in self}), 'language')}"
+
+    def _tables(self) -> list[Table]:
+        rows = [
+            (a.language, a.kind, " ".join(a.segments), a.count, "; ".join(a.examples)) for a in self
+        ]
+        return [Table("affixes", "Affixes", COLUMNS[:-1], rows)]
+
+    def _file(self, option: str, path: Path) -> bytes:
+        table = self._tables()[0]
+        if path.suffix.lower() != ".tex":
+            table = table._replace(header=COLUMNS, rows=with_check(table.cells()))
+        return table.file(path)
+
+    def write_table(self, path: str | Path, force: bool = False) -> None:
+        """Write the list, to correct and give back as `affixes`."""
+        self._write("table", path, force)
+
+
+@AFFIXES.documents
+def find_affixes(
+    data: Any, target: str | Sequence[str] | None = None, ref: str | None = None, **options: Any
+) -> Affixes:
+    """List each language's recurring affixes and reduplication, with their counts.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = AFFIXES.parse(options | {"target": target})
+    job = open_job(data, settings, ref)
+    check_files(job.inputs, own)
+    result = Affixes(job)
+    if idle := [f"{a.language} {''.join(a.segments) or a.kind}" for a in result if not a.count]:
+        log.warning(
+            "These are in no word, or only where its cognates have them: %s.", listing(idle)
+        )
+    result.save(own)
+    log.info("Found %s.", result.summary)
+    return result
