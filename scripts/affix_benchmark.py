@@ -3,7 +3,8 @@
     python scripts/affix_benchmark.py DATA [DATA ...] [--fit]
 
 The right sounds are those that are set aside with the marks: bracketed ones, and the marked
-morphemes that cognates lack. Reconstructed languages are left out.
+morphemes that cognates lack. Reconstructed languages are left out. For NED, the words of a fifth
+of the sets are predicted: with the marks, with neither marks nor a search, and with the search.
 """
 
 import argparse
@@ -11,14 +12,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
+from rapidfuzz.distance import Levenshtein
 from sklearn.linear_model import LogisticRegression
 
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.endings import Endings, Supported, Traits
 from fevet.comparison.unmatched import support
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import Corpus, Query
+from fevet.corpus.splits import hold_out
 from fevet.io import read
+from fevet.models.training import learn
+from fevet.options.settings import Question, Training
 from fevet.phonology.features import Sounds
 from fevet.report.tables import Table
 
@@ -31,6 +37,16 @@ def unmarked(corpus: Corpus) -> Corpus:
 def aside(corpus: Corpus) -> set[tuple[int, int]]:
     forms = Comparison.of(corpus, Sounds()).rows.forms
     return {(row, position) for row, form in enumerate(forms) for position in form.bracketed}
+
+
+def distance(corpus: Corpus) -> float:
+    split = hold_out(corpus, 0.2, 0)
+    queries = [
+        Query(s, id_) for s in split.held_out for id_ in s.witnesses if s.witnesses.keys() - {id_}
+    ]
+    found = learn(split.training, Question(), Training("instant")).predict(queries)
+    answers = (query.cognates.witnesses[query.language].sounds for query in queries)
+    return fmean(map(Levenshtein.normalized_distance, (p.sounds for p in found), answers))
 
 
 def examples(corpus: Corpus) -> Iterator[tuple[Traits, bool]]:
@@ -63,8 +79,11 @@ def main() -> None:
     for corpus in corpora:
         right, found = aside(corpus), aside(unmarked(corpus))
         hits = len(right & found)
-        rows.append((corpus.name, len(right), hits / max(1, len(found)), hits / max(1, len(right))))
-    print(Table("", "", ("Dataset", "Sounds", "Precision", "Recall"), rows).render("pipe"))
+        shares = hits / max(1, len(found)), hits / max(1, len(right))
+        variants = corpus, replace(unmarked(corpus), affixes=frozenset()), unmarked(corpus)
+        rows.append((corpus.name, len(right), *shares, *map(distance, variants)))
+    header = ("Dataset", "Sounds", "Precision", "Recall", "NED: marked", "Flat", "Found")
+    print(Table("", "", header, rows).render("pipe"))
     if args.fit:
         traits, labels = zip(*(x for corpus in corpora for x in examples(corpus)), strict=True)
         fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(traits, labels)

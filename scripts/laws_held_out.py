@@ -40,6 +40,11 @@ def benchmark(folder: Path) -> Iterator[tuple[Split, str]]:
         yield Split(data.training(family, 0.5, 1), tuple(held_out)), ancestor
 
 
+def every_fifth(corpus: Corpus) -> Split:
+    kept = tuple(cognates for i, cognates in enumerate(corpus.sets) if i % 5)
+    return Split(replace(corpus, sets=kept), corpus.sets[::5])
+
+
 def commonest(descent: Descent, language: str) -> dict[str, Word]:
     """Each sound's commonest reflex."""
     seen: dict[str, Counter[Word]] = defaultdict(Counter)
@@ -52,7 +57,7 @@ def commonest(descent: Descent, language: str) -> dict[str, Word]:
 
 def measured(split: Split, ancestor: str, decoder: bool) -> dict[str, float]:
     """The NED of each method, as the mean over the daughters."""
-    corpus: Corpus = split.training
+    corpus = replace(split.training, ancestor=ancestor)
     held_out = [s for s in split.held_out if ancestor in s.witnesses]
     bare = [CognateSet(s.id, (s.witnesses[ancestor],)) for s in held_out]
     descent = Descent(replace(corpus, sets=(*corpus.sets, *bare)), ancestor, Sounds())
@@ -83,12 +88,15 @@ def measured(split: Split, ancestor: str, decoder: bool) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("datasets", metavar="PATH:ANCESTOR", nargs="*")
+    parser.add_argument("--fifth", action="store_true", help="hold out every fifth set, not half")
     parser.add_argument("--benchmark", type=Path)
     parser.add_argument("--no-decoder", action="store_true")
     args = parser.parse_args()
     tasks = list(benchmark(args.benchmark)) if args.benchmark else []
     for path, ancestor in (dataset.rsplit(":", 1) for dataset in args.datasets):
-        tasks.append((hold_out(read(Path(path)).corpus, 0.5, 0, [ancestor]), ancestor))
+        corpus = read(Path(path)).corpus
+        split = every_fifth(corpus) if args.fifth else hold_out(corpus, 0.5, 0, [ancestor])
+        tasks.append((split, ancestor))
     rows = {s.training.name: measured(s, ancestor, not args.no_decoder) for s, ancestor in tasks}
     methods = list(next(iter(rows.values())))
     rows["Mean"] = mean = {

@@ -1,6 +1,6 @@
 """Rebuild the shipped weights.
 
-python scripts/base/build.py DATA WORK [--only base|decoder]
+python scripts/base/build.py DATA WORK [--only base|decoder|reconstruction]
 
 DATA holds the datasets that datasets.tsv lists. WORK keeps the base model's checkpoints, so that
 an interrupted build goes on where it stopped; use a new folder after changing the code.
@@ -17,15 +17,18 @@ from decoder import first_weights, train
 from fingerprints import write_fingerprints
 from pretrain import pretrain
 from recipe import datasets
+from reconstruction import Trainer
+from safetensors.numpy import save_file
 from safetensors.torch import save
 
 from examples import examples
 from fevet.cli.running import keep_freed_memory
+from fevet.models.reconstruction.weighing import SHIPPED_WEIGHING
 from fevet.models.storage import SHIPPED_BASE, SHIPPED_DECODER
 from fevet.options.settings import Settings
 
-#: The examples are held in memory, about 6 GB of them.
-STEPS_OF_WRITING, EPOCHS = 700_000, 3
+#: The examples are held in memory, about 13 GB of them.
+STEPS_OF_WRITING, EPOCHS = 1_460_000, 2
 
 
 def build_base(data: Path, work: Path, device: str) -> None:
@@ -48,18 +51,27 @@ def build_decoder(data: Path) -> None:
     subprocess.run([sys.executable, script, data / "pretraining"], check=True)
 
 
+def build_reconstruction(data: Path) -> None:
+    corpora = [corpus for corpus, _ in datasets(data, "training", "held-out")]
+    save_file(Trainer(data, corpora).weights(), SHIPPED_WEIGHING)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--only", choices=("base", "decoder"), help="neither needs the other")
+    parser.add_argument(
+        "--only", choices=("base", "decoder", "reconstruction"), help="none needs another"
+    )
     parser.add_argument("--device", default="auto", help="for the base model")
     args = parser.parse_args()
     keep_freed_memory()
     torch.set_num_threads(1)  # The shipped files were made so; other counts round differently.
-    if args.only != "base":
+    if args.only in (None, "reconstruction"):
+        build_reconstruction(args.data)
+    if args.only in (None, "decoder"):
         build_decoder(args.data)
-    if args.only != "decoder":
+    if args.only in (None, "base"):
         build_base(args.data, args.work, args.device)
 
 

@@ -14,7 +14,6 @@ from fevet.comparison.pairs import TargetPairs
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query
 from fevet.models.decoder.decoder import Decoding, Target
 from fevet.models.decoder.inputs import Inputs
-from fevet.models.decoder.pseudo_labels import with_pseudo_labels
 from fevet.models.decoder.search import follow
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
@@ -23,8 +22,8 @@ from fevet.phonology.notation import Word
 Examples = tuple[Inputs, np.ndarray]
 Forms = dict[str, Form]
 _LONGEST, _MOST_SETS = 19, 1200
-#: The shares of words whose witnesses are nonsense, and of ancestors whose forms are hidden.
-_NONSENSE, _HIDDEN = 0.015, 0.25
+#: The share of words whose witnesses are nonsense.
+_NONSENSE = 0.015
 #: The share of tasks whose witnesses undergo made-up changes.
 _WORN, _STRESSED = 0.25, 0.07
 #: The share of words whose witnesses do not correspond.
@@ -78,20 +77,10 @@ def _conflicting(witnesses: Forms, lexicon: Lexicon, rng: random.Random) -> Form
     return {id_: spoiled(form) if rng.random() < 0.5 else form for id_, form in witnesses.items()}
 
 
-def _steps(
-    sets: Sequence[CognateSet], language: str, pseudo_labelled: bool, rng: random.Random
-) -> Iterator[Examples]:
-    counted = (
-        with_pseudo_labels([s.without([language]) for s in sets], language)
-        if pseudo_labelled
-        else sets
-    )
-    lexicon = Lexicon(counted, _FEATURES)
-    target = Target(
-        TargetPairs(Comparison(lexicon, Corpus("", (), (), affixes=frozenset())), language),
-        np.arange(len(sets)),
-        pseudo_labelled,
-    )
+def _steps(sets: Sequence[CognateSet], language: str, rng: random.Random) -> Iterator[Examples]:
+    lexicon = Lexicon(sets, _FEATURES)
+    comparison = Comparison(lexicon, Corpus("", (), (), affixes=frozenset()))
+    target = Target(TargetPairs(comparison, language), np.arange(len(sets)))
     asked = np.arange(min(len(sets), max(24, min(200, len(sets) // 2))))
     for backwards, part in enumerate((asked[::2], asked[1::2])):
         queries = [target.best(Query(sets[i], language).forms) for i in part]
@@ -117,15 +106,14 @@ def examples(data: Sequence[tuple[Corpus, list[str]]], steps: int, seed: int) ->
         corpus, ancestors = data[i]
         among = ancestors if ancestors and rng.random() < 0.6 else list(sizes[i])
         (language,) = rng.choices(among, [sizes[i][id_] for id_ in among])
-        pseudo_labelled = language in ancestors and rng.random() < _HIDDEN
-        hidden = ancestors if pseudo_labelled or rng.random() < 0.7 else []
+        hidden = ancestors if rng.random() < 0.7 else []
         if len(sets := _task(corpus, language, hidden, rng)) < 2:
             continue
-        if not pseudo_labelled and rng.random() < _WORN:
+        if rng.random() < _WORN:
             sets = worn(sets, language, _FEATURES, rng)
-        elif not pseudo_labelled and rng.random() < _STRESSED:
+        elif rng.random() < _STRESSED:
             sets = stressed(sets, language, _FEATURES, rng)
-        for inputs, options in _steps(sets, language, pseudo_labelled, rng):
+        for inputs, options in _steps(sets, language, rng):
             done, witnesses = done + len(options), inputs.present.sum(1)
             for width in np.unique(witnesses):
                 rows = witnesses == width

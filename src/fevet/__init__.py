@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fevet.tasks.predict.makecldf import add_predictions
     from fevet.tasks.predict.reconstructor import Reconstructor
     from fevet.tasks.profile import draft_profile
+    from fevet.tasks.reconstruct import reconstruct
 
 __version__ = "0.2.0"
 _HOMES = {
@@ -34,6 +35,7 @@ _HOMES = {
     "evaluate": "tasks.evaluate",
     "find": "tasks.find",
     "find_affixes": "tasks.affixes",
+    "reconstruct": "tasks.reconstruct",
     "sound_laws": "tasks.laws",
 }
 __all__ = [
@@ -48,6 +50,7 @@ __all__ = [
     "evaluate",
     "find",
     "find_affixes",
+    "reconstruct",
     "sound_laws",
 ]
 

@@ -137,7 +137,7 @@ def test_training_on_several_datasets_and_fine_tuning(fevet, tmp_path):
 
 def test_a_new_ancestor_gets_a_language_row(fevet, tmp_path):
     result = fevet("predict", family_cldf(tmp_path / "in"), "--ancestor", "Ur", "--in-place", *FAST)
-    assert "unsupervised" in result.err
+    assert "is a draft" in result.err
     assert is_valid(tmp_path / "in")
     assert len(read(tmp_path / "in").stored) == 40
 

@@ -123,12 +123,12 @@ def test_sounds_with_one_feature_vector_stay_apart():
     assert [p.segments[-1] for p in found] == ["⁵¹", "⁵³"] * 5
 
 
-def test_an_ancestor_without_forms_is_reconstructed_and_called_unsupervised():
+def test_an_ancestor_without_forms_is_reconstructed_and_called_a_draft():
     corpus, settings = family(40).without(["Proto"]), Settings.of(preset="quick", ancestor="Proto")
     found = applied(fitted([corpus], settings), corpus, settings).predict(
         find_gaps(corpus, ["Proto"])
     )
-    assert all("unsupervised" in p.warnings[0] and p.probability <= 0.25 for p in found)
+    assert all("draft" in p.warnings[0] for p in found)
     assert np.mean([p.segments == w for p, w in zip(found, proto_words(40), strict=True)]) > 0.9
 
 

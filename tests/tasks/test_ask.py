@@ -88,4 +88,6 @@ assert fevet.find({str(EXAMPLE)!r}, "Maori")
     ],
 )
 def test_words_as_people_type_them(cell, expected):
-    assert [" ".join(word.tokens) for word in typed_words(cell, set("fatuhl"), "here", stress=False)] == expected
+    assert [
+        " ".join(word.tokens) for word in typed_words(cell, set("fatuhl"), "here", stress=False)
+    ] == expected

@@ -19,6 +19,8 @@ UNMATCHED = 0.5
 LONGEST_AFFIX, SHORTEST_STEM = 5, 2
 #: An affix is unmatched in at least so many different words.
 FEWEST = 3
+#: So many different endings, in this share of the words, were worn off by the relatives' changes.
+_COUNTLESS, _WORN = 20, 0.4
 
 
 class Supported(NamedTuple):
@@ -126,4 +128,6 @@ class Endings:
                 yield ending, self._traits(ending)
 
     def affixes(self) -> list[Word]:
-        return [ending for ending, own in self.candidates() if fsum(map(mul, own, _WEIGHTS)) > 0]
+        found = [ending for ending, own in self.candidates() if fsum(map(mul, own, _WEIGHTS)) > 0]
+        having = sum(self._tails[ending] for ending in found)
+        return [] if len(found) >= _COUNTLESS and having >= _WORN * len(self._words) else found

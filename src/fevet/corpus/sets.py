@@ -191,6 +191,11 @@ class Corpus:
         """Its segments, with brackets around what is set aside."""
         return with_brackets(self.spelled(form), form.bracketed)
 
+    def full_name(self, language: str) -> str:
+        """A language's name, unless another has it too."""
+        name = self.language_names.get(language) or language
+        return name if self.named(name) == [language] else language
+
     def named(self, name: str) -> list[str]:
         """The language with this ID, or else all that have this name."""
         if name in self.languages:

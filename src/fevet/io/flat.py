@@ -13,6 +13,10 @@ PREDICTION_COLUMNS = (
 )
 
 
+#: What the table of a reconstruction has after those.
+DRAFT_COLUMNS = ("Patterns", "Columns", "Gloss", "Witnesses", "Accept")
+
+
 def read_table(
     path: Path, required: Sequence[str], line_break: str = " "
 ) -> list[tuple[str, Mapping[str, str]]] | None:

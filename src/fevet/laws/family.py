@@ -40,6 +40,8 @@ class Family:
     descended: bool
     #: The daughters that were not asked for, whose words support a proto-sound all the same.
     unasked: Callable[[], Iterable[Daughter]] = tuple
+    #: Whether the ancestor's forms are fevet's own.
+    draft: bool = False
 
     @property
     def ancestor(self) -> str:

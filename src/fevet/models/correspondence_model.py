@@ -18,7 +18,9 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Query
 from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Target
-from fevet.models.decoder.pseudo_labels import with_pseudo_labels
+from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.draft import Draft
+from fevet.models.reconstruction.forms import ProtoForms
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 from fevet.util.progress import progress
@@ -44,24 +46,30 @@ class CorrespondenceModel:
         self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
         self._groups = np.array(near_duplicate_groups(corpus.informative))
         self.target = lru_cache(_KEPT)(self._target)
+        self.proto_forms = lru_cache(_KEPT)(self._proto_forms)
         self._lock = Lock()
 
     @cached_property
     def comparison(self) -> Comparison:
         return Comparison(self.lexicon, self.family)
 
+    def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
+        languages = set(self.lexicon.languages) - hidden - {ancestor}
+        analysis = Analysis(self.comparison, self.family, ancestor, languages)
+        return ProtoForms(Draft(analysis, self.features))
+
     def _target(self, language: str) -> Target:
-        """An ancestor without forms is counted from pseudo-labels."""
-        if language in self.lexicon.languages:
-            with self._lock:  # Threads that ask for several targets share one comparison.
-                comparison = self.comparison
-            return Target(TargetPairs(comparison, language), self._groups)
-        family = self.family
-        sets = with_pseudo_labels(
-            self.lexicon.sets, language, family.tree, family.circular(language)
-        )
-        comparison = Comparison(Lexicon(sets, self.features, self._vectors), family)
-        return Target(TargetPairs(comparison, language), self._groups, pseudo_labelled=True)
+        """An ancestor without forms is counted from its draft."""
+        with self._lock:  # Threads that ask for several targets share one comparison.
+            comparison = self.comparison
+        if language not in self.lexicon.languages:
+            forms = self.proto_forms(language, self.family.circular(language))
+            sets = [
+                replace(s, forms=(*s.forms, Form("", language, forms.of_set(number).sounds)))
+                for number, s in enumerate(self.lexicon.sets)
+            ]
+            comparison = Comparison(Lexicon(sets, self.features, self._vectors), self.family)
+        return Target(TargetPairs(comparison, language), self._groups)
 
     def group(self, query: Query) -> int:
         """The group of near-duplicates with the query's set, if that was counted under any ID."""

@@ -1,6 +1,7 @@
 """A model, applied to one dataset: from queries to predictions."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, listing, suggestion
 from fevet.models.calibration import Calibration, usual_weight, validation_words
 from fevet.models.correspondence_model import CorrespondenceModel
-from fevet.models.predictor import Predictor
+from fevet.models.predictor import Predictor, Proposal
 from fevet.models.predictors.decoder import DecoderPredictor
 from fevet.models.predictors.ensemble import EnsemblePredictor
 from fevet.models.spelling import spelling_of, to_prediction
@@ -189,9 +190,22 @@ class FittedModel:
                 listing(unknown),
             )
         spellings = {id_: spelling_of(id_, [self.training, self.data]) for id_ in targets}
+        proposals = self._proposals(queries, by)
         return [
-            to_prediction(query, proposal, spellings[query.language])
-            for query, proposal in zip(
-                queries, (by or self.predictor).propose(queries), strict=True
-            )
+            to_prediction(q, proposals[i], spellings[q.language]) for i, q in enumerate(queries)
         ]
+
+    def is_draft(self, language: str) -> bool:
+        """Whether a language has no forms, and so gets the draft of `fevet.reconstruct`."""
+        return self.model.decoder and language not in self.correspondences.lexicon.languages
+
+    def _proposals(self, queries: Sequence[Query], by: Predictor | None) -> dict[int, Proposal]:
+        groups, found = defaultdict(list), dict[int, Proposal]()
+        for i, query in enumerate(queries):
+            groups[
+                (query.language, query.hidden) if self.is_draft(query.language) else None
+            ].append(i)
+        for key, numbers in groups.items():
+            source = self.correspondences.proto_forms(*key) if key else by or self.predictor
+            found.update(zip(numbers, source.propose([queries[i] for i in numbers]), strict=True))
+        return found

@@ -40,15 +40,17 @@ def fit(
     for ancestor in question.ancestors:
         if ancestor not in known:
             log.warning(
-                "%s has no forms to learn from, so its reconstruction is unsupervised: a "
-                "guess from the daughters and from other families' ancestors.",
+                "%s has no forms to learn from, so its reconstruction is a draft. "
+                "fevet.reconstruct shows its patterns, and takes your decisions.",
                 ancestor,
             )
         with_ancestor = [c for c in corpora if ancestor in c.languages] or corpora
         ancestors |= {(corpus.name, ancestor) for corpus in with_ancestor}
     recipe = training.recipe(for_ancestor=bool(ancestors))
+    formless = recipe.decoder and question.wanted and known.isdisjoint(question.wanted)
     if not recipe.network:
         _say_why_untrained(training)
+    if not recipe.network or formless:
         return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.models.imputation import fit_with_imputation
     from fevet.models.networks import fit_networks

@@ -197,7 +197,7 @@ class FindOptions(Files):
 class AcceptOptions(DatasetFiles):
     sheet: Sequence[Path] = option(
         PATHS,
-        "a sheet with answers, or a table of matches with ticks; there may be several",
+        "a sheet with answers, or a table of matches or proto-forms with ticks; one or several",
         metavar="FILE",
     )
     source: str | None = option(
@@ -207,8 +207,30 @@ class AcceptOptions(DatasetFiles):
     )
 
 
+def _decisions() -> Any:
+    return option(PATH, "take the patterns' proto-sounds from this table", metavar="FILE")
+
+
+@dataclass(frozen=True)
+class ReconstructOptions(DatasetFiles):
+    decisions: Path | None = _decisions()
+    patterns: Path | None = _table("the patterns, to fill in and give back as --decisions,")
+    table: Path | None = _table("the proto-forms, to tick for fevet.accept,")
+    changes: Path | None = _table("the forms that differ from the earlier result")
+    report: Path | None = _page("the patterns and forms, on which to decide")
+    appendix: Path | None = option(
+        PATH,
+        "write an etymological dictionary, as LaTeX (FILE.tex) or as a page (FILE.html)",
+        metavar="FILE",
+        writes=(".tex", *PAGES),
+    )
+    min_witnesses: int = _min_witnesses(2)
+    without: Sequence[str] = _without()
+
+
 @dataclass(frozen=True)
 class LawsOptions(Files):
+    decisions: Path | None = _decisions()
     reference: str | None = option(
         NAME,
         "start from this sister, where there is no ancestor",
@@ -282,6 +304,13 @@ ACCEPT = Interface(
     (*_SETS, *_STATUS, "with_reconstructions"),
     ("sheet", "output", "in_place"),
     "DATA --sheet field.xlsx --output OUT",
+)
+RECONSTRUCT = Interface(
+    "reconstruct",
+    ReconstructOptions,
+    ("ancestor", "clts", *_TREE, *_WITNESSES),
+    ("ancestor", "report", "decisions", "table", "appendix", "output"),
+    "DATA --ancestor ProtoX --decisions decisions.tsv --report draft.html",
 )
 LAWS = Interface(
     "laws",

@@ -1,16 +1,15 @@
 """Stress and syllables: what a word's marks say, and what a syllabifier adds."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import accumulate
+from itertools import pairwise
 from typing import NamedTuple
-
-from fevet.util.quiet import import_syllabifier
 
 from fevet.phonology.classes import Traits
 from fevet.phonology.notation import SYLLABLE_BREAK, normalise, unglue
+from fevet.util.quiet import import_syllabifier
 
 PRIMARY, SECONDARY = "ˈ", "ˌ"
 #: A mark before a sound, where LingPy's apostrophe is one too, or a mark after it.
@@ -78,14 +77,23 @@ def sonority(own: Traits) -> str:
     return "s" if "cont" in own else "t"
 
 
+def _breaks(shape: str) -> Iterator[int]:
+    """One between any two vowels. The syllabifier loses count of them in a longer stretch."""
+    for first, second in pairwise(at for at, sound in enumerate(shape) if sound == "a"):
+        if (tone := shape.rfind("¹", first, second)) >= 0:
+            yield tone + 1
+        else:
+            stretch = list(shape[first : second + 1])
+            yield first + len(next(iter(import_syllabifier().syllables(stretch, max_vowels=1))))
+
+
 def _starts(shape: str, prosody: Prosody) -> Iterable[int]:
     """A stress mark before a consonant starts a syllable, and may correct the syllabifier."""
     marked = [at for at in (*prosody.primary, *prosody.secondary) if shape[at : at + 1] != "a"]
     marked = [at for at in marked if "a" in shape[at:] and "a" in shape[:at]]
     if prosody.syllables:
         return {0, *prosody.syllables, *marked}
-    sizes = map(len, import_syllabifier().syllables(list(shape), max_vowels=1))
-    found = (at for at in accumulate(sizes) if at < len(shape))
+    found = _breaks(shape)
     apart = (at for at in found if all("a" in shape[min(at, m) : max(at, m)] for m in marked))
     return {0, *marked, *apart}
 

@@ -12,12 +12,12 @@ _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {sign: f"{{{sign}}}" for sign in "*[]-`'"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"∅": r"$\emptyset$", "\n": " ", "\r": " "}
+    | {"∅": r"$\emptyset$", "\u00a0": "~", "\n": " ", "\r": " "}
 )
 _PREAMBLE = r"""% Compile with xelatex or lualatex.
 \documentclass[10pt]{article}
-\usepackage[a4paper,landscape,margin=18mm]{geometry}
-\usepackage{fontspec,array,booktabs,longtable}
+\usepackage[a4paper,ORIENTATION,margin=18mm]{geometry}
+\usepackage{fontspec,array,booktabs,longtable,multicol}
 \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}{%
 \IfFontExistsTF{Charis}{\setmainfont{Charis}}{%
 \IfFontExistsTF{Doulos SIL}{\setmainfont{Doulos SIL}}{%
@@ -39,22 +39,31 @@ def _parts(rows: LatexRows) -> Iterator[LatexRows]:
         yield [[row[0], *row[start : start + _COLUMNS - 1]] for row in rows]
 
 
-def _longtable(rows: list[list[str]]) -> list[str]:
+def _longtable(rows: LatexRows, letters: int) -> list[str]:
     """Columns are as wide as their cells need, or share the page by the length of their text."""
     columns = list(zip(*rows, strict=True))
     least = [min(max(len(w) for cell in c for w in (*cell.split(), "")), 16) + 3 for c in columns]
     wished = [min(max(map(len, c)), 2 * fmean(map(len, c)) + 8, 70) + 3 for c in columns]
     widths = list(map(max, least, wished))
-    layout = "".join(f"P{{{width / max(sum(widths), 150):.3f}}}" for width in widths)
+    layout = "".join(f"P{{{width / max(sum(widths), letters):.3f}}}" for width in widths)
     header, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows)
     opening = [rf"\begin{{longtable}}{{{layout}}}", r"\toprule", header, r"\midrule\endhead"]
     return [*opening, *body, r"\bottomrule", r"\end{longtable}"]
 
 
+def tabular(rows: LatexRows, letters: int = 150) -> list[str]:
+    """The lines of a table, on a page that has room for so many `letters` in a line."""
+    return [line for part in _parts(rows) for line in _longtable(part, letters)]
+
+
+def whole_document(title: str, lead: str, body: Sequence[str], landscape: bool = True) -> bytes:
+    """A title and a first paragraph, if there are any, and some lines of LaTeX."""
+    preamble = _PREAMBLE.replace("ORIENTATION", "landscape" if landscape else "portrait")
+    opening = [preamble, rf"\section*{{{escaped(title)}}}" if title else "", escaped(lead)]
+    return "\n".join([*opening, *body, r"\end{document}", ""]).encode()
+
+
 def document(title: str, lead: str, tables: Sequence[tuple[str, LatexRows]]) -> bytes:
-    """A title and a first paragraph, if there are any, and each table under its own title."""
-    lines = [_PREAMBLE, rf"\section*{{{escaped(title)}}}" if title else "", escaped(lead)]
-    for heading, rows in tables:
-        lines += ["", rf"\subsection*{{{escaped(heading)}}}"]
-        lines += [line for part in _parts(rows) for line in _longtable(part)]
-    return "\n".join([*lines, r"\end{document}", ""]).encode()
+    """Each table under its own title."""
+    parts = (["", rf"\subsection*{{{escaped(name)}}}", *tabular(rows)] for name, rows in tables)
+    return whole_document(title, lead, [line for part in parts for line in part])

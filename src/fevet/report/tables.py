@@ -47,9 +47,9 @@ class Table(NamedTuple):
         return text_table
 
 
-def render_all(tables: Sequence[Table], style: str) -> str:
-    """One table alone, or several under their titles."""
-    if len(tables) == 1:
+def render_all(tables: Sequence[Table], style: str, titled: bool = False) -> str:
+    """Several tables under their titles, or one alone, unless that is `titled` too."""
+    if len(tables) == 1 and not titled:
         return tables[0].render(style)
     comment = "% " if style.startswith("latex") else "# " if style in ("tsv", "csv") else ""
     return "\n\n".join(f"{comment}{table.title}\n\n{table.render(style)}" for table in tables)

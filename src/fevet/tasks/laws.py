@@ -9,13 +9,16 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
+from fevet.io.decisions import Decisions
 from fevet.io.stamps import stamped_rules
 from fevet.io.text import read_text
 from fevet.laws.daughters import Daughter, Derivation, Law
 from fevet.laws.descent import Descent
 from fevet.laws.family import Family
 from fevet.laws.rule_file import read_rules, write_rules
+from fevet.models.spelling import spelling_of
 from fevet.options.commands import LAWS, LawsOptions
 from fevet.options.values import File
 from fevet.phonology.features import Sounds
@@ -26,6 +29,7 @@ from fevet.report.laws.page import page
 from fevet.report.laws.wording import Wording
 from fevet.report.result import Reported, check_files
 from fevet.report.tables import Table, render_all
+from fevet.tasks.reconstruct.drafting import Drafted, decisions_for, with_forms
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
 from fevet.util.collecting import without_collection
@@ -119,10 +123,39 @@ def sound_laws(
     own, settings = LAWS.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     job.inputs += [own.rules.absolute()] if own.rules else []
+    decisions = decisions_for(job, own.decisions)
     check_files(job.inputs, own)
-    result = compare(job, own.reference, own.rules)
+    if draft := _draft(job, decisions):
+        job.adopt(draft)
+    result = compare(job, own.reference, own.rules, bool(draft))
     result.save(own)
     return result
+
+
+def _draft(job: Job, decisions: Decisions) -> Corpus | None:
+    """The data with a draft of the ancestor, if that is asked for, or is most of what it has."""
+    corpus, ancestor = job.corpus, job.question.ancestor
+    if not ancestor:
+        if decisions.rows:
+            raise FevetError("--decisions are about an ancestor. Name it with --ancestor.")
+        return None
+    keys = {(s.id, s.scope): s.key for s in corpus.sets}
+    stored = {
+        key: word
+        for (id_, concept, language), word in job.source.stored
+        if language == ancestor and (key := keys.get((id_, "")) or keys.get((id_, concept)))
+    }
+    own = sum(ancestor in cognates.witnesses for cognates in corpus.informative)
+    if decisions.rows or not (own or stored):
+        draft = Drafted(job, decisions).with_draft
+    elif len(stored) > own and (not own or corpus.is_reconstructed(ancestor)):
+        draft = with_forms(corpus, ancestor, stored, spelling_of(ancestor, [corpus]))
+    else:
+        return None
+    log.warning(
+        "The laws start from a draft of %s by fevet, with %d forms of yours.", ancestor, own
+    )
+    return draft
 
 
 def _start(job: Job, reference: str | None) -> str:
@@ -133,8 +166,8 @@ def _start(job: Job, reference: str | None) -> str:
     if named := ancestor or (reference and corpus.language(reference)):
         if named not in corpus.compared:
             raise FevetError(
-                f"{named} has no word in a cognate set with another language, and predicted "
-                "forms do not count. Enter some, or leave it out to see the recurring patterns."
+                f"{named} has no word in a cognate set with another language. Enter some, or "
+                "leave it out to see the recurring patterns."
             )
         return named
     size = Counter(id_ for cognates in corpus.informative for id_ in cognates.witnesses)
@@ -182,7 +215,7 @@ def _daughters(job: Job, start: str, descended: bool) -> tuple[list[str], list[s
     return daughters, [id_ for id_ in others if id_ in shared]
 
 
-def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
+def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = False) -> SoundLaws:
     start, corpus = _start(job, reference), job.corpus
     descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
     languages, everyone = _daughters(job, start, descended)
@@ -215,7 +248,7 @@ def compare(job: Job, reference: str | None, rules: Path | None) -> SoundLaws:
             listing(sets),
         )
     unasked = partial(map, descent.daughter, [id_ for id_ in everyone if id_ not in languages])
-    family = Family(corpus, descent, daughters, descended, unasked)
+    family = Family(corpus, descent, daughters, descended, unasked, draft)
     return SoundLaws(family, job, own_rules=bool(rules))
 
 

@@ -177,5 +177,8 @@ class Amendment:
             for key, title in self._findings.sources.items()
         }
         new.cite(*self._made)
+        new.add_languages(
+            reader.tables.languages, (f.language for f in self._findings.items), ACCEPTED
+        )
         new.provenance = {"dc:title": "fevet", **self._findings.provenance}
         return new

@@ -1,6 +1,6 @@
 """Predictions as CLDF rows, in the dataset's own encoding of cognates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -79,6 +79,14 @@ class Changes:
         if any(rows and rows.cites for rows in tables):
             self.references[SOURCE] = BIBTEX
 
+    def add_languages(self, table: RawTable | None, used: Iterable[str], method: str) -> None:
+        """Give the LanguageTable, if there is one, a row for each that it lacks."""
+        if table:
+            known, rows = set(ids(table)), NewRows(table, method)
+            new = (id_ for id_ in dict.fromkeys(used) if id_ not in known)
+            self.languages += (rows.row({("id", "ID"): x, ("name", "Name"): x}) for x in new)
+            self.cite(rows)
+
 
 def changes(reader: CldfReader, run: Run) -> Changes:
     tables, encoding = reader.tables, reader.encoding
@@ -118,13 +126,7 @@ def changes(reader: CldfReader, run: Run) -> Changes:
             linked += zip(table.keys if table else (), link, strict=True)
         result.forms.append(stamped(keys, row, linked))
     result.cite(forms, links)
-    if table := tables.languages:
-        known, languages = set(ids(table)), NewRows(table, run.method)
-        for language in dict.fromkeys(p.language for p in run.predictions):
-            if language not in known:
-                cells = {("id", "ID"): language, ("name", "Name"): language}
-                result.languages.append(languages.row(cells))
-        result.cite(languages)
+    result.add_languages(tables.languages, (p.language for p in run.predictions), run.method)
     return result
 
 

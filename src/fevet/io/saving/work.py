@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.io.field_sheet import FILLED_IN
-from fevet.io.flat import PREDICTION_COLUMNS
+from fevet.io.flat import DRAFT_COLUMNS, PREDICTION_COLUMNS
 from fevet.io.marks import CHECK, METHOD
 from fevet.io.stamps import edited_cells, edited_rows, is_corrected, is_edited_rule_file
 from fevet.io.tables.files import read_sheets
@@ -20,7 +20,7 @@ from fevet.phonology.americanist import guessed_readings
 _LEFT_OPEN = {"ANSWER": "answers", "ACCEPT": "ticks under Accept", "DECISION": "decisions"}
 _KNOWN = {*_LEFT_OPEN, "GRAPHEME", "AFFIX", header_key(METHOD), header_key(CHECK), "COGID"}
 #: The last columns of the tables that people work through. Any after them is the user's own.
-_LAST = ("CHECKSUM", "LEXICON")
+_LAST = ("CHECKSUM", "LEXICON", "SETS")
 _EDITED = "predictions or cognate sets that were edited, or that fevet cannot show to be its own"
 
 
@@ -67,7 +67,7 @@ def _filled_in(sheet: Sheet) -> str:
         for last in set(_LAST).intersection(sheet.keys):
             notes.update(sheet.keys[sheet.keys.index(last) + 1 :])
     if "SOUND_ALTERNATIVES" in sheet.keys:
-        notes = filled.difference(map(header_key, PREDICTION_COLUMNS))
+        notes = filled.difference(map(header_key, (*PREDICTION_COLUMNS, *DRAFT_COLUMNS)))
     return "answers or notes" if notes & filled else ""
 
 

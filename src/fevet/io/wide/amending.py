@@ -33,10 +33,13 @@ def _unused_ids(table: "CognateTable", concept: str) -> Iterator[str]:
 
 def amended(table: "CognateTable", findings: Findings) -> Sheet:
     """A word that is in no set gets a row of its own."""
-    old, languages, taken = table.sheet, table.layout.languages, set(table.rows)
+    old, languages, taken = table.sheet, dict(table.layout.languages), set(table.rows)
     notes = old.column(NOTES)
     header = old.header + ([NOTES] if notes is None and findings else [])
     notes = len(old.header) if notes is None else notes
+    for language in (f.language for f in findings.items if f.language not in languages):
+        languages[language] = len(header)
+        header.append(language)
     rows = [[*row, *[""] * (len(header) - len(row))] for row in old.rows]
     for id_, _, language in findings.replaced - table.edited.keys():
         row, column = rows[table.rows[id_]], languages[language]
@@ -59,6 +62,8 @@ def amended(table: "CognateTable", findings: Findings) -> Sheet:
     for finding in findings.items:
         sets = [finding.lacking] if finding.lacking else [link.cognates for link in finding.links]
         word = " ".join(finding.tokens) if table.segmented and finding.tokens else finding.form
+        if finding.form.startswith("*") and not word.startswith("*"):  # It shows a proto-language.
+            word = "*" + word
         for row in [rows[table.rows[s.id]] for s in sets] or [new_row(finding.concept)]:
             for column, text in ((languages[finding.language], word), (notes, _note(finding))):
                 empty = tidy(row[column]) in ("", "?", "-")

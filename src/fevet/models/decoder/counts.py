@@ -14,13 +14,10 @@ class Counts:
     Its outcome is the target's sound, GAP where the witness's is lost, or EDGE at the end. A sound
     that the target inserts before the place has its number raised by the number of sounds.
     `groups` has a number for each set; the sets of one group are subtracted together.
-    `pseudo_labelled` says that the target's words are only votes of the other languages.
     """
 
-    def __init__(
-        self, pairs: TargetPairs, groups: np.ndarray, pseudo_labelled: bool, backwards: bool
-    ) -> None:
-        self.pairs, self.pseudo_labelled, self.backwards = pairs, pseudo_labelled, backwards
+    def __init__(self, pairs: TargetPairs, groups: np.ndarray, backwards: bool) -> None:
+        self.pairs, self.backwards = pairs, backwards
         self.lexicon = lexicon = pairs.lexicon
         size = len(lexicon.sounds)
 

@@ -21,16 +21,14 @@ MOST_WITNESSES = 10
 class Target:
     """The counts for one language. `groups` says which sets are left out together."""
 
-    def __init__(
-        self, pairs: TargetPairs, groups: np.ndarray, pseudo_labelled: bool = False
-    ) -> None:
-        self.pairs, self.groups, self.pseudo_labelled = pairs, groups, pseudo_labelled
-        self.forwards = Counts(pairs, groups, pseudo_labelled, backwards=False)
+    def __init__(self, pairs: TargetPairs, groups: np.ndarray) -> None:
+        self.pairs, self.groups = pairs, groups
+        self.forwards = Counts(pairs, groups, backwards=False)
         self._regularity = self.forwards.reliability(np.arange(len(pairs.kept) + 1))[0].tolist()
 
     @cached_property
     def backwards(self) -> Counts:
-        return Counts(self.pairs, self.groups, self.pseudo_labelled, backwards=True)
+        return Counts(self.pairs, self.groups, backwards=True)
 
     def best(self, witnesses: Mapping[str, Form]) -> dict[str, Form]:
         """The witnesses that predict the target most regularly, whatever their order was."""

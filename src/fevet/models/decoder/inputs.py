@@ -138,7 +138,7 @@ def inputs_for(forward: ForwardPass) -> NextSounds:
         *lexicon.traits[hypotheses.history.last].T[:5],
         *3 * witnesses.novelty[query].T,
         np.minimum(written, 12) / 4,
-        *(np.full(len(query), flag) for flag in (counts.pseudo_labelled, counts.backwards)),
+        np.full(len(query), counts.backwards),
     ]
     by_neighbour, sounds = nearest_neighbours(
         forward, rows[..., 0], weight * (0.5 + chances[..., 0] / 2)

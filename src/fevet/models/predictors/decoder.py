@@ -96,8 +96,8 @@ class DecoderPredictor:
     ) -> list[T]:
         def read(language: str, numbers: list[int]) -> Iterator[T]:
             target, own = self.correspondences.target(language), [queries[i] for i in numbers]
-            # A set's own pseudo-label must not vouch for itself.
-            subtract = self._leave_out or target.pseudo_labelled
+            # A set's own draft must not vouch for itself.
+            subtract = self._leave_out or language not in self.correspondences.lexicon.languages
             groups = np.array([self.correspondences.group(q) if subtract else NOBODY for q in own])
             witnesses = [target.best(query.forms) for query in own]
             ways = (

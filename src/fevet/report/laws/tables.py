@@ -38,7 +38,7 @@ def patterns(words: Wording, most: int | None = None) -> Table:
 
     def cell(pattern: Pattern, id_: str) -> str:
         sound = joined(to_word([pattern.sounds[id_]]), family.star(id_), " ")
-        return f"{sound} ({pattern.counts[id_]})"
+        return f"{sound} ({pattern.reflexes[id_][0][1]})"
 
     rows = [
         (

@@ -30,9 +30,7 @@ class Wording:
         self.family, self.star = family, family.star(family.ancestor)
 
     def name(self, language: str) -> str:
-        """Its full name, unless another language has it too."""
-        name = self.family.corpus.language_names.get(language) or language
-        return name if self.family.corpus.named(name) == [language] else language
+        return self.family.corpus.full_name(language)
 
     def caveat(self) -> str:
         ancestor = self.name(self.family.ancestor)
@@ -40,6 +38,11 @@ class Wording:
             f"The laws map {ancestor} straight to each language, and claim no chronology. "
             "Where two fit a sound, the first applies."
         )
+        if self.family.draft:
+            caveat += (
+                f" {ancestor} is a draft by fevet: its forms were made from these daughters, so "
+                "the laws restate its patterns, and do not confirm them."
+            )
         if not self.family.descended:
             caveat += f" {ancestor} is no ancestor: they state correspondences, not changes."
         return caveat

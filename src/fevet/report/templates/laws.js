@@ -1,14 +1,6 @@
-"use strict";
-// Everything from the data is written as text, never as markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 24;
 
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
 const row = (...cells) => make("tr", "", ...cells.map((cell) => make("td", "", cell)));
 
 function setLink(number) {

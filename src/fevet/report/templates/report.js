@@ -1,30 +1,9 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
 const { kind, rows, correspondences, sets, protos, colours } = JSON.parse(byId("data").textContent);
 const colour = new Map(colours);
 const cited = new Map(sets.map(([key, ...rest]) => [key, rest]));
 const star = (language) => (protos.includes(language) ? "*" : "");
 const PAGE = 200;
 const SURE = 0.8;
-
-// Strings become text nodes, so nothing from a dataset is ever parsed as HTML.
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children);
-  return element;
-}
-
-// A click, Enter or the space bar does the same.
-function pressable(element, action) {
-  element.tabIndex = 0;
-  element.addEventListener("click", action);
-  element.addEventListener("keydown", (event) => {
-    if (event.target !== element || !["Enter", " "].includes(event.key)) return;
-    event.preventDefault();
-    action();
-  });
-}
 
 function sound(text, marked) {
   const element = make("span", marked ? "sound unsure" : "sound", text);
@@ -168,7 +147,6 @@ function showMore() {
   byId("count").textContent = `${matching.length} of ${rows.length} words`;
 }
 
-const fold = (string) => string.normalize("NFD").toLowerCase().replaceAll(" ", "");
 
 function refresh() {
   const search = fold(byId("search").value);

@@ -13,20 +13,22 @@ from fevet.corpus.sets import CognateSet
 from fevet.errors import FevetError, readable
 from fevet.io.answers import read_answer
 from fevet.io.entries import Entry
-from fevet.io.field_sheet import SheetLine, broken_seal, read_lines
+from fevet.io.field_sheet import SheetLine, SheetPrediction, broken_seal, read_lines
 from fevet.io.findings import Span, Unit, with_boundaries
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
 from fevet.io.loans import answer
 from fevet.io.source import Source
-from fevet.io.text import tidy_id
+from fevet.io.text import segments_in, tidy_id
 from fevet.io.typed import Typed, Typist, joined
 from fevet.phonology.notation import Word, boundaries_of, to_word
+from fevet.phonology.segmenting import is_syllabic, segment
 from fevet.tasks.accept.locating import Reference, SetFinder
 from fevet.tasks.accept.result import UNCLEAR, Decision
 
 log = logging.getLogger("fevet")
 _MATCH_COLUMNS = ("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Accept")
+_DRAFT_COLUMNS = ("Cognateset_ID", "Language_ID", "Segments", "Patterns", "Accept")
 _TICKS = re.compile("ok(ay)?|accept(ed)?|[v☑☒✅√*]|\\[x\\]", re.IGNORECASE)
 
 
@@ -120,6 +122,9 @@ class CandidateReader:
             if problem := broken_seal(path, lines):
                 log.warning("%s The answers are taken all the same.", problem)
             candidates = [candidate for line in lines for candidate in self._of_line(line, path)]
+        elif (rows := read_table(path, _DRAFT_COLUMNS)) is not None:
+            ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
+            candidates = [own for at, row in ticked for own in self._of_draft(row, at, path)]
         elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
             ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
             candidates = [
@@ -128,7 +133,8 @@ class CandidateReader:
         else:
             raise FevetError(
                 f"{path} is neither an elicitation sheet, with the column Answer, nor a table of "
-                "matches, with Accept. fevet.predict --sheet and fevet.find --table write them."
+                "matches or proto-forms, with Accept. fevet.predict --sheet, fevet.find --table "
+                "and fevet.reconstruct --table write them."
             )
         if len(self._lost) > len({candidate.where for candidate in candidates}):
             raise FevetError(
@@ -189,6 +195,26 @@ class CandidateReader:
                         transcribed=said.transcribed,
                         asked=asked if asked in self._concepts else "",
                     )
+
+    def _of_draft(self, row: Mapping[str, str], where: str, path: Path) -> Iterator[CandidateWord]:
+        """A proto-form that the linguist has ticked, and perhaps corrected, becomes their own."""
+        name, corpus = tidy_id(row["LANGUAGE_ID"]), self.data.corpus
+        language = self._language(name, where) if corpus.named(name) else name
+        if language not in corpus.languages:
+            self.data.check_new_language(language)
+        tokens = tuple(segments_in(row["SEGMENTS"].lstrip("*"), where))
+        if any(map(is_syllabic, tokens)) and len(tokens) == 1:
+            tokens = tuple(segment(tokens[0]))
+        if not (sounds := checked_word(tokens, where)):
+            raise FevetError(f"{where} is ticked, but has no form under Segments. Fill it in.")
+        witnesses = SheetPrediction("", "", "", "", 0, row.get("WITNESSES", "")).witness_words
+        about = row.get("PARAMETER_ID", ""), row.get("GLOSS", ""), witnesses, sounds
+        if cognates := self._set(Reference(row["COGNATESET_ID"], *about), language, where):
+            source = self._source("Proto-forms accepted in", path.name)
+            word = Typed("*" + joined(tokens), tokens)
+            yield CandidateWord(
+                where, language, cognates, word, source, cognate=True, span=(0, len(sounds))
+            )
 
     def _witnesses(self, alignment: str, language: str) -> list[tuple[str, str]]:
         """From a cell such as `Maori m a t a | Tongan m a - a`."""

@@ -29,7 +29,11 @@ class Gaps:
             hidden = [job.language(name) for name in options.without]
             self._words += self._whole.gaps(spoken, options.min_witnesses, hidden)
             self.queries = [
-                q for q in self.queries if q.language not in spoken or not is_open(corpus, q) or self._whole.is_synonym(q.cognates)
+                q
+                for q in self.queries
+                if q.language not in spoken
+                or not is_open(corpus, q)
+                or self._whole.is_synonym(q.cognates)
             ]
 
     def __bool__(self) -> bool:
@@ -39,7 +43,7 @@ class Gaps:
         """By the job's model."""
         job = self._job
         if job.question.all_ancestors and job.corpus.tree:
-            return bottom_up(job.answer, job.corpus.tree, self.queries, self._least)
+            return bottom_up(job, job.corpus.tree, self.queries, self._least)
         words = self._whole.predict(self._words, job.answer) if self._words else []
         return words + job.answer(self.queries)
 

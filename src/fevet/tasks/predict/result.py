@@ -7,15 +7,16 @@ from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
 from fevet.errors import FevetError
-from fevet.io.saving.outputs import check_outputs, write_files
+from fevet.io.saving.outputs import write_files
 from fevet.io.wide.table import CognateTable
 from fevet.options.commands import SHEET_ORDERS, PredictOptions
 from fevet.report.items import Item, explained
 from fevet.report.page import report
 from fevet.report.predictions import evidence_table, prediction_list, prediction_table
-from fevet.report.result import Reported, check_files
+from fevet.report.result import Reported
 from fevet.report.tables import Table
 from fevet.tasks.predict.sheet import FieldSheet
+from fevet.tasks.setup.destinations import check_dataset_files
 from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
@@ -23,26 +24,16 @@ log = logging.getLogger("fevet")
 
 def check_destinations(job: Job, options: PredictOptions) -> None:
     """Refuse now what could not be written afterwards."""
-    source, files = job.source, list(options.files.values())
-    if options.output and options.in_place:
-        raise FevetError("Give either --output or --in-place.")
+    source = job.source
     if options.results_only and not (options.output and isinstance(source, CognateTable)):
         raise FevetError(
             "--results-only needs a cognate table and --output. Otherwise use --table."
         )
     if (options.blind or options.order != SHEET_ORDERS[0]) and not options.sheet:
         raise FevetError("--order and --blind are for a sheet. Name one with --sheet.")
-    check_files(job.inputs, options)
     if sheet := FieldSheet.of(options):
         sheet.check(job)
-        files.append(sheet.page)
-    if folder := source.output_folder(options.output):
-        copies = [folder / path.name for path in source.belongings]
-        check_outputs(job.inputs, files, options.force, folder, copies)
-    else:
-        check_outputs(job.inputs, [options.output, *files], options.force)
-    if options.in_place:
-        source.check_in_place()
+    check_dataset_files(job, options, [sheet.page] if sheet else [])
 
 
 class Predictions(Reported, list[Prediction]):

@@ -2,18 +2,19 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Form, Query
 from fevet.corpus.tree import Tree
+from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
 
 
 def bottom_up(
-    answer: Callable[[Sequence[Query]], list[Prediction]],
+    job: Job,
     tree: Tree,
     queries: Sequence[Query],
     min_probability: float,
@@ -26,6 +27,8 @@ def bottom_up(
     made: dict[tuple[str, str], Prediction] = {}
     for node in sorted(waiting, key=lambda node: -len(tree.lineage(node))):
         below = [id_ for id_ in tree.nearest_descendants(node) if id_ in waiting]
+        if job.fitted.is_draft(node):  # It rests on the daughters and the tree alone.
+            below = []
         helped, lower = [], []
         for query in waiting[node]:
             own = (made.get((id_, query.cognates.key)) for id_ in below)
@@ -33,7 +36,7 @@ def bottom_up(
             forms = (Form.of(p.language, p.segments, concept=p.concept) for p in lower[-1])
             cognates = replace(query.cognates, forms=(*query.cognates.forms, *forms))
             helped.append(replace(query, cognates=cognates))
-        for query, used, found in zip(waiting[node], lower, answer(helped), strict=True):
+        for query, used, found in zip(waiting[node], lower, job.answer(helped), strict=True):
             rests_on = tuple(prediction.language for prediction in used)
             warnings = (f"rests on the predicted form of {', '.join(rests_on)}",) if used else ()
             made[node, query.cognates.key] = replace(

@@ -11,7 +11,7 @@ from fevet import __version__
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import CognateSet, Query
+from fevet.corpus.sets import CognateSet, Corpus, Query
 from fevet.errors import FevetError, listing
 from fevet.io.affixes import read_affixes
 from fevet.io.source import Run, Source
@@ -100,6 +100,11 @@ class Job:
                 model.record["settings"]["preset"],
                 flags(ignored),
             )
+
+    def adopt(self, corpus: Corpus) -> None:
+        """Go on with the data as if it were this."""
+        self.corpus = corpus
+        vars(self).pop("comparison", None)
 
     def fit_on_request(self) -> None:
         """Have a model. It is the decoder alone, unless the user has said how to train."""
@@ -194,6 +199,7 @@ class Job:
 
     def log_expectation(self, predictions: Sequence[Prediction]) -> None:
         """How many to expect right, and the validation on the user's own words that says so."""
+        predictions = [p for p in predictions if not self.fitted.is_draft(p.language)]
         if not predictions or not self.fitted.model.decoder:
             return
         calibrations = {self.fitted.calibration(p.query) for p in predictions}

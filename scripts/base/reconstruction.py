@@ -1,0 +1,247 @@
+"""Training the network that weighs a pattern's candidate sounds, on made-up and real families."""
+
+import csv
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from families import ANCESTOR, family
+from sklearn.linear_model import LogisticRegression
+
+from fevet.comparison.dataset import Comparison
+from fevet.comparison.lexicon import GAP
+from fevet.corpus.decisions import Decided
+from fevet.corpus.sets import Corpus, Word
+from fevet.io import read
+from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.draft import Draft, ProtoPattern
+from fevet.models.reconstruction.forms import ProtoForm, ProtoForms, Signs
+from fevet.models.reconstruction.weighing import log_chances
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import is_legible
+from fevet.util.progress import progress
+
+FEATURES = Sounds()
+_MOST_SETS, _MOST_DAUGHTERS = 500, 16
+#: So many families are made up, and each real one is used so many more times with fewer daughters.
+_MADE_UP, _THINNED = 800, 5
+#: Where no daughter has the ancestor's sound, the nearest candidate is this much right.
+_NEAREST = 0.5
+_HIDDEN, _STEPS, _BATCH = 48, 2000, 512
+#: The inputs are blurred by this share of their spread, so that no family is learned by heart.
+_NOISE, _DECAY = 0.7, 1.0
+
+
+class Family(NamedTuple):
+    """Sets of two or more daughters, each with its proto-form."""
+
+    corpus: Corpus
+    ancestor: str
+
+    @classmethod
+    def of(cls, corpus: Corpus, ancestor: str, daughters: Sequence[str] = ()) -> "Family":
+        sets = [s for s in corpus.sets if ancestor in s.witnesses]
+        sizes = Counter(id_ for cognates in sets for id_ in cognates.witnesses)
+        spoken = sorted(
+            sorted(set(sizes) - corpus.circular(ancestor) - {ancestor}), key=lambda id_: -sizes[id_]
+        )
+        kept = {ancestor, *(daughters or spoken[:_MOST_DAUGHTERS])}
+        sets = [s.without(set(corpus.languages) - kept) for s in sets]
+        sets = [
+            s for s in sets if len(s.witnesses) > 2 and is_legible(s.witnesses[ancestor].sounds)
+        ]
+        chosen = sorted(random.Random(0).sample(range(len(sets)), min(_MOST_SETS, len(sets))))
+        return cls(
+            replace(corpus, sets=tuple(sets[i] for i in chosen), ancestor=ancestor), ancestor
+        )
+
+    @property
+    def answers(self) -> dict[int, Word]:
+        return {n: s.witnesses[self.ancestor].sounds for n, s in enumerate(self.corpus.sets)}
+
+    def analysis(self, known: Sequence[int] = ()) -> Analysis:
+        """With only the proto-forms of the `known` sets."""
+        sets = (
+            s if n in known else s.without([self.ancestor]) for n, s in enumerate(self.corpus.sets)
+        )
+        corpus = replace(self.corpus, sets=tuple(sets))
+        languages = set(corpus.languages) - {self.ancestor}
+        return Analysis(Comparison.of(corpus, FEATURES), corpus, self.ancestor, languages)
+
+    def thinned(self, rng: random.Random) -> "Family":
+        """With fewer daughters."""
+        daughters = [id_ for id_ in self.corpus.compared if id_ != self.ancestor]
+        return Family.of(*self, rng.sample(daughters, rng.randint(2, len(daughters))))
+
+
+class Listed(NamedTuple):
+    """A row of ancestors.tsv.
+
+    Settings were chosen by training on the "training" families and trying the "validation" ones.
+    The shipped weights then learn from all but those for "test only".
+    """
+
+    family: Family
+    group: str
+    use: str
+
+
+def real_families(folder: Path) -> Iterator[Listed]:
+    with (Path(__file__).parent / "ancestors.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            corpus = read(folder / row["Path"]).corpus
+            own = Family.of(corpus, corpus.language(row["Ancestor"]), row["Daughters"].split())
+            yield Listed(own, row["Group"], row["Use"])
+
+
+def made_up_families(corpora: Sequence[Corpus], count: int, seed: int) -> Iterator[Family]:
+    """Their ancestors' words are those of living languages."""
+    rng, sources = random.Random(seed), []
+    for corpus in corpora:
+        words = defaultdict(set)
+        for form in (form for cognates in corpus.sets for form in cognates.forms):
+            word = form.sounds[: next(iter(form.boundaries), None)]
+            if 1 < len(word) < 10 and not corpus.is_reconstructed(form.language):
+                words[form.language].add(word)
+        if own := [sorted(x) for x in words.values() if len(x) >= 90]:
+            sources.append(own)
+    while count:
+        if len((corpus := family(rng.choice(rng.choice(sources)), rng)).sets) >= 30:
+            count -= 1
+            yield Family(corpus, ANCESTOR)
+
+
+class Examples(NamedTuple):
+    """For each pattern: its candidates, and the share of the family's columns that have each."""
+
+    inputs: np.ndarray
+    present: np.ndarray
+    shares: np.ndarray
+
+
+def examples(own: Family) -> Examples:
+    analysis = own.analysis()
+    candidates, lexicon = analysis.candidates(analysis.patterns, FEATURES), analysis.table.lexicon
+    counts = np.zeros((len(candidates.sounds), candidates.sounds.shape[1] + 1), np.float32)
+    labels = analysis.labels(own.answers).items()
+    for (pattern, word), count in Counter((analysis.patterns[c], x) for c, x in labels).items():
+        sounds, present = candidates.sounds[pattern], candidates.present[pattern]
+        distance = np.min([lexicon.distance[lexicon.number(x), sounds] for x in word or "a"], 0)
+        right = [lexicon.sounds[x] in word if x != GAP else not word for x in sounds] & present
+        if right.any():
+            counts[pattern, right.argmax()] += count
+        else:
+            nearest = np.where(present & (sounds != GAP), distance, np.inf).argmin()
+            counts[pattern, nearest] += _NEAREST * count
+            counts[pattern, -1] += (1 - _NEAREST) * count
+    return Examples(candidates.stacked(), candidates.present, counts / counts.sum())
+
+
+def train(
+    made_up: Sequence[Examples], real: Sequence[Examples], share: float = 0.4, seed: int = 0
+) -> dict[str, np.ndarray]:
+    """The `real` families have this `share` of the patterns that are drawn."""
+    torch.manual_seed(seed)
+    inputs, present, shares = (
+        torch.from_numpy(np.concatenate(own)) for own in zip(*made_up, *real, strict=True)
+    )
+    sizes = shares.sum(1, keepdim=True)
+    kinds = [(1 - share) / len(made_up)] * len(made_up) + [share / len(real)] * len(real)
+    odds = torch.cat(
+        [torch.full((len(x.shares),), k) for x, k in zip([*made_up, *real], kinds, strict=True)]
+    )
+    odds *= sizes[:, 0] ** 0.75
+    width, spread = inputs.shape[-1], inputs[present].std(0)
+    shapes = {
+        "hidden": (width, _HIDDEN),
+        "score": (_HIDDEN, 1),
+        "direct": (width, 1),
+        "other": (_HIDDEN, 1),
+    }
+    weights = {name: 0.3 * torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()}
+    weights |= {"hidden+": torch.zeros(_HIDDEN), "other+": torch.full((1,), -3.0)}
+    optimiser = torch.optim.AdamW(
+        [x.requires_grad_() for x in weights.values()], weight_decay=_DECAY
+    )
+    drawn = torch.multinomial(odds, _STEPS * _BATCH, replacement=True).reshape(_STEPS, -1)
+    with progress("weighing", _STEPS, "step") as bar:
+        for step, rows in enumerate(drawn):
+            optimiser.param_groups[0]["lr"] = 6e-3 * min((step + 1) / 50, 1 - step / _STEPS)
+            noise = _NOISE * spread * torch.randn(_BATCH, 1, width)
+            scores = log_chances(weights, inputs[rows] + noise, present[rows], torch)
+            (-(scores * shares[rows] / sizes[rows]).sum(1).mean()).backward()
+            optimiser.step()
+            optimiser.zero_grad()
+            bar.update()
+    return {name: x.detach().numpy() for name, x in weights.items()}
+
+
+def _decided(draft: Draft, labels: Mapping[int, Word], count: int) -> list[Decided]:
+    """The table of a linguist who gives the first patterns their commonest sound in `labels`."""
+
+    def decision(pattern: ProtoPattern) -> Word:
+        return Counter(labels[c] for c in pattern.columns.tolist()).most_common(1)[0][0]
+
+    return [
+        Decided(
+            "",
+            {id_: tuple(sound for sound, _ in own) for id_, own in x.pattern.reflexes.items()},
+            decision(x) if rank < count else None,
+            x.context,
+            len(x.columns),
+        )
+        for rank, x in enumerate(draft.by_worth())
+    ]
+
+
+def reconstructed(
+    own: Family, decisions: int, forms: int, weights: Mapping[str, np.ndarray] | None
+) -> tuple[list[tuple[ProtoForm, Word]], np.ndarray]:
+    """With some help: each form that was not given beside the right one, and the calibration."""
+    known = random.Random(0).sample(list(own.answers), forms)
+    analysis = own.analysis(known)
+    draft = Draft(analysis, FEATURES, weights=weights)
+    if decisions:
+        rows = _decided(draft, analysis.labels(own.answers), decisions)
+        draft = Draft(analysis, FEATURES, rows, weights)
+    found = ProtoForms(draft)
+    pairs = [(found.of_set(n), word) for n, word in own.answers.items() if n not in known]
+    return pairs, draft.weights["calibration"]
+
+
+def calibration(families: Sequence[Family], weights: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The logistic fit of whole forms' being right, with more or less help, family by family."""
+    signs, right, sizes = [], [], []
+    blank = {**weights, "calibration": np.zeros(len(Signs._fields))}
+    for own in families:
+        for decisions, forms, weight in ((0, 0, 2), (8, 0, 0.5), (25, 0, 1), (0, 15, 0.5)):
+            found, _ = reconstructed(own, decisions, forms, blank)
+            signs += [form.signs for form, _ in found]
+            right += [form.sounds == word for form, word in found]
+            sizes += [100 * weight / len(found)] * len(found)
+    model = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
+    return np.array(model.fit(signs, right, sizes).coef_[0], np.float32)
+
+
+class Trainer:
+    """`corpora` lend their words to the made-up families."""
+
+    def __init__(self, folder: Path, corpora: Sequence[Corpus]) -> None:
+        self.listed, rng = list(real_families(folder)), random.Random(0)
+        self._made_up = [examples(own) for own in made_up_families(corpora, _MADE_UP, 0)]
+        self._real = []
+        for row in (row for row in self.listed if row.use != "test only"):
+            thinner = [row.family.thinned(rng) for _ in range(_THINNED)]
+            own = [examples(x) for x in (row.family, *thinner) if len(x.corpus.sets) > 25]
+            self._real.append((row, own))
+
+    def weights(self, without: str = "") -> dict[str, np.ndarray]:
+        """Those that ship, or those that have not seen one group of related families."""
+        real = [(row.family, own) for row, own in self._real if row.group != without]
+        weights = train(self._made_up, [x for _, own in real for x in own])
+        return weights | {"calibration": calibration([family for family, _ in real], weights)}

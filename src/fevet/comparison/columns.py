@@ -1,0 +1,79 @@
+"""The columns of many sets' alignments as one table, with a cell for each language."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from fevet.comparison.lexicon import EDGE, GAP, Lexicon
+from fevet.comparison.rows import Layout
+from fevet.phonology.notation import is_legible
+
+#: The cell of a language that has no word in the set, or whose sound there is set aside.
+ABSENT = -1
+#: Languages are compared on at most so many columns.
+_SAMPLE = 3000
+
+
+class ColumnTable:
+    """Only the columns in which one of the `languages` has a sound are kept."""
+
+    def __init__(self, lexicon: Lexicon, layout: Layout, languages: Collection[str]) -> None:
+        self.lexicon, self.layout = lexicon, layout
+        self.languages = [id_ for id_ in lexicon.languages if id_ in languages]
+        place = np.full(len(lexicon.languages) + 1, ABSENT)
+        place[[lexicon.languages[id_] for id_ in self.languages]] = range(len(self.languages))
+        row, column, sound, _ = layout.cells
+        language = place[layout.rows.language[row]]
+        legible = np.array([is_legible((own,)) for own in lexicon.sounds])
+        heard = (language != ABSENT) & ~layout.aside & legible[sound]
+        cells = np.full((layout.widths.sum(), len(self.languages)), ABSENT, np.int32)
+        cells[column[heard], language[heard]] = sound[heard]
+        #: Each column's number in the layout, its set, and [columns, languages] its cells.
+        self.numbers = np.flatnonzero((cells > GAP).any(1))
+        self.set_of = np.repeat(np.arange(len(layout.widths)), layout.widths)[self.numbers]
+        self.cells = cells[self.numbers]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The first column of each set, and the end of the last."""
+        return np.searchsorted(self.set_of, np.arange(len(self.layout.widths) + 1)).tolist()
+
+    @cached_property
+    def apart(self) -> np.ndarray:
+        """[languages, languages]: how often two differ, where 1 is as often as distant ones do."""
+        cells = self.cells[:: len(self.cells) // _SAMPLE + 1]
+        differing, shared = np.zeros((2, len(self.languages), len(self.languages)))
+        for i, own in enumerate(cells.T[:, :, None]):
+            both = (np.minimum(own, cells) != ABSENT) & (np.maximum(own, cells) != GAP)
+            differing[i], shared[i] = (both & (own != cells)).sum(0), both.sum(0)
+        far = (differing / (shared + 5)).max(1, initial=0).mean() + 0.01
+        return (differing + 5 * far * (1 - np.eye(len(shared)))) / (shared + 5) / far
+
+    @cached_property
+    def independence(self) -> np.ndarray:
+        """Each language's vote: one, shared with those that are close to it."""
+        return 1 / (np.maximum(0, 1 - self.apart) ** 4).sum(1)
+
+    def votes(self, weights: np.ndarray) -> np.ndarray:
+        """[columns, sounds]: the share of each sound, and of the gap, by the languages' weights."""
+        column, language = np.nonzero(self.cells != ABSENT)
+        shape = len(self.cells), len(self.lexicon.sounds)
+        keys = column * shape[1] + self.cells[column, language]
+        votes = np.bincount(keys, weights[language], shape[0] * shape[1]).reshape(shape)
+        return (votes / votes.sum(1, keepdims=True)).astype(np.float32)
+
+    def neighbours(self, sounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Given a sound or GAP for each column: the sound or EDGE before each, and after it."""
+        spoken = np.flatnonzero(sounds != GAP)
+        padded, sets = np.append(sounds[spoken], EDGE), np.append(self.set_of[spoken], -1)
+        columns = np.arange(len(sounds))
+        before = np.searchsorted(spoken, columns) - 1
+        after = np.searchsorted(spoken, columns, side="right")
+        left, right = (np.where(sets[i] == self.set_of, padded[i], EDGE) for i in (before, after))
+        return left, right
+
+    def cell_of(self, column: int) -> Mapping[str, str]:
+        """What each language has in a column."""
+        cells = zip(self.languages, self.cells[column].tolist(), strict=True)
+        return {id_: self.lexicon.sounds[sound] for id_, sound in cells if sound != ABSENT}

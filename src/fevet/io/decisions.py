@@ -1,0 +1,155 @@
+"""The table of decisions: the file of patterns with proto-sounds filled in, or a handbook's."""
+
+import logging
+import re
+from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from fevet.corpus.decisions import Decided
+from fevet.corpus.sets import Corpus
+from fevet.errors import FevetError, listing
+from fevet.io.limits import check_count
+from fevet.io.tables.files import read_sheets
+from fevet.io.tables.sheet import Sheet
+from fevet.io.text import RESAVE, from_text, header_key, is_number, segments_in, tidy, tidy_id
+from fevet.phonology.notation import GAP, Word, composed, normalise, to_word
+
+log = logging.getLogger("fevet")
+#: The columns before those of the languages, and after them.
+BEFORE = ("Pattern", "Proposal", "Decision", "Context", "Count")
+AFTER = ("Reason", "Follows", "Reflex_Counts", "Sets")
+#: How people write that there is no sound.
+ZEROS = ("∅", "Ø", "⌀", "0", "-", "–", "—", "zero")
+MAX_DECISIONS = 20_000
+_OWN = {header_key(name) for name in (*BEFORE, *AFTER)}
+_NOTES = re.compile(r"NOTES?|COMMENTS?|REMARKS?|SOURCES?|EXAMPLES?|NO|ID")
+#: A comma, a slash or a tilde divides reflexes, and one in brackets is a rarer one.
+_BETWEEN = re.compile(r"[,;/~()]|\s+or\s+")
+
+
+class Decisions(NamedTuple):
+    rows: list[Decided]
+    #: The user's own columns, which go with the rows into a new table.
+    more: list[str]
+
+
+def proto_sound(cell: str, where: str) -> Word | None:
+    """The segments that a cell under Decision names. None if it is empty."""
+    segments = [composed(x.lstrip("*∗")) for x in segments_in(cell, where) if x.strip("*∗")]
+    if not cell or segments[:1] in ([zero] for zero in ZEROS) and len(segments) == 1:
+        return () if cell else None
+    if len(to_word(segments)) != len(segments) or not segments or re.search("[,;~]|^[?]+$", cell):
+        raise FevetError(
+            f"{where}: '{cell}' under Decision is not one proto-sound. Write one symbol, or ∅ for "
+            "no sound, or leave the cell empty. A row with a Context can give another."
+        )
+    return tuple(segments)
+
+
+def _reflexes(cell: str, spelling: Mapping[str, str], where: str) -> Iterator[str]:
+    """`spelling` is the language's. Its own letters, as in `ng/ŋ`, are understood."""
+    if "_" in cell and len(cell) > 2 and not any(normalise(x) in spelling for x in cell.split(",")):
+        raise FevetError(
+            f"{where}: '{cell}' has a condition. Give that reflex a row of its own, and put the "
+            "condition under Context."
+        )
+    letters = {written.partition("/")[0]: sound for sound, written in spelling.items()}
+    segments_in(cell, where)
+    if "?" in cell and "?" not in letters:
+        raise FevetError(
+            f"{where}: '{cell}' has a question mark, where a letter may have been lost. {RESAVE} "
+            "For a reflex that is not known, leave the cell empty."
+        )
+    for text in (text.strip() for text in _BETWEEN.split(re.sub(r"\s\(\d+\)", "", cell))):
+        if normalise(text) in spelling:
+            yield normalise(text)
+        elif text in ZEROS or (text == "ø" and "ø" not in spelling):
+            yield GAP
+        elif text:
+            yield letters.get(text) or normalise(text.strip("-"))
+
+
+def _languages(
+    sheet: Sheet, corpus: Corpus, wanted: Collection[str]
+) -> tuple[dict[int, str], list[str]]:
+    """The language of each column that has one, and the names of the user's own columns."""
+    names = {header_key(corpus.language_names.get(id_, id_)): id_ for id_ in corpus.languages}
+    names |= {header_key(id_): id_ for id_ in corpus.languages}
+    found, more, seen = dict[int, str](), [], set[str]()
+    for column, key in enumerate(sheet.keys):
+        name = tidy_id(sheet.name(column))
+        if key in _OWN and key not in seen:  # A language may be called Count.
+            seen.add(key)
+        elif id_ := name if name in corpus.languages else names.get(header_key(name)):
+            if id_ in found.values():
+                raise FevetError(f"{sheet.path} has two columns for {id_}. Remove one.")
+            found[column] = id_
+        elif key and any(map(tidy, sheet.values(column))):
+            more.append(sheet.name(column))
+    lacking = [key for key, id_ in names.items() if id_ in wanted and id_ not in found.values()]
+    for name in more:
+        for close in get_close_matches(header_key(name), lacking, 1, 0.8):
+            raise FevetError(
+                f"{sheet.path} has the column '{name}'. Is it {names[close]}? Name it so."
+            )
+    if strange := [name for name in more if not _NOTES.fullmatch(header_key(name))]:
+        log.warning(
+            "%s: these columns are no languages of the data: %s.", sheet.path, listing(strange)
+        )
+    if not found:
+        raise FevetError(
+            f"{sheet.path} has no column for a language of {corpus.name}. A row is known by its "
+            f"reflexes, so give it columns such as {listing(wanted, 3)}."
+        )
+    return found, more
+
+
+def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterator[Decided]:
+    own = [
+        sheet.values(sheet.keys.index(key) if key in sheet.keys else None)
+        for key in map(header_key, BEFORE)
+    ]
+    for i, row in enumerate(sheet.rows):
+        where, cells = sheet.where(i), [from_text(tidy(cell)) for cell in row]
+        number, proposal, decision, context, count = (from_text(tidy(x[i])) for x in own)
+        reflexes = {
+            id_: tuple(_reflexes(cells[column], corpus.spellings.get(id_, {}), where))
+            for column, id_ in languages.items()
+        }
+        if not any(reflexes.values()):
+            if decision:
+                raise FevetError(f"{where} has a decision, but no reflex. Fill in its languages.")
+            continue
+        if context.startswith("(") or context.lower() in ("elsewhere", "anywhere", "_"):
+            context = ""  # fevet's own descriptions are in brackets.
+        size = tidy_id(count)
+        yield Decided(
+            where,
+            reflexes,
+            proto_sound(decision, where),
+            re.sub(r"^/\s*|\*", "", context),
+            int(size) if (number or proposal) and is_number(size) else None,
+            {
+                languages.get(column, sheet.name(column)): cell
+                for column, cell in reversed(list(enumerate(cells)))
+            },
+        )
+
+
+def read_decisions(path: Path, corpus: Corpus, witnesses: Collection[str]) -> Decisions:
+    """Every tab that has the column Decision is read."""
+    found = Decisions([], [])
+    sheets = list(read_sheets(path, lambda keys: "DECISION" in keys and len(keys) > 1))
+    if not sheets:
+        raise FevetError(
+            f"{path} has no column Decision. Give it one, with the proto-sounds, and one for each "
+            "language. fevet.reconstruct --patterns writes such a table."
+        )
+    for sheet in sheets:
+        check_count(path, len(sheet.rows), MAX_DECISIONS, "rows")
+        languages, more = _languages(sheet, corpus, witnesses)
+        found.rows.extend(_rows(sheet, languages, corpus))
+        found.more.extend(name for name in more if name not in found.more)
+    return found

@@ -1,0 +1,1 @@
+"""Reconstruction by the comparative method: a proto-sound for each correspondence pattern."""

@@ -1,0 +1,102 @@
+"""The daughters' patterns, and what an ancestor's words show of them."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from fevet.comparison.clustering import Mixture
+from fevet.comparison.columns import ColumnTable
+from fevet.comparison.dataset import Comparison
+from fevet.corpus.sets import Corpus, Form, Word
+from fevet.errors import FevetError
+from fevet.models.reconstruction.inputs import Branches, Candidates, Weighed
+from fevet.phonology.features import Sounds
+
+#: By a tree, languages of one branch are at most so far apart, where two branches are 1.
+_WITHIN_A_BRANCH = 0.6
+MAX_WITNESSES = 300
+
+
+class Analysis:
+    """`family` knows the tree. `languages` are the witnesses."""
+
+    def __init__(
+        self, comparison: Comparison, family: Corpus, ancestor: str, languages: Collection[str]
+    ) -> None:
+        self.comparison, self.family, self.ancestor = comparison, family, ancestor
+        self.table = ColumnTable(comparison.lexicon, comparison.layout, languages)
+        if len(self.table.languages) > MAX_WITNESSES or not len(self.table.cells):
+            raise FevetError(
+                f"{ancestor} has {len(self.table.languages)} witnesses, and can be reconstructed "
+                f"from 1 to {MAX_WITNESSES}. Choose them with --without."
+            )
+        self.mixture = Mixture(self.table)
+        #: Each column's pattern.
+        self.patterns = self.mixture.patterns()
+
+    @cached_property
+    def has_tree(self) -> bool:
+        return bool(self.family.tree and self.family.tree.descendants(self.ancestor))
+
+    @cached_property
+    def branches(self) -> Branches:
+        """With a tree, its branches have an equal say. Without, likeness tells which form one."""
+        table, tree = self.table, self.family.tree
+        if not tree or not self.has_tree:
+            return Branches(table.independence, table.apart)
+        shares, branch = tree.weights(self.ancestor, table.languages), tree.branches(self.ancestor)
+        sides = np.array([branch.get(id_, "" if id_ in tree else id_) for id_ in table.languages])
+        near, far = np.minimum(table.apart, _WITHIN_A_BRANCH), np.maximum(table.apart, 1)
+        votes = np.array([shares[id_] for id_ in table.languages])
+        return Branches(votes, np.where(sides[:, None] == sides, near, far))
+
+    def candidates(self, patterns: np.ndarray, features: Sounds) -> Candidates:
+        return Weighed(self.mixture, patterns, self.branches).candidates(features)
+
+    def usual(self, columns: np.ndarray) -> np.ndarray:
+        """Each language's commonest reflex in some columns."""
+        return self.mixture.commonest(self.mixture.counts_of(columns)[None])[0]
+
+    @cached_property
+    def known_words(self) -> dict[int, Word]:
+        """The proto-forms that the data has, by the numbers of their sets."""
+        rows = self.comparison.rows
+        forms = zip(rows.set_of.tolist(), rows.forms, strict=True)
+        return {number: form.stem for number, form in forms if form.language == self.ancestor}
+
+    def labels(self, words: Mapping[int, Word]) -> dict[int, Word]:
+        """What the ancestor has in each column, given its `words` by the numbers of their sets.
+
+        A sound that every daughter has lost goes with the column before it.
+        """
+        comparison, table, labels = self.comparison, self.table, dict[int, Word]()
+        sets = [comparison.sets[number] for number in words]
+        forms = [
+            comparison.placed(own, [*own.witnesses.values(), Form("", self.ancestor, word)])
+            for own, word in zip(sets, words.values(), strict=True)
+        ]
+        rows = iter(comparison.align(forms).columns.tolist() if forms else ())
+        for (number, word), own in zip(words.items(), forms, strict=True):
+            *others, last = (next(rows)[: len(form.sounds)] for form in own)
+            columns = range(*table.starts[number : number + 2])
+            kept = {table.numbers[c] - table.layout.starts[number]: c for c in columns}
+            known = {
+                new: kept[old]
+                for form, row in zip(own, others, strict=False)
+                for old, new in zip(form.columns, row, strict=True)
+                if old in kept
+            }
+            labels |= dict.fromkeys(columns, ())
+            for column, sound in _attached([known.get(c) for c in last], word, columns):
+                labels[column] += (sound,)
+        return labels
+
+
+def _attached(
+    places: Sequence[int | None], word: Word, columns: range
+) -> Iterator[tuple[int, str]]:
+    last = next((place for place in places if place is not None), columns.start)
+    for place, sound in zip(places, word, strict=True) if columns else ():
+        last = last if place is None else place
+        yield last, sound

@@ -1,0 +1,92 @@
+"""From the network's chances, and the proto-forms that the data has, to each pattern's sound."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from fevet.comparison.columns import ABSENT, ColumnTable
+from fevet.comparison.lexicon import EDGE, GAP
+from fevet.corpus.sets import Word
+from fevet.models.reconstruction.inputs import Candidates
+
+#: The sounds that a pattern may go back to, with their probabilities, the likeliest first.
+Chances = dict[Word, float]
+#: The network counts for so many of the linguist's proto-forms.
+_NETWORK = 2.0
+#: Another pattern with the same proposal counts so much against the network, for conventions.
+_CONVENTION = 1.0
+#: A language keeps a sound if it has it so often, and in this share of a pattern's words.
+_KEPT, _REGULAR = 5, 0.7
+#: An affix stands inside a word in less than this share of its cases.
+_INSIDE = 0.25
+
+
+def _ranked(chances: Mapping[Word, float]) -> Chances:
+    return dict(sorted(chances.items(), key=lambda item: (-round(item[1], 5), item[0])))
+
+
+def by_network(candidates: Candidates, scores: np.ndarray, sounds: Sequence[str]) -> list[Chances]:
+    rows = zip(candidates.sounds.tolist(), np.exp(scores).tolist(), candidates.present, strict=True)
+    return [
+        _ranked(
+            {(sounds[x],) if x != GAP else (): p for x, p, yes in zip(*row, strict=False) if yes}
+        )
+        for row in rows
+    ]
+
+
+def first(chances: Chances) -> Word:
+    return next(iter(chances))
+
+
+def with_contrasts(
+    chances: Sequence[Chances], table: ColumnTable, patterns: np.ndarray
+) -> list[Chances]:
+    """A consonant does not come from nowhere. It is old if two daughters keep it, even against
+    many, unless it is an affix or they have it wherever the same kinds of sounds meet."""
+    lexicon, found = table.lexicon, list(chances)
+    sounds = np.array([lexicon.number(x[0]) if x else GAP for x in map(first, chances)])[patterns]
+    kinds = np.array([("V", "C", "T").index(lexicon.kinds.get(x, "C")) for x in lexicon.sounds])
+    kinds[EDGE] = edge = 3
+    left, right = (kinds[own] for own in table.neighbours(sounds))
+    junctions, spoken = 4 * left + right, sounds != GAP
+    ends = (4 * kinds[sounds] + right)[spoken], (4 * edge + kinds[sounds])[spoken & (left == edge)]
+    everywhere = np.bincount(np.concatenate(ends), minlength=16)
+    for pattern in np.flatnonzero(np.bincount(patterns[~spoken]) >= _KEPT).tolist():
+        own = patterns == pattern
+        best = next(filter(None, chances[pattern]), ())
+        if not best or lexicon.kinds[best[0]] != "C":
+            continue
+        cells, here = table.cells[own], np.bincount(junctions[own], minlength=16)
+        kept = (cells == lexicon.number(best[0])).sum(0)
+        keepers = (kept >= _KEPT) & (kept >= _REGULAR * (cells != ABSENT).sum(0))
+        inside = np.mean((left[own] != edge) & (right[own] != edge)) >= _INSIDE
+        conditioned = (here**2 / np.maximum(everywhere, 1)).sum() >= _REGULAR * here.sum()
+        if keepers.sum() > 1 and inside and not conditioned:
+            old = chances[pattern]
+            found[pattern] = _ranked(old | {best: old[()], (): old[best]})
+    return found
+
+
+def with_conventions(chances: Sequence[Chances], known: Sequence[Counter[Word]]) -> list[Chances]:
+    """A linguist who writes *o where fevet proposes *u in one pattern may do so in the others."""
+    written: dict[Word, dict[int, dict[Word, float]]] = defaultdict(dict)
+    for pattern, (own, seen) in enumerate(zip(chances, known, strict=True)):
+        if seen and first(own):
+            written[first(own)][pattern] = {x: n / (seen.total() + 1) for x, n in seen.items()}
+    found = []
+    for pattern, own in enumerate(chances):
+        mixed, total = Counter(own), 1.0
+        for other, shares in written[first(own)].items():
+            if other != pattern:
+                mixed.update({word: _CONVENTION * share for word, share in shares.items()})
+                total += _CONVENTION * sum(shares.values())
+        found.append(_ranked({word: value / total for word, value in mixed.items()}))
+    return found
+
+
+def with_known(chances: Chances, known: Counter[Word]) -> Chances:
+    total = known.total() + _NETWORK
+    words = dict.fromkeys([*chances, *known])
+    return _ranked({x: (known[x] + _NETWORK * chances.get(x, 0)) / total for x in words})

@@ -1,0 +1,23 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+
+// Strings become text nodes, so nothing from a dataset is ever parsed as HTML.
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+// A click, Enter or the space bar does the same.
+function pressable(element, action) {
+  element.tabIndex = 0;
+  element.addEventListener("click", action);
+  element.addEventListener("keydown", (event) => {
+    if (event.target !== element || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+const fold = (string) => string.normalize("NFD").toLowerCase().replaceAll(" ", "");

@@ -1,0 +1,34 @@
+"""Reconstructing an ancestor from its daughters' correspondences and the linguist's decisions."""
+
+import logging
+from typing import Any
+
+from fevet.errors import FevetError
+from fevet.options.commands import RECONSTRUCT
+from fevet.tasks.reconstruct.drafting import Drafted, decisions_for
+from fevet.tasks.reconstruct.result import Reconstruction, check_destinations
+from fevet.tasks.setup.opening import open_job
+
+log = logging.getLogger("fevet")
+
+
+@RECONSTRUCT.documents
+def reconstruct(
+    data: Any, ancestor: str | None = None, ref: str | None = None, **options: Any
+) -> Reconstruction:
+    """Give each correspondence pattern a proto-sound, and so each cognate set a proto-form.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = RECONSTRUCT.parse(options | {"ancestor": ancestor})
+    if not settings.question.ancestor:
+        raise FevetError("Name the language to reconstruct with --ancestor. It may be a new one.")
+    job = open_job(data, settings, ref)
+    decisions = decisions_for(job, own.decisions, own.without)
+    check_destinations(job, own)
+    result = Reconstruction(Drafted(job, decisions, own.without, own.min_witnesses), own)
+    result.write_all(own)
+    log.info("Reconstructed %s.", result.summary)
+    return result

@@ -1,0 +1,185 @@
+"""The tables of a reconstruction: its patterns, its forms, and its sounds."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from fevet.corpus.predictions import shown
+from fevet.corpus.sets import Word
+from fevet.errors import listing
+from fevet.io.decisions import AFTER, BEFORE
+from fevet.io.flat import DRAFT_COLUMNS
+from fevet.io.text import header_key
+from fevet.models.reconstruction.draft import ProtoPattern
+from fevet.models.reconstruction.forms import DRAFT
+from fevet.models.reconstruction.reasons import Reasons
+from fevet.phonology.classes import Inventory
+from fevet.phonology.notation import GAP, composed
+from fevet.report.predictions import prediction_table
+from fevet.report.tables import Table
+from fevet.tasks.reconstruct.drafting import NOTHING, Drafted
+
+#: A row of forms names so many witnesses, by which `accept` finds its set again.
+_WITNESSES = 8
+
+
+@dataclass(frozen=True)
+class ListedPattern:
+    """A correspondence pattern with its proto-sound. No segments stand for no sound."""
+
+    number: int
+    proposal: tuple[str, ...]
+    #: None if it is not decided.
+    decision: tuple[str, ...] | None
+    #: The number of the pattern of whose sound it is a variant, and whose decision it follows.
+    follows: int | None
+    context: str
+    count: int
+    #: By language: each reflex with its count, the commonest first. "∅" is a loss.
+    reflexes: dict[str, list[tuple[str, int]]]
+    reason: str
+    sets: tuple[str, ...]
+
+
+def reflex(sound: str) -> str:
+    return NOTHING if sound == GAP else composed(sound)
+
+
+class Tables:
+    def __init__(self, drafted: Drafted) -> None:
+        self.drafted, self.reasons = drafted, Reasons(drafted.draft, drafted.name)
+
+    def _listed(self, x: ProtoPattern) -> ListedPattern:
+        drafted, reflexes = self.drafted, x.pattern.reflexes
+        reason = "; ".join(filter(None, (self.reasons.of(x), drafted.conflict(x))))
+        return ListedPattern(
+            x.number,
+            drafted.spelled(x.proposal),
+            x.decision,
+            x.head.number if x.head else None,
+            self.reasons.place(x),
+            len(x.columns),
+            {
+                id_: [(reflex(sound), count) for sound, count in reflexes[id_]]
+                for id_ in drafted.languages
+                if id_ in reflexes
+            },
+            reason,
+            tuple(dict.fromkeys(cognates.id for cognates in x.pattern.sets)),
+        )
+
+    @cached_property
+    def listed(self) -> dict[ProtoPattern, ListedPattern]:
+        """The pattern most worth deciding comes first."""
+        return {x: self._listed(x) for x in self.drafted.draft.by_worth()}
+
+    def _pattern_rows(self) -> Iterator[Sequence[object]]:
+        drafted, languages, more = self.drafted, self.drafted.languages, self.drafted.decisions.more
+        for pattern, x in self.listed.items():
+            decision = "" if x.decision is None else " ".join(x.decision) or NOTHING
+            counts = (f"{id_} {counted_reflexes(own)}" for id_, own in x.reflexes.items())
+            yield (
+                *(x.number, " ".join(x.proposal) or NOTHING, decision, x.context, x.count),
+                *(", ".join(sound for sound, _ in x.reflexes.get(id_, ())) for id_ in languages),
+                *(x.reason, x.follows, "; ".join(counts), listing(x.sets, 1000)),
+                *(pattern.row.cells.get(name, "") if pattern.row else "" for name in more),
+            )
+        used = {pattern.row for pattern in self.listed}
+        for row in (row for row in drafted.decisions.rows if row not in used):
+            if row.segments is not None or any(row.cells.get(name) for name in more):
+                cells = {header_key(name): cell for name, cell in row.cells.items()}
+                yield (
+                    *("", *(cells.get(header_key(name), "") for name in BEFORE[1:])),
+                    *(row.cells.get(id_, "") for id_ in languages),
+                    *("This row of yours is in force for no pattern", None, "", ""),
+                    *(row.cells.get(name, "") for name in more),
+                )
+
+    def patterns(self) -> Table:
+        """To fill in. It has every row of the decisions that came in, and their notes."""
+        header = (*BEFORE, *self.drafted.languages, *AFTER, *self.drafted.decisions.more)
+        return Table("patterns", "Patterns", header, list(self._pattern_rows()))
+
+    def next_patterns(self, most: int) -> Table:
+        drafted = self.drafted
+        open_ = [x for x in self.listed.values() if x.decision is None]
+        rows = [
+            (
+                x.number,
+                shown(x.proposal) if x.proposal else NOTHING,
+                x.context,
+                x.count,
+                " : ".join(
+                    x.reflexes[id_][0][0] if id_ in x.reflexes else "·" for id_ in drafted.languages
+                ),
+                x.reason,
+            )
+            for x in open_[:most]
+        ]
+        order = " : ".join(map(drafted.name, drafted.languages))
+        title = (
+            f"The patterns most worth deciding, of {len(open_)} that are open. Reflexes are {order}"
+        )
+        return Table(
+            "patterns",
+            title,
+            ("Pattern", "Proposal", "Context", "Count", "Reflexes", "Reason"),
+            rows,
+        )
+
+    def forms(self, method: str) -> Table:
+        """Those of `fevet.predict`, with each column's pattern, to tick for `fevet.accept`."""
+        drafted, corpus = self.drafted, self.drafted.corpus
+        table, rows = prediction_table(drafted.predictions, method), []
+        for row, form, query in zip(table.rows, drafted.forms, drafted.queries, strict=True):
+            cited = (
+                f"{id_} {corpus.cited(query.forms[id_])}"
+                for id_ in sorted(query.forms)[:_WITNESSES]
+            )
+            more = (
+                " ".join(str(pattern.number) for pattern in form.patterns),
+                " ".join(drafted.written(pattern.sounds, between=".") for pattern in form.patterns),
+                corpus.gloss(form.cognates.concept),
+                "; ".join(cited),
+            )
+            rows.append((*row, *more, ""))
+        return Table("forms", "Proto-forms", (*table.header, *DRAFT_COLUMNS), rows)
+
+    def printed_forms(self) -> Table:
+        corpus = self.drafted.corpus
+        rows = [
+            (
+                p.cognateset_id,
+                corpus.gloss(p.concept),
+                shown(p.segments),
+                p.probability,
+                "; ".join(w for w in p.warnings if w != DRAFT),
+            )
+            for p in self.drafted.predictions
+        ]
+        header = ("Set", "Concept", "Proto-form", "Probability", "Warnings")
+        return Table("forms", f"{self.drafted.name(self.drafted.ancestor)}: {DRAFT}", header, rows)
+
+    @cached_property
+    def by_sound(self) -> dict[Word, list[ProtoPattern]]:
+        """Each proto-sound, in a handbook's order, with its patterns by size."""
+        found = defaultdict(list)
+        for x in sorted(self.drafted.draft.patterns, key=lambda x: -len(x.columns)):
+            found[x.sounds].append(x)
+        rank = Inventory(found, self.drafted.draft.features).rank
+        return {
+            own: found[own] for own in sorted(found, key=lambda own: (not own, [*map(rank, own)]))
+        }
+
+    @cached_property
+    def inventory(self) -> Counter[str]:
+        """How often each sound occurs in the draft and in the data's own proto-forms."""
+        words = [form.sounds for form in self.drafted.forms]
+        return Counter(
+            x for word in (*words, *self.drafted.draft.analysis.known_words.values()) for x in word
+        )
+
+
+def counted_reflexes(reflexes: Sequence[tuple[str, int]]) -> str:
+    return ", ".join(f"{sound} {count}" for sound, count in reflexes)
