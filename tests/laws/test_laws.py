@@ -112,7 +112,7 @@ def test_the_textbook_laws_of_polynesian(polynesian):
     assert [(x.language, str(x)) for x in polynesian.splits] == [("Tongan", "*t > s / _ i")]
     text = re.sub(" +", " ", str(polynesian))
     assert "claim no chronology" in text
-    assert "| *t | t 39, s 2 |" in text
+    assert "| *t | t 38, s 2 |" in text
     assert "| *fafine > wahine ‘woman’ (w) |" in text
     assert "| Hawaiian | n | *ŋ, *n |" in text
     assert "*ʔalelo ‘tongue’" in text.partition("no daughter supports")[2]
@@ -122,7 +122,8 @@ def test_counts_are_those_of_the_data(polynesian, tmp_path):
     """Each sound of each proto-form with a Hawaiian word is counted once."""
     polynesian.write_table(tmp_path / "laws.tsv")
     rows = [r for r in rows_of(tmp_path / "laws.tsv", "\t") if r["Language_ID"] == "Hawaiian"]
-    words = [d.source for d in polynesian.derivations if d.language == "Hawaiian" and d.attested]
+    own = (d for d in polynesian.derivations if d.language == "Hawaiian" and d.attested)
+    words = [source for source, _ in {(d.source, d.attested) for d in own}]
     assert sum(int(r["Count"]) + int(r["Exceptions"]) for r in rows) == sum(map(len, words))
     (row,) = [r for r in rows if r["From"] == "*t"]
     count = sum(word.count("t") for word in words)
@@ -150,7 +151,7 @@ def test_without_an_ancestor_there_are_patterns_and_laws_from_a_sister(fevet, tm
 @pytest.mark.parametrize(
     "keywords, message",
     [
-        ({"ancestor": "Nobody"}, "Nobody has no word"),
+        ({"ancestor": "ProtoPolynesain"}, "ProtoPolynesian"),
         ({"ancestor": "Tongan", "reference": "Samoan"}, "not both"),
         ({"table": "laws.ods"}, "cannot be a .ods"),
         ({"table": EXAMPLE / "forms.csv", "force": True}, "forms.csv"),
@@ -201,3 +202,45 @@ def test_the_latex_compiles(hostile, tmp_path):
 def test_the_laws_need_no_torch():
     code = "import sys, fevet; fevet.sound_laws(sys.argv[1]); sys.exit('torch' in sys.modules)"
     assert not subprocess.run([sys.executable, "-c", code, EXAMPLE], capture_output=True).returncode
+
+
+def layered(path, share):
+    """A `share` of the words escaped three changes."""
+    rng, change = random.Random(0), replacing(("(?<= )t", "d"), ("k", "x"), ("^p", "f"))
+    words = {" ".join(word): rng.random() < share for word in proto_words(400)}
+    rows = (f"{i}|{x}|{x if late else change(x)}" for i, (x, late) in enumerate(words.items()))
+    return write(path, "\n".join(["COGID|Proto|D", *rows])), [*words.values()]
+
+
+def test_words_that_are_exceptions_to_several_laws_are_a_layer(tmp_path):
+    data, late = layered(tmp_path / "words.tsv", 0.3)
+    found = sound_laws(data, write_rules=tmp_path / "rules.txt", derivations=tmp_path / "d.tsv")
+    assert {(law.layer, str(law)) for law in found.laws} == {
+        ("1", law) for law in ("*t > d / V _", "*k > x", "*p > f / # _")
+    }
+    rows = zip(rows_of(tmp_path / "d.tsv", "\t"), late, strict=True)
+    assert all(row["Layer"] == "12"[own] for row, own in rows if "k" in row["Source"])
+    assert all(d.regular for d in sound_laws(data, rules=tmp_path / "rules.txt").derivations)
+    assert {d.layer for d in sound_laws(layered(data, 0)[0]).derivations} == {""}
+
+
+def test_shared_innovations_support_groups_and_may_go_against_the_tree(tmp_path):
+    rare, common = ("m", "w"), ("s", "h")
+    changes = replacing(rare), replacing(rare, common), replacing(common), replacing()
+    words = map(" ".join, proto_words(100))
+    rows = ("|".join([str(i), x, *(change(x) for change in changes)]) for i, x in enumerate(words))
+    data = write(tmp_path / "words.tsv", "\n".join(["COGID|Proto|A|B|C|D", *rows]))
+    found = sound_laws(data, tree=write(tmp_path / "tree.nwk", "((A,B)AB,(C,D))Proto;"))
+    assert [(x.languages, len(x.conflicts)) for x in found.subgroups] == [
+        (("A", "B"), 0),
+        (("B", "C"), 2),
+    ]
+    assert found.render().partition("Groups with")[0].count("*m > w") == 1
+
+
+def test_unrelated_changes_stay_apart_and_a_repeated_word_is_one_example():
+    words = [" ".join(word).replace("l", "ɽ") for word in proto_words(150)]
+    change = replacing(("k", "h"), ("ɽ", "r"))
+    once, twice = daughter(change, words).stated, daughter(change, 2 * words).stated
+    assert [str(law) for law in once] == ["*k > h", "*ɽ > r"]
+    assert [law.count for law in twice] == [law.count for law in once]

@@ -17,7 +17,9 @@ CORPUS = Corpus("made up", ("Proto", "North"), ())
 
 
 def rules(text):
-    return read_rules(text, "my.txt", CORPUS, INVENTORY, ["North"], [tuple("pataka")])["North"]
+    return read_rules(text, "my.txt", CORPUS, INVENTORY, ["North"], [tuple("pataka")]).rules[
+        "North"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,12 @@ def test_rules_as_people_type_them(text, word, expected):
         ("k > s / i", "one _"),
         ("x > s", "no sound 'x'"),
         ("k > s / _ [frnt vowels]", "no class"),
-        ("k > s / _ V[front]", "one class"),
+        ("k > s / _ [+hgih]", "+high"),
+        ("k > s / _ (a", "bracket"),
+        ("f > h", "put a line `then`"),
+        ("then k > s", "line of its own"),
+        ("k > s / _ ˈa", "mark no stress"),
+        ("k (a) > s", "Round brackets"),
         ("k > s / _ {i, e", "brace"),
         ("k > s / _ # a", "beyond the edge"),
         ("k > ø", "for a loss"),
@@ -104,11 +111,9 @@ def test_a_version_2_file_of_rules_still_applies():
     assert len(result.laws) == 13
 
 
-@pytest.mark.parametrize(
-    "text", ["*ˈa, *e > i", "a > ˈe", "a > e / ˌk _", "a > e / _ +", "a > e / _ ."]
-)
+@pytest.mark.parametrize("text", ["*ˈa, *e > i", "a > ˈe", "a ˈi > e", "a > e +", "a . > e"])
 def test_no_mark_is_ignored(text):
-    with pytest.raises(FevetError, match="line 1: .* has a (stress mark|boundary)"):
+    with pytest.raises(FevetError, match="line 1: .*has a (stress mark|boundary)"):
         rules(text)
 
 
@@ -123,7 +128,7 @@ def test_a_run_of_classes_takes_only_what_occurs():
 def test_all_daughters_support_a_sound_whichever_are_asked_for():
     def unsupported(target):
         text = sound_laws(EXAMPLE, target, ancestor="ProtoPolynesian").render()
-        return text.partition("no daughter supports")[2]
+        return text.partition("no daughter supports")[2].split("\n\n")[1].strip()
 
     assert unsupported("Hawaiian") == unsupported(None) != ""
 

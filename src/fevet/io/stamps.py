@@ -40,7 +40,7 @@ _ABOUT = {
     *(*columns.LANGUAGE, *columns.CONCEPT, *columns.COGNATES, "SEGMENT_SLICE", "MORPHEME_INDEX"),
     *map(header_key, (*MARKS, DETECTION, ALIGNED_BY)),
 }
-_RULE_STAMP = "% fevet-check: "
+_RULE_STAMP = " fevet-check: "
 _RULE = re.compile(r"[^<\t|&]*\S\s*[>→]\s*\S[^\t]*")
 
 
@@ -182,14 +182,14 @@ def is_corrected(sheet: Sheet) -> bool:
     return not {row[-1] for row in sheet.rows} <= {_table_stamp(row[:-1] for row in sheet.rows)}
 
 
-def stamped_rules(text: str) -> str:
-    return f"{text}\n{_RULE_STAMP}{stamp([text])}\n"
+def stamped_rules(text: str, comment: str = "%") -> str:
+    return f"{text}\n{comment}{_RULE_STAMP}{stamp([text])}\n"
 
 
 def is_edited_rule_file(text: str) -> bool:
     """Whether a text is a file of rules, and not just as fevet wrote it."""
     rules, _, mark = text.rpartition(_RULE_STAMP)
     if rules:
-        return mark.strip() != stamp([rules])
+        return mark.strip() != stamp([rules[:-1]])
     lines = [line for line in map(str.strip, text.splitlines()) if line[:1] not in "%#["]
     return 2 * sum(bool(_RULE.fullmatch(line)) for line in lines) > len(lines)

@@ -1,15 +1,15 @@
-"""Running words through rules. All rules read the ancestor's word, so none feeds another."""
+"""Running words through the rules of one stage. All read the same word, so none feeds another."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from fevet.corpus.sets import Word
-from fevet.laws.rules import Context, Place, Rule
+from fevet.laws.matching import Script
+from fevet.laws.rules import Context, Rule
 from fevet.laws.seats import Seats
-from fevet.phonology.classes import EDGE, Inventory
+from fevet.phonology.classes import Inventory
 
 
 class Step(NamedTuple):
@@ -20,6 +20,12 @@ class Step(NamedTuple):
     outcome: Word
     #: The number of the rule that applied. None if the sound stayed for lack of one.
     rule: int | None
+    #: The rules of earlier stages that it went through, each with what it gave.
+    earlier: tuple[tuple[int, Word], ...] = ()
+
+    @property
+    def history(self) -> tuple[tuple[int, Word], ...]:
+        return self.earlier if self.rule is None else (*self.earlier, (self.rule, self.outcome))
 
 
 def spelled_out(steps: Iterable[Step]) -> Word:
@@ -37,55 +43,29 @@ def precedence(rules: Sequence[Rule]) -> list[int]:
 
 
 class Text:
-    """The ancestor's words as one string with a character a sound, for regular expressions."""
+    """The words that one stage reads, each with the seats of its sounds."""
 
     def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
-        self.words, self.seats = words, seats
-        self._letter = {sound: chr(0x100 + i) for i, sound in enumerate(inventory.sounds)}
-        self._letter[EDGE] = "#"
-        self._tones = inventory.tones
-        self._text = "#" + "".join(self._spell(word) + "#" for word in words)
-        self._reversed = self._text[::-1]
+        self.words, self.inventory, self.seats = words, inventory, seats
+        self._plain = Script(words, inventory)
         self._starts = list(accumulate((len(word) + 1 for word in words), initial=1))
         self._owner = [0] + [w for w, word in enumerate(words) for _ in range(len(word) + 1)]
         self._found: dict[tuple[Word, Context], list[tuple[int, int]]] = {}
 
-    def _spell(self, word: Word) -> str:
-        return "".join(self._letter.get(sound, "!") for sound in word)
+    @cached_property
+    def _seated(self) -> Script:
+        return Script(self.words, self.inventory, self.seats)
 
-    def _any(self, sounds: Iterable[str]) -> str:
-        return f"[{self._spell(tuple(sounds))}~]"
-
-    def _pattern(self, places: Sequence[Place], inserting: bool = False) -> str:
-        """Places from the sound outwards. A tone is passed over unless it is asked for.
-
-        An insertion before a tone belongs to that syllable, and does not see the next.
-        """
-        tone = f"{self._any(self._tones)}?" if self._tones else ""
-        pattern = ""
-        for i, place in enumerate(places):
-            if place.repeated:
-                pattern += self._any(place.members) + "*"
-                continue
-            sounds = self._any(place.members - {EDGE})
-            edge = f"|{tone}#" if EDGE in place.members else ""
-            adjacent = (inserting and i == 0) or (i and places[i - 1].repeated)
-            pattern += f"(?:{'' if adjacent else tone}{sounds}{edge})"
-        return pattern
+    def only(self, numbers: Sequence[int], inventory: Inventory | None = None) -> "Text":
+        words, seats = [self.words[w] for w in numbers], [self.seats[w] for w in numbers]
+        return Text(words, inventory or self.inventory, seats)
 
     def matches(self, source: Word, context: Context) -> list[tuple[int, int]]:
         """Each (word, position) at which the source stands in the context."""
         if (source, context) not in self._found:
-            right = self._pattern(context.right, inserting=not source)
-            left = re.compile(self._pattern(context.left[::-1]))
-            # Nothing is inserted outside the words, or after a word's last tone.
-            gap = f"(?<=.)(?=.)(?!(?<={self._any(self._tones)})#)"
-            pattern = f"{self._spell(source[:1]) or gap}(?={self._spell(source[1:])}{right})"
-            places = (
-                (self._owner[at], at - self._starts[self._owner[at]])
-                for match in re.finditer(pattern, self._text)
-                if left.match(self._reversed, len(self._text) - (at := match.start()))
-            )
+            script = self._seated if any(x.prosodic for x in context.places) else self._plain
+            owners = ((self._owner[at], at) for at in script.find(source, context))
+            places = ((w, at - self._starts[w]) for w, at in owners)
             self._found[source, context] = [
                 (w, at)
                 for w, at in places
@@ -94,11 +74,11 @@ class Text:
             ]
         return self._found[source, context]
 
-    def derive(self, rules: Sequence[Rule]) -> list[list[Step]]:
-        """Each word's steps from left to right."""
+    def derive(self, rules: Sequence[Rule], stage: int = 0) -> list[list[Step]]:
+        """Each word's steps from left to right, by those of the rules that are of this stage."""
         claims: list[dict[int, Step]] = [{} for _ in self.words]
         for number in precedence(rules):
-            for source, outcome in rules[number].changes:
+            for source, outcome in rules[number].changes if rules[number].stage == stage else ():
                 steps: dict[int, dict[int, Step]] = {}
                 for w, start in self.matches(source, rules[number].context):
                     if start not in steps:

@@ -34,7 +34,7 @@ def fused(
         earlier = [rule for rule in rules[:number] if rule.changes[0][0] == parent.changes[0][0]]
         cut = front.index(parent) if parent in front else len(front)
         words = sorted({w for w, _ in text.matches(cluster.changes[0][0], Context())})
-        own = Text([text.words[w] for w in words], inventory, [text.seats[w] for w in words])
+        own = text.only(words)
         for rule in dict.fromkeys([Rule(cluster.changes), cluster]) if count > 1 else ():
             trial = list(dict.fromkeys([*front[:cut], *earlier, rule, *front[cut:]]))
             after = zip(own.derive([*trial, *rules]), words, strict=True)

@@ -113,7 +113,9 @@ class Terms:
 
     def seat_number(self, seat: Seat | None) -> int:
         """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""
-        return self._seat_numbers.get(seat, _NONE) if seat and seat.closed is not None else _NONE
+        if not seat or seat.closed is None:
+            return _NONE
+        return self._seat_numbers.get(Seat(seat.stress, seat.closed), _NONE)
 
     @staticmethod
     def _class_bits(name: str) -> float:

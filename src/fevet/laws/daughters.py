@@ -1,7 +1,7 @@
 """What a daughter's laws explain: their cases and exceptions, derivations, mergers and splits."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +24,11 @@ class Derivation:
     steps: Sequence[Step] = field(repr=False)
     #: The daughter's word, aligned. None if it has none, or if either word is illegible.
     pair: WordPair | None = field(repr=False)
+    #: The word after each stage of the rules.
+    stages: Sequence[Word] = ()
+    #: Its layer of the vocabulary, if the language has several, and if fevet found them how surely.
+    layer: str = ""
+    layer_probability: float | None = None
 
     @property
     def reflex(self) -> Outcomes | None:
@@ -52,6 +57,11 @@ class Derivation:
         if self.reflex is None:
             return "gap" if self.attested is None else "illegible"
         return "regular" if self.regular else "irregular"
+
+    @property
+    def errors(self) -> list[Step]:
+        """The steps whose outcomes the daughter does not have."""
+        return [x for x in self.steps if self.reflex and found(self.reflex, x) != x.outcome]
 
     def explains(self, place: int) -> bool:
         """Whether the daughter has what the laws give for this sound of the ancestor's word."""
@@ -84,6 +94,13 @@ class Case(NamedTuple):
     def source(self) -> Word:
         return self.derivation.source[self.step.start : self.step.end]
 
+    @property
+    def culprit(self) -> int | None:
+        """The rule that leads away from what the daughter has, or else the last that applied."""
+        states = [self.source, *(outcome for _, outcome in self.step.history)]
+        last = max((i for i, own in enumerate(states[:-1]) if own == self.found), default=-1)
+        return self.step.history[last][0] if self.step.history else None
+
 
 @dataclass(frozen=True, eq=False)
 class Law:
@@ -97,6 +114,10 @@ class Law:
 
     def __str__(self) -> str:
         return self.rule.text()
+
+    @property
+    def layer(self) -> str:
+        return self.rule.layer
 
     @property
     def idle(self) -> bool:
@@ -139,6 +160,8 @@ class Daughter:
     #: Outcomes that recur without being the rule. Derivations do not use them.
     splits: Sequence[Law] = field(repr=False)
     derivations: Sequence[Derivation] = field(repr=False)
+    #: By layer, the rules whose numbers the steps have. A language with one layer calls it "".
+    layers: Mapping[str, Sequence[Rule]] = field(repr=False)
 
     @cached_property
     def stated(self) -> list[Law]:
@@ -154,11 +177,11 @@ class Daughter:
         """Sounds that fall together, where each is seen to do so at least twice."""
         sources: dict[Word, dict[Word, bool]] = defaultdict(dict)
         for law in self.laws:
-            for source, outcome in law.rule.changes:
+            for source, outcome in dict.fromkeys((c.source, c.found) for c in law.examples):
                 if (
                     len(source) == 1
                     and outcome
-                    and recurs(sum(c.source == source for c in law.examples))
+                    and recurs(sum((c.source, c.found) == (source, outcome) for c in law.examples))
                 ):
                     sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
         return [

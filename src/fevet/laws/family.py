@@ -1,15 +1,16 @@
 """What the daughters say together: the table of correspondences, and the unsupported sounds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from fevet.comparison.patterns import Pattern, patterns
 from fevet.corpus.sets import CognateSet, Corpus, Word
-from fevet.laws.daughters import Daughter, Law
+from fevet.laws.daughters import Daughter, Derivation, Law
 from fevet.laws.descent import Descent
+from fevet.laws.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Family:
     unasked: Callable[[], Iterable[Daughter]] = tuple
     #: Whether the ancestor's forms are fevet's own.
     draft: bool = False
+    #: The classes that a file of rules defines.
+    defined: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def ancestor(self) -> str:
@@ -50,6 +53,15 @@ class Family:
     def star(self, language: str) -> str:
         ancestral = self.descended and language == self.ancestor
         return "*" if ancestral or self.corpus.is_reconstructed(language) else ""
+
+    def rules(self, derivation: Derivation) -> Sequence[Rule]:
+        """Those whose numbers its steps have."""
+        own = next(x for x in self.daughters if x.language == derivation.language)
+        return own.layers[derivation.layer]
+
+    @cached_property
+    def staged(self) -> bool:
+        return any(law.rule.stage for daughter in self.daughters for law in daughter.laws)
 
     @cached_property
     def languages(self) -> list[str]:
@@ -66,7 +78,8 @@ class Family:
             seen: dict[tuple[Word, Word], Counter[tuple[bool, Law]]] = defaultdict(Counter)
             for law in daughter.laws:
                 for regular, cases in ((True, law.examples), (False, law.exceptions)):
-                    for case in cases:
+                    rules = daughter.layers[law.layer]
+                    for case in (x for x in cases if rules[x.step.rule or 0] is law.rule):
                         seen[case.source, case.found][regular, law] += 1
             splits = {change: law for law in daughter.splits for change in law.rule.changes}
             for (source, found), laws in sorted(seen.items(), key=lambda item: -item[1].total()):

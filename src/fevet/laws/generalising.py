@@ -12,6 +12,17 @@ from fevet.phonology.classes import ADJECTIVES, EDGE, NOUNS, SHORT, Inventory
 
 #: A class lends its name to a law that takes this share of the class's cases.
 _COVERAGE = 0.85
+_MANNERS = (
+    "stops",
+    "affricates",
+    "fricatives",
+    "glottals",
+    "nasals",
+    "liquids",
+    "glides",
+    "V",
+    "T",
+)
 
 
 def needed(rules: Sequence[Rule], text: Text) -> list[Rule]:
@@ -109,17 +120,23 @@ def _above(rule: int, earlier: dict[int, set[int]]) -> set[int]:
 
 
 def _alike(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Iterator[list[int]]:
-    """Rules with the same shift of features, and then those with the same outcome that recur."""
+    """Rules with the same shift of features, and then those with the same outcome that recur.
+
+    Changes are bundled only if their sounds are of one manner, or meet one fate in one context.
+    """
     shifts: dict[Hashable, list[int]] = defaultdict(list)
     outcomes: dict[Hashable, list[int]] = defaultdict(list)
     for j, rule in enumerate(rules):
         source, outcome = rule.changes[0]
+        manner = [x for x in _MANNERS for sound in source if inventory.belongs(sound, x)]
         if shift := inventory.shift(source, outcome):
-            shifts[rule.context, shift].append(j)
+            weakened = inventory.belongs(outcome[0], "glottals")
+            shifts[rule.context, shift, *manner, weakened].append(j)
         recurs = len(text.matches(source, rule.context)) > 1
         if source and recurs and (rule.context or source != outcome):
             result = outcome if source != outcome else None
-            outcomes[rule.context, len(source), inventory.kind(source[0]), result].append(j)
+            kinds = [*map(inventory.kind, source)] if rule.context.places else manner
+            outcomes[rule.context, len(source), result, *kinds].append(j)
     yield from shifts.values()
     yield from outcomes.values()
 

@@ -1,15 +1,19 @@
 """Reading rules as linguists type them."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, pairwise, product
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import pairwise, product
 from math import prod
 from operator import contains
 
 from fevet.corpus.sets import Word
-from fevet.errors import FevetError, listing, suggestion
+from fevet.errors import FevetError
+from fevet.laws.grammar import EXAMPLE, Item, Side, Sides, parse_context, parse_rule
+from fevet.laws.names import MARKS, Names, with_stress
 from fevet.laws.rules import (
     ANY,
     CONSONANTS,
+    NOT,
     NOTHING,
     STRETCH,
     SYLLABLE,
@@ -18,174 +22,178 @@ from fevet.laws.rules import (
     Rule,
     class_place,
     either,
+    in_a_row,
     sound_place,
     special,
     symbol,
 )
-from fevet.laws.tokens import Symbols, apart, as_sound, split, unbraced
-from fevet.phonology.classes import ADJECTIVES, NOUNS, SHORT, Inventory, class_words
+from fevet.laws.seats import STRESSES, Seating, split_seatings
+from fevet.laws.tokens import Symbols, split, tokens, without_comment
+from fevet.phonology.classes import SHORT, Inventory, class_words
+from fevet.phonology.prosody import Stress
 
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
-#: So many combinations of classes can each be given an outcome.
-_MOST_LISTED = 100
-_EXAMPLE = "as in *k > tʃ / _ i, e"
+_SIGNS = {"#", ".", "+", SYLLABLE, CONSONANTS, STRETCH, ANY}
+#: So many combinations of classes can each be given an outcome, or be the source in a later stage.
+_MOST_LISTED, _MOST_RUNS = 100, 2000
+_MOST_TOKENS, _MOST_OPTIONAL = 400, 6
+
+
+def _stress(item: Item) -> Stress | None:
+    return MARKS[item.stress] if item.stress else with_stress(item.name or " ")[1]
 
 
 class RuleParser:
-    """Rules about one ancestor. Errors say what is wrong, and leave the place to the caller."""
+    """Rules about one ancestor. Errors say what is wrong, and leave the place to the caller.
 
-    def __init__(self, inventory: Inventory, words: Sequence[Word]) -> None:
-        self.inventory, self._words = inventory, words
-        self._defined: dict[str, tuple[str, ...]] = {}
+    `words` are those that the rules will read, if they are known, and `stresses` what they mark.
+    """
 
-    def define(self, items: Symbols) -> None:
-        """A class of the user's own: `front = i, e`."""
-        name, *rest = split(items, "=")
-        label = " ".join(name).strip("[]")
-        if len(rest) != 1 or not label or not rest[0]:
-            raise FevetError("A class is a name, =, and sounds, as in front = i, e.")
-        if as_sound(label) in self.inventory.sounds:
-            raise FevetError(f"'{label}' is a sound of the ancestor. Name the class otherwise.")
-        groups = self._groups([item for item in rest[0] if item not in (",", "{", "}")])
-        self._defined[label] = tuple(s for group in groups for s in self._members(group))
+    def __init__(
+        self, inventory: Inventory, words: Sequence[Word] | None, stresses: Collection[Stress] = ()
+    ) -> None:
+        self.inventory, self.names = inventory, Names(inventory)
+        self.words, self._stresses = words, stresses
 
-    def rule(self, items: Symbols, reflexes: Collection[str], line: int) -> Rule:
+    def rule(self, line: str, reflexes: Collection[str]) -> Rule:
         """`reflexes` are the daughter's sounds."""
-        if items[-1] == "elsewhere":
-            items = items[: -2 if items[-2] == "/" else -1]
-        items = unbraced(items)
-        change, *contexts = split(items, "/")
-        sides = split(change, ">")
-        if len(sides) != 2 or not all(sides) or len(contexts) > 1 or ">" in items[len(change) :]:
-            raise FevetError(f"A law has one > between two sounds, and at most one /, {_EXAMPLE}.")
-        if "_" in change:
-            raise FevetError(f"Put a / before the context, {_EXAMPLE}.")
-        source_name, sources = self._sources(sides[0], parallel="," in sides[1])
-        outcome_name, outcomes = self._outcomes(sides[1], sources, reflexes)
-        context = self.context(contexts[0]) if contexts else Context()
+        line, seatings = split_seatings(without_comment(line))
+        before, after, sides = parse_rule(self._symbols(tokens(line)))
+        source_name, sources = self._sources(before, self._is_list(after))
+        outcome_name, outcomes = self._outcomes(after, sources, reflexes)
+        seatings = self._seatings(before, after, seatings)
+        context = replace(self._context(sides) if sides else Context(), seatings=seatings)
+        if () in sources and seatings:
+            raise FevetError("An inserted sound has no syllable yet. Use its neighbours instead.")
         if () in sources and (len(sources) > 1 or not context):
             raise FevetError("An insertion stands alone and has a context, as in ∅ > e / # _ s C.")
         if len(set(sources)) < len(sources):
             raise FevetError("A sound stands twice before the >. Remove one.")
-        changes = tuple(zip(sources, outcomes, strict=True))
-        return Rule(changes, context, (source_name, outcome_name), line)
+        names = source_name, outcome_name if len(set(outcomes)) > 1 else ""
+        return Rule(tuple(zip(sources, outcomes, strict=True)), context, names)
 
-    def _is_class(self, token: str) -> bool:
-        if token[0] == "[" or token in self._defined or token in SHORT:
-            return True
-        return bool(class_words(token)) and as_sound(token) not in self.inventory.sounds
+    def context(self, text: str) -> Context:
+        """What follows the slash of a rule."""
+        return self._context(parse_context(self.names.letters(tokens(text))))
 
-    def _groups(self, items: Symbols) -> Iterator[str]:
-        """The tokens, with the words of a class's name joined."""
-        for wordy, run in groupby(
-            items, lambda t: t[0] != "[" and len(t) > 2 and self._is_class(t)
-        ):
-            words = list(run)
-            joined = wordy and not any(word in self._defined for word in words)
-            yield from [f"[{' '.join(words)}]"] if joined else words
+    def _symbols(self, items: Symbols) -> list[str]:
+        """The ancestor's sounds are told apart here, and the daughter's later."""
+        if len(items) > _MOST_TOKENS:
+            raise FevetError(f"A law has at most {_MOST_TOKENS} signs. Define a class.")
+        if items[-1] == "elsewhere":
+            items = items[: -2 if items[-2] == "/" else -1]
+        arrow = items.index(">") if ">" in items else 0
+        slash = items.index("/", arrow) if "/" in items[arrow:] else len(items)
+        if any(sum(x[0] == "*" for x in run) > 1 for run in split(items[:arrow], ",")):
+            raise FevetError("List sounds with commas, *p, *t, and a cluster as *p t.")
+        return [
+            *self.names.letters([item for item in items[:arrow] if item != "*"]),
+            *self.names.grouped(items[arrow:slash]),
+            *self.names.letters(items[slash:]),
+        ]
 
-    def _members(self, token: str) -> tuple[str, ...]:
-        """The ancestor's sounds that a class or a sound stands for."""
-        name = token.strip("[]").strip()
-        if name in self._defined:
-            return self._defined[name]
-        if not self._is_class(token):
-            if as_sound(token) not in self.inventory.sounds:
-                hint = "Define a class as in front = i, e, and put % before a comment."
-                known = listing(map(symbol, self.inventory.sounds), 80)
-                raise FevetError(f"The ancestor has no sound '{token}'. {hint} It has {known}.")
-            return (as_sound(token),)
-        if not class_words(name):
-            known = suggestion(
-                name.split()[-1] if name else "", [*self._defined, *NOUNS, *ADJECTIVES]
+    def _require_stress(self) -> None:
+        if not self._stresses:
+            raise FevetError("The ancestor's words mark no stress. Mark it in the data, as in ˈta.")
+
+    def _seatings(
+        self, before: Side, after: Side, seatings: tuple[Seating, ...]
+    ) -> tuple[Seating, ...]:
+        """`*ˈa` is `*a` when stressed. Its outcome keeps the stress, and may say so."""
+
+        def stresses(runs: Sequence[Sequence[Item]]) -> set[Stress | None]:
+            return {_stress(x) for run in runs for item in run for x in item.parts or [item]}
+
+        own, *others = stresses([run[:1] for run in before.runs])
+        later = stresses([run[1:] for run in before.runs]) | stresses(after.runs) - {own}
+        if others or later - {None}:
+            raise FevetError(
+                "A law has a stress mark on the first sound of all its sources, or of none, and "
+                "cannot move the stress. Put other stressed sounds into the context."
             )
-            raise FevetError(f"'{name}' is no class; list sounds as {{i, e}}. {known}")
-        if not (members := self.inventory.members(name)):
-            raise FevetError(f"The ancestor has no {SHORT.get(name, name)}. Remove the law.")
-        return tuple(self.inventory.ordered(members))
+        if own is not None:
+            if any(seating.stress for seating in seatings):
+                raise FevetError("The law says its stress twice. Remove the mark or the words.")
+            words = next(key for key, levels in STRESSES.items() if levels == {own})
+            seatings = tuple(x._replace(stress=words) for x in seatings or [Seating()])
+        if any(seating.stress for seating in seatings):
+            self._require_stress()
+        return seatings
 
-    def _labelled(self, items: Symbols) -> tuple[str, list[list[str]]]:
-        """Split `voiceless stops (*p, *t)` into its name and its list."""
-        name = ""
-        if "(" in items:
-            opening = items.index("(")
-            name = " ".join(items[:opening]).strip("[]")
-            if items[-1] != ")" or not (class_words(name) or name in self._defined):
-                raise FevetError("Round brackets list a class, as in voiceless stops (*p, *t).")
-            items = items[opening + 1 : -1]
-        parts = split(items, ",")
-        if not all(parts):
-            raise FevetError("A sound is missing from a list. Write ∅ for none.")
-        return name, [list(self._groups(part)) for part in parts]
+    @staticmethod
+    def _is_list(side: Side) -> bool:
+        return len(side.runs) > 1 or any(item.parts for item in side.runs[0])
 
     def _check_label(self, name: str, words: Sequence[Word]) -> None:
+        if name and not (class_words(name) or name in self.names.defined):
+            raise FevetError("Round brackets list a class, as in voiceless stops (*p, *t).")
         for sound in (sound for word in words for sound in word if class_words(name)):
             if not self.inventory.belongs(sound, name):
                 raise FevetError(
                     f"{symbol(sound)} is not in the class '{name}'. Correct one of them."
                 )
 
-    def _clusters(self, places: Sequence[Sequence[str]], parallel: bool) -> list[Word]:
+    @staticmethod
+    def _alternatives(item: Item) -> list[str]:
+        own = item.parts if item.kind == "either" else [item]
+        if any(x.kind != "name" for x in own):
+            raise FevetError(f"{NOT} belongs in the context. Before the /, name a class.")
+        return [with_stress(x.name)[0] for x in own]
+
+    def _runs(self, places: Sequence[Sequence[str]], parallel: bool) -> list[Word]:
         """The runs of sounds that fit these places.
 
         Several classes have too many combinations to list, so only those that occur are taken.
         """
-        if sum(len(members) > 1 for members in places) < 2 or (
-            parallel and prod(map(len, places)) <= _MOST_LISTED
-        ):
+        size = prod(map(len, places))
+        if sum(len(members) > 1 for members in places) < 2 or (parallel and size <= _MOST_LISTED):
             return list(product(*places))
-        runs = (
-            w[i : i + len(places)] for w in self._words for i in range(len(w) - len(places) + 1)
-        )
+        if self.words is None:
+            if size > _MOST_RUNS:
+                raise FevetError("The source has too many classes. Put some into the context.")
+            return list(product(*places))
+        runs = (w[i : i + len(places)] for w in self.words for i in range(len(w) - len(places) + 1))
         found = [run for run in dict.fromkeys(runs) if all(map(contains, places, run))]
         return found or [tuple(members[0] for members in places)]
 
-    def _sources(self, items: Symbols, parallel: bool) -> tuple[str, list[Word]]:
-        name, parts = self._labelled([item for item in items if item != "*"])
+    def _sources(self, side: Side, parallel: bool) -> tuple[str, list[Word]]:
         sources: list[Word] = []
-        for part in parts:
-            if sum(token[0] == "*" for token in part) > 1:
-                raise FevetError("List sounds with commas, *p, *t, and a cluster as *p t.")
-            letters = self._letters(part) if part[0] not in _ZEROS or len(part) > 1 else []
-            places = [self._members(token) for token in letters]
-            sources += self._clusters(places, parallel)
-            if len(parts) == 1 and sum(len(members) > 1 for members in places) > 1:
-                return " ".join(letters), sources
-        self._check_label(name, sources)
-        if len(parts) == len(parts[0]) == 1 and self._is_class(parts[0][0]):
-            name = SHORT.get(parts[0][0], parts[0][0].strip("[]"))
-        return name, sources
+        for run in side.runs:
+            terms = list(map(self._alternatives, run))
+            if any(term in ".+" for own in terms for term in own):
+                raise FevetError("The source has a boundary. Put it into the context, as in _ +.")
+            places = [
+                [sound for term in own for sound in self.names.members(term)]
+                for own in terms
+                if own[0] not in _ZEROS or len(run) > 1
+            ]
+            sources += self._runs(places, parallel)
+            if len(side.runs) == 1 and sum(len(members) > 1 for members in places) > 1:
+                return " ".join(
+                    x[0] if len(x) == 1 else f"{{{', '.join(x)}}}" for x in terms
+                ), sources
+        self._check_label(side.label, sources)
+        if len(side.runs) == len(terms) == len(terms[0]) == 1 and self.names.is_class(terms[0][0]):
+            return SHORT.get(terms[0][0], terms[0][0].strip("[]")), sources
+        return side.label, sources
 
     def _outcomes(
-        self, items: Symbols, sources: Sequence[Word], reflexes: Collection[str]
+        self, side: Side, sources: Sequence[Word], reflexes: Collection[str]
     ) -> tuple[str, list[Word]]:
-        name, parts = self._labelled(items)
-        if len(parts) == len(parts[0]) == 1 and len(first := parts[0][0]) > 2 and first[0] == "[":
+        runs = [own for run in side.runs for own in product(*map(self._alternatives, run))]
+        if len(runs) == len(runs[0]) == 1 and len(first := runs[0][0]) > 2 and first[0] == "[":
             return first[1:-1], [self._shifted(word, first[1:-1], reflexes) for word in sources]
         outcomes = [
-            tuple(s for token in part if token not in _ZEROS for s in self._reflex(token, reflexes))
-            for part in parts
+            tuple(s for x in run if x not in _ZEROS for s in self.names.reflex(x, reflexes))
+            for run in runs
         ]
         if len(outcomes) not in (1, len(sources)):
             raise FevetError(
                 f"{len(sources)} before the > cannot have {len(outcomes)} outcomes. "
                 "Give one for all, or one for each."
             )
-        if name and len(outcomes) > 1 and name != "short":
-            self._check_label(name, outcomes)
-        return name, outcomes * (len(sources) // len(outcomes))
-
-    def _reflex(self, token: str, reflexes: Collection[str]) -> list[str]:
-        sounds = [as_sound(piece) for piece in apart(token, reflexes)]
-        if sounds[0] in (*reflexes, *self.inventory.sounds):
-            return sounds
-        if token == "ø":
-            raise FevetError('The daughter has no vowel ø. Write ∅ or 0 for a loss, or else "ø".')
-        if "known" not in self.inventory.traits(sounds[0]):
-            raise FevetError(
-                f"'{token}' is no known sound. Put spaces between sounds, and % before a comment."
-            )
-        return sounds
+        self._check_label(side.label, outcomes if outcomes[1:] and side.label != "short" else ())
+        return side.label, outcomes * (len(sources) // len(outcomes))
 
     def _shifted(self, source: Word, name: str, reflexes: Collection[str]) -> Word:
         known = len(source) == 1 and class_words(name)
@@ -197,46 +205,49 @@ class RuleParser:
             "List the sounds, as in *p, *t > b, d."
         )
 
-    def context(self, items: Symbols) -> Context:
-        """What follows the slash of a rule."""
-        sides = split(items := unbraced(items), "_")
-        if len(sides) != 2:
-            raise FevetError(f"A context has one _ for the sound that changes, {_EXAMPLE}.")
-        if "(" in items:
-            raise FevetError("Write alternatives as {i, e}, and an optional sound as two laws.")
-        left, right = map(self._side, sides)
+    def _context(self, sides: Sides) -> Context:
+        left, right = (tuple(map(self._place, side)) for side in sides)
         if any(place.terms == ("#",) for place in (*left[1:], *right[:-1])):
             raise FevetError("Nothing lies beyond the edge of a word. Put the # at the outer end.")
         if any(a.repeated and a == b for side in (left, right) for a, b in pairwise(side)):
             raise FevetError(
                 f"One {CONSONANTS} or {STRETCH} stands for any number. Remove the second."
             )
-        return Context(left, right)
+        if (context := Context(left, right)) and str(context).count("(") > _MOST_OPTIONAL:
+            raise FevetError(
+                f"A law has at most {_MOST_OPTIONAL} optional parts. Use {CONSONANTS}."
+            )
+        return context
 
-    def _side(self, items: Symbols) -> tuple[Place, ...]:
-        """A comma joins the places on both sides of it."""
-        places: list[Place] = []
-        for i, part in enumerate(split(items, ",") if items else ()):
-            terms = self._letters(list(self._groups(part)))
-            new = [self._place(term) for term in terms]
-            if not new or (i and (new[0].repeated or places[-1].repeated)):
-                raise FevetError(f"A comma stands between two sounds or classes, {_EXAMPLE}.")
-            if i:
-                new[0] = either([places.pop(), new[0]])
-            places += new
-        return tuple(places)
+    def _place(self, item: Item) -> Place:
+        parts = tuple(map(self._place, item.parts))
+        if item.kind == "name":
+            return self._named(item)
+        if not parts:
+            raise FevetError("The round brackets are empty. Write an optional sound as (C).")
+        if item.kind == "optional":
+            return Place((f"({' '.join(in_a_row(parts))})",), frozenset(), optional=parts)
+        if any(part.repeated for part in parts):
+            raise FevetError(f"A comma or {NOT} goes with a sound or a class, {EXAMPLE}.")
+        if item.kind == "either":
+            return either(parts)
+        (inner,) = parts
+        text = f"{{{', '.join(inner.terms)}}}" if inner.terms[1:] else inner.terms[0]
+        return Place((NOT + text,), frozenset(), classes=inner.classes, negated=parts)
 
-    def _letters(self, items: Symbols) -> list[str]:
-        """`sCV` is `s C V`."""
-        letters = {*self.inventory.sounds, "C", "V", *self._defined}
-        return [letter for token in items for letter in apart(token, letters)]
-
-    def _place(self, token: str) -> Place:
-        if token in ("#", SYLLABLE, CONSONANTS, STRETCH, ANY) and token not in self._defined:
-            if token == SYLLABLE and not self.inventory.tones:
-                raise FevetError("Only tones show where a syllable starts. Use C, V and # instead.")
-            return special(token, self.inventory)
-        members = self._members(token)
-        if self._is_class(token):
-            return class_place(token.strip("[]").strip(), members)
-        return sound_place(members[0])
+    def _named(self, item: Item) -> Place:
+        token, stress = with_stress(item.name)[0], _stress(item)
+        if token in _SIGNS and token not in self.names.defined:
+            place = special(token, self.inventory)
+        else:
+            members, is_class = self.names.members(token), self.names.is_class(token)
+            place = class_place(token.strip("[]"), members) if is_class else sound_place(members[0])
+        if stress is None:
+            return place
+        self._require_stress()
+        if place.repeated or not place.has_sounds:
+            raise FevetError(f"'{token}' has a stress mark, which only a sound can have.")
+        term = item.stress + (item.name if item.name[0] == "[" else place.terms[0])
+        return Place(
+            (term,), frozenset(), classes=place.classes, stressed=((place.members, stress),)
+        )

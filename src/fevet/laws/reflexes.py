@@ -69,7 +69,7 @@ def word_pairs(
 def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
     """A new sound that broke off from its neighbour, as in *ɛ > j e, is no insertion."""
 
-    def claim(new: str, at: int) -> int:
+    def claim(new: str, at: int, edge: bool) -> int:
         if not 0 < at < len(reflex) or len(reflex[at]) != 1:
             return 0
         old, traits = inventory.traits(word[at // 2]), inventory.traits(new)
@@ -78,14 +78,15 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
             return 3
         if "V" in old and "nas" in left & traits:
             return 3
-        if "V" in old and ("V" in traits or "glide" in traits and 1 < at < len(reflex) - 2):
+        if "V" in old and ("V" in traits or "glide" in traits and not edge):
             return 2
         changed = reflex[at][0] != word[at // 2]
         return changed and ("C" in old & traits or ("V" in old and "glide" in traits))
 
     for at in range(0, len(reflex), 2):
         if len(reflex[at]) == 1:
-            before, after = claim(reflex[at][0], at - 1), claim(reflex[at][0], at + 1)
+            edge = at in (0, len(reflex) - 1)
+            before, after = (claim(reflex[at][0], at + side, edge) for side in (-1, 1))
             if before > after:
                 reflex[at - 1], reflex[at] = reflex[at - 1] + reflex[at], ()
             elif after:

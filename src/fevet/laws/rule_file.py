@@ -1,51 +1,172 @@
 """The plain file of rules that a linguist edits."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
 from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, listing
 from fevet.io.text import tidy
+from fevet.laws.daughters import Daughter
 from fevet.laws.family import Family
+from fevet.laws.names import UnknownSound
 from fevet.laws.parsing import RuleParser
 from fevet.laws.rules import Rule, classes_in, symbol
-from fevet.laws.seats import Seating, split_seatings
 from fevet.laws.tokens import tokens, without_comment
 from fevet.phonology.classes import Inventory
 from fevet.phonology.prosody import Stress
 
+OPENING = "% Sound laws from "
 _GUIDE = """\
-% Sound laws from {ancestor}. Edit them, and test them with fevet.laws --rules.
+{ancestor}. Edit them, and test them with fevet.laws --rules.
 %
-% Every law reads the word of {ancestor}, so none feeds another: they claim no chronology.
+% The laws of one stage read the same word, so none feeds another. A line `then` starts a new stage.
 % The first law that fits a sound applies. One without a context is the elsewhere case.
 % A sound that no law takes stays as it is.
 %
 %   *k > tʃ / _ i, e        before i or e          *h > ∅              loss
 %   *a > e / _ C₀ i         C₀: any consonants     ∅ > e / # _ s C     insertion; # is the edge
 %   *k t > tː               a cluster              *p, *t > b, d       one outcome each
-%   front = i, e            a class of your own, used as [front]; C, V and T (tones) exist
+%   *t > d / ˈV _ (r) V     stress; (r) optional   *n > ŋ / _ ¬V       ¬ or !: anything but
+%   *s > h / _ .            a syllable's end       *t > s / _ + i      + is a morpheme boundary
+%   front = i, e            a class of your own, used as [front]; also C, V, T (tones), [+high]
 %   *a > o / _ … ⁵⁵         …: anything, up to the syllable's tone
 %   *e > j e when stressed in an open syllable     also: when unstressed; in a closed syllable
 """
+_THEN = re.compile(r"then\s*:?", re.IGNORECASE)
+MAX_LINES = 5000
+
+
+def _lines(daughter: Daughter, layer: str, star: str) -> Iterator[str]:
+    yield from ("", f"[{daughter.language}: layer {layer}]" if layer else f"[{daughter.language}]")
+    laws = [law for law in daughter.laws if law.layer == layer and not law.idle]
+    laws.sort(key=lambda law: law.rule.stage)
+    for number, (_, stage) in enumerate(groupby(laws, lambda law: law.rule.stage)):
+        yield from ["then"] * bool(number)
+        yield from (f"{x.rule.text(star):<44}  % {x.count} of {x.total}" for x in stage)
+    for law in (law for law in daughter.splits if law.layer == layer):
+        yield f"% {law.rule.text(star):<42}  % only {law.count} of {law.total}"
 
 
 def write_rules(family: Family) -> str:
     daughters, inventory = family.daughters, family.descent.inventory
-    star = family.star(family.ancestor)
-    lines = _GUIDE.format(ancestor=family.ancestor).splitlines()
-    for name, members in classes_in(law.rule for one in daughters for law in one.laws).items():
+    lines = (OPENING + _GUIDE.format(ancestor=family.ancestor)).splitlines()
+    rules = [law.rule for daughter in daughters for law in daughter.laws]
+    for name, members in {**classes_in(rules), **family.defined}.items():
         sounds = ", ".join(map(symbol, inventory.ordered(members)))
-        lines.append(f"{'% ' if members == inventory.members(name) else ''}{name} = {sounds}")
+        usual = all(inventory.belongs(x, name) for x in members) and name not in family.defined
+        lines.append(f"{'% ' * usual}{name} = {sounds}")
     for daughter in daughters:
-        lines += ["", f"[{daughter.language}]"]
-        for law in daughter.laws:
-            if not law.idle:
-                lines.append(f"{law.rule.text(star):<44}  % {law.count} of {law.total}")
-        for law in daughter.splits:
-            lines.append(f"% {law.rule.text(star):<42}  % only {law.count} of {law.total}")
+        for layer in daughter.layers:
+            lines += _lines(daughter, layer, family.star(family.ancestor))
     return "\n".join(lines) + "\n"
+
+
+class _Line(NamedTuple):
+    """A rule, a class's definition or a heading, with the section and the stage that it is in."""
+
+    number: int
+    text: str
+    language: str
+    layer: str
+    stage: int
+
+
+class RuleFile(NamedTuple):
+    #: The rules of each daughter that the file speaks of.
+    rules: dict[str, list[Rule]]
+    #: The user's own classes.
+    defined: dict[str, frozenset[str]]
+
+
+def _heading(line: str, corpus: Corpus) -> tuple[str, str]:
+    """The language, and any layer."""
+    bracketed = line[0] + line[-1] == "[]"
+    name = line[1:-1].strip() if bracketed else line.removesuffix(":").strip()
+    if name == line and not corpus.named(name):
+        raise FevetError(
+            f"'{line}' is neither a law such as *k > tʃ / _ i, e nor a heading such as "
+            f"[{corpus.languages[-1]}]. Start a comment with %, and give `then` its own line."
+        )
+    if ":" in name and not corpus.named(name):
+        name, _, layer = name.rpartition(":")
+        return corpus.language(name.strip()), layer.strip().removeprefix("layer").strip()
+    return corpus.language(name), ""
+
+
+def _sorted_lines(text: str, name: str, corpus: Corpus) -> Iterator[_Line]:
+    """A language's rules start in the stage in which those above all languages end."""
+    section, stages = ("", ""), {("", ""): 0}
+    for number, line in enumerate(map(tidy, text.splitlines()), 1):
+        try:
+            if line.startswith("#") and corpus.named(title := line.strip("# ")):
+                line = f"[{title}]"  # As in Markdown. As a comment it would misplace its laws.
+            if line.startswith(("#", "//")) or not (items := tokens(line)):
+                continue
+            line = without_comment(line).strip()
+            if _THEN.fullmatch(line):
+                stages[section] += 1
+                continue
+            if items[0].lower() == "then":
+                raise FevetError("Give `then` a line of its own.")
+            if {">", "/", "="}.isdisjoint(items):
+                section, line = _heading(line, corpus), ""
+                stages.setdefault(section, stages["", ""])
+                if len({not layer for id_, layer in stages if id_ == section[0]}) > 1:
+                    raise FevetError(
+                        f"{section[0]} has laws with a layer and without. Name every layer, as in "
+                        f"[{section[0]}: learned]."
+                    )
+        except FevetError as error:
+            raise FevetError(f"{name}, line {number}: {error}") from None
+        yield _Line(number, line, *section, stages[section])
+
+
+class _Reader:
+    def __init__(
+        self,
+        lines: Sequence[_Line],
+        corpus: Corpus,
+        daughters: Sequence[str],
+        first: RuleParser,
+        stresses: Collection[Stress],
+    ) -> None:
+        """`first` knows the ancestor's sounds alone."""
+        self._lines, self._first, self._stresses = lines, first, stresses
+        self._sounds: dict[str, set[str]] = {id_: set() for id_ in daughters}
+        for form in (form for cognates in corpus.sets for form in cognates.forms):
+            self._sounds.get(form.language, set()).update(form.sounds)
+        self._everywhere = set().union(*self._sounds.values())
+
+    def parsed(self, line: _Line, parser: RuleParser) -> Iterator[Rule]:
+        if {">", "/"}.isdisjoint(items := tokens(line.text)):
+            parser.names.define(items)
+            return
+        reflexes = self._sounds.get(line.language, self._everywhere)
+        try:
+            rule = parser.rule(line.text, reflexes)
+        except FevetError:
+            if line.stage or parser is self._first:
+                raise
+            # A class with an outcome for each member must not count those of later stages.
+            self._first.names.defined = parser.names.defined
+            rule = self._first.rule(line.text, reflexes)
+        yield replace(rule, line=line.number, stage=line.stage)
+
+    def all_stages(self) -> RuleParser:
+        """A parser that also knows every sound that a rule gives."""
+        inventory, earlier = self._first.inventory, None
+        while inventory is not earlier:
+            parser, outcomes = RuleParser(inventory, None, self._stresses), list[Word]()
+            for line in (line for line in self._lines if line.text):
+                with suppress(FevetError):
+                    outcomes += (x for rule in self.parsed(line, parser) for _, x in rule.changes)
+            inventory, earlier = inventory.with_sounds(outcomes), inventory
+        self._first.names.defined = {}
+        return RuleParser(inventory, None, self._stresses)
 
 
 def read_rules(
@@ -56,73 +177,55 @@ def read_rules(
     daughters: Sequence[str],
     words: Sequence[Word],
     stresses: Collection[Stress] = (),
-) -> dict[str, list[Rule]]:
-    """The rules of each daughter that the file speaks of.
+) -> RuleFile:
+    """Rules above the first language hold for all: in their stage, after each language's own.
 
-    Rules above the first language hold for all, after each language's own. `words` are the
-    ancestor's, and `stresses` the degrees of stress that they mark.
+    `words` are the ancestor's, and `stresses` the degrees of stress that they mark.
     """
-    sounds: dict[str, set[str]] = {id_: set() for id_ in daughters}
-    for form in (form for cognates in corpus.sets for form in cognates.forms):
-        sounds.get(form.language, set()).update(form.sounds)
-    everywhere = set().union(*sounds.values())
-    parser, current = RuleParser(inventory, words), None
-    own: dict[str, list[Rule]] = {}
-    common: list[Rule] = []
-    for number, line in enumerate(map(tidy, text.splitlines()), 1):
+    if (size := text.count("\n")) > MAX_LINES:
+        raise FevetError(
+            f"{name} has {size:,} lines, and at most {MAX_LINES:,} are read. Split it."
+        )
+    lines, first = list(_sorted_lines(text, name, corpus)), RuleParser(inventory, words, stresses)
+    reader = _Reader(lines, corpus, daughters, first, stresses)
+    parser = reader.all_stages() if any(line.stage for line in lines) else first
+    own: dict[tuple[str, str], list[Rule]] = {}
+    for line in lines:
         try:
-            if line.startswith("#") and corpus.named(title := line.strip("# ")):
-                line = f"[{title}]"  # As in Markdown. As a comment it would misplace its laws.
-            line, seatings = _with_seatings(line)
-            if line.startswith(("#", "//")) or not (items := tokens(line)):
-                continue
-            if ">" in items or "/" in items:
-                rule = parser.rule(items, sounds.get(current or "", everywhere), number)
-                rule = _seated(rule, seatings, stresses)
-                (own[current] if current else common).append(rule)
-            elif "=" in items:
-                parser.define(items)
-            else:
-                current = _heading(line.partition("%")[0].strip(), corpus)
-                own.setdefault(current, [])
+            section = own.setdefault((line.language, line.layer), [])
+            section += reader.parsed(line, parser) if line.text else ()
         except FevetError as error:
-            raise FevetError(f"{name}, line {number}: {error}") from None
+            said = str(error)
+            if (
+                isinstance(error, UnknownSound)
+                and error.sound in reader.all_stages().inventory.sounds
+            ):
+                said = (
+                    f"The ancestor has no sound '{symbol(error.sound)}', but another law gives it. "
+                    "For that law to feed this one, put a line `then` between them."
+                )
+            raise FevetError(f"{name}, line {line.number}: {said}") from None
+    common = own.pop(("", ""), [])
     if not own and not common:
         raise FevetError(f"{name} holds no law. Write one a line, as in *k > tʃ / _ i, e.")
-    if not common and own.keys().isdisjoint(daughters):
+    if not common and not any(id_ in daughters for id_, _ in own):
         raise FevetError(
-            f"{name} has laws for {listing(own)}, but the daughters are {listing(daughters)}. "
-            "Check --ancestor and --target."
+            f"{name} has laws for {listing(dict(own.keys()))}, but the daughters are "
+            f"{listing(daughters)}. Check --ancestor and --target."
         )
-    return {id_: own.get(id_, []) + common for id_ in daughters if common or id_ in own}
+    rules = {}
+    for id_ in daughters:
+        if layers := [layer for language, layer in own if language == id_] or [""] * bool(common):
+            rules[id_] = [
+                replace(rule, layer=layer)
+                for layer in layers
+                for rule in own.get((id_, layer), []) + common
+                or [_staying(inventory)] * bool(layer)
+            ]
+    return RuleFile(rules, {x: frozenset(own) for x, own in parser.names.defined.items()})
 
 
-def _with_seatings(line: str) -> tuple[str, tuple[Seating, ...]]:
-    """A line without its comment, and its conditions on the syllable. `*ˈa` is a stressed `*a`."""
-    line, seatings = split_seatings(without_comment(line))
-    source, arrow, rest = line.replace("→", ">").partition(">")
-    if arrow and all(re.match(r"\s*\*?ˈ", own) for own in source.split(",")):
-        if any(own.stress for own in seatings):
-            raise FevetError("The law says its stress twice. Remove the mark or the words.")
-        seatings = tuple(own._replace(stress="when stressed") for own in seatings or [Seating()])
-        line = re.sub(r"(^|,)(\s*\*?)ˈ", r"\1\2", source) + arrow + rest
-    return line, seatings
-
-
-def _seated(rule: Rule, seatings: tuple[Seating, ...], stresses: Collection[Stress]) -> Rule:
-    if seatings and not rule.changes[0][0]:
-        raise FevetError("An inserted sound has no syllable yet. Use its neighbours instead.")
-    if not stresses and any(own.stress for own in seatings):
-        raise FevetError("The ancestor's words mark no stress. Mark it in the data, as in ˈta.")
-    return replace(rule, context=replace(rule.context, seatings=seatings))
-
-
-def _heading(line: str, corpus: Corpus) -> str:
-    bracketed = line[0] + line[-1] == "[]"
-    name = line[1:-1].strip() if bracketed else line.removesuffix(":").strip()
-    if name == line and not corpus.named(name):
-        raise FevetError(
-            f"'{line}' is neither a law such as *k > tʃ / _ i, e nor a heading such as "
-            f"[{corpus.languages[-1]}]. Start a comment with %."
-        )
-    return corpus.language(name)
+def _staying(inventory: Inventory) -> Rule:
+    """It stands for a layer in which nothing changes."""
+    sound = inventory.sounds[:1]
+    return Rule(((sound, sound),))

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from fevet.corpus.sets import Word
 from fevet.laws.seats import Seating
 from fevet.phonology.classes import EDGE, SHORT, Inventory
+from fevet.phonology.prosody import Stress
 
 NOTHING = "∅"
 #: Any number of consonants; anything at all, short of a tone; any one sound; the start of a
-#: syllable in a language with tones.
+#: syllable, which a tone shows where there are tones.
 CONSONANTS, STRETCH, ANY, SYLLABLE = "C₀", "…", "X", "$"
+NOT = "¬"
 _RESERVED = {*SHORT, ANY, CONSONANTS, "0", "zero"}
-_PUNCTUATION = re.compile(r'[\s,|/>→_#$%…*"“\[\](){}=]|^C[0₀]|\.\.\.')
+_PUNCTUATION = re.compile(r'[\s,|/>→_#$%…*"“\[\](){}=+¬]|^C[0₀]|\.\.\.|^[.!]|\.$')
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,23 @@ class Place:
     repeated: bool = False
     #: The named classes among the terms.
     classes: tuple[tuple[str, frozenset[str]], ...] = ()
+    #: More alternatives: sounds in a syllable with some stress, the boundaries "." and "+", and
+    #: anything that does not fit some place.
+    stressed: tuple[tuple[frozenset[str], Stress], ...] = ()
+    boundaries: frozenset[str] = frozenset()
+    negated: tuple["Place", ...] = ()
+    #: If there are any, the place is these in a row, or nothing.
+    optional: tuple["Place", ...] = ()
+
+    @property
+    def prosodic(self) -> bool:
+        """Whether it asks about more than sounds."""
+        inner = (*self.negated, *self.optional)
+        return bool(self.stressed or self.boundaries) or any(own.prosodic for own in inner)
+
+    @property
+    def has_sounds(self) -> bool:
+        return bool(self.members - {EDGE} or self.stressed or self.negated)
 
 
 @dataclass(frozen=True)
@@ -43,8 +62,12 @@ class Context:
     def __bool__(self) -> bool:
         return bool(self.left or self.right or self.seatings)
 
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.left + self.right
+
     def __str__(self) -> str:
-        sides = [*_side(self.left), "_", *_side(self.right)] if self.left or self.right else []
+        sides = [*in_a_row(self.left), "_", *in_a_row(self.right)] if self.places else []
         return " ".join([*sides, " or ".join(map(str, self.seatings))]).strip()
 
 
@@ -58,6 +81,10 @@ class Rule:
     names: tuple[str, str] = ("", "")
     #: Where it stands in a file of rules.
     line: int = field(default=0, compare=False)
+    #: The rules of one stage apply at once, to what the earlier stages have given. From 0.
+    stage: int = 0
+    #: The layer of the vocabulary that it holds for, if the language has several.
+    layer: str = ""
 
     @property
     def changes_nothing(self) -> bool:
@@ -73,7 +100,7 @@ class Rule:
         return outcomes[0] if len(set(outcomes)) == 1 else _named(self.names[1], outcomes)
 
     def text(self, star: str = "*") -> str:
-        slash = "/ " if self.context.left or self.context.right else ""
+        slash = "/ " if self.context.places else ""
         return f"{self.source(star)} > {self.outcome()} {slash}{self.context}".rstrip()
 
 
@@ -110,11 +137,20 @@ def class_place(name: str, members: Iterable[str]) -> Place:
 def either(places: Sequence[Place]) -> Place:
     terms = tuple(dict.fromkeys(term for place in places for term in place.terms))
     members = frozenset().union(*(place.members for place in places))
-    return Place(terms, members, classes=sum((place.classes for place in places), ()))
+    return Place(
+        terms,
+        members,
+        classes=tuple(dict.fromkeys(own for place in places for own in place.classes)),
+        stressed=tuple(dict.fromkeys(own for place in places for own in place.stressed)),
+        boundaries=frozenset().union(*(place.boundaries for place in places)),
+        negated=tuple(dict.fromkeys(own for place in places for own in place.negated)),
+    )
 
 
 def special(term: str, inventory: Inventory) -> Place:
     """The place that one of the notation's own signs stands for."""
+    if term in ".+" or (term == SYLLABLE and not inventory.tones):
+        return Place((term,), frozenset({EDGE}), boundaries=frozenset(term.replace(SYLLABLE, ".")))
     sounds = inventory.vowels | inventory.consonants
     members = {
         "#": frozenset({EDGE}),
@@ -128,17 +164,18 @@ def special(term: str, inventory: Inventory) -> Place:
 
 def classes_in(rules: Iterable[Rule]) -> dict[str, frozenset[str]]:
     """The named classes that the rules' contexts use, with their sounds."""
-    places = (place for rule in rules for place in (*rule.context.left, *rule.context.right))
+    places = (place for rule in rules for place in rule.context.places)
     return dict(
         sorted({name: sounds for place in places for name, sounds in place.classes}.items())
     )
 
 
 def _named(name: str, members: Sequence[str]) -> str:
+    name = f"[{name}]" if re.search(r"(^| )[+-]", name) else name
     return f"{name} ({', '.join(members)})" if name else ", ".join(members)
 
 
-def _side(places: Sequence[Place]) -> list[str]:
+def in_a_row(places: Sequence[Place]) -> list[str]:
     """Alternatives need braces only beside another place."""
     return [
         "{" + text + "}" if len(place.terms) > 1 and len(places) > 1 else text

@@ -22,19 +22,29 @@ class Seat(NamedTuple):
 
     stress: Stress | None
     closed: bool | None
+    #: The boundaries before the sound and after it: "." of a syllable, and "+" of a morpheme.
+    opens: str = ""
+    closes: str = ""
 
 
-SEATS = [Seat(*values) for values in product((*Stress, None), (False, True, None))]
+SEATS = [Seat(stress, closed) for stress, closed in product((*Stress, None), (False, True, None))]
 Seats = tuple[Seat, ...]
 
 
 def seats_of(form: Form, inventory: Inventory) -> Seats:
     """Of each sound. A word of one syllable is stressed, unless it is marked otherwise."""
     shape = "".join(sonority(inventory.traits(sound)) for sound in form.sounds)
-    own, marked = syllables(shape, form.prosody), form.prosody.primary or form.prosody.secondary
+    own = syllables(shape, form.prosody) if shape else ()
+    marked = form.prosody.primary or form.prosody.secondary
     unmarked = Stress.PRIMARY if len(own) == 1 else None
+    starts = {syllable.start for syllable in own}
+    signs = ["." * (at in starts) + "+" * (at in form.boundaries) for at in range(len(shape) + 1)]
     return tuple(
-        Seat(syllable.stress if marked else unmarked, syllable.closed if shape[at] == "a" else None)
+        Seat(
+            syllable.stress if marked else unmarked,
+            syllable.closed if shape[at] == "a" else None,
+            *signs[at : at + 2],
+        )
         for syllable in own
         for at in range(syllable.start, syllable.end)
     )

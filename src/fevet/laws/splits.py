@@ -52,7 +52,7 @@ def splits(
         # A sound's lesser outcomes where a condition holds are the exceptions of that law.
         plain = [s for s in own if expected[s.pair][s.cell] == elsewhere[source]]
         for outcome, count in Counter(site.outcome for site in plain).items():
-            if count >= demands.least - 1 and outcome != elsewhere[source]:
+            if count >= demands.least - 1 and outcome not in (source, elsewhere[source]):
                 pool = [s for s in own if expected[s.pair][s.cell] in (outcome, elsewhere[source])]
                 if 5 * count > sum(site.outcome == outcome for site in pool):
                     alike[_kind(source, outcome, inventory)][source, outcome] = pool

@@ -4,18 +4,19 @@ import re
 from collections.abc import Collection, Sequence
 
 from fevet.errors import FevetError
-from fevet.laws.rules import CONSONANTS, NOTHING, STRETCH
-from fevet.phonology.classes import class_words
-from fevet.phonology.notation import normalise, unstressed
+from fevet.laws.rules import CONSONANTS, NOT, NOTHING, STRETCH
+from fevet.phonology.classes import SHORT
+from fevet.phonology.notation import normalise
 
 _TOKEN = re.compile(
-    r"""\*?["“](?:[^"“”]|"")+["”] | %.* | \[[^\]]*\] | C[*0₀] | \.\.\. | -+> | =>| _+
-    | [,|/>→#$…(){}=\[\]"] | \*?(?:(?!-+>|\.\.\.)[^\s,|/>→_#$%…*"\[\](){}=])+ | \*""",
+    r"""\*?["“](?:[^"“”]|"")+["”] | %.* | [CVX]?\[[^\]]*\] | C[*0₀] | \.\.\. | -+> | =>| _+
+    | [,|/>→#$…(){}=\[\]"+¬ˈˌ]
+    | \*?(?:(?!-+>|\.\.\.|[CVX]\[)[^\s,|/>→_#$%…*"\[\](){}=+¬ˈˌ])+ | \*""",
     re.VERBOSE,
 )
 _SPELLINGS = {"→": ">", "=>": ">", "|": ",", "...": STRETCH, "C0": CONSONANTS, "C*": CONSONANTS}
-#: What word processors and symbol pickers offer for the arrow and for nothing.
-_LOOKALIKES = str.maketrans(dict.fromkeys("⟶➔➜⇒›＞", ">") | {"⌀": NOTHING, "∗": "*"})
+#: What word processors and symbol pickers offer for the arrow, for nothing and for a minus.
+_LOOKALIKES = str.maketrans(dict.fromkeys("⟶➔➜⇒›＞", ">") | {"⌀": NOTHING, "∗": "*", "−": "-"})
 Symbols = Sequence[str]
 
 
@@ -24,28 +25,23 @@ def without_comment(line: str) -> str:
     return line[: next((match.start() for match in comments), len(line))]
 
 
+def _plain(token: str) -> str:
+    """`V[+ high, –back]` is `[+high -back vowels]`."""
+    if bracket := re.fullmatch(r"([CVX]?)\[(.*)\]", token):
+        inside = re.sub(r"([+-])\s+", r"\1", re.sub("[–—]", "-", bracket[2]))
+        if re.match(r"\s*[+-]", inside):
+            inside = inside.replace(",", " ")
+        return f"[{' '.join([*inside.split(), *SHORT.get(bracket[1], '').split()])}]"
+    if re.search("[◦←]", token) and token[0] not in '"“':
+        raise FevetError(f"'{token}' has a boundary that laws do not know. Write + for it.")
+    return _SPELLINGS.get(token, re.sub(r"^-+>$", ">", re.sub(r"^_+$", "_", token)))
+
+
 def tokens(line: str) -> list[str]:
     """The line's signs and words, without its number in a list and its comment."""
     line = re.sub("[–—]+>", ">", line.translate(_LOOKALIKES))
     line = re.sub(r"^\s*(\(?\d+[.)]|[-•])\s+(?=[^\s>→=-])", "", line)
-    if re.search(r"(?<!\w)[CV]\[", line.partition("%")[0]):
-        raise FevetError("Write one class as [front vowels], and two with a space, as C [front].")
-    found = [token for token in _TOKEN.findall(line) if token[0] != "%"]
-    for token in found if {">", "→", "/", "=", "=>", "->"} & set(found) else ():
-        _require_sounds(token)
-    return [_SPELLINGS.get(t, re.sub(r"^-+>$", ">", re.sub(r"^_+$", "_", t))) for t in found]
-
-
-def _require_sounds(token: str) -> None:
-    """Refuse the marks that words lose on reading, as a rule would then say something else."""
-    if token[0] in '["“':
-        return
-    if unstressed(token.lstrip("*")) != token.lstrip("*"):
-        raise FevetError(
-            f"'{token}' has a stress mark, which only the changing sound can have. Remove it."
-        )
-    if re.search("[+◦←]", token) or token.startswith(".") != token.startswith("..."):
-        raise FevetError(f"'{token}' has a boundary, and laws know only the edge #. Remove it.")
+    return [_plain(token) for token in _TOKEN.findall(line) if token[0] != "%"]
 
 
 def split(items: Symbols, sign: str) -> list[list[str]]:
@@ -58,31 +54,21 @@ def split(items: Symbols, sign: str) -> list[list[str]]:
     return parts
 
 
-def unbraced(items: Symbols) -> list[str]:
-    """`{i e}` and `{i, e}` become `i, e`."""
-    signs = "".join(item for item in items if item in ("{", "}"))
-    if signs != "{}" * (len(signs) // 2):
-        raise FevetError("A brace lacks its partner. Write alternatives as {i, e}.")
-    result, *groups = split(items, "{")
-    for inside, after in (split(group, "}") for group in groups):
-        parts = split(inside, ",")
-        if sequences := [p for p in parts if len(p) > 1 and not class_words(" ".join(p))]:
-            if len(parts) > 1:
-                raise FevetError(f"'{' '.join(sequences[0])}' needs a law of its own, or a comma.")
-            inside = [item for one in inside for item in (",", one)][1:]
-        result += inside + after
-    return result
-
-
 def as_sound(token: str) -> str:
     token = token.lstrip("*")
     return normalise(token[1:-1].replace('""', '"') if token[:1] in ('"', "“") else token)
 
 
 def apart(token: str, sounds: Collection[str]) -> list[str]:
-    """`*kt` as `*k t`, if that is no sound but a run of these."""
-    text = as_sound(token)
-    longest_first = sorted(sounds, key=len, reverse=True)
-    pieces = re.findall("|".join(map(re.escape, longest_first)), text)
-    quoted = token.lstrip("*")[:1] in ('"', "“", "[")
-    return pieces if len(pieces) > 1 and "".join(pieces) == text and not quoted else [token]
+    """`*kt` as `*k t`, if that is no sound but a run of these. So too with `V.C` and `!n`."""
+    if token.lstrip("*")[:1] in ('"', "“", "[") or token == ".":
+        return [token]
+    text, plain = as_sound(token), token.strip(".") == token
+    if plain and text in sounds:
+        return [token]
+    if token[0] == "!":
+        return [NOT, *(apart(token[1:], sounds) if token[1:] else ())]
+    if "." in token:
+        return [x for part in re.split(r"(\.)", token) if part for x in apart(part, sounds)]
+    pieces = re.findall("|".join(map(re.escape, sorted(sounds, key=len, reverse=True))), text)
+    return pieces if len(pieces) > 1 and "".join(pieces) == text else [token]

@@ -171,6 +171,12 @@ class EvaluateOptions(Files):
 class AuditOptions(Files):
     table: Path | None = _table("the whole ranking")
     report: Path | None = _page("the suspects and their evidence")
+    equivalent: Sequence[str] = option(
+        NAMES, "take these sounds for spellings of one, as in i=j u=w", metavar="A=B"
+    )
+    checked: Sequence[Path] = option(
+        PATHS, "keep the forms off the list that this table marks under Checked", metavar="FILE"
+    )
     folds: int = option(
         WHOLE_NUMBER,
         "with a preset that trains: judge each of so many parts by a model of the others",
@@ -238,12 +244,19 @@ class LawsOptions(Files):
         flag="--from",
     )
     rules: Path | None = option(PATH, "test the laws in this file", metavar="FILE")
+    earlier: Path | None = option(
+        PATH, "list the words that --rules mend or break beside these earlier ones", metavar="FILE"
+    )
     table: Path | None = _table("the laws")
     derivations: Path | None = _table("every proto-form's expected and attested reflexes")
     correspondences: Path | None = _table("the table of correspondences")
     patterns: Path | None = _table("the patterns that recur across the languages")
     write_rules: Path | None = option(
-        PATH, "write the laws as a file to edit", None, "FILE", writes=[".txt"]
+        PATH,
+        "write the laws as a file to edit (FILE.txt), or for foma (FILE.foma)",
+        None,
+        "FILE",
+        writes=[".txt", ".foma"],
     )
     report: Path | None = option(
         PATH,

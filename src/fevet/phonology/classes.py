@@ -1,5 +1,6 @@
 """Natural classes under the names that handbooks give them, such as "voiceless stops"."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import combinations
@@ -71,7 +72,47 @@ ADJECTIVES: dict[str, Test] = {
     "oral": _test("V known", "nas"),
 }
 SHORT = {"V": "vowels", "C": "consonants", "T": "tones"}
-_TESTS = NOUNS | ADJECTIVES
+#: The features that handbooks name: each with its trait, and a class that it decides about.
+DISTINCTIVE = {
+    "consonantal": ("cons", "stops"),
+    "syllabic": ("syl", "stops"),
+    "sonorant": ("son", "nasals"),
+    "continuant": ("cont", "stops"),
+    "delrel": ("delrel", "stops"),
+    "strident": ("strid", "stops"),
+    "lateral": ("lat", "stops"),
+    "nasal": ("nas", "nasals"),
+    "voice": ("voi", "voiced"),
+    "aspirated": ("sg", "aspirated"),
+    "labial": ("lab", "labials"),
+    "coronal": ("cor", "labials"),
+    "dorsal": ("dorsal", "labials"),
+    "anterior": ("ant", "labials"),
+    "high": ("hi", "high"),
+    "low": ("lo", "high"),
+    "back": ("back", "back"),
+    "front": ("front", "back"),
+    "round": ("round", "rounded"),
+    "tense": ("tense", "tense"),
+    "long": ("long", "long"),
+}
+_FEATURE_NAMES = {trait: name for name, (trait, _) in DISTINCTIVE.items()} | {
+    "voiced": "voice",
+    "rounded": "round",
+    "atr": "tense",
+}
+#: A class that has only these features is one of vowels.
+_OF_VOWELS = {"high", "low", "back", "front", "round", "tense"}
+_NAMED = NOUNS | ADJECTIVES
+_TESTS = _NAMED | {
+    sign + name: _test(trait) if sign == "+" else _test("known", f"{trait} T")
+    for name, (trait, _) in DISTINCTIVE.items()
+    for sign in "+-"
+}
+_TESTS |= {
+    "+front": _test("front", "lo"),
+    "-front": _either(_test("known", "front T"), _test("lo")),
+}
 _GLIDING = {"backshift", "frontshift", "opening", "closing", "centering"}
 #: Two changes are alike if they switch the same of these, at whatever place of articulation.
 _MANNER = {"V", "C", "son", "cont", "delrel", "nas", "voi", "sg", "cg", "long", "round", "gliding"}
@@ -120,8 +161,11 @@ def broad_class(own: Traits) -> int:
 
 
 def class_words(name: str) -> list[str] | None:
-    """The adjectives and nouns of a class's name. None if it is no such name."""
+    """The adjectives, nouns and features of a class's name. None if it is no such name."""
     words = SHORT.get(name, name).casefold().replace("ized", "ised").split()
+    words = [re.sub(r"(?<=^[+-]).*", lambda x: _FEATURE_NAMES.get(x[0], x[0]), w) for w in words]
+    if words and all(word[0] in "+-" and word[1:] in _OF_VOWELS for word in words):
+        words.append("vowels")
     nasal = "nasalised" if words[-1:] in (["vowel"], ["vowels"]) else "nasals"
     words = [{"nasal": nasal, "geminate": "long", "geminates": "long"}.get(w, w) for w in words]
     found = [word if word in _TESTS else f"{word}s" for word in words]
@@ -136,6 +180,10 @@ class Inventory:
         self._features = features
         self._traits: dict[str, Traits] = {}
         self.vowels, self.consonants, self.tones = map(self.members, "VCT")
+
+    def with_sounds(self, words: Iterable[Word]) -> "Inventory":
+        sounds = set(self.sounds).union(*words)
+        return self if len(sounds) == len(self.sounds) else Inventory([(*sounds,)], self._features)
 
     def traits(self, sound: str) -> Traits:
         if sound not in self._traits:
@@ -178,7 +226,7 @@ class Inventory:
     @cached_property
     def classes(self) -> dict[str, frozenset[str]]:
         """Every class of two or more sounds, under its simplest name, the simplest first."""
-        simple = {word: self.members(word) for word in _TESTS}
+        simple = {word: self.members(word) for word in _NAMED}
         names = {members: short for short in SHORT if len(members := self.members(short))}
         for count in range(3):
             for adjectives in combinations(ADJECTIVES, count):
@@ -209,7 +257,7 @@ class Inventory:
         """
         if self.belongs(sound, name):
             return sound
-        named = set(class_words(name) or ())
+        named = {DISTINCTIVE[x[1:]][1] if x[0] in "+-" else x for x in class_words(name) or ()}
         kept = [word for group in _DIMENSIONS if named.isdisjoint(group) for word in group]
         marked = [sound + mark for mark in "ːʰʷ\u0303"] + [sound.rstrip("ːʰʷ\u0303")]
         marked += [plain + sound[1:] for plain in _PLAIN_SOUNDS]

@@ -77,14 +77,18 @@ def sonority(own: Traits) -> str:
     return "s" if "cont" in own else "t"
 
 
+@lru_cache(maxsize=2**12)
+def _first_syllable(shape: str) -> int:
+    return len(next(iter(import_syllabifier().syllables(list(shape), max_vowels=1))))
+
+
 def _breaks(shape: str) -> Iterator[int]:
     """One between any two vowels. The syllabifier loses count of them in a longer stretch."""
     for first, second in pairwise(at for at, sound in enumerate(shape) if sound == "a"):
         if (tone := shape.rfind("¹", first, second)) >= 0:
             yield tone + 1
         else:
-            stretch = list(shape[first : second + 1])
-            yield first + len(next(iter(import_syllabifier().syllables(stretch, max_vowels=1))))
+            yield first + _first_syllable(shape[first : second + 1])
 
 
 def _starts(shape: str, prosody: Prosody) -> Iterable[int]:

@@ -18,9 +18,10 @@ from fevet.phonology.americanist import guessed_readings
 
 #: The columns that fevet leaves for people to fill in, and what they then hold.
 _LEFT_OPEN = {"ANSWER": "answers", "ACCEPT": "ticks under Accept", "DECISION": "decisions"}
+_LEFT_OPEN["CHECKED"] = "marks under Checked"
 _KNOWN = {*_LEFT_OPEN, "GRAPHEME", "AFFIX", header_key(METHOD), header_key(CHECK), "COGID"}
 #: The last columns of the tables that people work through. Any after them is the user's own.
-_LAST = ("CHECKSUM", "LEXICON", "SETS")
+_LAST = ("CHECKSUM", "LEXICON", "SETS", "CHECKED")
 _EDITED = "predictions or cognate sets that were edited, or that fevet cannot show to be its own"
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from fevet.comparison.columns import ColumnTable
 from fevet.comparison.lexicon import EDGE, GAP
-from fevet.corpus.sets import Word
+from fevet.corpus.sets import Form, Word
 from fevet.laws.applying import Text
 from fevet.laws.parsing import RuleParser
 from fevet.laws.rules import symbol
-from fevet.laws.tokens import tokens
+from fevet.laws.seats import seats_of
 from fevet.phonology.classes import SHORT, Inventory
 from fevet.phonology.features import Sounds
 
@@ -92,12 +92,13 @@ class ContextTest:
                     word += own
                 self._words.append(word)
         self._inventory = Inventory(self._words, features)
-        self._text = Text(self._words, self._inventory, ())
+        seats = [seats_of(Form("", "", word), self._inventory) for word in self._words]
+        self._text = Text(self._words, self._inventory, seats)
 
     def mask(self, text: str) -> np.ndarray:
         """Whether each column stands in a context such as `_ i, e` or `V _ V`."""
         parser = RuleParser(self._inventory, self._words)
-        context = parser.context([token for token in tokens(f"/ {text}") if token != "/"])
+        context = parser.context(text)
         found = {own: set(self._text.matches(own, context)) for own in {x[2] for x in self._places}}
 
         def fitting() -> Iterator[bool]:

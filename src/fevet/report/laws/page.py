@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fevet.laws.daughters import Case, Daughter, Law
+from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.report.laws import tables
 from fevet.report.laws.wording import Wording, joined, notable
 from fevet.report.page import render
+from fevet.report.tables import Table
 
 _PATTERNS = 300
 
@@ -34,11 +35,18 @@ class _Data:
         others = [case for case in law.exceptions if id(case) not in broken or not law.rule.line]
         return [self._cases(c) for c in (law.examples, others, law.broken if law.rule.line else ())]
 
+    def _note(self, d: Derivation) -> str:
+        sure = "" if d.layer_probability is None else f" ({d.layer_probability:.2f})"
+        layer = f"Layer {d.layer}{sure}" if d.layer and d.pair else ""
+        return ". ".join(filter(None, (layer, self.words.parting(d))))
+
     def _daughter(self, daughter: Daughter) -> dict[str, Any]:
         return {
             "star": self.family.star(daughter.language),
             "laws": [self._law(law) for law in (*daughter.laws, *daughter.splits)],
             "expected": [joined(d.expected) for d in daughter.derivations],
+            "stages": [[*map(joined, d.stages[:-1])] for d in daughter.derivations],
+            "notes": [self._note(d) for d in daughter.derivations],
             # The words that have affixes, in brackets, or marks of stress.
             "whole": {
                 w: [joined(tuple(own(d))) for own in (self.words.source, self.words.attested)]
@@ -80,7 +88,7 @@ class _Data:
         }
 
 
-def page(words: Wording, with_patterns: bool) -> bytes:
+def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> bytes:
     family = words.family
     anchors = {
         law: f"law-{d}-{i}"
@@ -95,6 +103,7 @@ def page(words: Wording, with_patterns: bool) -> bytes:
         title=tables.correspondences(words).title,
         patterns=tables.patterns(words, _PATTERNS) if with_patterns else None,
         classes=tables.classes(words),
+        findings=findings,
         data=_Data(words).whole(with_patterns),
         **{function.__name__: function for function in (joined, notable, tables.summary)},
     )

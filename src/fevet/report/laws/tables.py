@@ -1,13 +1,16 @@
 """The tables that are printed for reading, and those that are written for other programs."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from fevet.comparison.patterns import Pattern
 from fevet.corpus.sets import Form, Word
 from fevet.errors import listing
 from fevet.laws.daughters import Daughter, Law
-from fevet.laws.rules import classes_in
+from fevet.laws.rules import NOTHING, classes_in
+from fevet.laws.subgroups import shared_laws
 from fevet.phonology.notation import to_word
+from fevet.report.laws import findings
 from fevet.report.laws.wording import Wording, joined
 from fevet.report.tables import Table
 
@@ -56,17 +59,22 @@ def patterns(words: Wording, most: int | None = None) -> Table:
     return Table("patterns", title, ("Pattern", "Count", *names, "Sets"), rows)
 
 
-def laws_of(words: Wording, daughter: Daughter, own_rules: bool) -> Table:
-    """With the user's `own_rules`, also their lines and what they break."""
+def laws_of(
+    words: Wording, daughter: Daughter, layer: str, own_rules: bool, shared: Mapping[Law, int]
+) -> Table:
+    """With the user's `own_rules`, also their lines and what they break. A `shared` law has only
+    its number, in its place."""
     rows: list[tuple[object, ...]] = []
-    for law in daughter.stated:
+    laws = [law for law in daughter.laws if law.layer == layer]
+    for law in sorted((x for x in daughter.stated if x.layer == layer), key=lambda x: x.rule.stage):
         cases = words.examples(law.examples, _PRINTED), words.exceptions(law.exceptions, _PRINTED)
-        row = (words.law(law, daughter), f"{law.count} of {law.total}", *cases)
+        text = f"Shared law {shared[law]}" if law in shared else words.law(law, daughter)
+        row = (text, f"{law.count} of {law.total}", *cases)
         broken = (
             f"{len(law.broken)}: {words.exceptions(law.broken, _PRINTED)}" if law.broken else "0"
         )
-        rows.append((law.rule.line, *row, broken) if own_rules else row)
-    lone, idle = [x for x in daughter.laws if x.lone], [x for x in daughter.laws if x.idle]
+        rows.append((law.rule.stage + 1, law.rule.line, *row, broken) if own_rules else row)
+    lone, idle = [x for x in laws if x.lone], [x for x in laws if x.idle]
     for title, laws in (
         ("Seen once: " + "; ".join(law.rule.text(words.star) for law in lone), lone),
         ("Otherwise unchanged: " + words.sounds(law.rule.changes[0][0] for law in idle), idle),
@@ -78,15 +86,17 @@ def laws_of(words: Wording, daughter: Daughter, own_rules: bool) -> Table:
             words.exceptions([case for law in laws for case in law.exceptions], _PRINTED),
         )
         if laws:
-            rows.append((None, *row, "") if own_rules else row)
+            rows.append((None, None, *row, "") if own_rules else row)
     header = ("Law", "Explains" if own_rules else "Holds", "Examples", "Exceptions")
-    title = f"{words.name(daughter.language)}: {summary(daughter)}"
-    return Table("laws", title, ("Line", *header, "Breaks") if own_rules else header, rows)
+    title = f"{words.layer(daughter.language, layer)}: {summary(daughter, layer)}"
+    first = int(own_rules and not words.family.staged)
+    names = ("Stage", "Line", *header, "Breaks") if own_rules else header
+    return Table("laws", title, names[first:], [row[first:] for row in rows])
 
 
-def summary(daughter: Daughter) -> str:
-    regular = sum(derivation.regular for derivation in daughter.attested)
-    return f"the laws give {regular} of {len(daughter.attested)} words exactly"
+def summary(daughter: Daughter, layer: str) -> str:
+    own = [derivation for derivation in daughter.attested if derivation.layer == layer]
+    return f"the laws give {sum(d.regular for d in own)} of {len(own)} words exactly"
 
 
 def mergers(words: Wording) -> Table:
@@ -108,7 +118,7 @@ def mergers(words: Wording) -> Table:
 def splits(words: Wording) -> Table:
     rows = [
         (
-            words.name(d.language),
+            words.layer(d.language, law.layer),
             law.rule.text(words.star),
             f"{law.count} of {law.total}",
             words.examples(law.examples, _PRINTED),
@@ -146,9 +156,11 @@ def classes(words: Wording) -> Table:
 
 
 def printed(words: Wording, own_rules: bool, with_patterns: bool) -> list[Table]:
-    family = words.family
+    family, shared = words.family, shared_laws(words.family)
+    numbers = {law: number for number, own in enumerate(shared, 1) for law in own}
     tables = [patterns(words, PATTERNS_SHOWN)] if with_patterns else []
-    tables += [correspondences(words), *(laws_of(words, d, own_rules) for d in family.daughters)]
+    tables += [correspondences(words), findings.shared(words, shared)]
+    tables += (laws_of(words, d, x, own_rules, numbers) for d in family.daughters for x in d.layers)
     tables += [classes(words), mergers(words), splits(words)]
     tables += [unsupported(words)] if family.descended else []
     return [table for table in tables if table.rows]
@@ -163,6 +175,7 @@ def law_list(words: Wording) -> Table:
             *(law.language, rule.source(words.star), rule.outcome(), str(rule.context)),
             *(law.count, len(law.exceptions), len(law.broken), kind, rule.line or None),
             *(words.examples(law.examples, 5), words.exceptions(law.exceptions, _LISTED), notes),
+            *(rule.stage + 1, rule.layer),
         )
 
     rows = []
@@ -174,7 +187,7 @@ def law_list(words: Wording) -> Table:
         rows += [row(law, "unexplained split", "") for law in daughter.splits if law.rule.context]
     header = (
         *("Language_ID", "From", "To", "Context", "Count", "Exceptions", "Breaks", "Kind", "Line"),
-        *("Examples", "Exception_Forms", "Notes"),
+        *("Examples", "Exception_Forms", "Notes", "Stage", "Layer"),
     )
     return Table("laws", "Sound laws", header, rows)
 
@@ -208,6 +221,10 @@ def derivations(words: Wording) -> Table:
             source = words.star + " ".join(words.source(d, spelled=True))
             forms = spelled(d.expected, d.language), " ".join(words.attested(d, spelled=True))
             gloss = words.gloss(d.cognates, d.language)
-            rows.append((d.cognateset_id, d.language, gloss, source, *forms, d.status, unsupported))
+            stages = " > ".join(spelled(word, d.language) or NOTHING for word in d.stages)
+            layer = d.layer or "1" if d.pair else "", d.layer_probability
+            more = unsupported, *layer, stages if d.stages[1:] else "", words.parting(d)
+            rows.append((d.cognateset_id, d.language, gloss, source, *forms, d.status, *more))
     header = ("Cognateset_ID", "Language_ID", "Concept", "Source", "Expected", "Attested", "Status")
-    return Table("derivations", "Derivations", (*header, "Unsupported"), rows)
+    last = ("Unsupported", "Layer", "Layer_Probability", "Stages", "Parts_At")
+    return Table("derivations", "Derivations", (*header, *last), rows)

@@ -38,6 +38,16 @@ class Wording:
             f"The laws map {ancestor} straight to each language, and claim no chronology. "
             "Where two fit a sound, the first applies."
         )
+        if self.family.staged:
+            caveat = (
+                f"The stages lead from {ancestor} to each language in the order of your rules. "
+                "Where two laws of a stage fit a sound, the first applies."
+            )
+        if any(len(daughter.layers) > 1 for daughter in self.family.daughters):
+            caveat += (
+                " A layer is the words that follow one set of laws. Which is inherited, and which "
+                "learned or borrowed, is for you to say."
+            )
         if self.family.draft:
             caveat += (
                 f" {ancestor} is a draft by fevet: its forms were made from these daughters, so "
@@ -57,7 +67,38 @@ class Wording:
         return f"‘{gloss}’" if gloss else f"(set {cognates.id})"
 
     def case(self, case: Case) -> str:
-        d = case.derivation
+        return self.derived(case.derivation)
+
+    def stray(self, d: Derivation) -> str:
+        """A word that rules give, beside the attested one."""
+        return (
+            f"*{joined(d.source)} > {joined(d.attested or ())} {self.cited(d.cognates, d.language)}"
+        )
+
+    def parting(self, d: Derivation) -> str:
+        """Where an irregular word first parts from what the laws give."""
+        for case in (Case.of(d, step) for step in d.errors[:1]):
+            source, outcome, has = (
+                joined(word, star, " ")
+                for word, star in (
+                    (case.source, self.star),
+                    (case.step.outcome, ""),
+                    (case.found, ""),
+                )
+            )
+            rule = self.family.rules(d)[case.culprit] if case.culprit is not None else None
+            if not rule or not rule.line and rule.changes_nothing:
+                return f"No law changes {source}, but the word has {has}"
+            where = f"Stage {rule.stage + 1}, line {rule.line}: " if rule.line else ""
+            return (
+                f"{where}{source} gives {outcome} by {rule.text(self.star)}, but the word has {has}"
+            )
+        return "The word has a sound that no law adds" if d.status == "irregular" else ""
+
+    def layer(self, language: str, layer: str) -> str:
+        return self.name(language) + (f", layer {layer}" if layer else "")
+
+    def derived(self, d: Derivation) -> str:
         source, reflex = (joined(tuple(own)) for own in (self.source(d), self.attested(d)))
         stars = self.star, self.family.star(d.language)
         return f"{stars[0]}{source} > {stars[1]}{reflex} {self.cited(d.cognates, d.language)}"
@@ -89,10 +130,15 @@ class Wording:
     def law(self, law: Law, daughter: Daughter) -> str:
         """The rule, with a word if it is the elsewhere case of a sound that has other laws."""
         sources = {source for source, _ in law.rule.changes}
-        others = (other.rule for other in daughter.laws if other.rule.context)
+        rivals = daughter.layers[law.layer]
+        others = (rule for rule in rivals if rule.context and rule.stage == law.rule.stage)
         elsewhere = not law.rule.context and any(s in sources for r in others for s, _ in r.changes)
         doubt = " (commonest, not regular)" if law.weak and not law.lone else ""
-        return law.rule.text(self.star) + (" elsewhere" if elsewhere else "") + doubt
+        return (
+            law.rule.text("" if law.rule.stage else self.star)
+            + (" elsewhere" if elsewhere else "")
+            + doubt
+        )
 
     def sounds(self, words: Iterable[Word]) -> str:
         return listing((joined(word, self.star, " ") for word in words), 100)

@@ -55,14 +55,14 @@ const CONTENTS = {
     });
   },
   derivations(d) {
-    const { star, expected, reflexes, whole, illegible } = data.daughters[d];
-    const head = make("tr", "", ...["Set", "From", "Expected", "Attested"].map((name) => make("th", "", name)));
+    const { star, expected, stages, notes, reflexes, whole, illegible } = data.daughters[d];
+    const head = make("tr", "", ...["Set", "From", "Expected", "Attested", "Notes"].map((name) => make("th", "", name)));
     const line = (number) => {
       const attested = reflexes[number]?.replaceAll("\t", "");
       const kind = attested === expected[number] ? "" : "irregular";
       const [source, reflex] = whole[number] ?? [data.sources[number].join(""), attested];
       const cell = attested ? make("span", kind, star + reflex) : make("span", "notes", illegible.includes(number) ? "illegible" : "no word");
-      return row(setLink(number), data.star + source, "*" + expected[number], cell);
+      return row(setLink(number), data.star + source, [...stages[number], "*" + expected[number]].join(" > "), cell, make("span", "notes", notes[number]));
     };
     return paged(make("table", "list", head), [...expected.keys()], line, 200);
   },

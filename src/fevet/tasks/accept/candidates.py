@@ -17,9 +17,9 @@ from fevet.io.field_sheet import SheetLine, SheetPrediction, broken_seal, read_l
 from fevet.io.findings import Span, Unit, with_boundaries
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
-from fevet.io.loans import answer
 from fevet.io.source import Source
 from fevet.io.text import segments_in, tidy_id
+from fevet.io.ticks import is_ticked
 from fevet.io.typed import Typed, Typist, joined
 from fevet.phonology.notation import Word, boundaries_of, to_word
 from fevet.phonology.segmenting import is_syllabic, segment
@@ -29,7 +29,6 @@ from fevet.tasks.accept.result import UNCLEAR, Decision
 log = logging.getLogger("fevet")
 _MATCH_COLUMNS = ("Cognateset_ID", "Language_ID", "Form_ID", "Segments", "Accept")
 _DRAFT_COLUMNS = ("Cognateset_ID", "Language_ID", "Segments", "Patterns", "Accept")
-_TICKS = re.compile("ok(ay)?|accept(ed)?|[v☑☒✅√*]|\\[x\\]", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -85,14 +84,6 @@ def _divided(word: Typed, predicted: Sequence[Sequence[str]]) -> Typed:
     return word
 
 
-def _ticked(cell: str, column: str, where: str) -> bool | None:
-    if not cell.strip("? "):
-        return None
-    if (said := True if _TICKS.fullmatch(cell) else answer(cell)) is None:
-        raise FevetError(f"{where}: '{cell}' under {column} is not clear. Write yes or no.")
-    return said
-
-
 @dataclass
 class CandidateReader:
     """`key` is the source that the user names for all of them."""
@@ -123,10 +114,10 @@ class CandidateReader:
                 log.warning("%s The answers are taken all the same.", problem)
             candidates = [candidate for line in lines for candidate in self._of_line(line, path)]
         elif (rows := read_table(path, _DRAFT_COLUMNS)) is not None:
-            ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
+            ticked = [(at, row) for at, row in rows if is_ticked(row["ACCEPT"], "Accept", at)]
             candidates = [own for at, row in ticked for own in self._of_draft(row, at, path)]
         elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
-            ticked = [(at, row) for at, row in rows if _ticked(row["ACCEPT"], "Accept", at)]
+            ticked = [(at, row) for at, row in rows if is_ticked(row["ACCEPT"], "Accept", at)]
             candidates = [
                 candidate for at, row in ticked for candidate in self._of_match(row, at, path)
             ]
@@ -176,7 +167,7 @@ class CandidateReader:
             return
         where, language = line.where, self._language(line.language, line.where)
         source = self._source("Answers on the sheet", path.name)
-        cognate = _ticked(line["Cognate"], "Cognate", where)
+        cognate = is_ticked(line["Cognate"], "Cognate", where)
         whole = [predicted.words[0] for predicted in line.predictions if predicted.words]
         said = said._replace(words=tuple(_divided(word, whole) for word in said.words))
         asked = tidy_id(line["Parameter_ID"]) if self._by_morpheme else ""

@@ -9,6 +9,7 @@ from fevet.report.result import check_files
 from fevet.tasks.audit.judges import judges, require_decoder
 from fevet.tasks.audit.judging import rank
 from fevet.tasks.audit.result import Audit
+from fevet.tasks.audit.settling import read_checked, with_equivalents
 from fevet.tasks.setup.checks import require_cognates
 from fevet.tasks.setup.opening import open_job
 
@@ -28,11 +29,22 @@ def audit(
     own, settings = AUDIT.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     require_cognates(job.source)
+    checked, as_read = read_checked(own.checked), job.corpus
+    job.inputs += [path.absolute() for path in own.checked]
     check_files(job.inputs, own)
+    if own.equivalent:
+        job.adopt(with_equivalents(job.corpus, own.equivalent))
     require_decoder(job)
     wanted = job.question.wanted or job.corpus.compared
     languages = [id_ for id_ in job.corpus.compared if id_ in wanted]
-    result = Audit(rank(job.corpus, job.comparison, languages, judges(job, own.folds)), job)
+    ranking = rank(job.corpus, job.comparison, languages, judges(job, own.folds))
+    result = Audit(ranking, job, as_read, checked)
+    if pairs := result.variants:
+        log.info(
+            "These pairs may be variants of transcription: %s. If so, give --equivalent %s.",
+            ", ".join(f"{a} and {b} ({count} suspects)" for (a, b), count in pairs.items()),
+            " ".join(map("=".join, pairs)),
+        )
     log.info("Judged %s.", result.summary)
     result.save(own)
     return result

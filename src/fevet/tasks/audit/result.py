@@ -9,14 +9,18 @@ from typing import overload
 
 from fevet.comparison.evidence import Claim, Evidence, evidence
 from fevet.corpus.predictions import shown
-from fevet.corpus.sets import Form
+from fevet.corpus.sets import Corpus, Form
+from fevet.io.text import tidy_id
 from fevet.options.commands import AuditOptions
+from fevet.phonology.features import Sounds
 from fevet.report.items import Item
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Reported
 from fevet.report.tables import Table
 from fevet.tasks.audit.assessment import Assessment
+from fevet.tasks.audit.layers import Layers
 from fevet.tasks.audit.reasons import Reasons
+from fevet.tasks.audit.settling import Checked, variants
 from fevet.tasks.setup.job import Job
 from fevet.util.progress import progress
 
@@ -47,7 +51,7 @@ class Suspect:
     segments: tuple[str, ...]
     #: A score that orders the forms. It is no probability.
     suspicion: float
-    #: "one sound" or "whole word". This and `sound` are empty if the form fits.
+    #: "one sound", "whole word" or "layer". This and `sound` are empty if the form fits.
     cause: str = field(repr=False)
     expected: tuple[str, ...]
     #: The segment that fits worst, and the correspondence that it goes against.
@@ -61,10 +65,29 @@ class Audit(Reported, Sequence[Suspect]):
 
     _options = AuditOptions
 
-    def __init__(self, assessments: Sequence[Assessment], job: Job) -> None:
-        self._assessments = assessments
+    def __init__(
+        self, assessments: Sequence[Assessment], job: Job, as_read: Corpus, checked: Checked
+    ) -> None:
+        """`as_read` is the data before any sounds were made equivalent."""
+        self._as_read, features = {own.key: own for own in as_read.sets}, Sounds(job.runtime.clts)
+        self._assessments, self._checked = list[Assessment](), list[Assessment]()
+        for own in assessments:
+            form = self._original(own)
+            key = form.language, tidy_id(as_read.gloss(form.concept)), form.sounds
+            (self._checked if key in checked else self._assessments).append(own)
+        #: The pairs of sounds that may be variants of transcription, with their suspects' number.
+        self.variants = variants(self._assessments, features)
+        self._layers = Layers(job.corpus, job.comparison, features)
         self._comparison, self._corpus, self._inputs = job.comparison, job.corpus, job.inputs
         self._suspects: dict[int, Suspect] = {}
+
+    def _original(self, assessment: Assessment) -> Form:
+        cognates, form, _ = assessment.claim
+        own = (x for x in self._as_read[cognates.key].forms if x.language == form.language)
+        sounds = next(
+            (x.sounds for x in own if (x.id, x.morpheme) == (form.id, form.morpheme)), None
+        )
+        return replace(form, sounds=sounds) if sounds and len(sounds) == len(form.sounds) else form
 
     def _evidence(self, claims: Mapping[int, Claim]) -> Iterator[tuple[int, list[Evidence]]]:
         """Language by language, so that few counts are held at a time."""
@@ -88,11 +111,14 @@ class Audit(Reported, Sequence[Suspect]):
     def _suspect(self, assessment: Assessment, columns: Sequence[Evidence]) -> Suspect:
         corpus, (cognates, form, _) = self._corpus, assessment.claim
         position, reason = Reasons(assessment, columns, corpus).worst()
-        segments, cause, sound = tuple(corpus.spelled(form)), "", ""
+        segments, cause, sound = tuple(corpus.spelled(self._original(assessment))), "", ""
         if assessment.differences:
             slip, stranger = assessment.causes
             cause = "one sound" if slip > stranger else "whole word"
             sound = "∅" if position is None else segments[position]
+            odd = sound if position is None else form.sounds[position]
+            if layer := self._layers.reason(form.language, cognates.key, odd):
+                cause, reason = "layer", layer
         expected = tuple(corpus.spelled(replace(form, sounds=assessment.expected)))
         about = form.id, cognates.id, form.language, corpus.gloss(form.concept), segments
         return Suspect(*about, assessment.suspicion, cause, expected, sound, reason, position)
@@ -143,8 +169,15 @@ class Audit(Reported, Sequence[Suspect]):
 
     def _file(self, option: str, path: Path) -> bytes:
         if option == "table":
-            return self._table(None, stars=False).file(path)
+            table = self._table(None, stars=False)
+            rows = [*((*row, "") for row in table.rows), *map(self._checked_row, self._checked)]
+            return table._replace(header=(*_HEADER, "Checked"), rows=rows).file(path)
         return report("audit", self._corpus.name, self._items(), self._corpus, total=len(self))
+
+    def _checked_row(self, assessment: Assessment) -> tuple[object, ...]:
+        form, corpus = self._original(assessment), self._corpus
+        about = form.id, assessment.claim.cognates.id, form.language, corpus.gloss(form.concept)
+        return *about, " ".join(corpus.spelled(form)), assessment.suspicion, "", "", "", "", "x"
 
     def _cited(self, form: Form) -> str:
         segments = self._corpus.with_brackets(form)
@@ -159,7 +192,7 @@ class Audit(Reported, Sequence[Suspect]):
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                self._cited(found.claim.form) if stars else " ".join(s.segments),
+                self._cited(self._original(found)) if stars else " ".join(s.segments),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),
@@ -175,4 +208,5 @@ class Audit(Reported, Sequence[Suspect]):
 
     @property
     def summary(self) -> str:
-        return f"{len(self)} forms of {self._corpus.name}, the most suspect first"
+        checked = f", without {len(self._checked)} that you have checked" * bool(self._checked)
+        return f"{len(self)} forms of {self._corpus.name}, the most suspect first{checked}"

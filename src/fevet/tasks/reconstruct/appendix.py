@@ -62,12 +62,13 @@ def _correspondences(tables: Tables) -> Table:
     return Table("", "", ("Proto-sound", "Count", *map(drafted.name, drafted.languages)), rows)
 
 
-def _laws(words: Wording, daughter: Daughter) -> Table:
+def _laws(words: Wording, daughter: Daughter, layer: str) -> Table:
     rows = [
         (words.law(law, daughter), f"{law.count} of {law.total}", words.examples(law.examples, 2))
         for law in daughter.stated
+        if law.layer == layer
     ]
-    title = f"{words.name(daughter.language)}: {law_tables.summary(daughter)}"
+    title = f"{words.layer(daughter.language, layer)}: {law_tables.summary(daughter, layer)}"
     return Table(
         "laws", title, ("Law", "Holds", "Examples"), rows or [("No change recurs.", "", "")]
     )
@@ -138,7 +139,10 @@ def appendix(tables: Tables, path: Path) -> bytes:
         words.caveat(),
         [
             x
-            for x in (*(_laws(words, own) for own in daughters), law_tables.classes(words))
+            for x in (
+                *(_laws(words, own, y) for own in daughters for y in own.layers),
+                law_tables.classes(words),
+            )
             if x.rows
         ],
         entries,

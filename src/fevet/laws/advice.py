@@ -1,0 +1,130 @@
+"""What a linguist's rules leave over, and which other order of them would mend words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from fevet.corpus.sets import CognateSet, Corpus, Word
+from fevet.laws.applying import spelled_out
+from fevet.laws.daughters import Daughter, Derivation, Law
+from fevet.laws.descent import Descent
+from fevet.laws.rules import Rule
+from fevet.laws.stages import Cascade
+
+#: With more stages than this, only neighbours are swapped.
+_ALL_SWAPS = 8
+
+
+class Effect(NamedTuple):
+    """The words that a change of the rules makes regular, and those that it makes irregular."""
+
+    mended: Sequence[Derivation]
+    broken: Sequence[Derivation]
+
+    @property
+    def gain(self) -> int:
+        return len(self.mended) - len(self.broken)
+
+
+class Swap(NamedTuple):
+    #: The two stages, counted from 1, each with the line of its first rule.
+    stages: tuple[int, int]
+    lines: tuple[int, int]
+    effect: Effect
+
+
+class Feeding(NamedTuple):
+    """`later` would mend words if it read what `earlier` gives."""
+
+    earlier: Rule
+    later: Rule
+    effect: Effect
+
+
+def effect(derivations: Sequence[Derivation], words: Sequence[Word]) -> Effect:
+    """If the rules gave these words instead."""
+    pairs = zip(derivations, words, strict=True)
+    turned = [
+        d
+        for d, x in pairs
+        if d.reflex and x != d.expected and (d.regular or x == sum(d.reflex, ()))
+    ]
+    return Effect([d for d in turned if not d.regular], [d for d in turned if d.regular])
+
+
+def effect_of_edit(daughter: Daughter, earlier: Mapping[str, bool]) -> Effect:
+    """`earlier` says which words were regular, by the keys of their sets."""
+    turned = [d for d in daughter.attested if earlier.get(d.cognates.key, d.regular) != d.regular]
+    return Effect([d for d in turned if d.regular], [d for d in turned if not d.regular])
+
+
+class Advice:
+    """On the rules of one layer of a daughter. Words whose ancestor has an affix are left out."""
+
+    def __init__(self, descent: Descent, daughter: Daughter, layer: str) -> None:
+        self._descent, self._language = descent, daughter.language
+        self._rules = daughter.layers[layer]
+        own = enumerate(daughter.derivations)
+        kept = {w: d for w, d in own if d.layer == layer and d.pair and not d.pair.skipped}
+        self._derivations, self._text = list(kept.values()), descent.text.only(list(kept))
+        self._cascade = Cascade(self._text, self._rules)
+        self._stages = sorted({rule.stage for rule in self._rules if rule.line})
+
+    def left_over(self) -> list[Law]:
+        """The laws from the words that the rules give to the attested ones: one more stage."""
+        sets = tuple(
+            CognateSet(
+                d.cognateset_id,
+                (replace(form, language="", concept=own.concept), own),
+                d.cognates.scope,
+            )
+            for d, form in zip(self._derivations, self._cascade.forms(), strict=True)
+            if form.sounds and (own := d.cognates.witnesses[self._language])
+        )
+        if not sets or all(d.regular for d in self._derivations):
+            return []
+        bare = (replace(s, forms=tuple(replace(x, columns=()) for x in s.forms)) for s in sets)
+        corpus = Corpus("", ("", self._language), tuple(bare), reconstructed={"": True})
+        laws = Descent(corpus, "", self._descent.features).daughter(self._language, False).stated
+        return [law for law in laws if not law.weak]
+
+    def swaps(self) -> list[Swap]:
+        """Those that mend more than they break, the best first."""
+        stages, found = self._stages, []
+        pairs = combinations(stages, 2) if len(stages) <= _ALL_SWAPS else pairwise(stages)
+        lines = {rule.stage: rule.line for rule in self._rules[::-1] if rule.line}
+        for a, b in (pair for pair in pairs if self._may_matter(*pair)):
+            order = [{a: b, b: a}.get(stage, stage) for stage in stages]
+            own = effect(self._derivations, Cascade(self._text, self._rules, order).words[-1])
+            found += [Swap((a + 1, b + 1), (lines[a], lines[b]), own)] * (own.gain > 0)
+        return sorted(found, key=lambda swap: -swap.effect.gain)
+
+    def _may_matter(self, first: int, second: int) -> bool:
+        """Whether one of two stages applies to an irregular word, as it must to mend it."""
+        steps = (x for d in self._derivations if not d.regular for x in d.steps)
+        rules = (self._rules[number] for step in steps for number, _ in step.history)
+        return any(rule.line and first <= rule.stage <= second for rule in rules)
+
+    def feedings(self) -> Iterator[Feeding]:
+        """In rules without stages."""
+        result = self._cascade.result() if len(self._stages) == 1 else None
+        for later in (rule for rule in self._rules if rule.line and not rule.changes_nothing):
+            steps = result.derive([later], later.stage) if result else ()
+            if (
+                not steps
+                or (own := effect(self._derivations, [*map(spelled_out, steps)])).gain <= 0
+            ):
+                continue
+            asked = {x for source, _ in later.changes for x in source}
+            asked.update(*(place.members for place in later.context.places))
+            feeders = Counter(
+                self._rules[step.rule]
+                for d in own.mended
+                for step in d.steps
+                if step.rule is not None and step.outcome != d.source[step.start : step.end]
+                if not step.outcome or asked.intersection(step.outcome)
+            )
+            del feeders[later]
+            yield from (Feeding(earlier, later, own) for earlier, _ in feeders.most_common(1))

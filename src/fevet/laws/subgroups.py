@@ -1,0 +1,110 @@
+"""The changes that several daughters share, and the subgroups that those support."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from fevet.comparison.changes import ease
+from fevet.comparison.lexicon import GAP
+from fevet.comparison.regularity import recurs
+from fevet.corpus.sets import Word
+from fevet.corpus.tree import is_named
+from fevet.laws.daughters import Law
+from fevet.laws.family import Family
+from fevet.laws.rules import Rule
+
+#: Two daughters share a change if they have it in the same places, in this share of the cases.
+_SAME = 0.8
+
+
+class Innovation(NamedTuple):
+    rule: Rule
+    #: How readily such a change happens anywhere, and so how little it shows.
+    ease: float
+
+
+class Subgroup(NamedTuple):
+    languages: tuple[str, ...]
+    #: Those that these languages have, and no others. The rarest is first.
+    innovations: Sequence[Innovation]
+    #: The branches of the given tree that it cuts across, each by its name or its languages.
+    conflicts: Sequence[Sequence[str]]
+
+
+def shared_laws(family: Family) -> list[list[Law]]:
+    """The laws that are word for word the same in several daughters, each with all its owners."""
+    owners = defaultdict(list)
+    for daughter in family.daughters:
+        for law in daughter.stated:
+            if not (law.rule.line or law.layer or law.weak or law.rule.changes_nothing):
+                owners[law.rule.changes, law.rule.context].append(law)
+    return sorted((own for own in owners.values() if own[1:]), key=lambda own: -len(own))
+
+
+class _Change(NamedTuple):
+    """One sound's change in one daughter: the places where its laws give it."""
+
+    language: str
+    rule: Rule
+    places: set[tuple[int, int]]
+
+
+def _changes(family: Family) -> dict[tuple[Word, Word], list[_Change]]:
+    found = defaultdict(list)
+    for daughter in family.daughters:
+        own: dict[tuple[Word, Word], _Change] = {}
+        for law in sorted((x for x in daughter.stated if not x.weak), key=lambda law: -law.count):
+            for change in (x for x in law.rule.changes if x[0] != x[1]):
+                if recurs(sum(case.source == change[0] for case in law.examples)):
+                    rule = replace(law.rule, changes=(change,), names=("", ""))
+                    own.setdefault(change, _Change(daughter.language, rule, set()))
+        for w, d in enumerate(daughter.derivations):
+            for step in d.steps:
+                if known := own.get((d.source[step.start : step.end], step.outcome)):
+                    known.places.add((w, step.start))
+        for change, known in own.items():
+            found[change].append(known)
+    return found
+
+
+def _alike(changes: Sequence[_Change]) -> Iterator[list[_Change]]:
+    rest = sorted(changes, key=lambda own: (-len(own.places), own.language))
+    while rest:
+        first = rest[0].places
+        own = [x for x in rest if len(x.places & first) >= _SAME * len(x.places | first)]
+        rest = [x for x in rest if x not in own]
+        yield own
+
+
+def _conflicts(family: Family, group: set[str]) -> Iterator[Sequence[str]]:
+    tree, everyone, seen = family.corpus.tree, set(family.languages[1:]), set()
+    for node in tree.children if tree else ():
+        below = {id_ for id_ in everyone if tree and id_ in tree and node in tree.lineage(id_)}
+        placed = {id_ for id_ in group if tree and id_ in tree}
+        if below & placed and below - placed and placed - below and frozenset(below) not in seen:
+            seen.add(frozenset(below))
+            yield [node] if is_named(node) else sorted(below)
+
+
+def subgroups(family: Family) -> list[Subgroup]:
+    """Those with the rarest changes come first. What all daughters share supports none."""
+    lexicon, found = family.descent.comparison.lexicon, defaultdict(list)
+    readiness = ease(lexicon, family.descent.features).sum(0)
+    for (source, outcome), changes in _changes(family).items():
+        old, new = (lexicon.index.get(word[0], GAP) if word else GAP for word in (source, outcome))
+        for own in _alike(changes):
+            if 1 < len(own) < len(family.daughters):
+                usual = float(readiness[old, new] if source else readiness[new, old])
+                found[frozenset(x.language for x in own)].append(Innovation(own[0].rule, usual))
+    groups = [
+        Subgroup(
+            tuple(id_ for id_ in family.languages if id_ in members),
+            sorted(own, key=lambda x: x.ease),
+            list(_conflicts(family, set(members))),
+        )
+        for members, own in found.items()
+    ]
+    return sorted(
+        groups, key=lambda x: (-sum(1 / (1 + own.ease) for own in x.innovations), x.languages)
+    )

@@ -1,0 +1,84 @@
+"""The comparative method on one dataset: finding its sound laws, or testing a linguist's."""
+
+import gc
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fevet.errors import FevetError, listing
+from fevet.laws.descent import Descent
+from fevet.laws.family import Family
+from fevet.options.commands import LAWS
+from fevet.phonology.features import Sounds
+from fevet.report.result import check_files
+from fevet.tasks.laws.languages import daughters_of, drafted, start_of
+from fevet.tasks.laws.result import SoundLaws
+from fevet.tasks.laws.testing import Review, rules_in
+from fevet.tasks.reconstruct.drafting import decisions_for
+from fevet.tasks.setup.job import Job
+from fevet.tasks.setup.opening import open_job
+from fevet.util.collecting import without_collection
+from fevet.util.progress import progress
+
+log = logging.getLogger("fevet")
+
+
+@LAWS.documents
+def sound_laws(
+    data: Any, target: str | Sequence[str] | None = None, ref: str | None = None, **options: Any
+) -> SoundLaws:
+    """Find the sound laws from `ancestor` to each daughter, or test those in the file `rules`.
+
+    Parameters:
+        data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
+        ref: the column of cognate IDs.
+    """
+    own, settings = LAWS.parse(options | {"target": target})
+    job = open_job(data, settings, ref)
+    job.inputs += [path.absolute() for path in (own.rules, own.earlier) if path]
+    if own.earlier and not own.rules:
+        raise FevetError("--earlier is compared with --rules. Give both.")
+    decisions = decisions_for(job, own.decisions)
+    check_files(job.inputs, own)
+    if draft := drafted(job, decisions):
+        job.adopt(draft)
+    family = compare(job, own.reference, own.rules, bool(draft))
+    result = SoundLaws(family, job, Review(family, job, own) if own.rules else None)
+    result.save(own)
+    return result
+
+
+def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = False) -> Family:
+    start, corpus = start_of(job, reference), job.corpus
+    descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
+    languages, everyone = daughters_of(job, start, descended)
+    descent = Descent(corpus, start, Sounds(job.runtime.clts))
+    given = rules_in(rules, job, descent, languages) if rules else None
+    languages = list(given.rules) if given else languages
+    daughters = []
+    with progress("laws", len(languages), "language") as bar, without_collection():
+        for language in languages:
+            own = given.rules[language] if given else None
+            daughters.append(
+                descent.daughter(language) if own is None else descent.tested(language, own)
+            )
+            gc.collect(0)  # The searches have cycles. What survives is not looked at again.
+            bar.update()
+    unread = (d for one in daughters for d in one.derivations if d.status == "illegible")
+    if sets := dict.fromkeys(derivation.cognateset_id for derivation in unread):
+        log.warning(
+            "Words with an unread symbol in angle brackets count for no law. They are in %d "
+            "sets: %s.",
+            len(sets),
+            listing(sets),
+        )
+    unasked = partial(
+        map,
+        partial(descent.daughter, layered=False),
+        [id_ for id_ in everyone if id_ not in languages],
+    )
+    return Family(
+        corpus, descent, daughters, descended, unasked, draft, given.defined if given else {}
+    )
