@@ -3,7 +3,9 @@
 import errno
 import os
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from helpers import family_cldf, family_wordlist, is_valid, run_of, snapshot
@@ -12,6 +14,7 @@ from fevet import FevetError
 from fevet.io import read
 from fevet.io.saving import in_place
 from fevet.io.saving import staging as writing
+from fevet.io.saving.files import is_writable
 from fevet.io.saving.outputs import check_outputs
 
 WORD = ("4", "North", "t a")
@@ -86,6 +89,26 @@ def test_files_are_compared_and_not_their_names(tmp_path):
             check_outputs([], [tmp_path / "new", tmp_path / other], force=True)
 
 
+def test_windows_ignores_the_mark_on_a_folder(tmp_path, monkeypatch):
+    tmp_path.chmod(0o555)
+    monkeypatch.setattr("fevet.io.saving.files.sys", SimpleNamespace(platform="win32"))
+    assert is_writable(tmp_path)
+    tmp_path.chmod(0o755)
+
+
+def test_files_without_inodes_are_told_apart(tmp_path, monkeypatch):
+    def stat(path, **options):
+        mode, _, *rest = os.stat(path, **options)
+        return os.stat_result((mode, 0, *rest))
+
+    (tmp_path / "data").touch()
+    monkeypatch.setattr(Path, "stat", stat)
+    check_outputs([tmp_path / "data"], [tmp_path / "out"], force=False)
+    with pytest.raises(FevetError, match="would replace the input"):
+        check_outputs([tmp_path / "data"], [tmp_path / "data"], force=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 def test_writing_in_place_keeps_the_folder_its_modes_and_its_other_files(source):
     (source.path / "forms.csv").chmod(0o640)
     inode, names = source.path.stat().st_ino, set(snapshot(source.path.parent))
@@ -104,6 +127,7 @@ def test_writing_in_place_works_from_inside_the_dataset(source, monkeypatch, nam
     assert len(read(Path(name)).stored) == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 @pytest.mark.parametrize("name", ["forms.csv", "."])
 def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
     before, mode = snapshot(source.path.parent), (source.path / name).stat().st_mode

@@ -11,7 +11,9 @@ from fevet.io.source import Source
 from fevet.io.summary import log_summary, note_conventions
 from fevet.io.tables.files import read_sheets
 from fevet.io.tables.sheet import Sheet
+from fevet.io.text import header_key
 from fevet.io.wide import layout
+from fevet.io.wide.codes import CodedTable, with_codes
 from fevet.io.wide.table import CognateTable
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.automatic import AutomaticWordlist
@@ -39,7 +41,7 @@ def read(path: Path, reading: Reading | None = None) -> Source:
 
 def finished(source: Source, reading: Reading) -> Source:
     """The source with automatic sets if they are asked for, and with the last of its notes."""
-    if reading.language_columns and source.word_a_row:
+    if reading.language_columns and source.word_a_row and not isinstance(source, CodedTable):
         raise FevetError(f"--language-columns is for wide tables, not {source.path}. Leave it out.")
     source.corpus = with_status(source, reading)
     if reading.cognates == AUTO:
@@ -98,8 +100,10 @@ def _read_file(path: Path, reading: Reading) -> Source:
         return _cldf(path, reading)
     if path.is_file() and (metadata := _describing(path)):
         return _cldf(metadata, reading)
-    refusal = None
-    for sheet in read_sheets(path, _is_header, reading.worksheet, guess=True):
+    refusal, named = None, set(map(header_key, reading.language_columns or ()))
+    for sheet in read_sheets(
+        path, named.issubset if named else _is_header, reading.worksheet, True
+    ):
         try:
             return _from_sheet(sheet, reading)
         except layout.NoLanguages as error:  # Another sheet of the workbook may hold the words.
@@ -109,7 +113,8 @@ def _read_file(path: Path, reading: Reading) -> Source:
 
 def _from_sheet(sheet: Sheet, reading: Reading) -> Source:
     if not columns.is_header(sheet.keys):
-        return CognateTable(sheet, reading)
+        coded = with_codes(sheet, reading)
+        return CodedTable(coded, reading) if coded else CognateTable(sheet, reading)
     if {"ID", "LANGUAGE_ID", "PARAMETER_ID"} <= set(sheet.keys) and sheet.delimiter != "\t":
         return _cldf(sheet.path, reading, bare=True)
     return Wordlist(sheet, reading)

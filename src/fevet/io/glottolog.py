@@ -1,6 +1,7 @@
 """Glottolog's classification, which a clone keeps as folders named by Glottocode."""
 
 import os
+import sys
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -17,6 +18,8 @@ def lineages(clone: Path, codes: Collection[str]) -> dict[str, tuple[str, ...]]:
             f"{clone} has no languoids/tree. Give --glottolog a clone of "
             "github.com/glottolog/glottolog."
         )
+    if sys.platform == "win32" and not str(top := top.resolve()).startswith("\\\\"):
+        top = Path(f"\\\\?\\{top}")  # Glottolog's paths exceed 260 characters.
     return {
         name: (name, *Path(folder).relative_to(top).parts[::-1])
         for folder, names, _ in os.walk(top)

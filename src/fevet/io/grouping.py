@@ -66,7 +66,8 @@ class _Claims:
                 continue
             if (member := meanings.get(id_)) is None:
                 check_intact(id_, sheet.where(entry.row))
-                member = meanings[id_] = meanings.setdefault(composed(id_), membership(id_))
+                member = Membership(id_) if judgement.by_concept else membership(id_)
+                member = meanings[id_] = meanings.setdefault(composed(id_), member)
             if judgement.alignment:
                 self.aligned[len(self.forms)] = judgement.alignment, not judgement.by_program
             reason = _reason_to_skip(judgement, member, reading)

@@ -38,6 +38,8 @@ class Judgement:
     doubt: bool = False
     #: Whether the dataset says that a program made the alignment.
     by_program: bool = False
+    #: Whether the set's ID is a gloss, in which a question mark is no doubt.
+    by_concept: bool = False
 
 
 class Membership(NamedTuple):

@@ -42,17 +42,37 @@ class Labels:
         return next(filter(None, found), [])
 
 
+def _rooted(trees: list[newick.Node], unrooted: bool) -> list[newick.Node]:
+    if unrooted and not trees:
+        raise ValueError("it is marked as unrooted, and an ancestor needs a root")
+    if not trees:
+        raise ValueError("it holds no Newick tree")
+    return trees
+
+
+def _of_nexus(text: str) -> list[newick.Node]:
+    """A leaf may go by its number or its token. An inner node's number is its support."""
+    from commonnexus import Nexus
+
+    nexus = Nexus(text)
+    block, taxa = nexus.TREES, nexus.TAXA.TAXLABELS if nexus.TAXA else None
+    names = {str(number): name for number, name in taxa.labels.items()} if taxa else {}
+    names |= block.TRANSLATE.mapping if block and block.TRANSLATE else {}
+    trees = block.commands.get("TREE", []) if block else []
+    rooted = [tree.newick for tree in trees if tree.rooted is not False]
+    for node in (node for tree in rooted for node in tree.walk()):
+        if (name := names.get(node.unquoted_name or "")) and not (
+            node.descendants and node.name.isdigit()
+        ):
+            node.name = "'" + name.replace("'", "''") + "'"
+    return _rooted(rooted, bool(trees or re.search(r"(?i)\butree\b", text)))
+
+
 def parse(text: str, where: str) -> list[newick.Node]:
     """The trees in a text."""
     try:
         if text.lstrip().upper().startswith("#NEXUS"):
-            from commonnexus import Nexus
-
-            if not (block := Nexus(text).TREES):
-                raise ValueError("it has no TREES block")
-            return [
-                block.translate(tree) if block.TRANSLATE else tree.newick for tree in block.trees
-            ]
+            return _of_nexus(text)
         text = re.sub(r"(?m)^\s*#.*", "", text)
         bare = re.sub(r"\[[^\]]*\]", "", re.sub(r"(?<!\w)'([^']|'')*'", "x", text))
         # The library would drop such a name without a word.
@@ -63,12 +83,13 @@ def parse(text: str, where: str) -> list[newick.Node]:
         if name := _UNQUOTED.search(bare):
             quoted = name[0].strip().strip('"“”‘’').replace("'", "''")
             raise ValueError(f"{name[0].strip()} needs straight quotes, as in '{quoted}'")
-        trees = [tree for tree in newick.loads(text.strip()) if tree.descendants]
-    except Exception as error:  # Neither library has an error class, and both recurse.
+        if re.match(r"(?i)\s*\[&u\]", text):
+            return _rooted([], unrooted=True)
+        return _rooted([tree for tree in newick.loads(text.strip()) if tree.descendants], False)
+    except RecursionError:
+        raise FevetError(f"{where} is nested too deeply. Use the family's part of it.") from None
+    except Exception as error:  # Neither library has an error class.
         raise FevetError(f"{where} is no Newick tree ({error}). Write it as {_EXAMPLE}") from error
-    if not trees:
-        raise FevetError(f"{where} holds no Newick tree. Write it as {_EXAMPLE}")
-    return trees
 
 
 def to_tree(root: newick.Node, labels: Labels, where: str) -> Tree:

@@ -15,11 +15,19 @@ from fevet.phonology.segmenting import segment
 
 #: The parser recurses. A longer word exceeds the limit on sounds anyway.
 _LONGEST = 300
-_ABOUT = ("GRAPHEME", "FREQUENCY", "CODEPOINTS", "EXAMPLES", "LANGUAGES", "NOTE", "NOTES", "")
+_ABOUT = (
+    *("GRAPHEME", "FREQUENCY", "CODEPOINTS", "EXAMPLES", "LANGUAGES", "NOTE", "NOTES", ""),
+    *("COMMENT", "COMMENTS", "EXAMPLE", "SOURCE", "LEFT", "RIGHT", "CLASS"),
+)
 
 
 def _decomposed(text: str) -> str:
     return unicodedata.normalize("NFD", text)
+
+
+def _cell(value: object) -> str:
+    """A column with a separator has a list of sounds."""
+    return " ".join(map(str, value)) if isinstance(value, list) else str(value or "")
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -32,7 +40,7 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
         except Exception as error:  # csvw raises whatever the damage happens to cause.
             raise FevetError(f"{path} describes no profile ({error}). Repair it.") from error
         for item in items:
-            yield str(path), {header_key(name): cell or "" for name, cell in item.items()}
+            yield str(path), {header_key(name): _cell(cell) for name, cell in item.items()}
     elif sheet := read_sheet(path, lambda keys: "GRAPHEME" in keys):
         for i, row in enumerate(sheet.rows):
             yield sheet.where(i), dict(zip(sheet.keys, row, strict=True))
@@ -56,16 +64,27 @@ class Profile:
         #: The graphemes whose cell is empty, which the format reads as no sound.
         self.blank: list[str] = []
         for where, row in _rows(path):
-            grapheme = _decomposed(from_text(row["GRAPHEME"].strip() or row["GRAPHEME"]))
+            grapheme = composed(from_text(row["GRAPHEME"].strip() or row["GRAPHEME"]))
+            if tidy(row.get("LEFT", "") + row.get("RIGHT", "")):
+                raise FevetError(
+                    f"{where} has a context under Left or Right, which segments and fevet do not "
+                    "apply. Make the context a part of the grapheme, as in ^a or ki."
+                )
             column = "IPA" if "IPA" in row else next((k for k in row if k not in _ABOUT), None)
             cell = from_text(tidy(row[column] if column else grapheme))
             sounds = [] if cell == "NULL" else cell.split()
             self.blank += [grapheme] if any(map(str.isalpha, grapheme)) and not cell else []
             if grapheme and self._sounds.setdefault(grapheme, sounds) != sounds:
                 raise FevetError(f"{where}: '{grapheme}' is already read otherwise. Keep one row.")
-        self._initials = {grapheme.removeprefix("^")[:1] for grapheme in self._sounds}
+        self._initials = {_decomposed(grapheme.removeprefix("^"))[:1] for grapheme in self._sounds}
         specs = ({"Grapheme": grapheme} for grapheme in self._sounds)
         self._tree: Any = segments.Profile(*specs).tree
+        self._rules: Any = None
+        if (rules := path.with_suffix(".rules")).is_file():
+            try:
+                self._rules = segments.Rules.from_file(rules)
+            except Exception as error:  # It is a table of regular expressions.
+                raise FevetError(f"{rules} cannot be read ({error}). Repair it.") from error
         #: Punctuation that this spelling uses as letters.
         self.letters = frozenset(
             letter
@@ -77,26 +96,35 @@ class Profile:
 
     def has_capitals(self, word: str) -> bool:
         """Whether this spelling lists each of the word's capitals."""
-        return all(any(c in g for g in self._sounds) for c in _decomposed(word) if c.isupper())
+        return all(
+            any(c in _decomposed(g) for g in self._sounds) for c in _decomposed(word) if c.isupper()
+        )
 
     def lists(self, letter: str) -> bool:
         """Whether a grapheme starts with this letter."""
         return _decomposed(letter)[:1] in self._initials
 
     def segment(self, word: str) -> list[str]:
+        """As pylexibank does: in NFC, and with ^ and $ around the whole form."""
         tokens: list[str] = []
-        for part in _decomposed(word).split():
-            graphemes = self._tree.parse(f"^{part[:_LONGEST]}$", error=str)
-            tokens.append("+")
-            for grapheme in graphemes[graphemes[0] == "^" : -1 if graphemes[-1] == "$" else None]:
-                tokens += self._sounds.get(grapheme) or self._unlisted(grapheme)
+        for part in composed(f"^{word.strip()[:_LONGEST]}$").split():
+            own = self._parsed(part)
+            tokens += ["+", *(self._rules.apply(" ".join(own)).split() if self._rules else own)]
         joined = " + ".join(" ".join(morpheme) for morpheme in morphemes(tokens))
         return unicodedata.normalize("NFC", joined).split()
 
+    def _parsed(self, text: str) -> list[str]:
+        graphemes = self._tree.parse(text, error=str)
+        return [
+            sound for own in graphemes for sound in self._sounds.get(own) or self._unlisted(own)
+        ]
+
     def _unlisted(self, letter: str) -> list[str]:
         """What the profile leaves out is read as IPA: hyphens, brackets and stars need no row."""
-        if letter in self._sounds or letter == "?":
+        if letter in self._sounds or letter in "?^$":
             return []
+        if _decomposed(letter) != letter:  # The profile may have the letter and its accent.
+            return self._parsed(_decomposed(letter))
         tokens = segment(f"a{letter}a")
         if tokens in (["a", "a"], ["a", "+", "a"]):
             return tokens[1:-1]

@@ -124,6 +124,15 @@ def check_intact(cell: str, where: str) -> None:
         )
 
 
+def check_no_dates(ids: Sequence[str], where: Callable[[int], str]) -> None:
+    """A spreadsheet takes the ID 1-2 for a date, but leaves 1-40 alone, and so splits sets."""
+    for id_ in filter(re.compile(r"\d{4}-\d\d-\d\d( [\d:]+)?").fullmatch, dict.fromkeys(ids)):
+        raise FevetError(
+            f"{where(ids.index(id_))}: a spreadsheet made the date {id_} of an ID. Format the "
+            "column as text, and enter the ID again."
+        )
+
+
 def check_column(cells: Sequence[str], where: Callable[[int], str]) -> None:
     """`check_intact` for every cell."""
     for cell in filter(_SPREADSHEET_ERROR.fullmatch, dict.fromkeys(cells)):

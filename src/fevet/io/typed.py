@@ -119,8 +119,8 @@ class Typist:
         profile = self.profiles.of(language)
         return "".join(profile.letters) if profile else ""
 
-    def words(self, cell: str, language: str, where: str) -> list[Typed]:
+    def words(self, cell: str, language: str, where: str, spelled: bool = True) -> list[Typed]:
+        """A profile reads only what is `spelled`, and not what is known to be IPA."""
         known = self._corpus.spellings.get(language, ())
-        return typed_words(
-            cell, known, where, self.profiles.of(language), language in self._stressed
-        )
+        profile = self.profiles.of(language) if spelled else None
+        return typed_words(cell, known, where, profile, language in self._stressed)

@@ -69,6 +69,11 @@ class RuleParser:
             raise FevetError("An insertion stands alone and has a context, as in ∅ > e / # _ s C.")
         if len(set(sources)) < len(sources):
             raise FevetError("A sound stands twice before the >. Remove one.")
+        (source, outcome), words = (sources[0], outcomes[0]), self.words or ()
+        alike = len(source) == len(outcome) > 2 and len({*map(self.inventory.kind, source)}) == 1
+        if alike and words and not any(" ".join(source) in " ".join(word) for word in words):
+            listed = (", ".join(map(symbol, own)) for own in (source, outcome))
+            raise FevetError("No word has this cluster. For a list, write {} > {}.".format(*listed))
         names = source_name, outcome_name if len(set(outcomes)) > 1 else ""
         return Rule(tuple(zip(sources, outcomes, strict=True)), context, names)
 

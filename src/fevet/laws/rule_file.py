@@ -97,6 +97,28 @@ def _heading(line: str, corpus: Corpus) -> tuple[str, str]:
     return corpus.language(name), ""
 
 
+def _check_notation(line: str, items: Sequence[str], arrows: bool, corpus: Corpus) -> None:
+    """Refuse what other notations mean otherwise. `arrows` says whether the file has =>."""
+    code = without_comment(line)
+    if "/" in items and re.match(r"%[^\s%]", line[len(code) :]) and not code[-1].isspace():
+        raise FevetError("% starts a comment, so put a space before it. A syllable ends at a dot.")
+    if "/" in items and ">" not in items and "=" not in items and len(parts := code.split("/")) > 1:
+        source, outcome, *context = (
+            re.sub(r"\[([^\]]*)\]", lambda x: "{" + ", ".join(x[1].split()) + "}", own).strip()
+            or "∅"
+            for own in parts
+        )
+        if "_" not in outcome:
+            ours = " / ".join([f"{source} > {outcome}", *context[:1]])
+            raise FevetError(f"This is the notation of Brassica and SCA². Write {ours}")
+    name = code.strip().removesuffix(":")
+    if arrows and code.strip().endswith(":") and not corpus.named(name) and name.lower() != "then":
+        raise FevetError(
+            f"'{name}:' names a rule as Lexurgy does. Write `then` between rules instead, and "
+            "{p, t} => {b, d} / @V _ @V as p, t > b, d / V _ V."
+        )
+
+
 def _sorted_lines(text: str, name: str, corpus: Corpus) -> Iterator[_Line]:
     """A language's rules start in the stage in which those above all languages end."""
     section, stages = ("", ""), {("", ""): 0}
@@ -106,6 +128,7 @@ def _sorted_lines(text: str, name: str, corpus: Corpus) -> Iterator[_Line]:
                 line = f"[{title}]"  # As in Markdown. As a comment it would misplace its laws.
             if line.startswith(("#", "//")) or not (items := tokens(line)):
                 continue
+            _check_notation(line, items, "=>" in text, corpus)
             line = without_comment(line).strip()
             if _THEN.fullmatch(line):
                 stages[section] += 1

@@ -190,7 +190,12 @@ class FindOptions(Files):
     lexicon: Path | None = option(
         PATH, "search this dictionary, and not DATA itself", metavar="FILE"
     )
-    lexicon_column: str | None = option(NAME, "the lexicon's column of words", metavar="COLUMN")
+    lexicon_column: str | None = option(
+        NAME, "the lexicon's column or field of words", metavar="NAME"
+    )
+    lexicon_gloss: str | None = option(
+        NAME, "its column, field or language of glosses", metavar="NAME"
+    )
     gaps: str = _gaps("all")
     min_witnesses: int = _min_witnesses(2)
     without: Sequence[str] = _without()

@@ -23,7 +23,8 @@ _UNSPOKEN = regex.compile(r"[´*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\
 # Marks of stress and of syllables, before a letter. The apostrophe is a typewriter's.
 _PROSODY = regex.compile(rf"([ˈˌ.]+|^')(?=[{_PREFIX}ˀ]?[\p{{Ll}}\p{{Lu}}\p{{Lo}}])")
 _REMARK = regex.compile(
-    r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~]|$)"
+    r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~{]|$)"
+    r"|(?<=[>⟩\]/])\([^()]*\)|(?<=[>⟩\]/)])\{[^{}]*\}|\{[^{}]*\d[^{}]*\}"
     r"|^\([^()]*\)\s+(?=[^\s,;/~])|\s+\{[^{}]*\}[^,;~]*"
 )
 _PUNCTUATION = frozenset("~/,;|?*-–+=")

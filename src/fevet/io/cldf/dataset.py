@@ -317,6 +317,9 @@ def validation_problem(metadata: Path) -> str:
             # csvw parses each cell three or four times, which would take most of a large run.
             for column in (c for table in dataset.tables for c in table.tableSchema.columns):
                 column.read = lru_cache(2**16)(column.read)
+            for name in ("TreeTable", "MediaTable"):  # Their files may be anywhere on the network.
+                if name in dataset:
+                    del dataset[name].common_props["dc:conformsTo"]
             valid = dataset.validate()
     except OSError as error:
         return f"cannot read {error.filename}"

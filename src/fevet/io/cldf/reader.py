@@ -158,7 +158,7 @@ class CldfReader:
         entries = [entry for entry in self.entries if passes(entry.row)]
         if chosen == BY_CONCEPT:
             self.notes.assumed.append(BY_CONCEPT_NOTE)
-            return [Judgement(entry, entry.concept) for entry in entries]
+            return [Judgement(entry, entry.concept, by_concept=True) for entry in entries]
         self.encoding.column = column = names[chosen]
         self.notes.assumed.insert(0, f"Cognate sets come from the column {chosen}.")
         cells, aligned = self.set_ids(column), forms.lists(forms.find("alignment", "Alignment"))

@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -62,8 +63,25 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def is_writable(path: Path) -> bool:
-    """What is marked read-only counts as such for an administrator too."""
+    """What is marked read-only counts as such for an administrator too.
+
+    Windows marks folders such as Documents so, and ignores the mark.
+    """
+    if sys.platform == "win32" and path.is_dir():
+        return True
     return bool(path.stat().st_mode & 0o222) and os.access(path, os.W_OK)
+
+
+def probe(path: Path, folder: Path) -> None:
+    """Try what writing `path` will need: a new file in the `folder`, and the old one to itself."""
+    trial = folder / f"{HIDDEN}{os.getpid()}"
+    try:
+        trial.write_bytes(b"?")
+    finally:
+        with suppress(OSError):
+            trial.unlink()
+    if path.is_file():
+        path.open("rb+").close()  # Windows refuses while a spreadsheet has it open.
 
 
 def entries(folder: Path) -> list[Path]:

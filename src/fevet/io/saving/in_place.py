@@ -8,7 +8,6 @@ import json
 import logging
 import os
 import shutil
-import tempfile
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from fevet.io.saving.files import (
     digest,
     is_writable,
     locked,
+    probe,
     remove,
     settle,
     writing,
@@ -36,12 +36,8 @@ def check_replaceable(files: Collection[Path]) -> None:
                 raise FevetError(
                     f"{part} is read-only. Make it writable, or write a copy with --output."
                 )
-        with (
-            writing(path),
-            tempfile.TemporaryFile(dir=path.resolve().parent, prefix=HIDDEN) as probe,
-        ):
-            probe.write(b"?")
-            path.open("rb+").close()  # Windows refuses while a spreadsheet has it open.
+        with writing(path):
+            probe(path, path.resolve().parent)
 
 
 def replace_files(

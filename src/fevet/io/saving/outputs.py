@@ -13,8 +13,8 @@ from fevet.io.saving.work import work_in
 def _identity(path: Path) -> Hashable:
     """Equal for one file, through any links and in any spelling, even before it exists."""
     path = path.resolve()
-    if path.exists():
-        return path.stat().st_dev, path.stat().st_ino
+    if path.exists() and (path.stat().st_ino or path == path.parent):
+        return path.stat().st_dev, path.stat().st_ino  # Some network drives give every file 0.
     return _identity(path.parent), path.name if sys.platform == "linux" else path.name.casefold()
 
 

@@ -7,7 +7,6 @@ list of its files' hashes, by which a later run knows that it is still as fevet 
 import json
 import logging
 import os
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +20,7 @@ from fevet.io.saving.files import (
     entries,
     is_writable,
     locked,
+    probe,
     remove,
     settle,
     writing,
@@ -48,8 +48,7 @@ def check_writable(path: Path, force: bool, folder: bool = False) -> None:
             raise FevetError(
                 f"Cannot write {path}: {parent} is not a writable folder. Choose another."
             )
-        with tempfile.TemporaryFile(dir=parent, prefix=HIDDEN) as probe:
-            probe.write(b"?")
+        probe(path, parent)
 
 
 def _check_file(path: Path, force: bool) -> None:

@@ -52,7 +52,12 @@ def _header(lines: Lines, is_header: IsHeader, guess: bool) -> _Header | None:
     filled = [{i for i, cell in enumerate(cells) if tidy(cell)} for cells in head]
     rows = [columns for columns in filled if len(columns) > 1]
     uses = Counter(i for columns in rows for i in columns)
-    used = sorted(i for i, count in uses.items() if count > 0.3 * len(rows))
+    codes = Counter(
+        i for cells in head for i, cell in enumerate(cells) if i > 1 and cell[:1].isdigit()
+    )
+    used = sorted(
+        i for i, count in uses.items() if count > 0.3 * len(rows) and 2 * codes[i] < count
+    )
     for position, columns in enumerate(filled):
         unnamed = len(set(used[1:]) - columns)
         near = len(columns) > 2 and unnamed <= max(1, len(used) / 4)
@@ -145,9 +150,13 @@ def _from_workbook(
         if not named:
             raise FevetError(f"{path} has no sheet '{name}'. {suggestion(name, sheets)}")
         sheets = {named[0]: sheets[named[0]]}
-    found = _found(sheets, is_header, guess)
+    found = _found({title: own.records for title, own in sheets.items()}, is_header, guess)
     for title, header in found.items():
-        sheet = _sheet(path, sheets[title], header.position, worksheet=title)
+        sheet = _sheet(path, sheets[title].records, header.position, worksheet=title)
+        if sheets[title].formatting().hidden:
+            sheet.notes.warnings.append(
+                f"The sheet {title} hides rows or columns. They are read like the others."
+            )
         if others := listing(other for other in found if other != title):
             sheet.notes.warnings.append(
                 f"Only the sheet {title} was read; --worksheet chooses another: {others}."

@@ -6,6 +6,7 @@ from typing import IO
 from xml.parsers import expat
 
 from fevet.io.limits import MAX_CELLS, check_count
+from fevet.io.tables.formatting import Merge
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 
@@ -16,6 +17,9 @@ class Survey:
     def __init__(self, content: IO[bytes], path: Path) -> None:
         #: The text of the formulas that have no value, by sheet, row and column, each from 0.
         self.errors: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
+        self.merges: dict[str, list[Merge]] = defaultdict(list)
+        #: The sheets that hide a row or a column.
+        self.hiding: set[str] = set()
         self._path, self._sheet = path, ""
         self._earlier = self._height = self._width = self._row = self._rows = self._column = 0
         self._failed: int | None = None
@@ -24,7 +28,18 @@ class Survey:
         self._parser.ParseFile(content)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if attributes.get("table:visibility", "visible") != "visible":
+            self.hiding.add(self._sheet)
         if tag in _CELLS:
+            if (
+                "table:number-rows-spanned" in attributes
+                or "table:number-columns-spanned" in attributes
+            ):
+                down, across = (
+                    int(attributes.get(f"table:number-{x}-spanned", 1)) for x in ("rows", "columns")
+                )
+                row, column = self._row, self._column
+                self.merges[self._sheet].append(Merge(row, column, row + down, column + across))
             failed = "table:formula" in attributes and attributes.get("office:string-value") == ""
             self._failed = self._column if failed else None
             self._parser.CharacterDataHandler = self._text if failed else None

@@ -92,6 +92,7 @@ class Sheet:
         # Only a row that starts in one of these ways can be anything but data.
         odd = (*comments, " ", '"', "\ufeff", "\x1a", "\xa0", self.keys[0][:3] or " ")
         hidden: list[tuple[int, Record]] = []
+        short: dict[int, int] = {}
         for count, (number, cells) in enumerate(records):
             if count >= most:
                 check_count(self.path, count + 1, MAX_ROWS, "rows")
@@ -103,10 +104,18 @@ class Sheet:
                     if len(cells) == width and tidy(cells[0]).startswith("#") and any(cells[1:]):
                         hidden.append((len(rows), (number, cells)))
                     continue
+                if len(cells) < width and self.worksheet is None:
+                    short[len(rows)] = len(cells)
                 cells = self._fitted(cells, number)
             rows.append(cells)
             numbers.append(number)
         rows.close()
+        halves = [row for row, size in short.items() if size + short.get(row + 1, 0) == width + 1]
+        if halves and len(short) == 2 * len(halves) < len(rows) / 2:
+            raise FevetError(
+                f"{self.where(halves[0])} and the next line are one row, broken inside a cell. "
+                "Join them, or end each with its empty cells."
+            )
         if hidden and not rows and not certain:  # The mark is part of every ID.
             self.remarks.clear()
             self.fill((record for _, record in hidden), ())

@@ -2,19 +2,20 @@
 
 import datetime
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fevet.errors import FevetError
 from fevet.io.limits import MAX_WORKBOOK_BYTES, check_size
+from fevet.io.tables.formatting import Formatting, unmerged
 from fevet.io.tables.ods import Survey
 from fevet.io.tables.sheet import Record
+from fevet.io.tables.xlsx import Xlsx
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -40,8 +41,24 @@ def _reading(path: Path) -> Iterator[None]:
         ) from error
 
 
-def worksheets(content: bytes, path: Path) -> dict[str, Callable[[], Iterator[Record]]]:
-    """For each sheet, hidden ones last, a function that gives its rows."""
+class Worksheet(NamedTuple):
+    cells: CellSource
+    formatting: Callable[[], Formatting]
+    path: Path
+
+    def records(self) -> Iterator[Record]:
+        """Rows without their empty ends. Empty rows are left out: formatting makes a million."""
+        with _reading(self.path):
+            for number, row in enumerate(unmerged(self.cells(), self.formatting().merges), 1):
+                end = len(row) if row.count(None) < len(row) else 0
+                while end and row[end - 1] in (None, ""):
+                    end -= 1
+                if end:
+                    yield number, [_text(value) for value in row[:end]]
+
+
+def worksheets(content: bytes, path: Path) -> dict[str, Worksheet]:
+    """By name, the hidden ones last."""
     with _reading(path):
         if content.startswith(_OLD_EXCEL):
             raise ValueError("it is in an old format, or locked")
@@ -49,53 +66,15 @@ def worksheets(content: bytes, path: Path) -> dict[str, Callable[[], Iterator[Re
         size = sum(member.file_size for member in archive.infolist())
         check_size(path, size, MAX_WORKBOOK_BYTES, " when unpacked")
         if "content.xml" in archive.namelist():
-            sheets = _ods(content, Survey(archive.open("content.xml"), path))
-        else:
-            sheets = _xlsx(content, path)
-        return {name: partial(_records, rows, path) for name, rows in sheets.items()}
+            return _ods(content, Survey(archive.open("content.xml"), path), path)
+        book = Xlsx(content, path)
+        return {
+            x: Worksheet(partial(book.rows, x), partial(book.formatting, x), path)
+            for x in book.names
+        }
 
 
-def _xlsx(content: bytes, path: Path) -> dict[str, CellSource]:
-    """openpyxl streams the rows, and unlike calamine it shows cells that hold an error."""
-    import openpyxl
-
-    @cache
-    def book(values: bool) -> Any:
-        file = io.BytesIO(content)
-        opened = openpyxl.load_workbook(file, read_only=True, data_only=values, keep_links=False)
-        for sheet in opened.worksheets:
-            sheet.reset_dimensions()  # Some programs state a wrong size.
-        return opened
-
-    def rows(name: str) -> Iterator[Sequence[Any]]:
-        """The formulas' values need a second reader, which starts at the first formula."""
-        results: Iterator[Sequence[Any]] | None = None
-        for n, row in enumerate(book(False)[name].iter_rows()):
-            if results is None and any(cell.data_type == "f" for cell in row):
-                results = book(True)[name].iter_rows(min_row=n + 1)
-            if results is None:
-                yield [cell.value for cell in row]
-            else:
-                pairs = zip(row, next(results), strict=True)
-                yield [_calculated(cell, result, path) for cell, result in pairs]
-
-    sheets = sorted(book(False).worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    return {sheet.title: partial(rows, sheet.title) for sheet in sheets}
-
-
-def _calculated(cell: Any, result: Any, path: Path) -> object:
-    """Export scripts store no results, and take the clitic `=ma` for a formula."""
-    if cell.data_type != "f" or result.value is not None or result.data_type == "str":
-        return result.value
-    if re.search(r"[A-Z]\$?\d|[A-Z]\(", str(cell.value)):
-        raise FevetError(
-            f"{path}, sheet {cell.parent.title}: the formula in {cell.coordinate} was never "
-            "calculated. Open the workbook in a spreadsheet, and save it."
-        )
-    return cell.value
-
-
-def _ods(content: bytes, survey: Survey) -> dict[str, CellSource]:
+def _ods(content: bytes, survey: Survey, path: Path) -> dict[str, Worksheet]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -108,18 +87,17 @@ def _ods(content: bytes, survey: Survey) -> dict[str, CellSource]:
             own = errors.get(n)
             yield [own.get(i, cell) for i, cell in enumerate(row, margin)] if own else row
 
-    return {sheet.name: partial(rows, sheet.name) for sheet in sheets}
+    def formatting(name: str) -> Formatting:
+        start = book.get_sheet_by_name(name).start if survey.merges[name] else None
+        margin = start[1] if start else 0
+        merges = [
+            x._replace(left=x.left - margin, right=x.right - margin) for x in survey.merges[name]
+        ]
+        return Formatting([x for x in merges if x.left >= 0], name in survey.hiding)
 
-
-def _records(rows: CellSource, path: Path) -> Iterator[Record]:
-    """Rows without their empty ends. Empty rows are left out: formatting makes a million."""
-    with _reading(path):
-        for number, row in enumerate(rows(), 1):
-            end = len(row) if row.count(None) < len(row) else 0
-            while end and row[end - 1] in (None, ""):
-                end -= 1
-            if end:
-                yield number, [_text(value) for value in row[:end]]
+    return {
+        x.name: Worksheet(partial(rows, x.name), partial(formatting, x.name), path) for x in sheets
+    }
 
 
 def _text(value: object) -> str:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from itertools import pairwise
+from statistics import fmean, median
 
 from rapidfuzz.distance import Levenshtein
 
@@ -29,12 +30,14 @@ _OTHER = re.compile(
     "|CONCEPTICON|SWADESH|CHARACTER|LOANS?|COGIDS?|COGNACY|COGNATES?|ID|STATUS|DATE|SPEECH|#"
 )
 GLOSSING = re.compile(
-    "ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
-    "|INDONESIAN|HINDI|SWAHILI"
+    "(ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
+    "|INDONESIAN|HINDI|SWAHILI)\\d*"
 )
 #: Letters that the spellings of those languages lack.
 _IPA = re.compile("[ɐ-ʯʰ-ʸˈː˥-˩ŋðθ⁰¹²³⁴-⁹]")
 _SAMPLE = 200
+#: A column with so many words is related, or unrelated, if its `_excess` is above or below these.
+_ENOUGH, _RELATED, _UNRELATED = 20, 0.08, 0.025
 
 
 class NoLanguages(FevetError):
@@ -81,6 +84,8 @@ def layout(sheet: Sheet, reading: Reading) -> WideLayout:
     sets = next((i for key in SETS for i in others if sheet.keys[i] == key), None)
     texts = [i for i in others if i != sets and not _is_numeric(sample[i])]
     concepts = next((i for i in texts if _has(_CONCEPT, sheet.keys[i])), None)
+    if concepts is None:
+        concepts = next((i for i in texts if _has(GLOSSING, sheet.keys[i])), None)
     if concepts is None:
         concepts = next((i for i in texts if not _is_known(sheet.keys[i])), None)
     label = next((i for i in others if i in corner or _NUMBER.fullmatch(sheet.keys[i])), None)
@@ -141,7 +146,9 @@ def _languages(
             if (_has(GLOSSING, keys[i]) or (i == found[0] and not labelled))
             and 10 * sum(bool(_IPA.search(word)) for word in words[i]) <= len(words[i])
         ]
-        found = [i for i in found if i not in suspects or _is_related(i, found, sample, keys[i])]
+        sure = [i for i in found if i not in suspects]  # Glosses may be related to each other.
+        others = sure if len(sure) > 1 else found
+        found = [i for i in found if i in sure or _is_related(i, others, sample, keys[i])]
     of_a_wordlist = {*columns.LANGUAGE, *columns.TOKENS, *columns.IPA[:3]}
     if (
         len(found) < 2 - ("COGID" in keys)
@@ -155,7 +162,33 @@ def _languages(
             f"{sheet.path} seems to have a row for each language: the words of a column are more "
             "alike than those of a row. Transpose it, or name the --language-columns."
         )
+    if not declared:
+        _check_guess(sheet, found, sample)
     return found
+
+
+def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -> None:
+    """Whatever the layout, languages have words for names and cells, and those correspond."""
+    remedy = "If that is right, name the languages with --language-columns."
+    names = [sheet.name(i) for i in found]
+    alike = [Levenshtein.normalized_similarity(*pair) for pair in pairwise(names)]
+    if alike and fmean(alike) > 0.6 and all(x.isalpha() and x.islower() for x in names):
+        raise FevetError(
+            f"{sheet.path}: the header, {listing(names)}, looks like a row of words. Put the "
+            f"languages' names above it. {remedy}"
+        )
+    for i in found:
+        filled = [cell for cell in sample[i] if not is_missing(cell)]
+        if sum(map(is_number, filled)) > max(2, len(filled) / 5):
+            raise FevetError(f"{sheet.path}: many words of {sheet.name(i)} are numbers. {remedy}")
+    full = [i for i in found if sum(not is_missing(cell) for cell in sample[i]) >= _ENOUGH]
+    excess = {i: _excess(i, found, sample) for i in full} if 2 < len(found) <= 60 else {}
+    for i in (i for i, own in excess.items() if own < _UNRELATED):
+        if median(excess.values()) > _RELATED:
+            raise FevetError(
+                f"{sheet.path}: the words of {sheet.name(i)} correspond to nobody's, so it may be "
+                "a column of glosses or notes. Name the languages with --language-columns."
+            )
 
 
 def _is_transposed(table: Sequence[Sequence[str]]) -> bool:
@@ -176,26 +209,31 @@ def _is_category(words: Sequence[str]) -> bool:
     return len(words) >= 12 and len(set(words)) <= len(words) / 3
 
 
+def _likeness(column: int, found: list[int], sample: dict[int, list[str]], shift: int) -> float:
+    """Of a column's words to their most like word, so many rows further down."""
+    others, rows = [sample[i] for i in found if i != column][:30], len(sample[column])
+    return fmean(
+        [
+            max(Levenshtein.normalized_similarity(word, o[(n + shift) % rows]) for o in others)
+            for n, word in enumerate(sample[column])
+            if word
+        ]
+        or [0]
+    )
+
+
+def _excess(column: int, found: list[int], sample: dict[int, list[str]]) -> float:
+    """How much more a column's words are like the others of their row than of other rows."""
+    own, *shifted = (_likeness(column, found, sample, shift) for shift in (0, 2, 3, 5))
+    return own - fmean(shifted)
+
+
 def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key: str) -> bool:
-    """Whether a column's words are more like the others of their row than of the next row."""
-    others = [sample[i] for i in found if i != column][:30]
-    rows = len(sample[column])
-
-    def likeness(shift: int) -> float:
-        return fmean(
-            [
-                max(Levenshtein.normalized_similarity(word, o[(n + shift) % rows]) for o in others)
-                for n, word in enumerate(sample[column])
-                if word
-            ]
-            or [0]
-        )
-
-    if len(others) < 2 or not any(sample[column]):
+    if len(set(found) - {column}) < 2 or not any(sample[column]):
         return True
-    if rows < 8:
-        return not _has(GLOSSING, key) or likeness(0) > 0.5
-    return likeness(0) > fmean(likeness(shift) for shift in (2, 3, 5)) + 0.08
+    if len(sample[column]) < 8:
+        return not _has(GLOSSING, key) or _likeness(column, found, sample, 0) > 0.5
+    return _excess(column, found, sample) > _RELATED
 
 
 def no_header(path: object, names: Sequence[str] = ()) -> NoLanguages:

@@ -20,7 +20,7 @@ from fevet.io.marks import ALIGNED_BY, DETECTION, automatic_method
 from fevet.io.source import StoredPrediction
 from fevet.io.stamps import aligned_by_program, edited_rows, own_rows
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import each, header_key, tidy_id
+from fevet.io.text import check_no_dates, each, header_key, tidy_id
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.numbers import with_originals
 from fevet.options.reading import AUTO, BY_CONCEPT, Reading
@@ -111,6 +111,7 @@ class WordlistReader:
         self.cognates = sheet.column(key)
         self.notes.assumed.insert(0, f"Cognate sets come from the column {key}.")
         self.set_ids = sheet.values(self.cognates)
+        check_no_dates(self.set_ids, sheet.where)
         self.partial = is_partial(entries, self.set_ids, key)
         if (originals := sheet.column(columns.original(key))) is not None:
             self.set_ids = with_originals(self.set_ids, sheet.values(originals), self.partial)
@@ -119,7 +120,7 @@ class WordlistReader:
         """Made anew each time, as they would take as much room as the table."""
         sheet, entries = self.sheet, self._judged
         if self.cognates is None:
-            yield from (Judgement(entry, entry.concept) for entry in entries)
+            yield from (Judgement(entry, entry.concept, by_concept=True) for entry in entries)
             return
         aligned, methods = sheet.values(self.alignment), sheet.values(sheet.column(ALIGNED_BY))
         doubts = each(answer, sheet.values(sheet.column("DOUBT", "DOUBTFUL")))

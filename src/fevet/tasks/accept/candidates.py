@@ -238,6 +238,7 @@ class CandidateReader:
         yield CandidateWord(
             *(where, language, cognates, word, self._source(*origin)),
             meaning=gloss,
+            note=f"Entry {row['FORM_ID']}" if lexicon and row["FORM_ID"] else "",
             cognate=True,
             entry=entry,
             span=span,

@@ -29,7 +29,9 @@ def find(
     job = open_job(data, settings, ref)
     targets, words = job.targets(), None
     if own.lexicon:
-        lexicon = Dictionary(own.lexicon, job.corpus, targets, own.lexicon_column)
+        lexicon = Dictionary(
+            own.lexicon, job.corpus, targets, own.lexicon_column, own.lexicon_gloss
+        )
         words = lexicon.words(Typist(job.corpus, settings.reading))
         targets = [id_ for id_ in targets if id_ in words]
         job.inputs += [file.absolute() for file in lexicon.files]

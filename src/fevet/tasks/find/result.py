@@ -9,6 +9,7 @@ from fevet.comparison.evidence import Evidence, aligned
 from fevet.comparison.regularity import Regularity, regularity
 from fevet.corpus.predictions import shown
 from fevet.errors import listing, readable
+from fevet.io.typed import joined
 from fevet.options.commands import FindOptions
 from fevet.phonology.notation import GAP, to_word, unglue
 from fevet.report.page import render
@@ -83,6 +84,12 @@ def _in_sets(match: Match) -> str:
     return ", ".join(s.id + (" (alone)" if len(s.witnesses) < 2 else "") for s in sets)
 
 
+def _headword(match: Match) -> str:
+    """The dictionary's own spelling, where it is not just the segments."""
+    form = match._candidate.word.form
+    return f" ⟨{form}⟩" if form != joined(match.segments) else ""
+
+
 def _also(match: Match) -> str:
     return listing(f"{word.id} ‘{word.gloss}’" for word in match._candidate.also)
 
@@ -135,7 +142,8 @@ class Matches(Reported, Listing[Match]):
             summary=self.summary,
             is_reconstructed=self._job.corpus.is_reconstructed,
             least=WORTH_A_LOOK,
-            matches=[(m, m._regularity, _in_sets(m), _also(m)) for m in likely],
+            matches=[(m, m._regularity, _in_sets(m), _also(m), _headword(m)) for m in likely],
+            name=self._job.corpus.full_name,
         )
 
     def _best(self, top: int | None) -> Table:
@@ -144,7 +152,7 @@ class Matches(Reported, Listing[Match]):
         rows = [
             (
                 *(m.cognateset_id, m.language, m.set_gloss, shown(m.predicted)),
-                (f"{' '.join(m.part)} in " if m.part else "") + " ".join(m.segments),
+                (f"{' '.join(m.part)} in " if m.part else "") + " ".join(m.segments) + _headword(m),
                 *(m.gloss, m.probability, _in_sets(m), "; ".join(m.fails)),
             )
             for m in self._explained(best)

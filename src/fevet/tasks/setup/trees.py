@@ -64,10 +64,19 @@ def _written(source: Source, corpus: Corpus, question: Question) -> Tree:
 def _read(text: str, where: str, source: Source, corpus: Corpus) -> Tree:
     from fevet.io.newick import Labels, parse, to_tree
 
-    first, *others = parse(text, where)
-    if others:
-        log.warning("%s holds %d trees. Only the first is used.", where, len(others) + 1)
-    tree = to_tree(first, Labels(corpus, source.glottocodes), where)
+    labels, roots = Labels(corpus, source.glottocodes), parse(text, where)
+    sizes = [
+        sum(bool(labels.languages(x.unquoted_name or "")) for x in root.walk()) for root in roots
+    ]
+    best = sizes.index(max(sizes))
+    if roots[1:]:
+        log.warning(
+            "%s holds %d trees. Only number %d is used: the first with most of the languages.",
+            where,
+            len(roots),
+            best + 1,
+        )
+    tree = to_tree(roots[best], labels, where)
     if not any(id_ in tree for id_ in source.corpus.languages):
         raise FevetError(
             f"{where} names no language of {corpus.name}. Label it with their IDs, names or "
