@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint check-wheel
+.PHONY: demo gpu test lint check-wheel
 
 demo: $(VENV)/installed
 	$(BIN)/cldfbench fevet.predict examples/polynesian --output demo-output --force \
@@ -11,6 +11,11 @@ demo: $(VENV)/installed
 
 test: $(VENV)/installed
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --dist loadfile
+
+gpu: $(VENV)/installed
+	$(BIN)/python -c "import torch; assert torch.cuda.is_available(), 'PyTorch finds no GPU'"
+	$(BIN)/python -m pytest tests/models/test_training.py
+	$(BIN)/python scripts/speed.py $(FEVET_DATA)/benchmark --device cuda
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

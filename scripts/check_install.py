@@ -21,6 +21,9 @@ assert pathlib.Path(fevet.__file__).resolve().is_relative_to(pathlib.Path.cwd())
 assert not main(
     "fevet.predict data --preset quick --output out --report report.html --sheet sheet.tsv".split()
 )
+assert not main("fevet.reconstruct data --ancestor New --report draft.html".split())
+pathlib.Path("rules.txt").write_text("t > k")
+assert not main("fevet.laws data --rules rules.txt --target Hawaiian".split())
 (dataset,) = pycldf.iter_datasets(pathlib.Path("out"))
 assert dataset.validate() and any(row["Prediction_Method"] for row in dataset["FormTable"])
 """

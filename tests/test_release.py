@@ -72,6 +72,22 @@ def test_a_version_1_sheet_is_scored(fevet):
     assert "no such word" in result.out.lower()
 
 
+def test_version_3_files_keep_their_meaning():
+    """The draft, the decisions, the affixes, the ordered rules, the audit and the sheet."""
+    folder = FIXTURES / "v3"
+    data, options = folder / "draft.tsv", {"ancestor": "Proto", "affixes": folder / "affixes.tsv"}
+    assert len(read(data).stored) == 30 and not read(data).edited
+    draft = package.reconstruct(data, decisions=folder / "decisions.tsv", **options)
+    assert not draft.warnings and "S" in {sound for p in draft for sound in p.segments}
+    laws = package.sound_laws(folder / "words.tsv", rules=folder / "rules.txt")
+    assert {d.status for d in laws.derivations if d.attested} == {"regular"}
+    assert (
+        "without 1 that"
+        in package.audit(folder / "words.tsv", checked=folder / "audit.tsv").summary
+    )
+    assert package.evaluate(sheet=folder / "sheet.tsv").scores.Exact == 1
+
+
 #: Classes of which only these names are public.
 DOCUMENTED = {
     Correspondence: "language sound context count total supporting contradicting",
@@ -141,6 +157,8 @@ def interface():
         "laws",
         "benchmark",
         "profile",
+        "reconstruct",
+        "affixes",
     ):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from fevet.tasks.profile import draft_profile
     from fevet.tasks.reconstruct import reconstruct
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _HOMES = {
     "FeatureScorer": "phonology.scorer",
     "FevetError": "errors",

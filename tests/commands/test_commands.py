@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -225,6 +226,15 @@ def test_bad_input_gets_one_message_and_writes_nothing(
     assert snapshot(tmp_path) == before
 
 
+def test_help_prints_under_a_code_page():
+    command = [sys.executable, "-m", "cldfbench", "fevet.ask", "-h"]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True
+    )
+    assert done.returncode == 0 and b"--target" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
 def test_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "cldfbench", "fevet.predict", EXAMPLE, "--budget", "100"]
     with subprocess.Popen(

@@ -1,3 +1,4 @@
+import os
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -30,7 +31,10 @@ TINY = Architecture(16, 2, 1, 1)
 GPUS = [
     pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")),
     pytest.param(
-        "mps", marks=pytest.mark.skipif(not torch.backends.mps.is_available(), reason="no MPS")
+        "mps",
+        marks=pytest.mark.skipif(
+            "CI" in os.environ or not torch.backends.mps.is_available(), reason="no MPS that works"
+        ),
     ),
 ]
 

@@ -1,7 +1,8 @@
 """An ancestor's words beside those of its daughters: laws are found here, and put to the test."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Corpus
@@ -19,9 +20,15 @@ from fevet.laws.stages import Cascade
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import is_legible
+from fevet.util.workers import numpy_workers
 
 #: A daughter's words beside the ancestor's, by the numbers of those.
 Pairs = Mapping[int, WordPair]
+#: The rules of each layer; and the layers of some words, with their probabilities.
+Lists = Mapping[str, Sequence[Rule]]
+Chosen = Mapping[int, tuple[str, float]]
+#: So many words of all daughters together are worth the start of a process for each core.
+_LARGE = 3000
 
 
 class Descent:
@@ -50,17 +57,28 @@ class Descent:
 
     def daughter(self, language: str, layered: bool = True) -> Daughter:
         """The account of a language by the laws that its words suggest, perhaps `layered`."""
+        return self._account(language, *self._found(layered, language))
+
+    def daughters(self, languages: Sequence[str], layered: bool = True) -> Iterator[Daughter]:
+        """The same for several, on all cores."""
+        large = len(languages) > 1 and len(languages) * len(self.words) >= _LARGE
+        with numpy_workers(large) as team:
+            found = (team.map if large else map)(partial(self._found, layered), languages)
+            for language, own in zip(languages, found, strict=True):
+                yield self._account(language, *own)
+
+    def _found(self, layered: bool, language: str) -> tuple[Pairs, Lists, Chosen]:
         pairs = self._pairs(language)
         rules = self._induced(own := list(pairs.values()))
         if not layered or not (layers := layering(own, rules, self.inventory)):
-            return self._account(language, pairs, {"": rules}, {})
+            return pairs, {"": rules}, {}
         lists = {
             str(layer): self._induced([pair for pair, yes in zip(own, fits, strict=True) if yes])
             for layer, fits in enumerate(layers.fits.T, 1)
         }
         chances = zip(pairs, layers.chances, strict=True)
         chosen = {w: (str(own.argmax() + 1), float(own.max())) for w, own in chances}
-        return self._account(language, pairs, lists, chosen)
+        return pairs, lists, chosen
 
     def tested(self, language: str, rules: Sequence[Rule]) -> Daughter:
         """The account of a language by these rules. A word is of the layer that fits it best."""
@@ -88,14 +106,7 @@ class Descent:
             )
         return derivations
 
-    def _account(
-        self,
-        language: str,
-        pairs: Pairs,
-        lists: Mapping[str, Sequence[Rule]],
-        chosen: Mapping[int, tuple[str, float]],
-    ) -> Daughter:
-        """`chosen` has the layers of some words, with their probabilities."""
+    def _account(self, language: str, pairs: Pairs, lists: Lists, chosen: Chosen) -> Daughter:
         lists = {name: self._completed(rules, pairs, name) for name, rules in lists.items()}
         rivals = {name: self._derivations(language, pairs, rules) for name, rules in lists.items()}
         derivations = [

@@ -25,6 +25,10 @@ class Item:
     evidence: Sequence[Evidence] = ()
     #: In an audit: the position of the offending sound. The evidence is then the attested word's.
     offending: int | None = None
+    #: In an audit: the form's ID, the file and the line that hold it, and what may be wrong.
+    form_id: str = ""
+    where: str = ""
+    cause: str = ""
 
     @classmethod
     def of(

@@ -73,6 +73,9 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
             "value": None if item.value is None else round(item.value, 4),
             "shares": [round(share, 2) for share in item.shares],
             "notes": item.notes,
+            "form": item.form_id,
+            "where": readable(item.where),
+            "cause": item.cause,
             "alternatives": [[a.segments, round(a.probability, 3)] for a in item.alternatives],
             "columns": [
                 [
@@ -111,6 +114,7 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
         "rows": rows,
         "correspondences": correspondences,
         "sets": sets,
+        "names": [*corpus.language_names.items()] if corpus else [],
         "protos": [*filter(corpus.is_reconstructed, corpus.languages)] if corpus else [],
         "colours": [[sound, _colour(sound)] for sound in sorted(sounds)],
     }
@@ -124,6 +128,7 @@ def report(
     tables: Sequence[Table] = (),
     figures: Mapping[str, bytes] | None = None,
     total: int = 0,
+    lead: str = "",
 ) -> bytes:
     """A page of words with their evidence, which may be the first of a greater `total`.
 
@@ -138,4 +143,5 @@ def report(
         tables=tables,
         images=images,
         total=total,
+        lead=lead,
     )

@@ -4,16 +4,22 @@ The threads of PyTorch and of BLAS meet after every operation. With networks thi
 little, and when another program needs one of the cores, work becomes forty times slower.
 """
 
+import multiprocessing
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 #: Beyond this, NumPy's threads only wait for the interpreter.
 _MOST_FOR_NUMPY = 2
+#: In a forked process: its work, and the items that it may be asked for.
+_inherited: list[Any] = []
 
 
 class Workers(NamedTuple):
@@ -41,7 +47,34 @@ def threads(count: int, start: Callable[[], None] | None = None) -> Iterator[Wor
         pool.shutdown(cancel_futures=True)
 
 
+def _inherit(*work: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports it.
+    _inherited[:] = work
+
+
+def _done(number: int) -> Any:
+    function, items = _inherited
+    return function(items[number])
+
+
+def _forked(count: int, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """The processes inherit all data, so only their results are copied."""
+    own = list(items)
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(count, len(own) or 1), context, _inherit, (function, own))
+    try:
+        yield from pool.map(_done, range(len(own)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 @contextmanager
-def numpy_workers() -> Iterator[Workers]:
-    with threadpool_limits(1, "blas"), threads(min(cores(), _MOST_FOR_NUMPY)) as team:
-        yield team
+def numpy_workers(large: bool = False) -> Iterator[Workers]:
+    """A `large` job gets a process for each core, on Linux. Only there is forking safe."""
+    forks = sys.platform == "linux" and not multiprocessing.current_process().daemon
+    with threadpool_limits(1, "blas"):
+        if large and forks and cores() > 1:
+            yield Workers(cores(), partial(_forked, cores()))
+        else:
+            with threads(min(cores(), _MOST_FOR_NUMPY)) as team:
+                yield team

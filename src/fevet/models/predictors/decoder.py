@@ -22,6 +22,8 @@ from fevet.util.workers import numpy_workers
 
 #: The search keeps so many hypotheses, none of whose log-probability is this far below the best.
 _BEAM, _MARGIN = 8, 4.0
+#: So many words are worth the start of a process for each core.
+_LARGE = 600
 _BATCH = 64
 T = TypeVar("T")
 
@@ -105,5 +107,5 @@ class DecoderPredictor:
             )
             return answer(numbers, *ways)
 
-        with numpy_workers() as team:
+        with numpy_workers(large=len(queries) >= _LARGE) as team:
             return in_batches(what, queries, read, _BATCH, team)

@@ -23,6 +23,7 @@ from fevet.models.reconstruction.proposals import (
     with_contrasts,
     with_conventions,
     with_known,
+    without_splits,
 )
 from fevet.models.reconstruction.weighing import log_chances, shipped_weighing
 from fevet.phonology.features import Sounds
@@ -133,7 +134,9 @@ class Draft:
     def _proposed(self, patterns: np.ndarray, numbers: Sequence[int]) -> list[ProtoPattern]:
         self.candidates = candidates = self.analysis.candidates(patterns, self.features)
         scores = log_chances(self.weights, candidates.stacked(), candidates.present)
-        chances = by_network(candidates, scores, self.analysis.table.lexicon.sounds)
+        sounds = self.analysis.table.lexicon.sounds
+        chances = by_network(candidates, scores, sounds)
+        chances = without_splits(chances, candidates, np.bincount(patterns), sounds)
         chances = with_contrasts(chances, self.analysis.table, patterns)
         columns = np.split(np.argsort(patterns, kind="stable"), np.bincount(patterns).cumsum()[:-1])
         priors = with_conventions(chances, list(map(self._known, columns)))

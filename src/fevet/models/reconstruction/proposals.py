@@ -20,6 +20,9 @@ _CONVENTION = 1.0
 _KEPT, _REGULAR = 5, 0.7
 #: An affix stands inside a word in less than this share of its cases.
 _INSIDE = 0.25
+#: Patterns contrast if each has so many columns, and their shares of no place differ by this much.
+_CONTRASTING, _SAME_PLACES = 10, 0.4
+_MOST_BRANCHES = 0.55
 
 
 def _ranked(chances: Mapping[Word, float]) -> Chances:
@@ -38,6 +41,27 @@ def by_network(candidates: Candidates, scores: np.ndarray, sounds: Sequence[str]
 
 def first(chances: Chances) -> Word:
     return next(iter(chances))
+
+
+def without_splits(
+    chances: Sequence[Chances], candidates: Candidates, sizes: np.ndarray, sounds: Sequence[str]
+) -> list[Chances]:
+    """A merger cannot be undone. Where most branches keep two patterns apart, in the same places,
+    the sound that only they have is old, however many close dialects have lost it."""
+    found, proposals = list(chances), list(map(first, chances))
+    totals = Counter[Word]()
+    for proposal, size in zip(proposals, sizes.tolist(), strict=True):
+        totals[proposal] += size
+    for pattern in np.flatnonzero(sizes >= _CONTRASTING).tolist():
+        shares, old = candidates.inputs["share"][pattern], proposals[pattern]
+        best = (sounds[candidates.sounds[pattern, shares.argmax()]],)
+        if old and shares[1:].max() >= _MOST_BRANCHES and totals[best] < _KEPT:
+            place = [sounds[x] for x in candidates.sounds[pattern]].index(old[0])
+            merged = totals[old] >= sizes[pattern] + _CONTRASTING
+            if merged and candidates.inputs["complementary"][pattern, place] < _SAME_PLACES:
+                own = chances[pattern]
+                found[pattern] = _ranked(own | {best: own[old], old: own[best]})
+    return found
 
 
 def with_contrasts(

@@ -1,7 +1,9 @@
-const { kind, rows, correspondences, sets, protos, colours } = JSON.parse(byId("data").textContent);
+const { kind, rows, correspondences, sets, names, protos, colours } = JSON.parse(byId("data").textContent);
 const colour = new Map(colours);
 const cited = new Map(sets.map(([key, ...rest]) => [key, rest]));
 const star = (language) => (protos.includes(language) ? "*" : "");
+const fullNames = new Map(names);
+const named = (language) => fullNames.get(language) || language;
 const PAGE = 200;
 const SURE = 0.8;
 
@@ -36,10 +38,11 @@ const attested = {
 };
 const columns = [
   text("Set", (row) => row.set),
-  text("Language", (row) => row.language),
+  text("Language", (row) => named(row.language)),
   ...(rows.some((row) => row.gloss) ? [text("Concept", (row) => row.gloss)] : []),
   ...{ predict: [predicted], evaluate: [predicted, attested], audit: [attested, predicted] }[kind],
   { name: kind === "audit" ? "Suspicion" : "Probability", key: (row) => row.value ?? 0, show: value },
+  ...(kind === "audit" ? [text("Cause", (row) => row.cause), text("Form", (row) => row.form)] : []),
   { ...text("Notes", (row) => row.notes.join("; ")), className: "notes" },
 ];
 
@@ -47,7 +50,7 @@ const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "",
 
 function showSet(key) {
   const [gloss, words] = cited.get(key);
-  const lines = words.map(([language, sounds]) => line("td", [language, word(sounds, star(language), () => false)]));
+  const lines = words.map(([language, sounds]) => line("td", [named(language), word(sounds, star(language), () => false)]));
   byId("set-words").replaceChildren(make("h2", "", `Set ${key}`, gloss ? ` ‘${gloss}’` : ""), make("table", "", ...lines));
   byId("set").showModal();
 }
@@ -74,7 +77,7 @@ function counts(row, [own, , numbers]) {
   const lines = numbers.map((number) => {
     const [language, has, context, count, total, pro, pros, contra, contras] = correspondences[number];
     return line("td", [
-      language,
+      named(language),
       word([has], mark(language, has), () => false),
       context === "_" ? "anywhere" : context,
       `${count} of ${total}`,
@@ -82,7 +85,7 @@ function counts(row, [own, , numbers]) {
       some(contra.map(([key, other]) => [link(key), ` (${mark(row.language, other)}${other})`]), contras),
     ]);
   });
-  const target = `${row.language} has ${mark(row.language, own)}${own}`;
+  const target = `${named(row.language)} has ${mark(row.language, own)}${own}`;
   return [line("th", ["Witness", "Has", "Context", target, "Supporting sets", "Contradicting sets"]), ...lines];
 }
 
@@ -93,7 +96,7 @@ function alignment(row) {
     for (const tr of grid.rows) [...tr.cells].forEach((td, i) => td.classList.toggle("chosen", i === chosen + 1));
     table.replaceChildren(...counts(row, row.columns[chosen]));
   };
-  const own = (kind === "audit" ? star(row.language) : "*") + row.language;
+  const own = (kind === "audit" ? star(row.language) : "*") + named(row.language);
   const add = (label, pick) => {
     const cells = row.columns.map((column, i) => {
       const td = make("td", "", pick(column));
@@ -105,7 +108,7 @@ function alignment(row) {
   };
   const languages = new Set(row.columns.flatMap(([, , numbers]) => numbers.map((n) => correspondences[n][0])));
   for (const language of languages) {
-    add(star(language) + language, ([, , numbers, aside]) => {
+    add(star(language) + named(language), ([, , numbers, aside]) => {
       const affix = aside.find(([own]) => own === language);
       if (affix) return make("span", "sound notes", `(${affix[1]})`);
       const found = numbers.map((n) => correspondences[n]).find((c) => c[0] === language);
@@ -115,13 +118,14 @@ function alignment(row) {
   const marked = ([own, position]) => own !== "-" && unsure(row)(position);
   add(own, (column) => sound(column[0], marked(column)));
   choose(Math.max(0, row.columns.findIndex(marked)));
-  return make("div", "panes", make("div", "", grid, make("small", "notes", "Click a column.")), table);
+  return make("div", "panes", make("div", "", grid, make("small", "notes", `Click a column. These are the ${languages.size} most informative witnesses.`)), table);
 }
 
 function evidence(row) {
   const others = row.alternatives.map(([sounds, p]) => `*${sounds.join(" ")} (${p.toFixed(2)})`);
   const cell = make("td", "", row.columns.length ? alignment(row) : "No evidence is stored with these predictions.");
   if (others.length) cell.append(make("div", "", "Alternatives: " + others.join(", ")));
+  if (row.where) cell.prepend(make("div", "where", `To correct it: ${row.where}`));
   cell.colSpan = columns.length;
   return make("tr", "evidence", cell);
 }
@@ -149,7 +153,7 @@ function showMore() {
 
 
 function refresh() {
-  const search = fold(byId("search").value);
+  const search = fold(byId("search").value).replaceAll("*", "");
   const language = byId("language").value;
   const least = Number(byId("least")?.value ?? 0);
   matching = rows.filter(
@@ -157,7 +161,7 @@ function refresh() {
       (!language || row.language === language) &&
       (!least || row.value >= least) &&
       (!byId("wrong")?.checked || row.wrong) &&
-      fold([row.set, row.gloss, row.predicted.join(""), row.attested.join("")].join("\n")).includes(search),
+      fold([row.set, row.form, row.gloss, row.predicted.join(""), row.attested.join("")].join("\n")).includes(search),
   );
   byId("words").tBodies[0].replaceChildren();
   shown = 0;
@@ -177,9 +181,24 @@ for (const { name, key } of columns) {
   };
   header.append(th);
 }
-for (const language of [...new Set(rows.map((row) => row.language))].sort(collator.compare)) {
-  byId("language").add(new Option(language, language));
+for (const language of [...new Set(rows.map((row) => row.language))].sort((a, b) => collator.compare(named(a), named(b)))) {
+  byId("language").add(new Option(named(language), language));
 }
+for (const table of document.querySelectorAll(".summary table")) {
+  const [head, ...body] = table.rows;
+  [...head.cells].forEach((th, i) => {
+    let sign = 1;
+    const key = (row) => row.cells[i].textContent;
+    const order = (a, b) => (isNaN(key(a) - key(b)) ? collator.compare(key(a), key(b)) : key(a) - key(b));
+    pressable(th, () => {
+      sign = -sign;
+      head.after(...body.filter((row) => row.cells[0].textContent !== "mean").sort((a, b) => sign * order(a, b)));
+    });
+  });
+}
+addEventListener("beforeprint", () => {
+  while (shown < matching.length) showMore();
+});
 byId("filters").oninput = refresh;
 byId("filters").onsubmit = (event) => event.preventDefault();
 byId("set").addEventListener("click", (event) => {

@@ -39,8 +39,8 @@ class Layers:
                 source, reflex = (composed(" ".join(word)) or "∅" for word in (x.source, x.found))
                 for sound in x.found or ("∅",):
                     reasons[keys[x.word], sound] = (
-                        f"It is of a layer of {size} words, in which {start} {star}{source} gives "
-                        f"{reflex} here in {counts[0]} of {counts[1]}"
+                        f"It is of a layer of {size} words, in which {corpus.full_name(start)} "
+                        f"{star}{source} gives {reflex} here in {counts[0]} of {counts[1]}"
                     )
         return reasons
 

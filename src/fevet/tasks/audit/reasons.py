@@ -61,9 +61,8 @@ class Reasons:
 
     def _gives(self, c: Correspondence, sound: str) -> str:
         context = "" if c.context == "_" else f" / {c.context}"
-        return (
-            f"{c.language} {self._spell(c.sound, c.language)}{context} gives {self._spell(sound)}"
-        )
+        name, has = self._corpus.full_name(c.language), self._spell(c.sound, c.language)
+        return f"{name} {has}{context} gives {self._spell(sound)}"
 
     def _rivals(
         self, column: Evidence, expected: str

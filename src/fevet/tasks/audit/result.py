@@ -79,6 +79,7 @@ class Audit(Reported, Sequence[Suspect]):
         self.variants = variants(self._assessments, features)
         self._layers = Layers(job.corpus, job.comparison, features)
         self._comparison, self._corpus, self._inputs = job.comparison, job.corpus, job.inputs
+        self._source = job.source
         self._suspects: dict[int, Suspect] = {}
 
     def _original(self, assessment: Assessment) -> Form:
@@ -131,7 +132,7 @@ class Audit(Reported, Sequence[Suspect]):
         ):
             everyone = self._corpus.query(cognates, form.language).witnesses
             claims[i] = Claim(cognates, form, list(dict.fromkeys([*best, *everyone])))
-        columns = dict(self._evidence(claims))
+        columns, rows = dict(self._evidence(claims)), {x.id: x.row for x in self._source.entries}
         return [
             Item(
                 s.cognateset_id,
@@ -143,6 +144,9 @@ class Audit(Reported, Sequence[Suspect]):
                 notes=[s.correspondence],
                 evidence=columns[i],
                 offending=s._position,
+                form_id=s.form_id,
+                where=self._source.sheet.where(rows[s.form_id]) if s.form_id in rows else "",
+                cause=s.cause,
             )
             for i, s in enumerate(suspects)
         ]

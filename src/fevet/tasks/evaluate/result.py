@@ -101,8 +101,15 @@ class Evaluation(Result):
         plots = {
             k.replace("-", " ").capitalize(): v for k, v in figures(self._errors, "svg").items()
         }
-        tables = [*self._with_calibration(), *self._errors.tables()]
-        return report("evaluate", self._name, items, self._cited, tables, plots)
+        scores, *tables = [*self._with_calibration(), *self._errors.tables()]
+        name = self._cited.full_name if self._cited else str
+        scores = scores._replace(rows=[(name(str(id_)), *rest) for id_, *rest in scores.rows])
+        lead, ranked = f"{self.summary}.", sorted(self.languages.items(), key=lambda x: x[1].NED)
+        for word, (id_, own) in (("Worst", ranked[-1]), ("Best", ranked[0])) if ranked[1:] else ():
+            lead += f" {word}: {name(id_)}, with {own.Exact:.0%} exact and NED {own.NED:.3f}."
+        return report(
+            "evaluate", self._name, items, self._cited, [scores, *tables], plots, lead=lead
+        )
 
     @cached_property
     def _errors(self) -> ErrorAnalysis:

@@ -4,6 +4,7 @@ import gc
 import logging
 from collections.abc import Sequence
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +60,9 @@ def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = F
     languages = list(given.rules) if given else languages
     daughters = []
     with progress("laws", len(languages), "language") as bar, without_collection():
-        for language in languages:
-            own = given.rules[language] if given else None
-            daughters.append(
-                descent.daughter(language) if own is None else descent.tested(language, own)
-            )
+        tested = starmap(descent.tested, given.rules.items()) if given else None
+        for daughter in tested or descent.daughters(languages):
+            daughters.append(daughter)
             gc.collect(0)  # The searches have cycles. What survives is not looked at again.
             bar.update()
     unread = (d for one in daughters for d in one.derivations if d.status == "illegible")
@@ -74,11 +73,7 @@ def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = F
             len(sets),
             listing(sets),
         )
-    unasked = partial(
-        map,
-        partial(descent.daughter, layered=False),
-        [id_ for id_ in everyone if id_ not in languages],
-    )
+    unasked = partial(descent.daughters, [id_ for id_ in everyone if id_ not in languages], False)
     return Family(
         corpus, descent, daughters, descended, unasked, draft, given.defined if given else {}
     )
