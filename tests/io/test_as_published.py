@@ -58,7 +58,8 @@ def test_cognate_codes_are_the_judgements(tmp_path, plain):
     under = [own for row in ROWS for own in (row, ["", "1", "1", "2"])]
     beside = [[str(i), x[0], x[1], "1", x[2], "1", x[3], "2"] for i, x in enumerate(ROWS, 1)]
     header = [["No.", "Gloss"], ["", "", "North", "", "South", "", "East", ""]]
-    for rows in ([["Gloss", *NAMES], *under], header + beside):
+    noted = [["Gloss", *NAMES, "Notes"], *([*row, "seen"] for row in under)]
+    for rows in ([["Gloss", *NAMES], *under], noted, header + beside):
         assert sets(table(tmp_path / "coded.tsv", rows)) == sorted(x[-2:] for x in expected)
 
 

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from helpers import (
+    EXAMPLE,
     cldf,
     edit,
     family_cldf,
@@ -74,6 +75,13 @@ def test_counts_are_true_and_complementary_patterns_are_one_sound(words):
     assert patterns["ss"].reflexes["East"] == [("h", count)] and patterns["ss"].count == count
     assert "*s > h is a common change" in patterns["ss"].reason
     assert patterns["pb"].follows == patterns["pp"].number and "# _" in patterns["pp"].context
+
+
+def test_what_one_daughter_keeps_is_old():
+    """Only Tongan has ʔ, and three of five have h for f."""
+    found = forms(api.reconstruct(EXAMPLE, "PPn", without="ProtoPolynesian"))
+    words = set(map("".join, found.values()))
+    assert "nifo" in words and sum("ʔ" in word for word in words) > 20
 
 
 def test_names_and_order_of_languages_change_nothing(tmp_path):

@@ -25,7 +25,9 @@ _GAIN = 10.0
 #: A layer has its own reflex if that has so many cases, and is so many times commoner in it.
 _CASES, _CONTRAST = 5, 3
 #: By how many standard errors different sounds, apart in the word, must agree on its layer.
-_AGREEMENT = 2.0
+_AGREEMENT = 1.8
+#: Each difference asks for so much more, since it was picked for agreeing.
+_EACH = 0.15
 #: An outcome with less than this share of the cases is an accident, and shows no layer.
 _RARE = 0.03
 #: In words of at least so many sounds, so many at the end may be an ending that was replaced.
@@ -180,7 +182,7 @@ def layering(
     fits = sorted(map(_Mixture(own, len(pairs)).fitted, range(_STARTS)), key=lambda x: -x[0])
     for gain, chances, likelihoods in fits:
         differences = list(_differences(own, chances.argmax(1))) if gain >= _GAIN else []
-        if differences and _agreement(own, differences) >= _AGREEMENT:
+        if differences and _agreement(own, differences) >= _AGREEMENT + _EACH * len(differences):
             possible = 2 * likelihoods >= likelihoods.max(1, keepdims=True)
             return Layering(chances[first], possible[first], differences, own)
     return None

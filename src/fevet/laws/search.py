@@ -29,7 +29,7 @@ class Demands(NamedTuple):
 
     @classmethod
     def of(cls, words: int) -> "Demands":
-        scale = max(1.0, sqrt(words / 500))
+        scale = max(1.0, sqrt(words / 1100))
         return cls(round(3 * scale), 1 / scale)
 
 

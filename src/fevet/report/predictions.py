@@ -17,6 +17,9 @@ def runners_up(p: Prediction) -> str:
 
 
 def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
+    """A warning that all of several rows have stands once, in the header."""
+    first = predictions[0].warnings if len(predictions) > 1 else ()
+    common = [own for own in first if all(own in p.warnings for p in predictions)]
     rows = [
         (
             p.cognateset_id,
@@ -25,11 +28,12 @@ def prediction_list(predictions: Sequence[Prediction], corpus: Corpus) -> Table:
             shown(p.segments),
             p.probability,
             runners_up(p),
-            "; ".join(p.warnings),
+            "; ".join(own for own in p.warnings if own not in common),
         )
         for p in predictions
     ]
-    header = ("Set", "Language", "Concept", "Prediction", "Probability", "Alternatives", "Warnings")
+    warnings = f"Warnings (all: {'; '.join(common)})" if common else "Warnings"
+    header = ("Set", "Language", "Concept", "Prediction", "Probability", "Alternatives", warnings)
     return Table("predictions", "Predictions", header, rows)
 
 

@@ -17,9 +17,9 @@ _OF_CODES = re.compile(r"|.*(COG|CODE|CLASS|SET|#|NO|NR|ID).*|\d+|.*[._]\d+")
 _HEADER = ["ID", "DOCULECT", "CONCEPT", "FORM", "COGID"]
 
 
-def _are_codes(cells: Sequence[str]) -> bool:
+def _are_codes(cells: Sequence[str], share: float = 0.8) -> bool:
     filled = [tidy_id(cell) for cell in cells if cell and not is_missing(cell)]
-    return sum(bool(_CODE.fullmatch(cell)) for cell in filled) > 0.8 * len(filled) > 0
+    return sum(bool(_CODE.fullmatch(cell)) for cell in filled) > share * len(filled) > 0
 
 
 def _code_columns(sheet: Sheet) -> dict[int, int]:
@@ -36,7 +36,8 @@ def _code_columns(sheet: Sheet) -> dict[int, int]:
 
 def _code_rows(sheet: Sheet) -> set[int]:
     def has_codes(row: int) -> bool:
-        return _are_codes(sheet.rows[row][2 if len(sheet.header) > 3 else 1 :])
+        """A row of codes may also have a gloss or a note."""
+        return _are_codes(sheet.rows[row][1:], 0.45)
 
     first = range(min(len(sheet.rows), 100))
     if 3 * sum(has_codes(row) and not has_codes(row - 1) for row in first[1:]) < len(first):

@@ -22,10 +22,12 @@ from fevet.models.reconstruction.proposals import (
     first,
     with_contrasts,
     with_conventions,
+    with_direction,
     with_known,
     without_splits,
 )
 from fevet.models.reconstruction.weighing import log_chances, shipped_weighing
+from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import to_word
 
@@ -137,7 +139,10 @@ class Draft:
         sounds = self.analysis.table.lexicon.sounds
         chances = by_network(candidates, scores, sounds)
         chances = without_splits(chances, candidates, np.bincount(patterns), sounds)
-        chances = with_contrasts(chances, self.analysis.table, patterns)
+        table, inventory = self.analysis.table, Inventory([], self.features)
+        chances = with_direction(
+            with_contrasts(chances, table, patterns), table, patterns, inventory
+        )
         columns = np.split(np.argsort(patterns, kind="stable"), np.bincount(patterns).cumsum()[:-1])
         priors = with_conventions(chances, list(map(self._known, columns)))
         self._priors = dict(zip(numbers, priors, strict=True))

@@ -9,6 +9,7 @@ from fevet.comparison.columns import ABSENT, ColumnTable
 from fevet.comparison.lexicon import EDGE, GAP
 from fevet.corpus.sets import Word
 from fevet.models.reconstruction.inputs import Candidates
+from fevet.phonology.classes import Inventory
 
 #: The sounds that a pattern may go back to, with their probabilities, the likeliest first.
 Chances = dict[Word, float]
@@ -23,6 +24,7 @@ _INSIDE = 0.25
 #: Patterns contrast if each has so many columns, and their shares of no place differ by this much.
 _CONTRASTING, _SAME_PLACES = 10, 0.4
 _MOST_BRANCHES = 0.55
+_WEAKENED: dict[Word, str] = {("h",): "fricatives", ("ʔ",): "stops"}
 
 
 def _ranked(chances: Mapping[Word, float]) -> Chances:
@@ -43,6 +45,35 @@ def first(chances: Chances) -> Word:
     return next(iter(chances))
 
 
+def _preferring(chances: Chances, word: Word) -> Chances:
+    return _ranked(chances | {word: chances[first(chances)], first(chances): chances[word]})
+
+
+def _is_kept(table: ColumnTable, columns: np.ndarray, sound: str) -> bool:
+    """Whether it is the regular reflex of some languages, which together show it often."""
+    cells = table.cells[columns]
+    kept = (cells == table.lexicon.number(sound)).sum(0)
+    regular = (kept >= _KEPT) & (kept >= _REGULAR * (cells != ABSENT).sum(0))
+    return bool(kept[regular].sum() >= _CONTRASTING)
+
+
+def with_direction(
+    chances: Sequence[Chances], table: ColumnTable, patterns: np.ndarray, inventory: Inventory
+) -> list[Chances]:
+    """A fricative becomes h, and a stop ʔ, but they gain no place before all kinds of vowels."""
+    found = list(chances)
+    for pattern, own in enumerate(chances):
+        if manner := _WEAKENED.get(first(own)):
+            oral = (x for x in own if x and inventory.belongs(x[0], f"voiceless {manner}"))
+            for word in (x for x in oral if _is_kept(table, patterns == pattern, x[0])):
+                columns = np.flatnonzero(patterns[:-1] == pattern)
+                following = Counter(first(chances[x]) for x in patterns[columns + 1])
+                if sum(count > 1 for count in following.values()) > 2:
+                    found[pattern] = _preferring(own, word)
+                break
+    return found
+
+
 def without_splits(
     chances: Sequence[Chances], candidates: Candidates, sizes: np.ndarray, sounds: Sequence[str]
 ) -> list[Chances]:
@@ -59,15 +90,14 @@ def without_splits(
             place = [sounds[x] for x in candidates.sounds[pattern]].index(old[0])
             merged = totals[old] >= sizes[pattern] + _CONTRASTING
             if merged and candidates.inputs["complementary"][pattern, place] < _SAME_PLACES:
-                own = chances[pattern]
-                found[pattern] = _ranked(own | {best: own[old], old: own[best]})
+                found[pattern] = _preferring(chances[pattern], best)
     return found
 
 
 def with_contrasts(
     chances: Sequence[Chances], table: ColumnTable, patterns: np.ndarray
 ) -> list[Chances]:
-    """A consonant does not come from nowhere. It is old if two daughters keep it, even against
+    """No consonant comes from nowhere. It is old if daughters regularly keep it, even against
     many, unless it is an affix or they have it wherever the same kinds of sounds meet."""
     lexicon, found = table.lexicon, list(chances)
     sounds = np.array([lexicon.number(x[0]) if x else GAP for x in map(first, chances)])[patterns]
@@ -82,14 +112,11 @@ def with_contrasts(
         best = next(filter(None, chances[pattern]), ())
         if not best or lexicon.kinds[best[0]] != "C":
             continue
-        cells, here = table.cells[own], np.bincount(junctions[own], minlength=16)
-        kept = (cells == lexicon.number(best[0])).sum(0)
-        keepers = (kept >= _KEPT) & (kept >= _REGULAR * (cells != ABSENT).sum(0))
+        here = np.bincount(junctions[own], minlength=16)
         inside = np.mean((left[own] != edge) & (right[own] != edge)) >= _INSIDE
         conditioned = (here**2 / np.maximum(everywhere, 1)).sum() >= _REGULAR * here.sum()
-        if keepers.sum() > 1 and inside and not conditioned:
-            old = chances[pattern]
-            found[pattern] = _ranked(old | {best: old[()], (): old[best]})
+        if _is_kept(table, own, best[0]) and inside and not conditioned:
+            found[pattern] = _preferring(chances[pattern], best)
     return found
 
 
