@@ -142,7 +142,7 @@ def test_the_page_stars_the_rows_of_proto_forms(tmp_path):
     )
     matches.write_report(tmp_path / "m.html")
     page = (tmp_path / "m.html").read_text("utf-8")
-    assert "<th>ProtoPolynesian *</th>" in page and "<th>Tahitian</th>" in page
+    assert "<th>Proto-Polynesian *</th>" in page and "<th>Tahitian</th>" in page
 
 
 def test_the_column_of_a_lexicons_words_is_named_or_asked_for(fevet, tmp_path):

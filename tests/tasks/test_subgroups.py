@@ -63,7 +63,7 @@ def test_trees_as_people_and_programs_write_them(polynesian, tmp_path, text):
         ("(Hawai'ian,K'iche')P;", "as in 'Hawai''ian'"),
         ("(“Tongan”,Maori)P;", "as in 'Tongan'"),
         ("(x,y)z;", "names no language"),
-        ("#NEXUS\nbegin taxa; end;", "no TREES block"),
+        ("#NEXUS\nbegin taxa; end;", "holds no Newick tree"),
     ],
 )
 def test_a_faulty_tree_is_refused(polynesian, tmp_path, text, message):

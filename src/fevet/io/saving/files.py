@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -74,12 +75,11 @@ def is_writable(path: Path) -> bool:
 
 def probe(path: Path, folder: Path) -> None:
     """Try what writing `path` will need: a new file in the `folder`, and the old one to itself."""
-    trial = folder / f"{HIDDEN}{os.getpid()}"
-    try:
-        trial.write_bytes(b"?")
-    finally:
-        with suppress(OSError):
-            trial.unlink()
+    if sys.platform == "win32":  # There TemporaryFile retries a denied folder without end.
+        (trial := folder / f"{HIDDEN}{os.getpid()}").touch()
+        trial.unlink()
+    with tempfile.TemporaryFile(dir=folder, prefix=HIDDEN) as file:
+        file.write(b"?")
     if path.is_file():
         path.open("rb+").close()  # Windows refuses while a spreadsheet has it open.
 

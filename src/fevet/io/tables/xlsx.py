@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError
-from fevet.io.limits import MAX_CELLS, MAX_ROWS, check_count
+from fevet.io.limits import MAX_CELLS, MAX_FORMS, check_count
 from fevet.io.tables.formatting import Formatting, Merge
 
 _RAISED = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵑᶮᵊˠʱᶴᶿᵝ⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -67,7 +67,7 @@ class Xlsx:
         xml = self._archive.read(self._book(False)[name]._worksheet_path)
         values = xml.count(b"</v>") + xml.count(b"</is>")
         check_count(self._path, values, MAX_CELLS, "cells")
-        check_count(self._path, min(values, xml.count(b"</row>")) - 200, MAX_ROWS, "rows")
+        check_count(self._path, min(values, xml.count(b"</row>")) - 200, MAX_FORMS, "rows")
         spans = map(
             range_boundaries, map(bytes.decode, re.findall(rb'mergeCell ref="(\w+:\w+)"', xml))
         )
