@@ -11,7 +11,7 @@ from fevet import evaluate
 from fevet.corpus.sets import Query
 from fevet.io import read
 from fevet.models.calibration import Calibration, Candidates
-from fevet.models.decoder.count_table import NOBODY, CountTable, condition
+from fevet.models.decoder.count_table import NOBODY, CountTable, _Tally, condition
 from fevet.models.decoder.decoder import Decoding
 from fevet.models.decoder.inputs import Inputs
 from fevet.models.decoder.network import next_sound
@@ -29,7 +29,7 @@ def instant(corpus):
 
 def test_witten_bell_estimates():
     tally = CountTable(condition(np.array([7, 7, 7, 9])), np.array([0, 0, 1, 2]), np.arange(4))
-    seen = tally(condition(np.array([7, 8])), np.full(2, NOBODY))
+    seen = tally.without(np.array([NOBODY]))(condition(np.array([7, 8])), np.full(2, NOBODY))
     estimates = seen.table(seen.outcome, 2, 4).smoothed(0.25)
     assert estimates == pytest.approx(np.array([[0.5, 0.3, 0.1, 0.1], [0.25] * 4]))
 
@@ -40,7 +40,10 @@ def test_subtracting_a_group_equals_never_counting_it():
     for group in range(6):
         kept = groups != group
         without = CountTable(condition(keys[kept]), outcomes[kept], groups[kept])
-        seen = whole(asked, np.full(7, group)), without(asked, np.full(7, NOBODY))
+        seen = (
+            whole.without(np.arange(6))(asked, np.full(7, group)),
+            without.without(np.array([NOBODY]))(asked, np.full(7, NOBODY)),
+        )
         for a, b in zip(*(own.table(own.outcome, 7, 6) for own in seen), strict=True):
             assert np.array_equal(a, b)
 
@@ -95,13 +98,13 @@ def test_numpy_and_torch_agree():
 
 
 def test_the_work_for_a_word_does_not_grow_with_the_data(monkeypatch):
-    look_up, entries = CountTable.__call__, []
+    look_up, entries = _Tally.__getitem__, []
 
     def counting(*arguments):
         entries.append(len((found := look_up(*arguments)).times))
         return found
 
-    monkeypatch.setattr(CountTable, "__call__", counting)
+    monkeypatch.setattr(_Tally, "__getitem__", counting)
 
     def work(sets, languages):
         entries.clear()

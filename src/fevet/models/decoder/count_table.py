@@ -1,6 +1,6 @@
 """Counts of outcomes by condition, from which any one group of cognate sets can be subtracted."""
 
-from functools import cached_property
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 #: The group of a query that has no sets to subtract.
 NOBODY = -1
 _OUTCOME_BITS = 16
+_OUTCOME_MASK = 2**_OUTCOME_BITS - 1
 _MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 
 
@@ -15,9 +16,11 @@ def condition(*parts: np.ndarray | int) -> np.ndarray:
     """A hash of the parts, whose last bits are left free for an outcome."""
     key = np.ones(1, np.int64)
     for part in parts:
-        key = (key + part) * _MULTIPLIER
+        key = key + part
+        key *= _MULTIPLIER
         key ^= key >> 29
-    return key >> _OUTCOME_BITS << _OUTCOME_BITS
+    key &= ~_OUTCOME_MASK
+    return key
 
 
 class Observed(NamedTuple):
@@ -38,6 +41,10 @@ class Observed(NamedTuple):
         return Frequencies(times[:, :width], total[:, None], np.maximum(kinds, 1)[:, None])
 
 
+#: The outcomes of some conditions, flattened, each without the events of its group.
+LookUp = Callable[[np.ndarray, np.ndarray], Observed]
+
+
 class Frequencies(NamedTuple):
     """How often each outcome was seen [..., outcomes], all of them, and how many kinds [..., 1]."""
 
@@ -51,7 +58,42 @@ class Frequencies(NamedTuple):
 
     def smoothed(self, fallback: np.ndarray) -> np.ndarray:
         """The Witten-Bell estimate of P(outcome | condition)."""
-        return (self.times + self.kinds * fallback) / (self.total + self.kinds)
+        estimate = self.kinds * fallback
+        estimate += self.times
+        estimate *= 1 / (self.total + self.kinds)
+        return estimate
+
+
+class _Tally:
+    """Events in the order of their hashes, whose first bits therefore say where each stands."""
+
+    def __init__(self, events: np.ndarray) -> None:
+        entries, times = np.unique(events, return_counts=True)
+        self._times, self._outcomes = times.astype(np.float32), entries & _OUTCOME_MASK
+        keys = entries - self._outcomes
+        first = np.flatnonzero(np.diff(keys, prepend=-1))
+        # A last key that nothing matches keeps every search inside the arrays.
+        self._conditions = np.append(keys[first], np.iinfo(np.int64).max)
+        self._first = np.append(first, 0)
+        self._sizes = np.append(np.diff(first, append=len(keys)), 0)
+        self._bits = len(first).bit_length() + 1
+        sizes = np.bincount(self._bucket(keys[first]), minlength=2**self._bits)
+        self._starts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def _bucket(self, conditions: np.ndarray) -> np.ndarray:
+        return (conditions >> (63 - self._bits)) & (2**self._bits - 1)
+
+    def __getitem__(self, conditions: np.ndarray) -> Observed:
+        at = self._starts[self._bucket(conditions)].astype(np.int64)
+        short = np.flatnonzero(self._conditions[at] < conditions)
+        while len(short):
+            at[short] += 1
+            short = short[self._conditions[at[short]] < conditions[short]]
+        known = np.flatnonzero(self._conditions[at] == conditions)
+        sizes = self._sizes[at := at[known]]
+        entry = np.repeat(self._first[at] + sizes - sizes.cumsum(), sizes)
+        entry += np.arange(len(entry))
+        return Observed(np.repeat(known, sizes), self._outcomes[entry], self._times[entry])
 
 
 class CountTable:
@@ -60,41 +102,22 @@ class CountTable:
     def __init__(self, conditions: np.ndarray, outcomes: np.ndarray, groups: np.ndarray) -> None:
         """`conditions` is [events], or [kinds of condition, events]."""
         self._events, self._groups = conditions + outcomes, groups
-        self._entries, times = np.unique(self._events, return_counts=True)
-        self._times = times.astype(np.float32)
-        self._outcomes = self._entries & (2**_OUTCOME_BITS - 1)
-        keys = self._entries - self._outcomes
-        first = np.flatnonzero(np.diff(keys, prepend=-1))
-        self._conditions, self._first = _closed(keys[first]), np.append(first, 0)
-        self._sizes = np.append(np.diff(first, append=len(keys)), 0)
+        self._all = _Tally(self._events)
 
-    @cached_property
-    def _by_group(self) -> tuple[np.ndarray, np.ndarray]:
-        keys, times = np.unique(_owned(self._events, self._groups), return_counts=True)
-        return _closed(keys), np.append(times, 0).astype(np.float32)
+    def without(self, groups: np.ndarray) -> LookUp:
+        """A look-up for queries that each leave out one of these groups."""
+        theirs = np.flatnonzero(np.isin(self._groups, groups))
+        events = self._events[..., theirs]
+        outcomes = events & _OUTCOME_MASK
+        by_group = _Tally(condition(events - outcomes, self._groups[theirs]) + outcomes)
 
-    def __call__(self, conditions: np.ndarray, groups: np.ndarray) -> Observed:
-        """The outcomes of the flattened conditions, each without the events of its group."""
-        flat = conditions.ravel()
-        at = np.searchsorted(self._conditions, flat)
-        sizes = self._sizes[at] * (self._conditions[at] == flat)
-        asked = np.repeat(np.arange(len(flat)), sizes)
-        entry = np.arange(len(asked)) + (self._first[at] + sizes - sizes.cumsum())[asked]
-        times = self._times[entry]
-        if (groups != NOBODY).any():
-            keys, own = self._by_group
-            group = np.broadcast_to(groups, conditions.shape).ravel()[asked]
-            wanted = _owned(self._entries[entry], group)
-            at = np.searchsorted(keys, wanted)
-            times -= own[at] * (keys[at] == wanted)
-        return Observed(asked, self._outcomes[entry], times)
+        def look_up(conditions: np.ndarray, group: np.ndarray) -> Observed:
+            seen = self._all[conditions.ravel()]
+            if len(theirs) and len(seen.times):
+                own = by_group[condition(conditions, group).ravel()]
+                keys, wanted = ((x.asked << _OUTCOME_BITS) + x.outcome for x in (seen, own))
+                at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+                seen.times[at] -= np.minimum(own.times, seen.times[at])  # Hashes may collide.
+            return seen
 
-
-def _owned(events: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """A key for an event of a group. One group's keys lie together, which makes them quick."""
-    return (groups.astype(np.int64) << 40) | ((events * _MULTIPLIER >> 24) & (2**40 - 1))
-
-
-def _closed(keys: np.ndarray) -> np.ndarray:
-    """With a last key that nothing matches, which keeps every search inside the array."""
-    return np.append(keys, np.iinfo(np.int64).max)
+        return look_up

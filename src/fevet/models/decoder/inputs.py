@@ -49,7 +49,7 @@ def _ngrams(forward: ForwardPass) -> dict[str, np.ndarray]:
     """[H, ALPHABET]: the next sound by the target's own words."""
     witnesses, query = forward.witnesses, forward.hypotheses.query
     contexts = forward.hypotheses.history.contexts()
-    seen = witnesses.counts.ngrams(np.stack([*contexts.values()]), witnesses.groups[query])
+    seen = witnesses.ngrams(np.stack([*contexts.values()]), witnesses.groups[query])
     letters = witnesses.letter[np.tile(query, len(contexts))[seen.asked], seen.outcome]
     table = seen.table(letters, len(contexts) * len(query), ALPHABET)
     n = dict(zip(contexts, table.split(len(contexts)), strict=True))
@@ -63,7 +63,7 @@ def _after_last_sound(forward: ForwardPass, row: np.ndarray, fallback: np.ndarra
     """[H, W, ALPHABET]: P(sound | the witness's sound, and the target's last)."""
     witnesses, hypotheses = forward.witnesses, forward.hypotheses
     asked = condition(witnesses.plain[row], hypotheses.history.last[:, None])
-    seen = witnesses.counts.after(asked, witnesses.groups[hypotheses.query, None])
+    seen = witnesses.after(asked, witnesses.groups[hypotheses.query, None])
     columns = witnesses.columns(hypotheses.query[seen.asked // row.shape[1]], seen.outcome)
     table = seen.table(columns, row.size, 2 * ALPHABET + 1)
     table = table._replace(times=table.times[:, :ALPHABET] + table.times[:, ALPHABET:-1])

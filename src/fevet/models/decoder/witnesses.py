@@ -26,6 +26,7 @@ class Witnesses:
         self, counts: Counts, queries: Sequence[Mapping[str, Form]], groups: np.ndarray
     ) -> None:
         self.counts, self.groups, lexicon = counts, groups, counts.lexicon
+        self.ngrams, self.after = counts.ngrams.without(groups), counts.after.without(groups)
         step = -1 if counts.backwards else 1
         sizes = np.array([len(query) for query in queries])
         self.present = np.arange(sizes.max()) < sizes[:, None]  # [Q, W]
@@ -49,7 +50,9 @@ class Witnesses:
         stranger = np.zeros(len(word), bool)
         stranger[place.sound != EDGE] = new
         contexts = place._replace(sound=place.sound * ~stranger).contexts(self._language)
-        seen = counts.in_context(np.stack([*contexts.values()]), groups[self._query])
+        seen = counts.in_context.without(groups)(
+            np.stack([*contexts.values()]), groups[self._query]
+        )
         self._choose_alphabet(seen, list(contexts).index("plain"), place)
         self._expect(seen, list(contexts), place, word)
         self._describe(words.sounds)
@@ -74,7 +77,8 @@ class Witnesses:
         def by_query(query: np.ndarray, sound: np.ndarray, times: np.ndarray | None) -> np.ndarray:
             return np.bincount(query * size + sound, times, queries * size).reshape(queries, size)
 
-        usage = by_query(*self.counts.unigrams(condition(self.groups * 0), self.groups))
+        unigrams = self.counts.unigrams.without(self.groups)
+        usage = by_query(*unigrams(condition(self.groups * 0), self.groups))
         heard = by_query(self._query, place.sound, None)
         own = slice(*np.searchsorted(seen.asked, [plain * rows, (plain + 1) * rows]))
         row, times = seen.asked[own] - plain * rows, seen.times[own]
@@ -147,14 +151,16 @@ class Witnesses:
             return outcomes[:, :ALPHABET] + outcomes[:, ALPHABET:-1]
 
         together = said(n["plain"].times)
-        languages = counts.by_language(condition(self.language), self.groups[:, None])
+        languages = counts.by_language.without(self.groups)(
+            condition(self.language), self.groups[:, None]
+        )
         owner = languages.asked // self.present.shape[1]
         anywhere = languages.table(
             self.letter[owner, languages.outcome], self.present.size, ALPHABET
         )
         anywhere = anywhere.times[self.present.ravel()][word]
         change = counts.change(self._language[:, None], sound, alphabet)
-        changes = counts.changes(change, self.groups[query, None])
+        changes = counts.changes.without(self.groups)(change, self.groups[query, None])
         alike = np.bincount(changes.asked, changes.times, change.size).reshape(change.shape)
         alike = np.maximum(alike - n["plain"].times[:, :ALPHABET], 0) * (sound != EDGE)
         in_word = np.zeros((word[-1] + 1, ALPHABET + 1), bool)
@@ -212,7 +218,7 @@ class Witnesses:
     def _losses(self, place: Places) -> np.ndarray:
         """[kinds, places]: how often the target lacks what stands in such a place."""
         asked = place.loss_contexts(self._language)
-        seen = self.counts.losses(asked, self.groups[self._query])
+        seen = self.counts.losses.without(self.groups)(asked, self.groups[self._query])
         lost, total = (
             np.bincount(seen.asked, x, asked.size) for x in (seen.times * seen.outcome, seen.times)
         )
