@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from fevet.comparison.affixes import morphologies, set_aside
+from fevet.comparison.descent import from_ancestor
 from fevet.comparison.lexicon import GAP, Lexicon
 from fevet.comparison.multiple import align_sets, learn_alignment, realigned
 from fevet.comparison.rows import Columns, Layout, Rows
@@ -32,6 +33,10 @@ class Comparison:
         self.affixes: dict[Affix, list[int]] = {}
         if any(form.morpheme is None for form in self.rows.forms):
             self._set_affixes_aside(family)
+        if ancestors := [id_ for id_ in lexicon.languages if id_ in family.ancestors]:
+            sizes = dict(zip(lexicon.languages, lexicon.counts.sum(1), strict=True))
+            ancestor = max(ancestors, key=lambda id_: (id_ == family.ancestor, sizes[id_]))
+            self.layout = from_ancestor(lexicon, self.layout, ancestor)
 
     def _set_affixes_aside(self, family: Corpus) -> None:
         forms, shares = self.rows.forms, support(self.layout, self.scoring, family.ancestors)

@@ -1,0 +1,125 @@
+"""Cutting a daughter's words into the reflexes of their ancestors' sounds.
+
+The chance of a reflex goes by the sound, its place in the word and its neighbour. It is fitted by
+EM over all ways to cut all words, in which no case vouches for itself.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from fevet.comparison.lexicon import EDGE, GAP, EncodedWords, Lexicon
+from fevet.comparison.rows import spread
+from fevet.comparison.structure import Role, Seat
+from fevet.phonology.features import VOWEL
+
+LONGEST_REFLEX = 2
+_ROUNDS = 4
+#: The weight, in cases, that a wider context has in a narrower one.
+_WIDER = 6.0
+#: Before any counting: the chances of a reflex of no, one and two sounds.
+_SIZES = np.array([0.15, 0.8, 0.05])
+#: A stressed vowel is lost so many times as readily as the counts say.
+_STRESSED = 0.1
+#: The power to which the likeness of the sounds still counts, however much was seen.
+_LIKENESS = 0.7
+
+
+def _numbered(keys: np.ndarray) -> np.ndarray:
+    return np.unique(keys, return_inverse=True)[1]
+
+
+class Transducer:
+    """An arc is one way to go on: from so many sounds of both words, by a reflex of some size."""
+
+    def __init__(
+        self, lexicon: Lexicon, words: EncodedWords, old: np.ndarray, new: np.ndarray
+    ) -> None:
+        """`old[k]` and `new[k]` are the words of the ancestor and of the daughter in pair k."""
+        sources, sounds = words.lengths[old], words.lengths[new]
+        position, pair = np.nonzero(np.arange(sources.max())[:, None] < sources)
+        cell, start = spread((sounds[pair] + 1) * len(_SIZES))
+        start, size = np.divmod(start, len(_SIZES))
+        left = sounds[pair[cell]] - start - size
+        room = LONGEST_REFLEX * (sources[pair] - position - 1)[cell]
+        possible = (start <= LONGEST_REFLEX * position[cell]) & (left >= 0) & (left <= room)
+        cell, self.start, self.size = cell[possible], start[possible], size[possible]
+        self.pair, self.position = pair[cell], position[cell]
+        self._steps = [
+            slice(*ends)
+            for ends in pairwise(np.searchsorted(self.position, np.arange(sources.max() + 1)))
+        ]
+        nodes = (sources + 1) * (sounds + 1)
+        self._first, self._last = np.cumsum(nodes) - nodes, np.cumsum(nodes) - 1
+        self._from = self._first[self.pair] + self.position * (sounds + 1)[self.pair] + self.start
+        self._to = self._from + (sounds + 1)[self.pair] + self.size
+
+        before, source, after = (words.sounds[old[pair], position + k] for k in range(3))
+        kinds = [np.where(x == EDGE, 0, lexicon.kind[x] + 1) for x in (before, after)]
+        seat, vowel = (
+            words.syllable[old[pair], position + 1] // len(Role),
+            lexicon.kind[source] == VOWEL,
+        )
+        place = source * 32 + np.where(vowel, seat, kinds[0] * 5 + kinds[1])
+        first, second = (
+            words.sounds[new[self.pair], self.start + k * (self.size >= k)] * (self.size >= k)
+            for k in (1, 2)
+        )
+        letters = len(lexicon.sounds)
+        contexts = (_numbered(x)[cell] for x in (source, place, place * letters + after))
+        #: From the widest context to the narrowest: each arc's, and that with its reflex.
+        self._keys = [(x, _numbered((x * letters + first) * letters + second)) for x in contexts]
+
+        kept, other = ([lexicon.prior[s, x] for x in (first, second)] for s in (source[cell], GAP))
+        both = (kept[0] * other[1] + other[0] * kept[1]) / 2
+        self._by_features = _SIZES[self.size] * np.choose(self.size, [1, kept[0], both])
+        stressed = (vowel & (seat == Seat.TONIC))[cell]
+        likeness = [lexicon.affinity[source[cell], x] for x in (first, second)]
+        #: Which sound of the reflex is most like its source.
+        self.head = (self.size == 2) & (likeness[1] > likeness[0])
+        self._bias = np.exp(
+            _LIKENESS * np.choose(self.size, [0, likeness[0], (likeness[0] + likeness[1]) / 2])
+        )
+        self._bias[stressed & (self.size == 0)] = _STRESSED
+
+    def _chances(self, shares: np.ndarray) -> np.ndarray:
+        """Of each arc, if the arcs have these shares of the cases."""
+        chances = self._by_features
+        for context, reflex in self._keys:
+            times = np.maximum(np.bincount(reflex, shares)[reflex] - shares, 0)
+            chances = (times + _WIDER * chances) / (np.bincount(context, shares) + _WIDER - 1)[
+                context
+            ]
+        return chances * self._bias
+
+    def _forward(self, chances: np.ndarray, combine: np.ufunc) -> np.ndarray:
+        reached = np.zeros(self._last[-1] + 1)
+        reached[self._first] = 1
+        for step in self._steps:
+            combine.at(reached, self._to[step], reached[self._from[step]] * chances[step])
+        return reached
+
+    def _shares(self, chances: np.ndarray) -> np.ndarray:
+        reached = self._forward(chances, np.add)
+        onwards = np.zeros_like(reached)
+        onwards[self._last] = 1 / reached[self._last]
+        for step in reversed(self._steps):
+            np.add.at(onwards, self._from[step], onwards[self._to[step]] * chances[step])
+        return reached[self._from] * chances * onwards[self._to]
+
+    def best(self, sizes: np.ndarray) -> np.ndarray:
+        """The arcs of each pair's best cut. `sizes` [pairs, sounds] is a cut to start from."""
+        cell = self.pair, self.position
+        given = (sizes[cell] == self.size) & ((sizes.cumsum(1) - sizes)[cell] == self.start)
+        chances = self._chances(given.astype(float))
+        for _ in range(_ROUNDS):
+            chances = self._chances(self._shares(chances))
+        reached = self._forward(chances, np.maximum)
+        into = np.full(len(reached), -1)
+        winning = np.flatnonzero(reached[self._from] * chances == reached[self._to])
+        np.maximum.at(into, self._to[winning], winning)
+        arcs = [into[self._last]]
+        while len(arcs[-1]):
+            earlier = into[self._from[arcs[-1]]]
+            arcs.append(earlier[earlier >= 0])
+        return np.concatenate(arcs)
