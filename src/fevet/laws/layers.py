@@ -20,14 +20,8 @@ from fevet.phonology.classes import Inventory
 #: The layers' own counts outweigh those of all words from so many cases on.
 _POOLED = 2.0
 _STARTS, _ROUNDS = 3, 40
-#: What a second layer must gain, as the logarithm of a likelihood ratio.
-_GAIN = 10.0
 #: A layer has its own reflex if that has so many cases, and is so many times commoner in it.
 _CASES, _CONTRAST = 5, 3
-#: By how many standard errors different sounds, apart in the word, must agree on its layer.
-_AGREEMENT = 1.8
-#: Each difference asks for so much more, since it was picked for agreeing.
-_EACH = 0.15
 #: An outcome with less than this share of the cases is an accident, and shows no layer.
 _RARE = 0.03
 #: In words of at least so many sounds, so many at the end may be an ending that was replaced.
@@ -35,6 +29,21 @@ _LONG, _ENDING = 6, 2
 #: The sounds of one law count together, unless they have so many cases each.
 _AMPLE = 60
 _AS_THE_LAW, _STAYS = "law", "stays"
+
+
+class _Proof(NamedTuple):
+    """What a second layer must show."""
+
+    #: The logarithm of a likelihood ratio.
+    gain: float
+    #: By how many standard errors different sounds, apart in the word, agree on its layer.
+    agreement: float
+    #: Each difference asks for so much more of that, since it was picked for agreeing.
+    each: float
+
+
+#: Loans simply escape the laws. Other differences may come from a condition that was missed.
+_FOR_ESCAPES, _FOR_OTHERS = _Proof(5.0, 1.0, 0.15), _Proof(10.0, 1.8, 0.3)
 
 
 class Site(NamedTuple):
@@ -181,8 +190,12 @@ def layering(
         return None
     fits = sorted(map(_Mixture(own, len(pairs)).fitted, range(_STARTS)), key=lambda x: -x[0])
     for gain, chances, likelihoods in fits:
-        differences = list(_differences(own, chances.argmax(1))) if gain >= _GAIN else []
-        if differences and _agreement(own, differences) >= _AGREEMENT + _EACH * len(differences):
+        differences = list(_differences(own, chances.argmax(1)))
+        sides = zip(*(x.labels for x in differences), strict=True)
+        escapes = any(all(label == _STAYS for label, _, _ in side) for side in sides)
+        proof = _FOR_ESCAPES if escapes else _FOR_OTHERS
+        agreement = proof.agreement + proof.each * len(differences)
+        if gain >= proof.gain and _agreement(own, differences) >= agreement:
             possible = 2 * likelihoods >= likelihoods.max(1, keepdims=True)
             return Layering(chances[first], possible[first], differences, own)
     return None
