@@ -17,12 +17,10 @@ from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Corpus, Form
 from fevet.io import read
 from fevet.io.wordlists.objects import as_rows
-from fevet.models.training import learn
-from fevet.options.settings import Training
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
 from fevet.tasks.audit.assessment import Assessment
-from fevet.tasks.audit.judges import Judge
+from fevet.tasks.audit.judges import by_decoder
 from fevet.tasks.audit.judging import rank
 from fevet.util.quiet import import_lingpy, quiet_lingpy
 
@@ -133,9 +131,8 @@ def main() -> None:
     for path, seed in product(args.data, args.seeds):
         corpus, planted = plant(read(path).corpus, seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
-        decoder = learn(corpus, training=Training("instant")).uncalibrated
-        judge = Judge(decoder, corpus.informative, corpus.compared)
-        assessments = rank(corpus, Comparison.of(corpus, Sounds()), corpus.compared, [judge])
+        comparison = Comparison.of(corpus, Sounds())
+        assessments = rank(corpus, comparison, corpus.compared, [by_decoder(corpus, comparison)])
         ours = [
             (assessment.claim.cognates.key, assessment.claim.form.id) for assessment in assessments
         ]

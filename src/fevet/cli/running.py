@@ -22,6 +22,8 @@ from fevet.options.interface import Interface, given
 #: A command's work, given its arguments and its options as keywords.
 Handler = Callable[[Arguments, dict[str, Any]], None]
 log = logging.getLogger("fevet")
+#: Python looks for reference cycles after so many. Its usual 700 cost a tenth of a run.
+_NEW_OBJECTS = 100_000
 
 
 class _Plain(logging.Formatter):
@@ -59,6 +61,7 @@ def _guarded(interface: Interface[Any], run: Handler) -> Callable[[Arguments], i
     @on_command_line()
     def guarded(args: Arguments) -> int:
         keep_freed_memory()
+        gc.set_threshold(_NEW_OBJECTS)
         atexit.register(gc.freeze)  # Or Python searches all of cldfbench for cycles as it exits.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

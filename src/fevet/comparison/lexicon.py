@@ -40,7 +40,7 @@ class Lexicon:
     def __init__(
         self, sets: Sequence[CognateSet], features: Sounds, vectors: Mapping[str, np.ndarray] = {}
     ) -> None:
-        self.sets, self._features = sets, features
+        self.sets, self.features = sets, features
         self.keys = [cognates.key for cognates in sets]
         forms = [
             (s, form) for s, cognates in enumerate(sets) for form in cognates.witnesses.values()
@@ -52,6 +52,7 @@ class Lexicon:
         )
         self.index = {sound: i for i, sound in enumerate(self.sounds) if i > EDGE}
         self._nearest: dict[str, int] = {}
+        self._read: dict[Word, tuple[list[int], str]] = {}
         blank = np.zeros(len(FEATURES), dtype=np.int8)
         self.vectors = np.array(
             [blank, blank, *(vectors.get(s, features[s]) for s in self.index)], np.int8
@@ -124,13 +125,19 @@ class Lexicon:
         if sound in self.index:
             return self.index[sound]
         if sound not in self._nearest:
-            distance = distances(self._features.matrix([sound]), self.vectors[EDGE + 1 :])
+            distance = distances(self.features.matrix([sound]), self.vectors[EDGE + 1 :])
             self._nearest[sound] = int(distance.argmin()) + EDGE + 1
         return self._nearest[sound]
 
+    def _numbers_and_shape(self, word: Word) -> tuple[list[int], str]:
+        if word not in self._read:
+            numbers = list(map(self.number, word))
+            self._read[word] = numbers, "".join([self._sonority[n] for n in numbers])
+        return self._read[word]
+
     def shape(self, word: Word) -> str:
         """A word as the syllabifier reads it."""
-        return "".join([self._sonority[self.number(sound)] for sound in word])
+        return self._numbers_and_shape(word)[1]
 
     def encode(self, forms: Sequence[Form]) -> EncodedWords:
         """Stress counts only in a language whose counted words have it."""
@@ -138,16 +145,16 @@ class Lexicon:
         sounds = np.full((len(forms), lengths.max() + 2), EDGE)
         syllable, morpheme = np.zeros((2, *sounds.shape), np.int8)
         inside = np.arange(lengths.max()) < lengths[:, None]
-        sounds[:, 1:-1][inside] = [self.number(sound) for form in forms for sound in form.sounds]
-        places: list[int] = []
+        numbers, places = list[int](), list[int]()
         for row, form in enumerate(forms):
-            prosody = form.prosody
+            (own, shape), prosody = self._numbers_and_shape(form.sounds), form.prosody
+            numbers += own
             if prosody.primary and form.language not in self.stressed:
                 prosody = Prosody(syllables=prosody.syllables)
-            places += in_syllables(self.shape(form.sounds), prosody)
+            places += in_syllables(shape, prosody)
             if form.boundaries or form.bracketed:
                 morpheme[row, 1 : lengths[row] + 1] = in_morphemes(form)
-        syllable[:, 1:-1][inside] = places
+        sounds[:, 1:-1][inside], syllable[:, 1:-1][inside] = numbers, places
         return EncodedWords(sounds, self._far(sounds), syllable, morpheme, lengths)
 
     def _far(self, sounds: np.ndarray) -> np.ndarray:

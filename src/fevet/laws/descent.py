@@ -20,7 +20,7 @@ from fevet.laws.stages import Cascade
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import is_legible
-from fevet.util.workers import numpy_workers
+from fevet.util.workers import process_workers
 
 #: A daughter's words beside the ancestor's, by the numbers of those.
 Pairs = Mapping[int, WordPair]
@@ -62,7 +62,7 @@ class Descent:
     def daughters(self, languages: Sequence[str], layered: bool = True) -> Iterator[Daughter]:
         """The same for several, on all cores."""
         large = len(languages) > 1 and len(languages) * len(self.words) >= _LARGE
-        with numpy_workers(large) as team:
+        with process_workers() as team:
             found = (team.map if large else map)(partial(self._found, layered), languages)
             for language, own in zip(languages, found, strict=True):
                 yield self._account(language, *own)
@@ -88,7 +88,7 @@ class Descent:
 
     def _completed(self, rules: Sequence[Rule], pairs: Pairs, layer: str) -> list[Rule]:
         """That a sound stays is a claim too, with its examples and exceptions."""
-        rules = [rule for rule in rules if rule.context or rule.line or not rule.changes_nothing]
+        rules = [rule for rule in rules if not rule.idle]
         covered = {x for rule in rules if not (rule.context or rule.stage) for x, _ in rule.changes}
         sounds = self.inventory.ordered({sound for pair in pairs.values() for sound in pair.word})
         staying = [Rule((((s,), (s,)),)) for s in sounds if (s,) not in covered]

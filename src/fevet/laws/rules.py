@@ -90,6 +90,11 @@ class Rule:
     def changes_nothing(self) -> bool:
         return all(source == outcome for source, outcome in self.changes)
 
+    @property
+    def idle(self) -> bool:
+        """Whether it only says, unasked, that a sound stays where no law takes it."""
+        return self.changes_nothing and not self.context and not self.line
+
     def source(self, star: str = "*") -> str:
         if self.names[0] and len(self.changes[0][0]) > 1:  # A run of classes, as it was typed.
             return self.names[0]

@@ -1,7 +1,7 @@
 """One dataset's training sets as counts, made for each target when it is first asked for."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -21,9 +21,9 @@ from fevet.models.decoder.decoder import Target
 from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.draft import Draft
 from fevet.models.reconstruction.forms import ProtoForms
-from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 from fevet.util.progress import progress
+from fevet.util.workers import numpy_workers
 
 #: The counts of so many targets are kept.
 _KEPT = 20
@@ -33,25 +33,27 @@ class CorrespondenceModel:
     """All that the decoder knows of a dataset."""
 
     def __init__(
-        self,
-        corpus: Corpus,
-        vectors: Mapping[str, np.ndarray],
-        features: Sounds,
-        family: Corpus | None = None,
+        self, lexicon: Lexicon, family: Corpus, comparison: Comparison | None = None
     ) -> None:
-        """`family` knows the tree and the reconstructed languages, if `corpus` is a stored one."""
-        self.corpus, self.features = corpus, features
-        self._vectors, self.family = vectors, family or corpus
-        self.lexicon = Lexicon(corpus.informative, features, vectors)
-        self._numbers = {cognates.key: i for i, cognates in enumerate(corpus.informative)}
-        self._groups = np.array(near_duplicate_groups(corpus.informative))
+        """`family` knows the tree and the ancestors. `comparison` is the lexicon's, if at hand."""
+        self.lexicon, self.features, self.family = lexicon, lexicon.features, family
+        self._numbers = {key: i for i, key in enumerate(lexicon.keys)}
+        self._groups = np.array(near_duplicate_groups(lexicon.sets))
         self.target = lru_cache(_KEPT)(self._target)
         self.proto_forms = lru_cache(_KEPT)(self._proto_forms)
-        self._lock = Lock()
+        self._comparison, self._lock = comparison, Lock()
 
-    @cached_property
+    @property
     def comparison(self) -> Comparison:
-        return Comparison(self.lexicon, self.family)
+        with self._lock:  # Threads that ask for several targets share one.
+            self._comparison = self._comparison or Comparison(self.lexicon, self.family)
+        return self._comparison
+
+    def prepare(self, targets: Sequence[str]) -> None:
+        """Align the sets, and count for these targets, so that no worker has to do it again."""
+        _ = self.comparison
+        with numpy_workers() as team:
+            list(team.map(lambda id_: self.target(id_).backwards, targets[:_KEPT]))
 
     def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
         languages = set(self.lexicon.languages) - hidden - {ancestor}
@@ -60,15 +62,15 @@ class CorrespondenceModel:
 
     def _target(self, language: str) -> Target:
         """An ancestor without forms is counted from its draft."""
-        with self._lock:  # Threads that ask for several targets share one comparison.
-            comparison = self.comparison
+        comparison = self.comparison
         if language not in self.lexicon.languages:
             forms = self.proto_forms(language, self.family.circular(language))
             sets = [
                 replace(s, forms=(*s.forms, Form("", language, forms.of_set(number).sounds)))
                 for number, s in enumerate(self.lexicon.sets)
             ]
-            comparison = Comparison(Lexicon(sets, self.features, self._vectors), self.family)
+            vectors = dict(zip(self.lexicon.sounds, self.lexicon.vectors, strict=True))
+            comparison = Comparison(Lexicon(sets, self.features, vectors), self.family)
         return Target(TargetPairs(comparison, language), self._groups)
 
     def group(self, query: Query) -> int:

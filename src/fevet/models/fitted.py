@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
+from fevet.comparison.lexicon import Lexicon
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, listing, suggestion
@@ -74,7 +75,8 @@ class FittedModel:
     def correspondences(self) -> CorrespondenceModel:
         vocabulary = self.model.vocabulary
         vectors = dict(zip(vocabulary.sounds, vocabulary.vectors, strict=True))
-        return CorrespondenceModel(self.training, vectors, Sounds(self._runtime.clts), self.data)
+        lexicon = Lexicon(self.training.informative, Sounds(self._runtime.clts), vectors)
+        return CorrespondenceModel(lexicon, self.data)
 
     @cached_property
     def network(self) -> "NetworkPredictor | None":
@@ -83,17 +85,14 @@ class FittedModel:
             return None
         from fevet.models.predictors.network import NetworkPredictor
 
-        return NetworkPredictor(self.model, self.correspondences, self._runtime, self._novel_sounds)
+        return NetworkPredictor(
+            self.model, self.training.name, self.correspondences, self._runtime, self._novel_sounds
+        )
 
     @cached_property
     def left_out(self) -> DecoderPredictor:
         """The decoder alone, which answers each query as if its set had never been counted."""
         return DecoderPredictor(self.correspondences, self._by_counts, leave_out=True)
-
-    @property
-    def uncalibrated(self) -> DecoderPredictor:
-        """The same without calibration, for tasks that need scores but no probabilities."""
-        return DecoderPredictor(self.correspondences, lambda _: Calibration(), leave_out=True)
 
     @cached_property
     def predictor(self) -> Predictor:

@@ -49,6 +49,7 @@ def threads(count: int, start: Callable[[], None] | None = None) -> Iterator[Wor
 
 def _inherit(*work: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports it.
+    os.environ["OMP_NUM_THREADS"] = "1"  # The other cores are taken.
     _inherited[:] = work
 
 
@@ -69,12 +70,19 @@ def _forked(count: int, function: Callable[[Any], Any], items: Iterable[Any]) ->
 
 
 @contextmanager
-def numpy_workers(large: bool = False) -> Iterator[Workers]:
-    """A `large` job gets a process for each core, on Linux. Only there is forking safe."""
+def process_workers() -> Iterator[Workers]:
+    """A process for each core on Linux, where forking is safe. Elsewhere there is one worker."""
     forks = sys.platform == "linux" and not multiprocessing.current_process().daemon
     with threadpool_limits(1, "blas"):
-        if large and forks and cores() > 1:
-            yield Workers(cores(), partial(_forked, cores()))
+        yield Workers(cores(), partial(_forked, cores())) if forks and cores() > 1 else Workers()
+
+
+@contextmanager
+def numpy_workers(large: bool = False) -> Iterator[Workers]:
+    """Processes for a `large` job, if there can be any, and otherwise threads."""
+    with process_workers() as team:
+        if large and team.cores > 1:
+            yield team
         else:
             with threads(min(cores(), _MOST_FOR_NUMPY)) as team:
                 yield team

@@ -1,5 +1,6 @@
 """The count decoder alone. It trains nothing, and needs no torch."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TypeVar
@@ -23,7 +24,7 @@ from fevet.util.workers import numpy_workers
 #: The search keeps so many hypotheses, none of whose log-probability is this far below the best.
 _BEAM, _MARGIN = 8, 4.0
 #: So many words are worth the start of a process for each core.
-_LARGE = 600
+_LARGE = 100
 _BATCH = 64
 T = TypeVar("T")
 
@@ -107,5 +108,13 @@ class DecoderPredictor:
             )
             return answer(numbers, *ways)
 
-        with numpy_workers(large=len(queries) >= _LARGE) as team:
+        if large := len(queries) >= _LARGE:
+            sizes = Counter(query.language for query in queries)
+            self.correspondences.prepare([id_ for id_, n in sizes.most_common() if n > _BATCH])
+        with numpy_workers(large) as team:
             return in_batches(what, queries, read, _BATCH, team)
+
+
+def uncalibrated(correspondences: CorrespondenceModel) -> DecoderPredictor:
+    """For scores that owe nothing to a word's own set, where no probabilities are needed."""
+    return DecoderPredictor(correspondences, lambda _: Calibration(), leave_out=True)

@@ -35,11 +35,12 @@ class NetworkPredictor:
     def __init__(
         self,
         model: Model,
+        dataset: str,
         correspondences: CorrespondenceModel,
         runtime: Runtime,
         novel_sounds: bool = False,
     ) -> None:
-        dataset, shape = correspondences.corpus.name, model.architecture
+        shape = model.architecture
         assert shape, "a model with weights has their shape"
         self._correspondences, self._beam, self._novel_sounds = (
             correspondences,

@@ -3,11 +3,14 @@
 import logging
 from collections.abc import Collection, Iterable, Iterator
 
+from fevet.comparison.dataset import Comparison
 from fevet.comparison.evidence import Claim
-from fevet.corpus.sets import CognateSet
+from fevet.corpus.sets import CognateSet, Corpus
 from fevet.corpus.splits import folds
 from fevet.errors import FevetError
+from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.predictor import Predictor
+from fevet.models.predictors.decoder import uncalibrated
 from fevet.models.seen import fair_start
 from fevet.models.training import learn
 from fevet.options.settings import Question
@@ -29,6 +32,11 @@ class Judge:
         return claim.cognates.key in self._keys and claim.form.language in self._languages
 
 
+def by_decoder(corpus: Corpus, comparison: Comparison) -> Judge:
+    counts = CorrespondenceModel(comparison.lexicon, corpus, comparison)
+    return Judge(uncalibrated(counts), corpus.informative, corpus.compared)
+
+
 def require_decoder(job: Job) -> None:
     if not (job.model.decoder if job.model else job.training.only_on_request().recipe().decoder):
         raise FevetError("An audit needs the count decoder. Use another --preset than paper.")
@@ -41,8 +49,9 @@ def _of_the_model(job: Job) -> Iterator[Judge]:
     fresh = [cognates for cognates in sets if cognates.words not in trained]
     if seen and model.network:
         log.info("The Transformer knows %d of the sets, so the decoder judges those.", len(seen))
-    yield Judge(model.uncalibrated, seen, languages)
-    yield Judge(model.predictor if model.network else model.uncalibrated, fresh, languages)
+    decoder = uncalibrated(model.correspondences)
+    yield Judge(decoder, seen, languages)
+    yield Judge(model.predictor if model.network else decoder, fresh, languages)
 
 
 def judges(job: Job, count: int) -> Iterator[Judge]:
@@ -59,5 +68,4 @@ def judges(job: Job, count: int) -> Iterator[Judge]:
                 model = learn(split.training, everyone, training, job.runtime)
                 yield Judge(model.predictor, split.held_out, model.training.compared)
     else:
-        model = learn(corpus, everyone, training, job.runtime)
-        yield Judge(model.uncalibrated, corpus.informative, corpus.compared)
+        yield by_decoder(corpus, job.comparison)

@@ -14,8 +14,10 @@ from fevet.tasks.audit.assessment import Assessment, Difference
 from fevet.tasks.audit.judges import Judge
 from fevet.tasks.audit.screening import language_models, screen
 
-#: The shares of the forms that a model scores, and that are searched for precedents.
-_SCORED, _SEARCHED = 0.3, 0.1
+#: A model scores half of the forms. Of more than a few thousand, it scores a smaller share.
+_SCORED, _ENOUGH, _LEAST_SCORED = 0.5, 2000, 0.2
+#: This share of the forms is searched for precedents.
+_SEARCHED = 0.12
 #: In a small dataset, so many forms get both all the same.
 _FEWEST = 100
 #: So many of a form's differences are mended, each in turn.
@@ -80,7 +82,8 @@ def rank(
         for number, assessment in zip(numbers, new, strict=True):
             assessments[number] = assessment
 
-    shortlist = _worst(assessments, _SCORED)
+    share = min(_SCORED, _ENOUGH / max(len(assessments), 1))
+    shortlist = _worst(assessments, max(share, _LEAST_SCORED))
     for judge in judges:
         own = [i for i in shortlist if judge.takes(assessments[i].claim)]
         update(own, _scored([assessments[i] for i in own], judge, corpus))

@@ -8,9 +8,10 @@ import shutil
 import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ from fevet.report.tables import Table
 from fevet.tasks.benchmark.data import ProtoData, ReflexData, WikiHanData
 from fevet.tasks.evaluate.baselines import Baseline
 from fevet.util.progress import progress
-from fevet.util.workers import cores
+from fevet.util.workers import Workers, cores, process_workers
 
 #: Each task's proportions, with their numbers of folds. WikiHan's are of the proto-forms kept.
 PROPORTIONS = {
@@ -266,9 +267,12 @@ class Experiment:
         todo = [unit for unit in units if not self.file(unit).exists()]
         with progress("benchmark", len(units), "run", len(units) - len(todo)) as bar:
             if jobs == 1:
-                for unit in todo:
-                    self.run_unit(unit, self.settings.runtime.device)
-                    bar.update()
+                run = partial(self.run_unit, device=self.settings.runtime.device)
+                # A training uses all cores by itself, and zero-shot folds share their model.
+                apart = todo[1:] and not (self.settings.training.recipe().network or self.zero_shot)
+                with process_workers() if apart else nullcontext(Workers()) as team:
+                    for _ in team.map(run, todo):
+                        bar.update()
                 return
             devices = self._devices()
             context = multiprocessing.get_context("spawn")
