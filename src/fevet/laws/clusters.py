@@ -7,7 +7,6 @@ from itertools import pairwise
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Step, Text, spelled_out
-from fevet.laws.reflexes import WordPair, found
 from fevet.laws.rules import Context, Rule
 from fevet.phonology.classes import Inventory
 
@@ -23,9 +22,13 @@ def coalesce(cluster: Word, outcome: Word, inventory: Inventory) -> bool:
     return kinds in ("CC", "VV")
 
 
-def fused(
-    rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text, inventory: Inventory
-) -> list[Rule]:
+def _is_yod(rest: Word, outcome: Word, inventory: Inventory) -> bool:
+    """Whether a front vowel in hiatus has gone into the consonant before it: *l i > ʎ / _ V."""
+    kinds = "".join(map(inventory.kind, rest[:3]))
+    return kinds == "CVV" and outcome != rest[:1] and "front" in inventory.traits(rest[1])
+
+
+def fused(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
     """Where a sound changes beside one that is lost, one rule says both, if it gives the same."""
     before = text.derive(rules)
     front: list[Rule] = []
@@ -41,18 +44,7 @@ def fused(
             if 8 * sum(spelled_out(steps) != spelled_out(before[w]) for steps, w in after) < count:
                 front = trial
                 break
-    rules = list(dict.fromkeys([*front, *rules]))
-    uses: Counter[tuple[int | None, bool]] = Counter(
-        (step.rule, found(pair.reflex, step) == step.outcome)
-        for pair, steps in zip(pairs, text.derive(rules), strict=True)
-        for step in steps
-    )
-    return [
-        rule
-        for i, rule in enumerate(rules)
-        if uses[i, True]
-        > (max(1, uses[i, False]) if rule.context or len(rule.changes[0][0]) > 1 else 0)
-    ]
+    return list(dict.fromkeys([*front, *rules]))
 
 
 def _candidates(
@@ -68,7 +60,9 @@ def _candidates(
             context = rules[kept.rule].context
             left, right = context.left, context.right
             beside = right[:1] if kept is first else left[-1:]
-            if beside and not beside[0].repeated and coalesce(cluster, kept.outcome, inventory):
+            one = coalesce(cluster, kept.outcome, inventory)
+            one |= kept is first and _is_yod(word[first.start :], kept.outcome, inventory)
+            if beside and not beside[0].repeated and one:
                 if kept is first:
                     context = replace(context, right=right[1:])
                 elif context.seatings:  # They would be read of the other sound.

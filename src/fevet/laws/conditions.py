@@ -95,8 +95,12 @@ class Terms:
         self.bits += self.matrix.mean(1) / 10  # Of two that fit alike, the narrower is safer.
         self._seatings: list[Seating] = []
         self._seat_numbers: dict[Seat, int] = {}
+        #: Ways to sort a vowel's cases by their syllables.
+        self.partitions: list[list[Condition]] = []
         if stresses:
             self._add_seatings(list(STRESSES)[: 4 if Stress.SECONDARY in stresses else 2])
+        #: Each of these has an elsewhere case of its own. The narrowest come first.
+        self.syllables = dict.fromkeys(part for parts in self.partitions for part in parts)
         self.cost, self.accepted = cache(self._cost), cache(self._accepted)
         self.surroundings = cache(self._surroundings)
         polysyllabic = any(inventory.tones.intersection(word[:-1]) for word in words)
@@ -110,6 +114,16 @@ class Terms:
         self.matrix[terms:, values:] = [[own.accepts(s) for s in SEATS] for own in self._seatings]
         bits = [_SEATING_BITS * sum(map(bool, own)) for own in self._seatings]
         self.bits = np.append(self.bits, bits + self.matrix[terms:].mean(1))
+        seated = {
+            seating: frozenset({(Slot.SEAT, frozenset({number}))})
+            for number, seating in enumerate(self._seatings, terms)
+        }
+        tonic, *others = stresses[:3]
+        weak = [seated[Seating(stress)] for stress in others]
+        self.partitions = [
+            [*(seated[Seating(tonic, syllable)] for syllable in SYLLABLES), *weak],
+            [seated[Seating(tonic)], *weak],
+        ]
 
     def seat_number(self, seat: Seat | None) -> int:
         """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""

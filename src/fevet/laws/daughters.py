@@ -122,7 +122,7 @@ class Law:
     @property
     def idle(self) -> bool:
         """Whether it only says that a sound stays where no law takes it."""
-        return self.rule.changes_nothing and not self.rule.context and not self.rule.line
+        return self.rule.idle
 
     @property
     def lone(self) -> bool:

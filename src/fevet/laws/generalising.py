@@ -1,7 +1,7 @@
 """Saying in one law what rules for single sounds say in several."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
@@ -35,7 +35,7 @@ def needed(rules: Sequence[Rule], text: Text) -> list[Rule]:
         places = text.matches(source, rule.context)
         if outcome != elsewhere.get(source, source):
             others[source].update(places)
-        elif rule.context and len(source) == 1 and others[source].isdisjoint(places):
+        elif rule.context.places and len(source) == 1 and others[source].isdisjoint(places):
             continue
         kept.append(rule)
     return kept[::-1]
@@ -72,15 +72,20 @@ def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inv
     return replace(rule, context=context)
 
 
-def grouped(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
-    """Like changes under one condition become one rule, wherever the order allows it."""
+def grouped(
+    rules: Sequence[Rule], weak: Collection[Rule], text: Text, inventory: Inventory
+) -> list[Rule]:
+    """Like changes under one condition become one rule, wherever the order allows it.
+
+    A `weak` rule, which fails in most of its cases, must not hide behind one that holds.
+    """
     rules = [rules[number] for number in precedence(rules)]
     taken = [_cells(rule, text) for rule in rules]
     #: For each rule, the earlier ones that take some of its cases.
     earlier = {j: {i for i in range(j) if taken[i] & taken[j]} for j in range(len(rules))}
     groups = {j: [j] for j in range(len(rules))}
     for members in _alike(rules, text, inventory):
-        single = [j for j in members if groups.get(j) == [j]]
+        single = [j for j in members if groups.get(j) == [j] and rules[j] not in weak]
         for j in single[1:]:
             head = single[0]
             if head not in _above(j, earlier) and j not in _above(head, earlier):

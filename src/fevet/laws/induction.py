@@ -1,6 +1,6 @@
 """From aligned words to the rules of one daughter."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.corpus.sets import Word
+from fevet.laws.applying import Text
 from fevet.laws.clusters import fused
 from fevet.laws.conditions import Condition, Terms
 from fevet.laws.generalising import grouped, needed, trimmed
-from fevet.laws.polishing import polished, shortest
-from fevet.laws.reflexes import WordPair, text_of
+from fevet.laws.polishing import confined, polished, shortest
+from fevet.laws.reflexes import WordPair, found, text_of
 from fevet.laws.rules import Context, Place, Rule
 from fevet.laws.search import Demands, Search
 from fevet.phonology.classes import EDGE, Inventory
@@ -33,7 +34,7 @@ def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, list[Site]]:
     tones = terms.inventory.tones
     new = {sound for pair in pairs for cell in pair.reflex[::2] for sound in cell}
     new_tones = any(terms.inventory.kind(sound) == "T" for sound in new)
-    found = defaultdict(list)
+    cases = defaultdict(list)
     for (word, reflex, seats, skipped, _), number in {p: i for i, p in enumerate(pairs)}.items():
         seen = set()
         for cell, outcome in enumerate(reflex[: len(reflex) - (word[-1] in tones)]):
@@ -45,8 +46,8 @@ def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, list[Site]]:
                 tonal = source[0] in tones if source else new_tones
                 seat = terms.seat_number(seats[start] if source else None)
                 around = [*terms.surroundings(word, start, end, tonal), seat]
-                found[source].append(Site(number, cell, outcome, around))
-    return dict(sorted(found.items(), key=lambda item: (len(item[1]), item[0])))
+                cases[source].append(Site(number, cell, outcome, around))
+    return dict(sorted(cases.items(), key=lambda item: (len(item[1]), item[0])))
 
 
 def induce(pairs: Sequence[WordPair], cases: dict[Word, list[Site]], terms: Terms) -> list[Rule]:
@@ -67,13 +68,30 @@ def induce(pairs: Sequence[WordPair], cases: dict[Word, list[Site]], terms: Term
     rules = [
         Rule(((source, outcome),), context)
         for source, search in searches.items()
-        for condition, outcome in search.branches(lists[source])
+        for condition, outcome in search.branches(confined(search, lists[source]))
         if condition or source or outcome
         for context in _apart(terms.context(condition), outcome)
     ]
     text = text_of(pairs, inventory)
-    rules = needed(fused(rules, pairs, text, inventory), text)
-    return trimmed(grouped(rules, text, inventory), text, inventory)
+    holding = _borne_out(fused(rules, text, inventory), pairs, text)
+    weak = {rule for rule, prevailing in holding.items() if not prevailing}
+    return trimmed(grouped(needed([*holding], text), weak, text, inventory), text, inventory)
+
+
+def _borne_out(rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text) -> dict[Rule, bool]:
+    """The rules that have examples, and whether those prevail. A context asks that they do."""
+    uses = Counter(
+        (step.rule, found(pair.reflex, step) == step.outcome)
+        for pair, steps in zip(pairs, text.derive(rules), strict=True)
+        for step in steps
+    )
+    holding = {}
+    for number, rule in enumerate(rules):
+        right, wrong = uses[number, True], uses[number, False]
+        narrow = rule.context.places or len(rule.changes[0][0]) > 1
+        if right > (max(1, wrong) if narrow else 0):
+            holding[rule] = right > wrong
+    return holding
 
 
 def _apart(context: Context, outcome: Word) -> list[Context]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from fevet.comparison.regularity import prevails
 from fevet.corpus.sets import Word
 from fevet.laws.conditions import ALWAYS, Condition, Terms
 from fevet.laws.search import Search
@@ -12,6 +13,8 @@ SHARED_BITS = 1.0
 #: What it costs to have a less plain outcome elsewhere, or the plainest under a condition.
 INVERTED_BITS = 6.0
 _FORBIDDEN = 1000
+#: A change belongs to a kind of syllable, if no more than this share of its cases lie outside.
+_STRAY = 0.1
 #: The conditions of other sounds' changes, each with the outcomes that would be like them.
 Proposals = Mapping[Condition, Collection[Word]]
 
@@ -38,7 +41,7 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) ->
             bits += (
                 INVERTED_BITS * search.plain.index(label) if label in search.plain else _FORBIDDEN
             )
-        elif 2 * right <= size:
+        elif 2 * right <= size and not (size and condition in search.terms.syllables):
             bits += _FORBIDDEN  # A law holds in most of its cases.
         elif search.outcomes[label] in offers.get(condition, ()):
             bits, surplus = bits + SHARED_BITS, surplus - max(2, least // 2)
@@ -52,8 +55,35 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) ->
 def shortest(search: Search) -> list[Condition]:
     """The best of the lists that keep one of the plain outcomes for the elsewhere case."""
     grown = [search.grow(ALWAYS, search.mask(ALWAYS), rest) for rest in search.plain]
+    grown += [_by_syllable(search, parts) for parts in search.terms.partitions if search.seated]
     lists = [_regrown(search, polished(search, conditions, {})) for conditions in grown]
     return min(lists, key=lambda conditions: worth(search, conditions, {}).bits)
+
+
+def _by_syllable(search: Search, parts: Sequence[Condition]) -> list[Condition]:
+    """A vowel's laws for each kind of syllable apart, as handbooks give them.
+
+    No outcome need prevail in a kind until its exceptions are split off, so the search misses it.
+    """
+    conditions: list[Condition] = []
+    for part in parts:
+        if (pool := search.mask(part)).any():
+            conditions += [*search.grow(part, pool, int(search.counts(pool)[:-1].argmax())), part]
+    return conditions
+
+
+def confined(search: Search, conditions: list[Condition]) -> list[Condition]:
+    """A vowel's elsewhere case is stated for a kind of syllable, if it is the rule only there."""
+    *_, (_, leaf) = search.leaves(conditions)
+    changes = search.seated and search.outcomes[leaf.label] != search.own
+    for part in search.terms.syllables if changes else ():
+        *_, (_, inside), (_, rest) = search.leaves([*conditions, part])
+        holds = inside.label == leaf.label and prevails(inside.right, inside.size)
+        fails = rest.label != leaf.label or not prevails(rest.right, rest.size)
+        fails |= rest.right <= _STRAY * inside.right
+        if holds and fails and inside.right >= search.demands.least and not search.mask(part).all():
+            return [*conditions, part]
+    return conditions
 
 
 def _regrown(search: Search, conditions: list[Condition]) -> list[Condition]:

@@ -74,7 +74,8 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
             return 0
         old, traits = inventory.traits(word[at // 2]), inventory.traits(new)
         left = old - inventory.traits(reflex[at][0])
-        if "C" in old and "glide" in traits and left & {"round", "distr"}:
+        shed = "round" if "round" in traits else "distr"
+        if "C" in old and "glide" not in old and "glide" in traits and shed in left:
             return 3
         if "V" in old and "nas" in left & traits:
             return 3
@@ -91,6 +92,30 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
                 reflex[at - 1], reflex[at] = reflex[at - 1] + reflex[at], ()
             elif after:
                 reflex[at], reflex[at + 1] = (), reflex[at] + reflex[at + 1]
+    _free_nasals(word, reflex, inventory)
+    return _geminated(word, reflex)
+
+
+def _free_nasals(word: Word, reflex: list[Word], inventory: Inventory) -> None:
+    """A nasal that has gone into its vowel did not also become the stop after it: kumulu > kɔ̃bl."""
+
+    def nasal(sounds: Word) -> bool:
+        return any("nas" in inventory.traits(sound) for sound in sounds)
+
+    for at in range(1, len(word) - 1):
+        cell = 2 * at + 1
+        absorbed = nasal(reflex[cell - 2]) and word[at - 1] in inventory.vowels
+        if absorbed and nasal(word[at : at + 1]) and reflex[cell] and not nasal(reflex[cell]):
+            hiatus = inventory.vowels.issuperset(word[at + 1 : at + 3]) and word[at + 2 :]
+            if not any(reflex[cell + 1 : cell + 3]) and not nasal(word[at - 1 : at]):
+                reflex[cell], reflex[cell + 1 + bool(hiatus)] = (), reflex[cell]
+
+
+def _geminated(word: Word, reflex: list[Word]) -> Outcomes:
+    """Of a double sound that became single, the first is the one that was lost."""
+    for at in range(1, len(reflex) - 2, 2):
+        if word[at // 2] == word[at // 2 + 1] and not any(reflex[at + 1 : at + 3]):
+            reflex[at], reflex[at + 2] = (), reflex[at]
     return tuple(reflex)
 
 

@@ -66,7 +66,9 @@ class Search:
         demands: Demands,
         own: Word,
     ) -> None:
-        self.terms, self.demands, self._columns = terms, demands, values.T.copy()
+        self.terms, self.demands, self.own, self._columns = terms, demands, own, values.T.copy()
+        #: Whether the sound is a vowel whose syllables are known.
+        self.seated = bool(values[:, Slot.SEAT].any())
         seen = Counter(outcomes)
         remoteness = partial(terms.inventory.remoteness, own)
         ranked = sorted(seen, key=lambda word: (-seen[word], remoteness(word), not word, word))

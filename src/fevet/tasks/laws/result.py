@@ -94,7 +94,7 @@ class SoundLaws(Reported):
         family, spellings = self._family, self._family.corpus.spellings
         daughters = {
             foma_name(own.language, layer if number else ""): (
-                [rule for rule in rules if rule.context or rule.line or not rule.changes_nothing],
+                [rule for rule in rules if not rule.idle],
                 spellings.get(own.language, {}),
             )
             for own in family.daughters
