@@ -210,8 +210,16 @@ def test_xml_entities_are_refused(tmp_path, plain):
 
 
 def test_homograph_numbers_and_short_words_are_no_sounds(tmp_path, plain):
-    path = write(tmp_path / "d.tsv", "Headword|Gloss\nnale1|a\nnale₂|b\nyaayo yue|c\nmopa|d")
-    assert [x[1] for x in headwords(path, plain)] == ["nale", "nale", "yaayo+yue", "mopa"]
+    path = write(tmp_path / "d.tsv", "Headword|Gloss\nnale1|a\nnale₂|b\nyaayo yue|c\nmopa1; mopo2|d\n***|e")
+    assert [x[1] for x in headwords(path, plain)] == ["nale", "nale", "yaayo+yue", "mopa", "mopo"]
+
+
+def test_an_indexed_sound_is_no_homograph_number(tmp_path, plain):
+    path = write(tmp_path / "d.tsv", "Form|Gloss\nm a h₂|a\nt a r1|b\nk a n a 2|c")
+    assert [x[1] for x in headwords(path, plain)] == ["mah₂", "tar1", "kana"]
+    data = write(tmp_path / "w.tsv", "Gloss|North|East\na|m a h₂|m a h₂\nb|t a|t a\nc|k a|k a")
+    path = write(tmp_path / "e.tsv", "Form|Gloss\ntah₂|a\ntaka₂|b")
+    assert [x[1] for x in headwords(path, data)] == ["tah₂", "taka"]
 
 
 def test_accept_cites_the_entry(tmp_path):

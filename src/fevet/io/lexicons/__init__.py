@@ -1,7 +1,6 @@
 """A language's words with their glosses: from a dataset, a dictionary, or any table."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from fevet.errors import FevetError, counted, listing
 from fevet.io import is_cldf, read
 from fevet.io.lexicons import cldf, lift, toolbox
 from fevet.io.lexicons.entries import Listed, listed
+from fevet.io.lexicons.headwords import HeadwordReader
 from fevet.io.lexicons.table import LexiconTable
 from fevet.io.limits import check_count
 from fevet.io.newick import folded
@@ -21,11 +21,9 @@ from fevet.io.text import from_text, read_bytes, read_text, tidy
 from fevet.io.typed import TooLong, Typist, joined
 from fevet.io.words import Tokens, check_ipa_survived
 from fevet.phonology.notation import to_word
-from fevet.phonology.segmenting import is_segmented
 
 log = logging.getLogger("fevet")
 MAX_WORDS = 200_000
-_HOMOGRAPH = re.compile(r"(?<=[^\d\s])\s?(\d\d?|[₁-₉¹²³⁴-⁹]|\(\d\))$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,26 +130,16 @@ class Dictionary:
         check_count(self.path, len(rows), MAX_WORDS, "words")
         if not any("?" in profile.letters for profile in typist.profiles.all):
             check_ipa_survived([row.segments or row.form for row in rows], lambda i: rows[i].where)
-        spaced = 2 * sum(is_segmented(row.form) for row in rows) > len(rows)
-        numbered = {
-            id_ for id_, own in self._corpus.spellings.items() if any(x[0].isdigit() for x in own)
-        }
+        headwords = HeadwordReader(rows, self._corpus)
         for row in rows:
-            language = languages[row.language]
-            text = from_text(row.segments if tidy(row.segments) else row.form)
-            text = text if language in numbered else _HOMOGRAPH.sub("", text.strip())
-            if (
-                not (spaced or row.segments)
-                and is_segmented(text)
-                and min(map(len, text.split())) > 1
-            ):
-                text = "-".join(text.split())  # Short words, which look like sounds.
-            spelled = not tidy(row.segments)
+            language, spelled = languages[row.language], not tidy(row.segments)
+            text = headwords.word(row, language)
             try:
                 found = typist.words(text, language, row.where, spelled=not row.phonetic)
             except TooLong:
                 phrases.append(row.id)
                 continue
+            found = [word for word in found if any(map(str.isalpha, word.form))]
             given = "" if spelled or len(found) > 1 else from_text(tidy(row.form))
             given = row.headword or given
             words[language] += [
@@ -163,6 +151,10 @@ class Dictionary:
         sizes = (f"{counted(len(own), 'word')} of {id_}" for id_, own in words.items())
         columns = f", from {self._fields}" if self._fields else ""
         log.info("Read the lexicon %s: %s%s.", self.path, listing(sizes), columns)
+        if headwords.numbered:
+            log.info(
+                "Took a final number for that of a homograph in %s.", listing(headwords.numbered, 5)
+            )
         if phrases:
             log.info("Skipped entries of over %d sounds: %s.", MAX_WORD_LENGTH, listing(phrases))
         return words
