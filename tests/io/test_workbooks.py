@@ -37,7 +37,7 @@ def _ods_cell(cell):
     return f"<table:table-cell {kind}>{lines}</table:table-cell>"
 
 
-def ods(path, last_row="", **sheets):
+def ods(path, last_row="", styles="", **sheets):
     def row(cells):
         return f"<table:table-row>{''.join(map(_ods_cell, cells))}</table:table-row>"
 
@@ -48,7 +48,9 @@ def ods(path, last_row="", **sheets):
     with zipfile.ZipFile(path := path / "book.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f"<office:spreadsheet>{tables}</office:spreadsheet>")
+        archive.writestr(
+            "content.xml", f"<office:spreadsheet>{styles}{tables}</office:spreadsheet>"
+        )
     return path
 
 
@@ -151,3 +153,31 @@ def test_an_old_or_locked_workbook_is_refused(tmp_path):
     (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(508))
     with pytest.raises(FevetError, match="old format.*Save it again as xlsx or ods"):
         read(tmp_path / "old.xls")
+
+
+def test_formatting_and_merged_cells_in_ods_mean_what_they_do_in_xlsx(tmp_path):
+    def style(name, text):
+        return f'<style:style style:name="{name}"><style:text-properties {text}/></style:style>'
+
+    def cell(text, attributes=""):
+        start = f'<table:table-cell office:value-type="string" {attributes}>'
+        note = "<office:annotation><text:p>ask again</text:p></office:annotation>"
+        return f"{start}{note}<text:p>{text}</text:p></table:table-cell>"
+
+    def span(name, text):
+        return f'<text:span text:style-name="{name}">{text}</text:span>'
+
+    styles = style("up", 'style:text-position="super 58%"')
+    styles += style("out", 'style:text-line-through-style="solid"')
+    rows = [
+        cell("hand") + cell(f"t{span('up', 'h')}a{span('out', 'x')}ka") + cell("taka"),
+        cell("foot")
+        + cell("pae", 'table:number-columns-spanned="2"')
+        + "<table:covered-table-cell/>",
+        cell("sun") + cell("laa") + cell("raa", 'table:style-name="out"'),
+    ]
+    xml = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    words = words_of(read(ods(tmp_path, xml, styles, Words=WORDS)).corpus)
+    assert words["hand"] == ["A: tʰ a k a", "B: t a k a"]
+    assert words["foot"] == ["A: p a e", "B: p a e"]
+    assert not any(word.startswith("B") for word in words["sun"])

@@ -1,10 +1,22 @@
-"""Merged and hidden cells of a worksheet."""
+"""What a worksheet's formatting means: merged and hidden cells, superscripts, struck-out text."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 #: A merged cell that is wider than this is a banner.
 _WIDEST = 2000
+_RAISED = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵑᶮᵊˠʱᶴᶿᵝ⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SHIFTED = {
+    "superscript": {ord(unicodedata.normalize("NFKC", x)): x for x in _RAISED}
+    | {ord("ʔ"): "ˀ", ord("ʕ"): "ˤ"},
+    "subscript": {ord(unicodedata.normalize("NFKC", x)): x for x in "₀₁₂₃₄₅₆₇₈₉ₓ"},
+}
+
+
+def as_meant(text: str, struck: bool, position: str) -> str:
+    """A run of text with one font. Its `position` may be "superscript" or "subscript"."""
+    return "" if struck else text.translate(_SHIFTED.get(position, {}))
 
 
 class Merge(NamedTuple):

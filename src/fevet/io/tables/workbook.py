@@ -81,10 +81,10 @@ def _ods(content: bytes, survey: Survey, path: Path) -> dict[str, Worksheet]:
     sheets = sorted(book.sheets_metadata, key=lambda s: s.visible != SheetVisibleEnum.Visible)
 
     def rows(name: str) -> Iterator[Sequence[Any]]:
-        sheet, errors = book.get_sheet_by_name(name), survey.errors[name]
+        sheet, texts = book.get_sheet_by_name(name), survey.texts[name]
         margin = sheet.start[1] if sheet.start else 0
         for n, row in enumerate(sheet.iter_rows() if sheet.height else ()):
-            own = errors.get(n)
+            own = texts.get(n)
             yield [own.get(i, cell) for i, cell in enumerate(row, margin)] if own else row
 
     def formatting(name: str) -> Formatting:

@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 import zipfile
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -11,28 +10,17 @@ from typing import Any
 
 from fevet.errors import FevetError
 from fevet.io.limits import MAX_CELLS, MAX_FORMS, check_count
-from fevet.io.tables.formatting import Formatting, Merge
+from fevet.io.tables.formatting import Formatting, Merge, as_meant
 
-_RAISED = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵑᶮᵊˠʱᶴᶿᵝ⁰¹²³⁴⁵⁶⁷⁸⁹"
-_SHIFTED = {
-    "superscript": {ord(unicodedata.normalize("NFKC", x)): x for x in _RAISED}
-    | {ord("ʔ"): "ˀ", ord("ʕ"): "ˤ"},
-    "subscript": {ord(unicodedata.normalize("NFKC", x)): x for x in "₀₁₂₃₄₅₆₇₈₉ₓ"},
-}
+#: So many rows may be titles and notes, and hold no form.
+_HEADINGS = 200
 
 
 def _meant(value: Any) -> Any:
     """With formatted superscripts as such, and without what is struck out."""
     if isinstance(value, list):  # Rich text.
         runs = ((str(run), getattr(run, "font", None)) for run in value)
-        value = "".join(
-            text
-            if not font
-            else ""
-            if font.strike
-            else text.translate(_SHIFTED.get(font.vertAlign, {}))
-            for text, font in runs
-        )
+        value = "".join(as_meant(text, x.strike, x.vertAlign) if x else text for text, x in runs)
     if isinstance(value, str) and "_x00" in value:
         from openpyxl.utils.escape import unescape
 
@@ -46,6 +34,11 @@ class Xlsx:
     def __init__(self, content: bytes, path: Path) -> None:
         self._content, self._path, self._book = content, path, cache(self._opened)
         self._archive, self._xml = zipfile.ZipFile(io.BytesIO(content)), cache(self._read)
+        for member in self._archive.namelist():  # Before openpyxl loads all the strings.
+            xml = self._archive.read(member) if "worksheets/" in member else b""
+            values = xml.count(b"</v>") + xml.count(b"</is>")
+            check_count(path, values, MAX_CELLS, "cells")
+            check_count(path, min(values, xml.count(b"</row>")) - _HEADINGS, MAX_FORMS, "rows")
         sheets = sorted(self._book(False).worksheets, key=lambda x: x.sheet_state != "visible")
         #: Hidden sheets come last.
         self.names: list[str] = [sheet.title for sheet in sheets]
@@ -65,9 +58,6 @@ class Xlsx:
         from openpyxl.utils import range_boundaries
 
         xml = self._archive.read(self._book(False)[name]._worksheet_path)
-        values = xml.count(b"</v>") + xml.count(b"</is>")
-        check_count(self._path, values, MAX_CELLS, "cells")
-        check_count(self._path, min(values, xml.count(b"</row>")) - 200, MAX_FORMS, "rows")
         spans = map(
             range_boundaries, map(bytes.decode, re.findall(rb'mergeCell ref="(\w+:\w+)"', xml))
         )
