@@ -2,6 +2,7 @@
 
 import logging
 import re
+import socket
 
 import pycldf
 import pytest
@@ -95,6 +96,17 @@ def data(tmp_path):
         TreeTable=[{"ID": "t", "Name": "1", "Media_ID": "m", "Tree_Is_Rooted": True}],
     )
     return folder
+
+
+def test_a_tree_on_the_network_is_never_fetched(fevet, data, tmp_path, monkeypatch):
+    media = data / "media.csv"
+    media.write_text(media.read_text().replace("file:/", "https://trees.invalid/"))
+    asked = []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: asked.append(address))
+    result = fevet("predict", data, "--ancestor", "Core", "--output", tmp_path / "out", *INSTANT)
+    assert "not in the dataset, but at https://trees.invalid" in result.err
+    assert (tmp_path / "out" / "media.csv").exists()
+    assert not asked
 
 
 def sparse_sets(table, language):

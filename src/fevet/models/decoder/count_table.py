@@ -58,8 +58,7 @@ class Frequencies(NamedTuple):
 
     def smoothed(self, fallback: np.ndarray) -> np.ndarray:
         """The Witten-Bell estimate of P(outcome | condition)."""
-        estimate = self.kinds * fallback
-        estimate += self.times
+        estimate = self.times + self.kinds * fallback
         estimate *= 1 / (self.total + self.kinds)
         return estimate
 
