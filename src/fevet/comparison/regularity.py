@@ -1,7 +1,7 @@
 """What counts as regular: for a law, for a match that `find` offers, and for an audited form."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -39,7 +39,7 @@ class Regularity(NamedTuple):
     reason: str
 
 
-def _regularity(column: Evidence, witnesses: int) -> Regularity:
+def _regularity(column: Evidence, witnesses: int, name: Callable[[str], str]) -> Regularity:
     """By the witness that speaks most for the sound. One witness's own affix says nothing."""
     regular = [c for c in column.witnesses if holds(c.count, c.total)]
     against = [c for c in column.witnesses if recurs(c.total - c.count)]
@@ -53,14 +53,14 @@ def _regularity(column: Evidence, witnesses: int) -> Regularity:
         best = max(against, key=lambda c: (c.sound != GAP, c.total - c.count))
     has, gives = ("∅" if sound == GAP else sound for sound in (best.sound, column.sound))
     where = "" if best.context == "_" else f" / {best.context}"
-    reason = f"{best.language} {has} : {gives}{where} ({best.count} of {best.total})"
+    reason = f"{name(best.language)} {has} : {gives}{where} ({best.count} of {best.total})"
     return Regularity("holds" if regular else "fails", reason)
 
 
-def regularity(columns: Sequence[Evidence]) -> list[Regularity]:
-    """Of each column of a word that the counts do not include."""
+def regularity(columns: Sequence[Evidence], name: Callable[[str], str]) -> list[Regularity]:
+    """Of each column of a word that the counts do not include. `name` names a language."""
     witnesses = max(len(column.witnesses) for column in columns)
-    return [_regularity(column, witnesses) for column in columns]
+    return [_regularity(column, witnesses, name) for column in columns]
 
 
 def elsewhere(c: Correspondence, sound: str, own: str) -> int:

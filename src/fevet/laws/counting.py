@@ -58,7 +58,7 @@ def counted_laws(
 def counted_splits(
     language: str, rules: Iterable[Rule], derivations: Mapping[int, Derivation], text: Text
 ) -> Iterator[Law]:
-    """Those of the rules whose examples are mostly exceptions to the laws."""
+    """Those of the rules whose examples are mostly exceptions to the laws. Only those count."""
     own = _distinct(derivations)
     for rule in rules:
         cases = [
@@ -67,10 +67,10 @@ def counted_splits(
             for w, start in text.matches(source, rule.context)
             if w in own and (pair := own[w].pair) and start not in pair.skipped
         ]
-        split = _law(language, rule, cases, [])
-        explained = sum(all(map(d.explains, range(x.start, x.end))) for d, x, _ in split.examples)
-        if 2 * explained < split.count:
-            yield split
+        examples = [case for case in cases if case.found == case.step.outcome]
+        explained = {id(x) for x in examples if all(map(x.derivation.explains, range(*x.step[:2])))}
+        if 2 * len(explained) < len(examples):
+            yield _law(language, rule, [case for case in cases if id(case) not in explained], [])
 
 
 def _law(language: str, rule: Rule, cases: Sequence[Case], broken: Sequence[Case]) -> Law:

@@ -22,6 +22,8 @@ class Reflex:
     regular: bool
     #: Whether it is pointed out as an unexplained split.
     split: bool
+    #: How many of its cases each law has, by whether they are its examples or its exceptions.
+    shares: Mapping[tuple[bool, Law], int]
 
 
 class Unsupported(NamedTuple):
@@ -87,7 +89,9 @@ class Family:
                 split = None if regular else splits.get((source, found))
                 if source or found:
                     row = table[source].setdefault(daughter.language, [])
-                    row.append(Reflex(found, laws.total(), split or law, regular, bool(split)))
+                    row.append(
+                        Reflex(found, laws.total(), split or law, regular, bool(split), laws)
+                    )
         rank = self.descent.inventory.rank
         return {s: table[s] for s in sorted(table, key=lambda s: (not s, [*map(rank, s)]))}
 

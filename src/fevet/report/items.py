@@ -29,6 +29,8 @@ class Item:
     form_id: str = ""
     where: str = ""
     cause: str = ""
+    #: How many witnesses its set has, if the evidence may show fewer.
+    witnesses: int = 0
 
     @classmethod
     def of(
@@ -52,6 +54,7 @@ class Item:
             p.alternatives,
             (p.analysis, *p.warnings) if any(x.known_from for x in p.parts) else p.warnings,
             evidence,
+            witnesses=len(p.query.witnesses),
         )
 
 

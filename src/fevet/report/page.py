@@ -14,9 +14,6 @@ from fevet.report.items import Item
 from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
-#: A page lists this many of the sets that support or contradict a correspondence.
-_SETS_SHOWN = 12
-
 
 def render(template: str, **values: Any) -> bytes:
     environment = jinja2.Environment(
@@ -58,7 +55,7 @@ def _place(position: int | None, segments: Sequence[str]) -> int | None:
 
 
 def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, Any]:
-    """Each correspondence is stored once, and items refer to it by number."""
+    """Each correspondence and each list of cases is stored once, and referred to by number."""
     used = [*{id(c): c for item in items for e in item.evidence for c in e.witnesses}.values()]
     numbers = {id(c): number for number, c in enumerate(used)}
     rows = [
@@ -76,6 +73,7 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
             "form": item.form_id,
             "where": readable(item.where),
             "cause": item.cause,
+            "witnesses": item.witnesses,
             "alternatives": [[a.segments, round(a.probability, 3)] for a in item.alternatives],
             "columns": [
                 [
@@ -89,22 +87,11 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
         }
         for item in items
     ]
+    lists = {cases: n for n, cases in enumerate(dict.fromkeys(c.cases for c in used))}
     correspondences = [
-        [
-            c.language,
-            c.sound,
-            c.context,
-            c.count,
-            c.total,
-            c.supporting[:_SETS_SHOWN],
-            len(c.supporting),
-            c.contradicting[:_SETS_SHOWN],
-            len(c.contradicting),
-        ]
-        for c in used
+        [c.language, c.sound, c.context, c.count, c.total, c.outcome, lists[c.cases]] for c in used
     ]
-    keys = {key for c in used for key in c.supporting[:_SETS_SHOWN]}
-    keys |= {key for c in used for key, _ in c.contradicting[:_SETS_SHOWN]}
+    keys = {key for cases in lists for key, _ in cases.listed}
     sets = _cited(keys, corpus) if corpus else []
     sounds = {c.sound for c in used} | {x for *_, words in sets for _, word in words for x in word}
     for item in items:
@@ -113,6 +100,7 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
         "kind": kind,
         "rows": rows,
         "correspondences": correspondences,
+        "cases": [[[sound, *own] for sound, own in cases.sets.items()] for cases in lists],
         "sets": sets,
         "names": [*corpus.language_names.items()] if corpus else [],
         "protos": [*filter(corpus.is_reconstructed, corpus.languages)] if corpus else [],

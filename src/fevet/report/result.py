@@ -1,6 +1,5 @@
 """The one kind of result that every task returns: tables to print, and files to write."""
 
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from html import escape
@@ -13,8 +12,8 @@ from fevet.options.commands import Files
 from fevet.options.declaring import declared
 from fevet.options.values import File, as_path
 from fevet.report.tables import Table, render_all
+from fevet.util.closing import closing
 
-log = logging.getLogger("fevet")
 #: A notebook shows this many rows of each table.
 ROWS_SHOWN = 20
 T = TypeVar("T")
@@ -58,7 +57,7 @@ class Result(ABC):
         contents = {path: self._file(name, path) for name, path in options.files.items()}
         write_files(self._inputs, contents, options.force, folder)
         if contents:
-            log.info("Wrote %s.", ", ".join(map(str, contents)))
+            closing.info("Wrote %s.", ", ".join(map(str, contents)))
 
     def _write(self, option: str, path: File, force: bool) -> None:
         self.save(self._options(force=force, **{option: as_path("path", path)}))

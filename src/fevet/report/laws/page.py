@@ -1,9 +1,12 @@
 """The page that leads from the table of correspondences to a law, and on to its aligned words."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
+from fevet.laws.family import Reflex
+from fevet.phonology.notation import Word
 from fevet.report.laws import tables
 from fevet.report.laws.wording import Wording, joined, notable
 from fevet.report.page import render
@@ -95,6 +98,15 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
         for d, daughter in enumerate(family.daughters)
         for i, law in enumerate((*daughter.laws, *daughter.splits))
     }
+
+    def cell(source: Word, reflex: Reflex) -> str:
+        """What a cell's count is made of. The law that it opens may have other cases too."""
+        change = f"{joined(source, words.star, ' ')} > {joined(reflex.sounds, '', ' ')}"
+        shares = [[anchors[law], regular, n] for (regular, law), n in reflex.shares.items()]
+        return json.dumps(
+            [change, sorted(shares, key=lambda share: share[2], reverse=True)], ensure_ascii=False
+        )
+
     return render(
         "laws.html",
         family=family,
@@ -105,5 +117,5 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
         classes=tables.classes(words),
         findings=findings,
         data=_Data(words).whole(with_patterns),
-        **{function.__name__: function for function in (joined, notable, tables.summary)},
+        **{function.__name__: function for function in (cell, joined, notable, tables.summary)},
     )

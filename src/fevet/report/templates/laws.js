@@ -90,4 +90,19 @@ function follow() {
   law.scrollIntoView();
 }
 addEventListener("hashchange", follow);
+
+/** Say above the opened law which laws the cases of the clicked cell belong to. */
+function explain(cell) {
+  const [change, shares] = JSON.parse(cell.dataset.cell);
+  const parts = shares.flatMap(([id, regular, count], i) => {
+    const link = make("a", "", byId(id).querySelector(".rule").textContent);
+    link.href = `#${id}`;
+    return [i ? "; " : "", `${count} ${regular ? "by" : "against"} `, link];
+  });
+  const total = shares.reduce((sum, share) => sum + share[2], 0);
+  document.querySelector(".cell")?.remove();
+  byId(cell.hash.slice(1)).before(make("p", "cell", `The table counts ${total} of ${change}: `, ...parts, "."));
+}
+for (const cell of document.querySelectorAll("[data-cell]")) cell.addEventListener("click", () => explain(cell));
+addEventListener("beforeprint", () => document.querySelector(".cell")?.remove());
 follow();

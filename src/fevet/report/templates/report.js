@@ -1,4 +1,4 @@
-const { kind, rows, correspondences, sets, names, protos, colours } = JSON.parse(byId("data").textContent);
+const { kind, rows, correspondences, cases, sets, names, protos, colours } = JSON.parse(byId("data").textContent);
 const colour = new Map(colours);
 const cited = new Map(sets.map(([key, ...rest]) => [key, rest]));
 const star = (language) => (protos.includes(language) ? "*" : "");
@@ -6,6 +6,7 @@ const fullNames = new Map(names);
 const named = (language) => fullNames.get(language) || language;
 const PAGE = 200;
 const SURE = 0.8;
+const SETS_SHOWN = 12;
 
 function sound(text, marked) {
   const element = make("span", marked ? "sound unsure" : "sound", text);
@@ -67,22 +68,34 @@ function link(key) {
   return anchor;
 }
 
-function some(entries, total) {
-  const parts = entries.flatMap((entry, i) => [i ? ", " : "", ...entry]);
-  return make("span", "", ...parts, total > entries.length ? ` and ${total - entries.length} more` : "");
+/** The first few entries, and a button that shows the others. */
+function some(entries, show) {
+  const listed = (from, to) => entries.slice(from, to).flatMap((entry, i) => [from + i ? ", " : "", ...show(entry)]);
+  const list = make("span", "", ...listed(0, SETS_SHOWN));
+  if (entries.length > SETS_SHOWN) {
+    const more = make("button", "others", `and ${entries.length - SETS_SHOWN} more`);
+    more.addEventListener("click", () => {
+      const shown = list.querySelectorAll("a").length;
+      more.replaceWith(...listed(SETS_SHOWN));
+      list.querySelectorAll("a")[shown]?.focus();
+    });
+    list.append(more);
+  }
+  return list;
 }
 
 function counts(row, [own, , numbers]) {
   const mark = (language, has) => (has === "-" ? "" : star(language));
   const lines = numbers.map((number) => {
-    const [language, has, context, count, total, pro, pros, contra, contras] = correspondences[number];
+    const [language, has, context, count, total, outcome, list] = correspondences[number];
+    const all = cases[list].flatMap(([sound, ...keys]) => keys.map((key) => [key, sound]));
     return line("td", [
       named(language),
       word([has], mark(language, has), () => false),
       context === "_" ? "anywhere" : context,
       `${count} of ${total}`,
-      some(pro.map((key) => [link(key)]), pros),
-      some(contra.map(([key, other]) => [link(key), ` (${mark(row.language, other)}${other})`]), contras),
+      some(all.filter(([, sound]) => sound === outcome), ([key]) => [link(key)]),
+      some(all.filter(([, sound]) => sound !== outcome), ([key, other]) => [link(key), ` (${mark(row.language, other)}${other})`]),
     ]);
   });
   const target = `${named(row.language)} has ${mark(row.language, own)}${own}`;
@@ -118,7 +131,8 @@ function alignment(row) {
   const marked = ([own, position]) => own !== "-" && unsure(row)(position);
   add(own, (column) => sound(column[0], marked(column)));
   choose(Math.max(0, row.columns.findIndex(marked)));
-  return make("div", "panes", make("div", "", grid, make("small", "notes", `Click a column. These are the ${languages.size} most informative witnesses.`)), table);
+  const chosen = row.witnesses > languages.size ? ` These are the ${languages.size} most informative of ${row.witnesses} witnesses.` : "";
+  return make("div", "panes", make("div", "", grid, make("small", "notes", `Click a column.${chosen}`)), table);
 }
 
 function evidence(row) {

@@ -66,8 +66,11 @@ class Reasons:
 
     def _rivals(
         self, column: Evidence, expected: str
-    ) -> Iterator[tuple[tuple[bool, float], Correspondence, str]]:
-        """Each witness with which another sound goes more often, and how well that shows it."""
+    ) -> Iterator[tuple[tuple[bool, bool, float], Correspondence, str]]:
+        """Each witness with which another sound goes more often, and how well that shows it.
+
+        An ancestor shows it best, if most of its cases agree.
+        """
         for c in (c for narrow in column.witnesses for c in (narrow, narrow.anywhere)):
             sizes = Counter({x: len(keys) for x, keys in c.cases.sets.items() if x != c.outcome})
             kept = elsewhere(c, c.outcome, self._own) + 1
@@ -78,7 +81,8 @@ class Reasons:
             )
             if sizes[usual] > kept and (c.sound != GAP or usual == expected):
                 margin = (sizes[usual] - kept) / (sizes.total() + kept + _DOUBT)
-                yield (usual == expected, margin), c, usual
+                ancestral = c.language in self._corpus.ancestors and margin > 0.5
+                yield (usual == expected, ancestral, margin), c, usual
 
     def _broken(self, column: Evidence, expected: str) -> str | None:
         """The best-attested correspondence that the column goes against."""

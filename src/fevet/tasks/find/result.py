@@ -59,7 +59,8 @@ class Match:
 
 def _match(candidate: Candidate, rank: int, columns: Sequence[Evidence], job: Job) -> Match:
     p, word = candidate.prediction, candidate.word
-    judged, rows = regularity(columns), aligned(columns, p.language, _WITNESSES_SHOWN)
+    judged = regularity(columns, job.corpus.full_name)
+    rows = aligned(columns, p.language, _WITNESSES_SHOWN)
     used = [i for i in range(len(columns)) if any(row[i] != GAP for row in rows.values())]
     spoken = [token for token in unglue(word.tokens) if to_word([token])]
     part = tuple(spoken[candidate.start : candidate.end])
