@@ -8,7 +8,7 @@ from functools import partial
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Word
 from fevet.corpus.splits import Split, folds, hold_out, warn_of_near_duplicates
-from fevet.errors import FevetError
+from fevet.errors import FevetError, counted
 from fevet.models.fitted import FittedModel
 from fevet.models.seen import fair_start, warn_if_model_has_seen
 from fevet.models.training import learn
@@ -61,7 +61,23 @@ def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1)
     outcomes = [*map(Outcome.of, predictions, answers)]
     explain = [partial(_explained, job.fitted, predictions, corpus, answers)]
     return Evaluation(
-        corpus.name, outcomes, job.inputs, job.runtime.clts, explain=explain, cited=corpus
+        corpus.name,
+        outcomes,
+        job.inputs,
+        job.runtime.clts,
+        explain=explain,
+        cited=corpus,
+        method="The count decoder predicted each word with its own set left out of the counts.",
+    )
+
+
+def _method(job: Job, splits: Sequence[Split]) -> str:
+    if job.model:
+        return "A stored model predicted each word without having its set to go by."
+    held_out = sum(len(split.held_out) for split in splits)
+    return (
+        f"{held_out} sets were held out, in {counted(len(splits), 'split')} with seed "
+        f"{job.training.seed}. The preset {job.training.preset} learned from the others."
     )
 
 
@@ -113,5 +129,13 @@ def cross_validate(
         raise FevetError("No held-out word can be tested. Add cognate sets, or hold out more.")
     cited = job.fitted.training if job.model else job.corpus
     return Evaluation(
-        job.corpus.name, outcomes, job.inputs, job.runtime.clts, others, (), explain, cited
+        job.corpus.name,
+        outcomes,
+        job.inputs,
+        job.runtime.clts,
+        others,
+        (),
+        explain,
+        cited,
+        _method(job, splits),
     )

@@ -43,8 +43,13 @@ class Evaluation(Result):
         tables: Sequence[Table] = (),
         explain: Sequence[Callable[[], list[Item]]] = (),
         cited: Corpus | None = None,
+        method: str = "",
     ) -> None:
-        """`tables` are shown with the scores. `explain` gives evidence from the sets of `cited`."""
+        """`tables` are shown with the scores. `explain` gives evidence from the sets of `cited`.
+
+        `method` tells the page's reader how the words were predicted.
+        """
+        self._method = method
         self._name, self._inputs, self._clts = name, inputs, clts
         self._outcomes, self._baselines = tuple(outcomes), baselines or {}
         self._more, self._explain, self._cited = tables, explain, cited
@@ -65,8 +70,9 @@ class Evaluation(Result):
 
     @cached_property
     def baselines(self) -> dict[str, Scores]:
-        """The same mean for each baseline that was asked for."""
-        return {system: overall(outcomes) for system, outcomes in self._baselines.items()}
+        """The same mean for each baseline that was asked for, unless it gave no word at all."""
+        systems = self._baselines.items()
+        return {name: overall(own) for name, own in systems if any(o.predicted for o in own)}
 
     @property
     def calibration_error(self) -> float | None:
@@ -108,7 +114,13 @@ class Evaluation(Result):
         for word, (id_, own) in (("Worst", ranked[-1]), ("Best", ranked[0])) if ranked[1:] else ():
             lead += f" {word}: {name(id_)}, with {own.Exact:.0%} exact and NED {own.NED:.3f}."
         return report(
-            "evaluate", self._name, items, self._cited, [scores, *tables], plots, lead=lead
+            "evaluate",
+            self._name,
+            items,
+            self._cited,
+            [scores, *tables],
+            plots,
+            lead=f"{lead} {self._method}",
         )
 
     @cached_property
@@ -120,13 +132,19 @@ class Evaluation(Result):
 
     def _tables(self) -> list[Table]:
         tables = [score_table(self.outcomes), *self._more]
-        if self.baselines:
-            systems = {"fevet": self.scores} | {BASELINES[k]: v for k, v in self.baselines.items()}
-            rows = [(name, *scores) for name, scores in systems.items()]
-            tables.append(
-                Table("systems", "fevet and the baselines", ("System", *Scores._fields), rows)
-            )
-        return tables
+        return tables + [self._systems()] if self._baselines else tables
+
+    def _systems(self) -> Table:
+        """A word that a baseline failed to give counts as wrong, so the table says how many."""
+        rows: list[tuple[object, ...]] = [("fevet", *self.scores)]
+        for system, outcomes in self._baselines.items():
+            name, failed = BASELINES[system], sum(not o.predicted for o in outcomes)
+            if system not in self.baselines:
+                rows.append((f"{name}: failed on this data", *[None] * len(Scores._fields)))
+            else:
+                note = f" (no word for {failed} of {len(outcomes)})" if failed else ""
+                rows.append((name + note, *self.baselines[system]))
+        return Table("systems", "fevet and the baselines", ("System", *Scores._fields), rows)
 
     @property
     def summary(self) -> str:
