@@ -244,3 +244,10 @@ def test_a_gpu_sees_as_many_words_in_fewer_and_larger_steps(steps, times):
     wide = for_a_gpu(schedule, steps)
     assert wide.rows == schedule.rows * times
     assert Sampler([CORPUS], VOCABULARY, wide, ()).steps() == steps // times
+
+
+def test_compiling_for_an_old_card_is_refused(monkeypatch):
+    monkeypatch.setattr(devices, "find_spec", lambda name: True)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (6, 1))
+    with pytest.raises(FevetError, match="needs Triton"):
+        devices.require_compiler(torch.device("cuda"))

@@ -66,7 +66,7 @@ def fit_networks(
     """Train the recipe's network, from the base model if there is one."""
     device = resolve_device(runtime.device)
     if runtime.compile:
-        require_compiler()
+        require_compiler(device)
     model = untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     base, vocabulary = starting_point(training, recipe), model.vocabulary
     targets = [(corpus.name, id_) for corpus in corpora for id_ in question.wanted]

@@ -6,12 +6,15 @@ import re
 import shutil
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from importlib.util import find_spec
 
 import torch
 
 from fevet.errors import FevetError
 
 log = logging.getLogger("fevet")
+#: The oldest compute capability for which Triton compiles.
+_TRITON_FROM = 7, 0
 
 
 def resolve_device(name: str | None) -> torch.device:
@@ -58,7 +61,15 @@ def _problem(device: torch.device) -> str:
     return ""
 
 
-def require_compiler() -> None:
+def require_compiler(device: torch.device) -> None:
+    """What `torch.compile` needs: Triton for a GPU, and otherwise a C++ compiler."""
+    if device.type == "cuda":
+        if not find_spec("triton") or torch.cuda.get_device_capability(device) < _TRITON_FROM:
+            raise FevetError(
+                "--compile needs Triton, which this system lacks or this card is too old for. "
+                "Leave the option out."
+            )
+        return
     names = [os.environ["CXX"]] if "CXX" in os.environ else ["g++", "clang++", "cl"]
     if not any(map(shutil.which, names)):
         raise FevetError(
