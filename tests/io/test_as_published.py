@@ -210,7 +210,9 @@ def test_xml_entities_are_refused(tmp_path, plain):
 
 
 def test_homograph_numbers_and_short_words_are_no_sounds(tmp_path, plain):
-    path = write(tmp_path / "d.tsv", "Headword|Gloss\nnale1|a\nnale₂|b\nyaayo yue|c\nmopa1; mopo2|d\n***|e")
+    path = write(
+        tmp_path / "d.tsv", "Headword|Gloss\nnale1|a\nnale₂|b\nyaayo yue|c\nmopa1; mopo2|d\n***|e"
+    )
     assert [x[1] for x in headwords(path, plain)] == ["nale", "nale", "yaayo+yue", "mopa", "mopo"]
 
 

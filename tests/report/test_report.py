@@ -1,11 +1,16 @@
+import io
 import json
+import logging
 import re
+import sys
 
 import pytest
-from helpers import FAST, family_wordlist
+from cldfbench.__main__ import main
+from helpers import EXAMPLE, FAST, family_wordlist
 
 from fevet.report.items import Item
 from fevet.report.page import report
+from fevet.tasks.evaluate import baselines
 
 HOSTILE = "</script><img src=x onerror=alert(1)>&"
 
@@ -92,3 +97,39 @@ def test_five_thousand_rows_page_filter_and_sort(browse, tmp_path):
     page.locator("#words th").nth(4).dblclick()
     first = page.locator(".item td:first-child").all_text_contents()
     assert first == ["4999", "4997", "4995", "4993", "4991", "499"]
+
+
+def test_all_sets_behind_a_count_can_be_opened(fevet, browse, tmp_path):
+    fevet("audit", EXAMPLE, "--report", tmp_path / "r.html")
+    page = browse(tmp_path / "r.html")
+    page.fill("#search", "taŋata")
+    page.locator(".item").first.click()
+    page.locator(".grid tr").last.locator("td").first.click()
+    more = page.locator(".counts .others").first
+    hidden, links = int(more.text_content().split()[1]), page.locator(".counts a").count()
+    more.press("Enter")
+    assert page.locator(".counts a").count() == links + hidden
+
+
+def test_a_cell_of_the_laws_table_says_what_its_count_is_made_of(fevet, browse, tmp_path):
+    fevet("laws", EXAMPLE, "--report", tmp_path / "r.html")
+    page = browse(tmp_path / "r.html")
+    for cell in page.locator("[data-cell]").all()[:20]:
+        cell.click()
+        total, *shares = re.findall(r"(\d+) (?:of \*|by |against )", page.text_content(".cell"))
+        assert int(cell.locator("small").text_content()) == int(total) == sum(map(int, shares))
+        assert page.is_visible(".cell + .law[open]")
+
+
+def test_a_baseline_that_fails_gets_no_score(fevet, wordlist, monkeypatch):
+    monkeypatch.setattr(baselines, "_lingrex", lambda *_: lambda query: ())
+    out = fevet("evaluate", wordlist, "--baselines", "svm", "--preset", "instant").out
+    assert re.search(r"LingRex SVM: failed on this data[ |]+$", out.strip())
+
+
+def test_the_results_own_line_comes_last(wordlist, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", both := io.StringIO())
+    monkeypatch.setattr(sys, "stderr", both)
+    main(["fevet.audit", str(wordlist)], log=logging.getLogger("test"))
+    *_, row, last = both.getvalue().splitlines()
+    assert row.startswith("|") and last.startswith("Judged ")

@@ -12,12 +12,15 @@ import logging
 import os
 import sys
 from argparse import Namespace as Arguments
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from logging.handlers import MemoryHandler
 from typing import Any
 
 from fevet.cli.catalogs import with_catalogs
 from fevet.errors import FevetError, on_command_line, readable
 from fevet.options.interface import Interface, given
+from fevet.util.closing import closing
 
 #: A command's work, given its arguments and its options as keywords.
 Handler = Callable[[Arguments, dict[str, Any]], None]
@@ -30,6 +33,27 @@ class _Plain(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         level = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
         return level + record.getMessage()
+
+
+@contextmanager
+def _logging(level: int) -> Iterator[None]:
+    """To stderr. The result's own lines wait until all else is printed."""
+    at_once = logging.StreamHandler(sys.stderr)
+    at_once.setFormatter(_Plain())
+    last = MemoryHandler(capacity=1000, target=at_once)
+    before = log.level, log.propagate
+    log.setLevel(level)
+    log.addHandler(at_once)
+    closing.addHandler(last)
+    log.propagate = closing.propagate = False
+    try:
+        yield
+    finally:
+        last.close()
+        closing.removeHandler(last)
+        log.removeHandler(at_once)
+        log.setLevel(before[0])
+        log.propagate, closing.propagate = before[1], True
 
 
 def _as_text(value: object) -> object:
@@ -66,17 +90,12 @@ def _guarded(interface: Interface[Any], run: Handler) -> Callable[[Arguments], i
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="surrogateescape")
-        handler = logging.StreamHandler(sys.stderr)
-        handler.setFormatter(_Plain())
-        level, propagate = log.level, log.propagate
-        log.setLevel(getattr(args, "log_level", logging.INFO))
-        log.addHandler(handler)
-        log.propagate = False
         try:
-            args = Arguments(**{name: _as_text(value) for name, value in vars(args).items()})
-            with with_catalogs(args, given(args), interface.options) as options:
-                run(args, options)
-            sys.stdout.flush()
+            with _logging(getattr(args, "log_level", logging.INFO)):
+                args = Arguments(**{name: _as_text(value) for name, value in vars(args).items()})
+                with with_catalogs(args, given(args), interface.options) as options:
+                    run(args, options)
+                sys.stdout.flush()
             return 0
         except BrokenPipeError:  # The reader of our output, such as `head`, has had enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -87,9 +106,5 @@ def _guarded(interface: Interface[Any], run: Handler) -> Callable[[Arguments], i
         except KeyboardInterrupt:
             print("Interrupted. No unfinished output was written.", file=sys.stderr)
             return 130
-        finally:
-            log.removeHandler(handler)
-            log.setLevel(level)
-            log.propagate = propagate
 
     return guarded

@@ -9,6 +9,7 @@ from fevet.cli import flags
 from fevet.cli.running import command, log
 from fevet.errors import FevetError
 from fevet.options.commands import BASELINES, BENCHMARK, PLOT_FORMATS
+from fevet.util.closing import closing
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -159,5 +160,5 @@ def run(args: flags.Arguments, options: dict[str, Any]) -> None:
         export(folder / f"analysis-{proportion:g}", tables, errors, args.plot_format, force=True)
         extra = calibration * args.calibration + errors.tables() * args.errors
         shown += [table._replace(title=f"{table.title} at {proportion:g}") for table in extra]
-    log.info("Predictions, tables and plots are in %s.", folder)
+    closing.info("Predictions, tables and plots are in %s.", folder)
     print(render_all(shown, args.format))

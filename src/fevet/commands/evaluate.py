@@ -3,8 +3,9 @@
 from typing import Any
 
 from fevet.cli import flags
-from fevet.cli.running import command, log
+from fevet.cli.running import command
 from fevet.options.commands import EVALUATE
+from fevet.util.closing import closing
 
 
 def register(parser: flags.Parser) -> None:
@@ -18,7 +19,7 @@ def run(args: flags.Arguments, options: dict[str, Any]) -> None:
 
     result = evaluate(args.data, **options)
     if result.top_five is not None and not args.calibration:
-        log.info(
+        closing.info(
             "Calibration error %.3f, top-5 accuracy %.3f. --calibration shows the "
             "accuracy at each confidence.",
             result.calibration_error,

@@ -45,11 +45,10 @@ def _second_forms(corpus: Corpus) -> str:
             count += len({form.language for form in others})
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
-                used, unused = (f"{' '.join(corpus.spelled(f))} ({f.id})" for f in (chosen, other))
-                example = f"In set {cognates.key} of {other.language} it is {used}, not {unused}."
+                example = f"{chosen.id}, not {other.id}, in set {cognates.key}"
     return example and (
-        f"Where a language has several forms in a set ({counted(count, 'time')}), the commonest "
-        f"is the witness, or else the first. {example}"
+        f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
+        f"first is the witness: {example}."
     )
 
 

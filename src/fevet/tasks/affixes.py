@@ -17,6 +17,7 @@ from fevet.report.result import Listing, check_files
 from fevet.report.tables import Table
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
+from fevet.util.closing import closing
 
 log = logging.getLogger("fevet")
 _EXAMPLES = 3
@@ -102,5 +103,5 @@ def find_affixes(
             "These are in no word, or only where its cognates have them: %s.", listing(idle)
         )
     result.save(own)
-    log.info("Found %s.", result.summary)
+    closing.info("Found %s.", result.summary)
     return result

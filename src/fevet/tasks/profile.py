@@ -1,6 +1,5 @@
 """A draft of an orthography profile for a dataset's spelling."""
 
-import logging
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -21,8 +20,8 @@ from fevet.phonology.segmenting import segment, variants
 from fevet.report.result import Result
 from fevet.report.tables import Table
 from fevet.tasks.setup.opening import inputs_of, open_source
+from fevet.util.closing import closing
 
-log = logging.getLogger("fevet")
 _HEADER = ("Grapheme", "IPA", "Frequency", "Examples", "Note")
 
 
@@ -125,5 +124,5 @@ def draft_profile(
     draft = DraftProfile(source, languages, sounds, inputs_of(settings, source))
     draft.save(own)
     if own.output:
-        log.info("It has %s. Correct its column IPA, and give it as --profile.", draft.summary)
+        closing.info("It has %s. Correct its column IPA, and give it as --profile.", draft.summary)
     return draft

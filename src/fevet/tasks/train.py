@@ -1,6 +1,5 @@
 """Training one model on one or more datasets, and storing it."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,8 +15,7 @@ from fevet.phonology.features import Sounds
 from fevet.report.result import check_files
 from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
 from fevet.tasks.setup.opening import check_device, inputs_of, open_source
-
-log = logging.getLogger("fevet")
+from fevet.util.closing import closing
 
 
 def distinctly_named(sources: Sequence[Source]) -> list[Corpus]:
@@ -56,4 +54,4 @@ def train(data: Sequence[Any], **options: Any) -> None:
     check_files(inputs, own)
     save_model(model, output, own.force)
     remove(checkpoint)
-    log.info("Wrote the model %s, of %s.", output, ", ".join(c.name for c in corpora))
+    closing.info("Wrote the model %s, of %s.", output, ", ".join(c.name for c in corpora))

@@ -1,1 +1,1 @@
-"""What knows no linguistics: safe writing, progress bars and the quiet import of LingPy."""
+"""What knows no linguistics: workers, progress bars, logs and the quiet import of LingPy."""

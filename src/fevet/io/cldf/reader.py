@@ -149,7 +149,8 @@ class CldfReader:
             return []
         if chosen == COGNATE_TABLE and table:
             self.encoding.in_table = True
-            self.notes.assumed.insert(0, "Cognate sets come from the CognateTable.")
+            if len(sources) > 1:
+                self.notes.assumed.insert(0, "Cognate sets come from the CognateTable.")
             if self.reading.filters:
                 passes = row_filter(self.reading, table, forms)
                 links = [link for link in links if passes(link[0], link[1].row)]

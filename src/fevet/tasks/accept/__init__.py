@@ -1,6 +1,5 @@
 """Taking answers from the field, and ticked matches, into a dataset."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,8 +21,7 @@ from fevet.tasks.accept.fitting import fit
 from fevet.tasks.accept.result import Accepted
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
-
-log = logging.getLogger("fevet")
+from fevet.util.closing import closing
 
 
 @ACCEPT.documents
@@ -66,7 +64,7 @@ def accept(data: File, sheet: File | Sequence[File] | None = None, **options: An
     _check_destination(job, own)
     job.source.save(findings, own.output, own.force)
     done = f"Wrote {own.output or job.source.path}" if own.output or findings else "Nothing changed"
-    log.info("%s (%s).", done, result.summary)
+    closing.info("%s (%s).", done, result.summary)
     return result
 
 

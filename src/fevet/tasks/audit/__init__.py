@@ -12,6 +12,7 @@ from fevet.tasks.audit.result import Audit
 from fevet.tasks.audit.settling import read_checked, with_equivalents
 from fevet.tasks.setup.checks import require_cognates
 from fevet.tasks.setup.opening import open_job
+from fevet.util.closing import closing
 
 log = logging.getLogger("fevet")
 
@@ -45,6 +46,6 @@ def audit(
             ", ".join(f"{a} and {b} ({count} suspects)" for (a, b), count in pairs.items()),
             " ".join(map("=".join, pairs)),
         )
-    log.info("Judged %s.", result.summary)
+    closing.info("Judged %s.", result.summary)
     result.save(own)
     return result

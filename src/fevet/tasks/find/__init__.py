@@ -1,6 +1,5 @@
 """Looking for each gap's word among the other words of its language."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +10,7 @@ from fevet.report.result import check_files
 from fevet.tasks.find.gaps import candidates
 from fevet.tasks.find.result import Matches
 from fevet.tasks.setup.opening import open_job
-
-log = logging.getLogger("fevet")
+from fevet.util.closing import closing
 
 
 @FIND.documents
@@ -38,8 +36,8 @@ def find(
     check_files(job.inputs, own)
     queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
     result = Matches(job, candidates(job, queries, words, not own.by_form), own.lexicon)
-    log.info("%s.", result.summary)
+    closing.info("%s.", result.summary)
     result.save(own)
     if own.table:
-        log.info("Tick the right matches under Accept, then run fevet.accept.")
+        closing.info("Tick the right matches under Accept, then run fevet.accept.")
     return result

@@ -20,6 +20,7 @@ from fevet.tasks.laws.testing import Review, rules_in
 from fevet.tasks.reconstruct.drafting import decisions_for
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
+from fevet.util.closing import closing
 from fevet.util.collecting import without_collection
 from fevet.util.progress import progress
 
@@ -47,6 +48,7 @@ def sound_laws(
         job.adopt(draft)
     family = compare(job, own.reference, own.rules, bool(draft))
     result = SoundLaws(family, job, Review(family, job, own) if own.rules else None)
+    closing.info("%s %s.", "Tested" if own.rules else "Found", result.summary)
     result.save(own)
     return result
 

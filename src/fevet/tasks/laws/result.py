@@ -71,7 +71,7 @@ class SoundLaws(Reported):
 
     @property
     def summary(self) -> str:
-        ancestor, *daughters = self._family.languages
+        ancestor, *daughters = map(self._words.name, self._family.languages)
         return f"{len(self.laws)} laws from {ancestor} to {listing(daughters, 3)}"
 
     def _tables(self) -> list[Table]:

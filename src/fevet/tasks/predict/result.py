@@ -1,6 +1,5 @@
 """Predictions as a result: printed, as files, and written back into their dataset."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,8 +17,7 @@ from fevet.report.tables import Table
 from fevet.tasks.predict.sheet import FieldSheet
 from fevet.tasks.setup.destinations import check_dataset_files
 from fevet.tasks.setup.job import Job
-
-log = logging.getLogger("fevet")
+from fevet.util.closing import closing
 
 
 def check_destinations(job: Job, options: PredictOptions) -> None:
@@ -78,11 +76,11 @@ class Predictions(Reported, list[Prediction]):
         run = job.run(self, self._targets)
         if options.output and options.results_only and isinstance(source, CognateTable):
             source.write_results(run, options.output, options.force)
-            log.info("Wrote %d predictions to %s.", len(self), options.output)
+            closing.info("Wrote %d predictions to %s.", len(self), options.output)
         elif options.output or options.in_place:
             source.save(run, options.output, options.force)
             count = sum(map(source.takes, self))
-            log.info("Wrote %d predictions to %s.", count, options.output or source.path)
+            closing.info("Wrote %d predictions to %s.", count, options.output or source.path)
         write_files(job.inputs, contents, options.force, options.output)
         if contents:
-            log.info("Wrote %d predictions to %s.", len(self), ", ".join(map(str, contents)))
+            closing.info("Wrote %d predictions to %s.", len(self), ", ".join(map(str, contents)))

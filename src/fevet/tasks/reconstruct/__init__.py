@@ -1,6 +1,5 @@
 """Reconstructing an ancestor from its daughters' correspondences and the linguist's decisions."""
 
-import logging
 from typing import Any
 
 from fevet.errors import FevetError
@@ -8,8 +7,7 @@ from fevet.options.commands import RECONSTRUCT
 from fevet.tasks.reconstruct.drafting import Drafted, decisions_for
 from fevet.tasks.reconstruct.result import Reconstruction, check_destinations
 from fevet.tasks.setup.opening import open_job
-
-log = logging.getLogger("fevet")
+from fevet.util.closing import closing
 
 
 @RECONSTRUCT.documents
@@ -30,5 +28,5 @@ def reconstruct(
     check_destinations(job, own)
     result = Reconstruction(Drafted(job, decisions, own.without, own.min_witnesses), own)
     result.write_all(own)
-    log.info("Reconstructed %s.", result.summary)
+    closing.info("Reconstructed %s.", result.summary)
     return result

@@ -1,6 +1,5 @@
 """The result of `fevet.reconstruct`."""
 
-import logging
 from pathlib import Path
 
 from fevet import __version__
@@ -19,8 +18,8 @@ from fevet.tasks.reconstruct.page import page
 from fevet.tasks.reconstruct.tables import ListedPattern, Tables
 from fevet.tasks.setup.destinations import check_dataset_files
 from fevet.tasks.setup.job import Job
+from fevet.util.closing import closing
 
-log = logging.getLogger("fevet")
 _PATTERNS_SHOWN, _CHANGES_SHOWN = 12, 20
 
 
@@ -134,7 +133,7 @@ class Reconstruction(Reported, Listing[Prediction]):
             written.insert(0, options.output or job.source.path)
         write_files(job.inputs, contents, options.force, options.output)
         if written:
-            log.info("Wrote %s.", ", ".join(map(str, written)))
+            closing.info("Wrote %s.", ", ".join(map(str, written)))
 
     def write(self, path: File, force: bool = False) -> None:
         """Write the data with the draft in the format that it came in, as `--output` does."""

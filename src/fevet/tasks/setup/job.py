@@ -24,6 +24,7 @@ from fevet.phonology.features import Sounds
 from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
 from fevet.tasks.setup.subgroups import Subgroups
 from fevet.tasks.setup.trees import family_tree
+from fevet.util.closing import closing
 
 log = logging.getLogger("fevet")
 #: A run that predicts more words than this says so before it starts.
@@ -211,7 +212,7 @@ class Job:
             else "There is no attested word to try that on."
         )
         expected = sum(p.probability for p in predictions)
-        log.info(
+        closing.info(
             "Expect about %.0f of these %d predictions (%.0f%%) to be wholly right, where the "
             "cognates exist at all. %s",
             expected,
