@@ -59,6 +59,20 @@ def test_a_planted_law_is_stated_as_a_handbook_would(change, laws):
     assert all(derivation.regular for derivation in found.derivations)
 
 
+def test_a_double_sound_changes_as_the_single_one_does():
+    words = [" ".join(word) for word in proto_words(150)]
+    words += [f"{word[:3]} k k a" for word in words[:12]]
+    laws = daughter(replacing(("(k )?k a", "ʃ a")), words).stated
+    assert {str(law) for law in laws} == {"*k > ʃ / _ a", "*k > ∅ / _ k"}
+
+
+def test_a_front_vowel_in_hiatus_goes_into_its_consonant():
+    words = [" ".join(word) for word in proto_words(150)]
+    words += [f"{word[:3]} l i {vowel}" for word, vowel in zip(words, "aou" * 5, strict=False)]
+    laws = daughter(replacing(("l i (?=[aou])", "ʎ ")), words).stated
+    assert [str(law) for law in laws] == ["*l i > ʎ / _ V"]
+
+
 def test_two_sounds_that_become_one_are_one_law():
     words = [" ".join(word) for word in proto_words(150)]
     words += [f"{word[:3]} k t {word[-1]}" for word in words[:12]]

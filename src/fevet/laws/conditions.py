@@ -52,6 +52,7 @@ _SEATING_BITS = 1.5
 #: For one more alternative in a slot, and for looking past a sound of which nothing is said.
 _OR_BITS, _BLIND_BITS = 1.5, 5
 _NEARER = {Slot.SECOND_BEFORE: Slot.BEFORE, Slot.SECOND_AFTER: Slot.AFTER}
+_ADJACENT = {Slot.VOWEL_BEFORE: Slot.BEFORE, Slot.VOWEL_AFTER: Slot.AFTER}
 _SIDES = [set(list(Slot)[: Slot.AFTER]), set(list(Slot)[Slot.AFTER : Slot.SEAT]), {Slot.SEAT}]
 #: The slots of one side that can be written together.
 _TOGETHER = [
@@ -125,6 +126,11 @@ class Terms:
             [seated[Seating(tonic)], *weak],
         ]
 
+    def before(self, sound: str) -> Condition:
+        """The condition that this sound follows."""
+        term = len(self._classes) + 1 + self.inventory.ordered(self.inventory.sounds).index(sound)
+        return frozenset({(Slot.AFTER, frozenset({term}))})
+
     def seat_number(self, seat: Seat | None) -> int:
         """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""
         if not seat or seat.closed is None:
@@ -156,7 +162,8 @@ class Terms:
         return prices
 
     def neighbours(self, condition: Condition) -> Iterator[Condition]:
-        """The condition with a part less, or with a word on a sound that it looks past."""
+        """The condition with a part less, with a vowel next to the sound, or with a word on a
+        sound that it looks past."""
         used = dict(condition)
         for slot in sorted(used):
             rest = condition - {(slot, used[slot])}
@@ -164,6 +171,8 @@ class Terms:
                 yield rest
             for term in sorted(used[slot]) if len(used[slot]) > 1 else ():
                 yield rest | {(slot, used[slot] - {term})}
+            if slot in _ADJACENT and len(_SIDES[slot >= Slot.AFTER] & used.keys()) == 1:
+                yield rest | {(_ADJACENT[slot], used[slot])}
             if slot in _NEARER and _NEARER[slot] not in used:
                 for term in self._classes[:2]:
                     yield condition | {(_NEARER[slot], frozenset({term}))}

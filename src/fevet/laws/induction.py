@@ -131,6 +131,8 @@ def _share(searches: dict[Word, Search], lists: dict[Word, list[Condition]], ter
             for alike in _likeness(source, outcome, terms.inventory):
                 outcomes[alike].append(outcome)
         changes[source] = []
+        if source and () in search.outcomes:  # That a double sound becomes single needs no proof.
+            offers[terms.before(source[0])].append(())
         for alike, condition in (change for other in changes.values() for change in other):
             if alike in outcomes:
                 offers[condition] += outcomes[alike]
