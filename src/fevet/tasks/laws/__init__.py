@@ -2,6 +2,7 @@
 
 import gc
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import starmap
@@ -48,9 +49,24 @@ def sound_laws(
         job.adopt(draft)
     family = compare(job, own.reference, own.rules, bool(draft))
     result = SoundLaws(family, job, Review(family, job, own) if own.rules else None)
+    _place_loans(family, job)
     closing.info("%s %s.", "Tested" if own.rules else "Found", result.summary)
     result.save(own)
     return result
+
+
+def _place_loans(family: Family, job: Job) -> None:
+    """Only the data can say which layer is borrowed: by the loans that it marks."""
+    loans = {entry.id for entry in job.source.entries if entry.loan}
+    for daughter in (own for own in family.daughters if len(own.layers) > 1):
+        language = daughter.language
+        marked = (d for d in daughter.attested if d.cognates.witnesses[language].id in loans)
+        layers = Counter(derivation.layer for derivation in marked)
+        for layer, count in layers.most_common(1):
+            name = family.corpus.full_name(language)
+            closing.info(
+                "Layer %s of %s has %d of its %d marked loans.", layer, name, count, layers.total()
+            )
 
 
 def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = False) -> Family:
