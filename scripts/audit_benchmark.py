@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from sklearn.linear_model import LogisticRegression
 
@@ -67,12 +68,8 @@ def plant(corpus: Corpus, seed: int) -> tuple[Corpus, dict[Key, str]]:
     return replace(corpus, sets=tuple(sets)), planted
 
 
-def lingrex_ranking(corpus: Corpus) -> list[Key]:
-    """Forms by how many of their sounds LingRex's `irregular_patterns` marks.
-
-    Ties go to the form whose sounds stand in the rarest patterns.
-    """
-    keys = [(cognates.key, form.id) for cognates in corpus.sets for form in cognates.forms]
+def lingrex_patterns(corpus: Corpus) -> Any:
+    """LingRex's correspondence patterns, from LingPy's alignments."""
     rows, numbers = (
         as_rows(replace(corpus, spellings={})),
         {s.key: n for n, s in enumerate(corpus.sets, 1)},
@@ -90,6 +87,17 @@ def lingrex_ranking(corpus: Corpus) -> list[Key]:
         copar.get_sites()
         copar.cluster_sites()
         copar.sites_to_pattern()
+    return copar
+
+
+def lingrex_ranking(corpus: Corpus) -> list[Key]:
+    """Forms by how many of their sounds LingRex's `irregular_patterns` marks.
+
+    Ties go to the form whose sounds stand in the rarest patterns.
+    """
+    keys = [(cognates.key, form.id) for cognates in corpus.sets for form in cognates.forms]
+    copar = lingrex_patterns(corpus)
+    with quiet_lingpy():
         copar.irregular_patterns()
         copar.add_patterns(irregular_patterns=True)
     sizes = Counter(site for n in copar for site in {*copar[n, "patterns"]})

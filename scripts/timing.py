@@ -2,10 +2,11 @@
 
 python scripts/timing.py help
 python scripts/timing.py words BENCHMARK
+python scripts/timing.py patterns DATA
 python scripts/timing.py COMMAND DATA [--tenth sets|languages] [--against SRC] [options of COMMAND]
 
-SRC is another version's src/ folder, which runs with its default preset. Write {out} in the options
-for a temporary folder. ONEDNN_MAX_CPU_ISA=AVX2 in the environment turns bfloat16 off.
+SRC is another version's src/ folder. Write {out} in the options for a temporary folder.
+ONEDNN_MAX_CPU_ISA=AVX2 in the environment turns bfloat16 off.
 """
 
 import argparse
@@ -20,6 +21,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from audit_benchmark import lingrex_patterns
+
+from fevet import reconstruct
 from fevet.cli.running import keep_freed_memory
 from fevet.io import read
 from fevet.io.tables.delimited import delimited
@@ -80,6 +84,17 @@ def time_words(benchmark: Path) -> None:
         print(f"{system}: {words} words in {seconds:.1f} s, {rate:.0f} a second, NED {ned:.3f}")
 
 
+def time_patterns(data: Path) -> None:
+    """From the daughters' words in memory: a whole draft, beside LingRex's patterns alone."""
+    corpus = read(data).corpus
+    corpus = corpus.without(corpus.reconstructions)
+    corpus, start = replace(corpus, sets=corpus.informative), time.perf_counter()
+    reconstruct(as_rows(corpus), ancestor="Ancestor", cognate_scope="global")
+    middle = time.perf_counter()
+    lingrex_patterns(corpus)
+    print(f"reconstruct: {middle - start:.1f} s; LingRex: {time.perf_counter() - middle:.1f} s")
+
+
 def write_tenth(data: Path, of: str, keep: Sequence[str], path: Path) -> Path:
     """A wordlist with a random tenth of the sets or languages. Those in `keep` stay."""
     corpus, rng = read(data).corpus, random.Random(0)
@@ -106,7 +121,7 @@ def time_command(args: argparse.Namespace, options: Sequence[str]) -> None:
             runs.append((f"a tenth of the {args.tenth}", tenth, preset, ""))
         if args.against:
             prelude = f"import sys; sys.path.insert(0, {str(args.against)!r}); "
-            runs.append(("the other version", args.data, [], prelude))
+            runs.append(("the other version", args.data, preset, prelude))
         for label, data, own, prelude in runs:
             out = tempfile.mkdtemp(dir=name)
             command = [
@@ -131,6 +146,8 @@ def main() -> None:
         time_help()
     elif args.what == "words":
         time_words(args.data)
+    elif args.what == "patterns":
+        time_patterns(args.data)
     else:
         time_command(args, options)
 
