@@ -59,13 +59,13 @@ class Descent:
         """The account of a language by the laws that its words suggest, perhaps `layered`."""
         return self._account(language, *self._found(layered, language))
 
-    def daughters(self, languages: Sequence[str], layered: bool = True) -> Iterator[Daughter]:
-        """The same for several, on all cores."""
+    def daughters(self, languages: Sequence[str], whole: bool = True) -> Iterator[Daughter]:
+        """The same for several, on all cores. Only a `whole` account has layers and splits."""
         large = len(languages) > 1 and len(languages) * len(self.words) >= _LARGE
         with process_workers() as team:
-            found = (team.map if large else map)(partial(self._found, layered), languages)
-            for language, own in zip(languages, found, strict=True):
-                yield self._account(language, *own)
+            found = (team.map if large else map)(partial(self._found, whole), languages)
+            for language, (pairs, lists, chosen) in zip(languages, found, strict=True):
+                yield self._account(language, pairs, lists, chosen, whole)
 
     def _found(self, layered: bool, language: str) -> tuple[Pairs, Lists, Chosen]:
         pairs = self._pairs(language)
@@ -106,7 +106,9 @@ class Descent:
             )
         return derivations
 
-    def _account(self, language: str, pairs: Pairs, lists: Lists, chosen: Chosen) -> Daughter:
+    def _account(
+        self, language: str, pairs: Pairs, lists: Lists, chosen: Chosen, with_splits: bool = True
+    ) -> Daughter:
         lists = {name: self._completed(rules, pairs, name) for name, rules in lists.items()}
         rivals = {name: self._derivations(language, pairs, rules) for name, rules in lists.items()}
         derivations = [
@@ -121,7 +123,7 @@ class Descent:
         for name, rules in lists.items():
             own = {w: d for w, d in enumerate(derivations) if d.layer == name and d.pair}
             laws += counted_laws(language, rules, own, self.text)
-            if own and not any(rule.stage for rule in rules):
+            if own and with_splits and not any(rule.stage for rule in rules):
                 minor = (replace(x, layer=name) for x in self._splits(rules, pairs, own))
                 lesser += counted_splits(language, minor, own, self.text)
         return Daughter(language, laws, lesser, derivations, lists)

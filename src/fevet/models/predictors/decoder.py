@@ -25,7 +25,7 @@ from fevet.util.workers import numpy_workers
 _BEAM, _MARGIN = 8, 4.0
 #: So many words are worth the start of a process for each core.
 _LARGE = 100
-_BATCH = 64
+_BATCH = 100
 T = TypeVar("T")
 
 
