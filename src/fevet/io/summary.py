@@ -45,7 +45,8 @@ def _second_forms(corpus: Corpus) -> str:
             count += len({form.language for form in others})
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
-                example = f"{chosen.id}, not {other.id}, in set {cognates.key}"
+                used, unused = (f"{' '.join(corpus.spelled(f))} ({f.id})" for f in (chosen, other))
+                example = f"{used}, not {unused}"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
         f"first is the witness: {example}."

@@ -14,7 +14,7 @@ from fevet.util.pytorch import NO_TORCH, has_torch
 log = logging.getLogger("fevet")
 
 
-def _say_why_untrained(training: Training) -> None:
+def say_why_untrained(training: Training) -> None:
     if "preset" not in training.given and not has_torch():
         log.info("%s, so fevet uses --preset instant.", NO_TORCH)
     if ignored := training.given - {"preset", "seed"}:
@@ -49,7 +49,7 @@ def fit(
     recipe = training.recipe(for_ancestor=bool(ancestors))
     formless = recipe.decoder and question.wanted and known.isdisjoint(question.wanted)
     if not recipe.network:
-        _say_why_untrained(training)
+        say_why_untrained(training)
     if not recipe.network or formless:
         return untrained(corpora, recipe, Settings(question, training, runtime), ancestors)
     from fevet.models.imputation import fit_with_imputation

@@ -12,7 +12,7 @@ from fevet.models.correspondence_model import CorrespondenceModel
 from fevet.models.predictor import Predictor
 from fevet.models.predictors.decoder import uncalibrated
 from fevet.models.seen import fair_start
-from fevet.models.training import learn
+from fevet.models.training import learn, say_why_untrained
 from fevet.options.settings import Question
 from fevet.tasks.setup.job import Job
 
@@ -68,4 +68,5 @@ def judges(job: Job, count: int) -> Iterator[Judge]:
                 model = learn(split.training, everyone, training, job.runtime)
                 yield Judge(model.predictor, split.held_out, model.training.compared)
     else:
+        say_why_untrained(training)
         yield by_decoder(corpus, job.comparison)
