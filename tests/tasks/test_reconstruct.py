@@ -10,6 +10,7 @@ from helpers import (
     cldf,
     edit,
     family_cldf,
+    family_rows,
     is_valid,
     proto_words,
     reflexes,
@@ -242,3 +243,17 @@ def test_the_dictionary(tmp_path, browse):
     assert r"North \& Co" in (tmp_path / "book.tex").read_text("utf-8")
     if shutil.which("xelatex"):
         subprocess.run(["xelatex", "-halt-on-error", "book.tex"], cwd=tmp_path, check=True)
+
+
+def test_a_hidden_language_leaves_no_trace_in_the_draft(tmp_path):
+    def draft(*languages, **options):
+        rows = (
+            f"{n}|{language}|c{i}|{word + ' k u' * (language == 'South' and i % 2)}|{i}"
+            for n, (i, language, word) in enumerate(family_rows(60), 1)
+            if language in languages
+        )
+        data = write(tmp_path / "w.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *rows]))
+        return api.reconstruct(data, "Old", **options).render()
+
+    daughters = "North", "South", "East"
+    assert draft("Proto", *daughters, without="Proto") == draft(*daughters)

@@ -1,6 +1,6 @@
 """The one comparison of a dataset. Evidence, patterns, laws and alignments are views of it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -33,10 +33,11 @@ class Comparison:
         self.affixes: dict[Affix, list[int]] = {}
         if any(form.morpheme is None for form in self.rows.forms):
             self._set_affixes_aside(family)
-        if ancestors := [id_ for id_ in lexicon.languages if id_ in family.ancestors]:
-            sizes = dict(zip(lexicon.languages, lexicon.counts.sum(1), strict=True))
-            ancestor = max(ancestors, key=lambda id_: (id_ == family.ancestor, sizes[id_]))
-            self.layout = from_ancestor(lexicon, self.layout, ancestor)
+        # An ancestor that is being reconstructed must owe nothing to another one's forms.
+        wanted = [family.ancestor] if family.ancestor else family.reconstructions
+        sizes = dict(zip(lexicon.languages, lexicon.counts.sum(1), strict=True))
+        if ancestors := [id_ for id_ in sizes if id_ in wanted]:
+            self.layout = from_ancestor(lexicon, self.layout, max(ancestors, key=sizes.__getitem__))
 
     def _set_affixes_aside(self, family: Corpus) -> None:
         forms, shares = self.rows.forms, support(self.layout, self.scoring, family.ancestors)
@@ -50,6 +51,14 @@ class Comparison:
     @classmethod
     def of(cls, corpus: Corpus, features: Sounds) -> "Comparison":
         return cls(Lexicon(corpus.informative or corpus.sets, features), corpus)
+
+    def without(self, languages: Collection[str], family: Corpus) -> "Comparison":
+        """Made anew, since their words have shaped the columns and the affixes of the others."""
+        if not languages:
+            return self
+        rest = replace(family, sets=tuple(self.sets)).without(languages)
+        sets = rest.informative or [cognates for cognates in rest.sets if cognates.forms]
+        return Comparison(self.lexicon.of(sets), family) if sets else self
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:

@@ -82,6 +82,10 @@ class Lexicon:
         self.affinity = self._affinity()
         self._signatures = self.signatures(sounds)
 
+    def of(self, sets: Sequence[CognateSet]) -> "Lexicon":
+        """That of other sets, in which these sounds have the same features."""
+        return Lexicon(sets, self.features, dict(zip(self.sounds, self.vectors, strict=True)))
+
     @cached_property
     def prior(self) -> np.ndarray:
         """P(column sound | row sound), from features and frequencies alone."""

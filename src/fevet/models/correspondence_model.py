@@ -64,13 +64,12 @@ class CorrespondenceModel:
         """An ancestor without forms is counted from its draft."""
         comparison = self.comparison
         if language not in self.lexicon.languages:
-            forms = self.proto_forms(language, self.family.circular(language))
-            sets = [
-                replace(s, forms=(*s.forms, Form("", language, forms.of_set(number).sounds)))
-                for number, s in enumerate(self.lexicon.sets)
-            ]
-            vectors = dict(zip(self.lexicon.sounds, self.lexicon.vectors, strict=True))
-            comparison = Comparison(Lexicon(sets, self.features, vectors), self.family)
+            hidden = self.family.circular(language)
+            queries = [q for s in self.lexicon.sets if (q := Query(s, language, hidden)).witnesses]
+            forms = zip(queries, self.proto_forms(language, hidden).of(queries), strict=True)
+            drafts = {q.cognates.key: [Form("", language, form.sounds)] for q, form in forms}
+            sets = [replace(s, forms=(*s.forms, *drafts.get(s.key, ()))) for s in self.lexicon.sets]
+            comparison = Comparison(self.lexicon.of(sets), self.family)
         return Target(TargetPairs(comparison, language), self._groups)
 
     def group(self, query: Query) -> int:

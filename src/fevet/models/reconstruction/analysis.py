@@ -19,12 +19,14 @@ MAX_WITNESSES = 300
 
 
 class Analysis:
-    """`family` knows the tree. `languages` are the witnesses."""
+    """`family` knows the tree. `languages` are the witnesses, and no others leave a trace."""
 
     def __init__(
         self, comparison: Comparison, family: Corpus, ancestor: str, languages: Collection[str]
     ) -> None:
-        self.comparison, self.family, self.ancestor = comparison, family, ancestor
+        self.hidden = comparison.lexicon.languages.keys() - {*languages, ancestor}
+        self.comparison = comparison = comparison.without(self.hidden, family)
+        self.family, self.ancestor = family, ancestor
         self.table = ColumnTable(comparison.lexicon, comparison.layout, languages)
         if len(self.table.languages) > MAX_WITNESSES or not len(self.table.cells):
             raise FevetError(

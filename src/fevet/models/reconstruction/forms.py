@@ -138,11 +138,8 @@ class ProtoForms:
 
         def number(query: Query) -> int | None:
             found = comparison.numbers.get(query.cognates.key)
-            return (
-                found
-                if found is not None and comparison.sets[found].words == query.cognates.words
-                else None
-            )
+            words = query.cognates.without(self._analysis.hidden).words
+            return found if found is not None and comparison.sets[found].words == words else None
 
         numbers = list(map(number, queries))
         new = [query for query, own in zip(queries, numbers, strict=True) if own is None]

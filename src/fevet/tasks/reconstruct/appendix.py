@@ -82,7 +82,7 @@ def _entry(
     for id_ in drafted.languages:
         forms = [x for x in cognates.forms if x.language == id_]
         for x in {
-            x.sounds: x for x in drafted.job.comparison.placed(cognates, forms[::-1])
+            x.sounds: x for x in drafted.draft.analysis.comparison.placed(cognates, forms[::-1])
         }.values():
             word = "".join(segment.rpartition("/")[2] for segment in corpus.with_brackets(x))
             meaning = corpus.gloss(x.concept)
