@@ -139,6 +139,7 @@ class CldfReader:
         for column in self._cognate_columns():
             sources[forms.name(column)] = partial(column_pairs, self.entries, self.set_ids(column))
         names = {forms.name(i): i for i, key in enumerate(forms.keys) if key}
+        noted = len(self.notes.assumed)
         chosen = choose_source(sources, list(names), self.reading, self.notes)
         if chosen is None:
             plain = [
@@ -149,7 +150,7 @@ class CldfReader:
             return []
         if chosen == COGNATE_TABLE and table:
             self.encoding.in_table = True
-            if len(sources) > 1:
+            if len(self.notes.assumed) > noted:  # There is a choice.
                 self.notes.assumed.insert(0, "Cognate sets come from the CognateTable.")
             if self.reading.filters:
                 passes = row_filter(self.reading, table, forms)
