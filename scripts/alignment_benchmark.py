@@ -10,9 +10,11 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
+from fevet.comparison.descent import from_ancestor
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.multiple import learn_alignment
 from fevet.comparison.rows import Rows
@@ -56,10 +58,13 @@ def families(path: Path) -> Iterator[list[CognateSet]]:
     yield from found.values()
 
 
-def by_fevet(sets: Sequence[CognateSet]) -> list[Alignment]:
+def by_fevet(sets: Sequence[CognateSet], ancestors: Sequence[str] = ()) -> list[Alignment]:
     lexicon = Lexicon(sets, Sounds())
     rows = Rows(lexicon, [[replace(form, columns=()) for form in s.forms] for s in sets])
-    columns = iter(learn_alignment(lexicon, rows)[0].columns.tolist())
+    layout, _ = learn_alignment(lexicon, rows)
+    for ancestor in [id_ for id_ in ancestors if id_ in lexicon.languages][:1]:
+        layout = from_ancestor(lexicon, layout, ancestor)
+    columns = iter(layout.columns.tolist())
     return [[next(columns)[: len(form.sounds)] for form in s.forms] for s in sets]
 
 
@@ -121,6 +126,8 @@ def main() -> None:
     rows = []
     for path in parser.parse_args().data:
         data = list(families(path))
+        ancestors = () if any(path.glob("*.msa")) else read(path).corpus.reconstructions
+        systems["fevet"] = partial(by_fevet, ancestors=ancestors)
         with quiet_lingpy():
             rows += [
                 (path.name, sum(map(len, data)), x, *scores(data, systems[x])) for x in systems
