@@ -7,7 +7,7 @@ import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP, Lexicon
 from fevet.comparison.rows import UNPLACED, Layout, spread
-from fevet.comparison.transducer import LONGEST_REFLEX, Transducer
+from fevet.comparison.transducer import LONGEST_REFLEX, LONGEST_SOURCE, Transducer
 from fevet.phonology.features import VOWEL
 
 #: With fewer words than this, a daughter's counts show less than the likeness of the sounds.
@@ -30,7 +30,9 @@ def from_ancestor(lexicon: Lexicon, layout: Layout, ancestor: str) -> Layout:
     simple = (rows.edges.sum(1) == 2) & ~rows.bracketed.any(1)
     simple &= np.bincount(rows.set_of, rows.given[:, 0] != UNPLACED)[rows.set_of] == 0
     origin = np.full(len(rows.sizes), -1)
-    own = np.flatnonzero(simple & (rows.language == number))
+    own = np.flatnonzero(
+        simple & (rows.language == number) & (rows.words.lengths <= LONGEST_SOURCE)
+    )
     origin[rows.set_of[own]] = own
     simple &= (origin[rows.set_of] >= 0) & (rows.language != number)
     # On either side of each column there is room for the other sound of a reflex.

@@ -11,9 +11,13 @@ import numpy as np
 from fevet.comparison.lexicon import EDGE, GAP, EncodedWords, Lexicon
 from fevet.comparison.rows import spread
 from fevet.comparison.structure import Role, Seat
-from fevet.phonology.features import VOWEL
+from fevet.phonology.features import OTHER, VOWEL
 
 LONGEST_REFLEX = 2
+#: The chances of a longer word's sounds may multiply to less than a float can hold.
+LONGEST_SOURCE = 24
+#: The kinds of sounds, and the edge of the word.
+_KINDS = OTHER + 2
 _ROUNDS = 4
 #: The weight, in cases, that a wider context has in a narrower one.
 _WIDER = 6.0
@@ -27,6 +31,21 @@ _LIKENESS = 0.7
 
 def _numbered(keys: np.ndarray) -> np.ndarray:
     return np.unique(keys, return_inverse=True)[1]
+
+
+def _sources(
+    lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Some sounds, whether each is a stressed vowel, and its contexts from the widest on.
+
+    A vowel's place is its syllable's seat, and a consonant's the kinds of its neighbours.
+    """
+    before, source, after = (words.sounds[word, position + k] for k in range(3))
+    left, right = (np.where(x == EDGE, 0, lexicon.kind[x] + 1) for x in (before, after))
+    seat, vowel = words.syllable[word, position + 1] // len(Role), lexicon.kind[source] == VOWEL
+    place = source * _KINDS**2 + np.where(vowel, seat, left * _KINDS + right)
+    contexts = source, place, place * len(lexicon.sounds) + after
+    return source, vowel & (seat == Seat.TONIC), list(map(_numbered, contexts))
 
 
 class Transducer:
@@ -54,42 +73,34 @@ class Transducer:
         self._from = self._first[self.pair] + self.position * (sounds + 1)[self.pair] + self.start
         self._to = self._from + (sounds + 1)[self.pair] + self.size
 
-        before, source, after = (words.sounds[old[pair], position + k] for k in range(3))
-        kinds = [np.where(x == EDGE, 0, lexicon.kind[x] + 1) for x in (before, after)]
-        seat, vowel = (
-            words.syllable[old[pair], position + 1] // len(Role),
-            lexicon.kind[source] == VOWEL,
-        )
-        place = source * 32 + np.where(vowel, seat, kinds[0] * 5 + kinds[1])
         first, second = (
             words.sounds[new[self.pair], self.start + k * (self.size >= k)] * (self.size >= k)
             for k in (1, 2)
         )
-        letters = len(lexicon.sounds)
-        contexts = (_numbered(x)[cell] for x in (source, place, place * letters + after))
+        source, stressed, contexts = _sources(lexicon, words, old[pair], position)
+        reflex = first * len(lexicon.sounds) + second
         #: From the widest context to the narrowest: each arc's, and that with its reflex.
-        self._keys = [(x, _numbered((x * letters + first) * letters + second)) for x in contexts]
+        self._keys = [(x[cell], _numbered(x[cell] * (reflex.max() + 1) + reflex)) for x in contexts]
+        self._weigh(lexicon, source[cell], first, second)
+        self._bias[stressed[cell] & (self.size == 0)] = _STRESSED
 
-        kept, other = ([lexicon.prior[s, x] for x in (first, second)] for s in (source[cell], GAP))
+    def _weigh(self, lexicon: Lexicon, source: np.ndarray, *reflex: np.ndarray) -> None:
+        """What features say of each arc. `reflex` is its first and its second sound, or GAP."""
+        kept, other = ([lexicon.prior[s, x] for x in reflex] for s in (source, GAP))
         both = (kept[0] * other[1] + other[0] * kept[1]) / 2
         self._by_features = _SIZES[self.size] * np.choose(self.size, [1, kept[0], both])
-        stressed = (vowel & (seat == Seat.TONIC))[cell]
-        likeness = [lexicon.affinity[source[cell], x] for x in (first, second)]
+        first, second = (lexicon.affinity[source, x] for x in reflex)
         #: Which sound of the reflex is most like its source.
-        self.head = (self.size == 2) & (likeness[1] > likeness[0])
-        self._bias = np.exp(
-            _LIKENESS * np.choose(self.size, [0, likeness[0], (likeness[0] + likeness[1]) / 2])
-        )
-        self._bias[stressed & (self.size == 0)] = _STRESSED
+        self.head = (self.size == 2) & (second > first)
+        self._bias = np.exp(_LIKENESS * np.choose(self.size, [0, first, (first + second) / 2]))
 
     def _chances(self, shares: np.ndarray) -> np.ndarray:
         """Of each arc, if the arcs have these shares of the cases."""
         chances = self._by_features
         for context, reflex in self._keys:
             times = np.maximum(np.bincount(reflex, shares)[reflex] - shares, 0)
-            chances = (times + _WIDER * chances) / (np.bincount(context, shares) + _WIDER - 1)[
-                context
-            ]
+            others = np.bincount(context, shares)[context] - 1
+            chances = (times + _WIDER * chances) / (others + _WIDER)
         return chances * self._bias
 
     def _forward(self, chances: np.ndarray, combine: np.ufunc) -> np.ndarray:
