@@ -12,6 +12,8 @@ from fevet.phonology.features import VOWEL
 
 #: With fewer words than this, a daughter's counts show less than the likeness of the sounds.
 _FEWEST = 30
+#: A daughter that has lost less than this share of the sounds is aligned better among its sisters.
+_WORN = 0.25
 
 
 def _sizes(lexicon: Lexicon, layout: Layout, old: np.ndarray, new: np.ndarray) -> np.ndarray:
@@ -41,7 +43,8 @@ def from_ancestor(lexicon: Lexicon, layout: Layout, ancestor: str) -> Layout:
         new = np.flatnonzero(simple & (rows.language == language))
         sizes = _sizes(lexicon, layout, origin[rows.set_of[new]], new)
         short = sizes.max(1) <= LONGEST_REFLEX
-        if short.sum() < _FEWEST:
+        lost = (sizes == 0)[rows.inside[origin[rows.set_of[new]]]].mean()
+        if short.sum() < _FEWEST or lost < _WORN:
             continue
         new, sizes, old = new[short], sizes[short], origin[rows.set_of[new[short]]]
         cuts = Transducer(lexicon, rows.words, old, new)
