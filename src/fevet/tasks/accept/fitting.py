@@ -13,7 +13,7 @@ from fevet.tasks.setup.job import Job
 
 #: An answer that is less likely than this to be the reflex is left unjudged. It was chosen with
 #: `scripts/accept_threshold.py`: a false cognate costs more than a true one that waits for a yes.
-RELATED = 0.9
+RELATED = 0.95
 
 
 def as_predicted(candidate: CandidateWord) -> Span | None:
