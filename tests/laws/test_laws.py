@@ -73,6 +73,13 @@ def test_a_front_vowel_in_hiatus_goes_into_its_consonant():
     assert [str(law) for law in laws] == ["*l i > ʎ / _ V"]
 
 
+def test_a_nasal_continues_the_nasal_and_not_the_stop_beside_it():
+    words = [" ".join(word) for word in proto_words(150)]
+    words += [f"{word[:3]} m p t o" for word in words[:12]]
+    laws = [str(law) for law in daughter(replacing(("m p t", "n t")), words).stated]
+    assert laws and not any(law.startswith("*p > n") for law in laws)
+
+
 def test_two_sounds_that_become_one_are_one_law():
     words = [" ".join(word) for word in proto_words(150)]
     words += [f"{word[:3]} k t {word[-1]}" for word in words[:12]]

@@ -1,6 +1,7 @@
 """What each sound of an ancestor's word has become in a daughter's word."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -92,16 +93,29 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
                 reflex[at - 1], reflex[at] = reflex[at - 1] + reflex[at], ()
             elif after:
                 reflex[at], reflex[at + 1] = (), reflex[at] + reflex[at + 1]
+    _return_nasals(word, reflex, inventory)
     _free_nasals(word, reflex, inventory)
     return _geminated(word, reflex)
+
+
+def _is_nasal(sounds: Word, inventory: Inventory) -> bool:
+    return any("nas" in inventory.traits(sound) for sound in sounds)
+
+
+def _return_nasals(word: Word, reflex: list[Word], inventory: Inventory) -> None:
+    """Of a nasal and a stop, the nasal is what a nasal continues: promptum > pronto."""
+    for cell in range(1, len(reflex) - 2, 2):
+        if not any(reflex[cell : cell + 2]) and _is_nasal(reflex[cell + 2], inventory):
+            nasal, other = (word[at : at + 1] for at in (cell // 2, cell // 2 + 1))
+            consonants = inventory.vowels.isdisjoint(other + reflex[cell + 2])
+            if consonants and _is_nasal(nasal, inventory) and not _is_nasal(other, inventory):
+                reflex[cell], reflex[cell + 2] = reflex[cell + 2], ()
 
 
 def _free_nasals(word: Word, reflex: list[Word], inventory: Inventory) -> None:
     """A nasal that has gone into its vowel did not also become the stop after it: kumulu > kɔ̃bl."""
 
-    def nasal(sounds: Word) -> bool:
-        return any("nas" in inventory.traits(sound) for sound in sounds)
-
+    nasal = partial(_is_nasal, inventory=inventory)
     for at in range(1, len(word) - 1):
         cell = 2 * at + 1
         absorbed = nasal(reflex[cell - 2]) and word[at - 1] in inventory.vowels
