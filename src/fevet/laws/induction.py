@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fevet.comparison.regularity import prevails
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Text
 from fevet.laws.clusters import fused
@@ -90,7 +91,7 @@ def _borne_out(rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text) -> 
         right, wrong = uses[number, True], uses[number, False]
         narrow = rule.context.places or len(rule.changes[0][0]) > 1
         if right > (max(1, wrong) if narrow else 0):
-            holding[rule] = right > wrong
+            holding[rule] = prevails(right, right + wrong)
     return holding
 
 

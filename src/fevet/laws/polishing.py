@@ -41,7 +41,7 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) ->
             bits += (
                 INVERTED_BITS * search.plain.index(label) if label in search.plain else _FORBIDDEN
             )
-        elif 2 * right <= size and not (size and condition in search.terms.syllables):
+        elif not prevails(right, size) and not (size and condition in search.terms.syllables):
             bits += _FORBIDDEN  # A law holds in most of its cases.
         elif search.outcomes[label] in offers.get(condition, ()):
             bits, surplus = bits + SHARED_BITS, surplus - max(2, least // 2)
