@@ -25,7 +25,7 @@ from fevet.util.closing import closing
 #: A command's work, given its arguments and its options as keywords.
 Handler = Callable[[Arguments, dict[str, Any]], None]
 log = logging.getLogger("fevet")
-#: Python looks for reference cycles after so many. Its usual 700 cost a tenth of a run.
+#: Python looks for reference cycles after so many. A run makes millions, and few cycles.
 _NEW_OBJECTS = 100_000
 
 

@@ -35,7 +35,7 @@ class Signs(NamedTuple):
 
 
 #: The weights for a slip and for a stranger, without and with a model. They are logistic fits to
-#: planted errors, by `scripts/audit_benchmark.py --fit`.
+#: errors planted in training datasets. `scripts/audit_benchmark.py --fit` makes such a fit.
 _SCREENED = (
     Signs(0.23, -0.05, -0.05, 2.63, -1.04, 0.94, -5.81),
     Signs(-0.22, 0.24, -0.02, 0.1, -2.54, 1.76, -0.75),
