@@ -1,13 +1,12 @@
 """Running words through the rules of one stage. All read the same word, so none feeds another."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fevet.corpus.sets import Word
 from fevet.laws.matching import Script
-from fevet.laws.rules import Context, Rule
+from fevet.laws.rules import Rule
 from fevet.laws.seats import Seats
 from fevet.phonology.classes import Inventory
 
@@ -47,32 +46,12 @@ class Text:
 
     def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
         self.words, self.inventory, self.seats = words, inventory, seats
-        self._plain = Script(words, inventory)
-        self._starts = list(accumulate((len(word) + 1 for word in words), initial=1))
-        self._owner = [0] + [w for w, word in enumerate(words) for _ in range(len(word) + 1)]
-        self._found: dict[tuple[Word, Context], list[tuple[int, int]]] = {}
-
-    @cached_property
-    def _seated(self) -> Script:
-        return Script(self.words, self.inventory, self.seats)
+        #: Each (word, position) at which a source stands in a context.
+        self.matches = cache(Script(words, inventory, seats).find)
 
     def only(self, numbers: Sequence[int], inventory: Inventory | None = None) -> "Text":
         words, seats = [self.words[w] for w in numbers], [self.seats[w] for w in numbers]
         return Text(words, inventory or self.inventory, seats)
-
-    def matches(self, source: Word, context: Context) -> list[tuple[int, int]]:
-        """Each (word, position) at which the source stands in the context."""
-        if (source, context) not in self._found:
-            script = self._seated if any(x.prosodic for x in context.places) else self._plain
-            owners = ((self._owner[at], at) for at in script.find(source, context))
-            places = ((w, at - self._starts[w]) for w, at in owners)
-            self._found[source, context] = [
-                (w, at)
-                for w, at in places
-                if not context.seatings
-                or any(x.accepts(self.seats[w][at]) for x in context.seatings)
-            ]
-        return self._found[source, context]
 
     def derive(self, rules: Sequence[Rule], stage: int = 0) -> list[list[Step]]:
         """Each word's steps from left to right, by those of the rules that are of this stage."""

@@ -1,9 +1,16 @@
-"""Finding the places at which a rule's source stands in its context, by regular expressions."""
+"""Finding the places at which a rule's source stands in its context, in all words at once.
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+The words stand in one row, with an edge between them. A set of offsets in that row is held as the
+bits of one number. A context is read from its far end: each place keeps the offsets at which it
+fits, and after which the rest fits.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import Generic, TypeVar
+
+import numpy as np
 
 from fevet.corpus.sets import Word
 from fevet.laws.rules import Context, Place
@@ -11,80 +18,116 @@ from fevet.laws.seats import Seat, Seats
 from fevet.phonology.classes import EDGE, Inventory
 from fevet.phonology.prosody import Stress
 
-_FIRST_LETTER = 0x100
+Offsets = int
+_ANYWHERE: Offsets = -1
+T = TypeVar("T", bound=Hashable)
 
 
-def _has_stress(stress: Stress, seat: Seat) -> bool:
-    return seat.stress == stress
+class _Tier(Generic[T]):
+    """Where the words have each sound, or each seat. Offset 0 is empty, and 1 is the first edge."""
+
+    def __init__(self, words: Iterable[Iterable[T]]) -> None:
+        numbers: dict[T, int] = {}
+        row = [-1, -1]
+        for word in words:
+            row += [*(numbers.setdefault(own, len(numbers)) for own in word), -1]
+        values = np.array(row)
+
+        def having(number: int) -> Offsets:
+            return int.from_bytes(np.packbits(values == number, bitorder="little"), "little")
+
+        self._offsets = {own: having(number) for own, number in numbers.items()}
+        self.edges, self.filled = having(-1) - 1, 2 ** len(row) - 2
+
+    def any_of(self, values: Iterable[T]) -> Offsets:
+        return reduce(or_, (self._offsets.get(value, 0) for value in values), 0)
+
+    def where(self, test: Callable[[T], bool]) -> Offsets:
+        return self.any_of(filter(test, self._offsets))
 
 
-def _has_boundary(sign: str, backwards: bool, seat: Seat) -> bool:
-    return sign in (seat.closes if backwards else seat.opens)
+class _Reading:
+    """One side of a context, which is read away from the source."""
+
+    def __init__(self, script: "Script", backwards: bool) -> None:
+        self._script, self._backwards = script, backwards
+
+    def fitting(self, places: Sequence[Place], rest: Offsets, adjacent: bool = False) -> Offsets:
+        """A tone is passed over unless it is asked for, or the first place must be `adjacent`."""
+        places = places[::-1] if self._backwards else places
+        for i, place in reversed([*enumerate(places)]):
+            next_to = places[i - 1].repeated if i else adjacent
+            if place.repeated:
+                members = self._script.sounds.any_of(place.members)
+                while more := self._then(members, rest) & ~rest:
+                    rest |= more
+            elif place.optional:
+                rest |= self.fitting(place.optional, rest, next_to)
+            else:
+                rest = reduce(or_, self._alternatives(place, rest, next_to))
+        return rest
+
+    def _then(self, here: Offsets, rest: Offsets) -> Offsets:
+        return here & (rest << 1 if self._backwards else rest >> 1)
+
+    def _past_tone(self, rest: Offsets, adjacent: bool = False) -> Offsets:
+        return rest if adjacent else rest | self._then(self._script.tones, rest)
+
+    def _alternatives(self, place: Place, rest: Offsets, adjacent: bool) -> Iterator[Offsets]:
+        script, sounds = self._script, self._script.sounds
+
+        def taking(here: Offsets) -> Offsets:
+            return self._past_tone(self._then(here, rest), adjacent)
+
+        yield taking(sounds.any_of(place.members))
+        if EDGE in place.members:
+            edges = sounds.edges & rest if place.boundaries else self._then(sounds.edges, rest)
+            yield self._past_tone(edges)
+        for members, stress in place.stressed:
+            yield taking(sounds.any_of(members) & script.stressed(stress))
+        for sign in place.boundaries:
+            yield rest & self._past_tone(script.beside(sign, self._backwards), adjacent)
+        for other in place.negated:
+            unwanted = reduce(or_, self._alternatives(other, _ANYWHERE, adjacent))
+            yield ~unwanted & (taking(sounds.filled & ~script.tones) if other.has_sounds else rest)
 
 
 class Script:
-    """Words as one string, with a letter for each sound, or given `seats` for each in each seat."""
+    """Some words in one row."""
 
-    def __init__(
-        self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats] | None = None
-    ) -> None:
-        self._letters: dict[str, dict[Seat | None, str]] = defaultdict(dict)
-        spelled: Sequence[Iterable[object]] = words
-        units: Iterable[tuple[str, Seat | None]] = ((sound, None) for sound in inventory.sounds)
-        if seats is not None:
-            spelled = pairs = [[*zip(*own, strict=True)] for own in zip(words, seats, strict=True)]
-            units = dict.fromkeys(unit for word in pairs for unit in word)
-        letter: dict[object, str] = {}
-        for number, (sound, seat) in enumerate(units, _FIRST_LETTER):
-            letter[(sound, seat) if seat else sound] = self._letters[sound][seat] = chr(number)
-        self._text = "#" + "".join("".join(letter.get(x, "!") for x in w) + "#" for w in spelled)
-        self._reversed = self._text[::-1]
-        self._tones = self._any(inventory.tones)
-        self._tone = f"{self._tones}?" if inventory.tones else ""
+    def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
+        self.sounds, self._seats = _Tier(words), seats
+        self.tones = self.sounds.any_of(inventory.tones)
+        sizes = np.array([1, *(len(word) + 1 for word in words)])
+        #: By offset: the number of the word, and the position in it.
+        self._word = np.append(-1, np.repeat(np.arange(-1, len(words)), sizes))
+        self._position = np.arange(len(self._word)) - (sizes.cumsum() + 1)[self._word]
 
-    def _any(self, sounds: Iterable[str], test: Callable[[Seat], bool] | None = None) -> str:
-        letters = (own for sound in sounds for own in self._letters.get(sound, {}).items())
-        return f"[{''.join(x for seat, x in letters if not test or not seat or test(seat))}~]"
+    @cached_property
+    def _seated(self) -> _Tier[Seat]:
+        return _Tier(self._seats)
 
-    def _options(self, place: Place, backwards: bool, tone: str) -> Iterator[str]:
-        yield tone + self._any(place.members - {EDGE})
-        if EDGE in place.members:
-            yield f"{self._tone}(?=#)" if place.boundaries else f"{self._tone}#"
-        for members, stress in place.stressed:
-            yield tone + self._any(members, partial(_has_stress, stress))
-        for sign in place.boundaries:
-            beside = self._any(self._letters, partial(_has_boundary, sign, backwards))
-            yield f"(?={tone}{beside})"
-        for other in place.negated:
-            unwanted = "|".join(self._options(other, backwards, tone))
-            yield f"(?!{unwanted})" + (f"{tone}(?!{self._tones})." if other.has_sounds else "")
+    def stressed(self, stress: Stress) -> Offsets:
+        return self._seated.where(lambda seat: seat.stress == stress)
 
-    def _pattern(self, places: Sequence[Place], backwards: bool, adjacent: bool = False) -> str:
-        """A tone is passed over unless it is asked for, or the first place must be `adjacent`."""
-        pattern = ""
-        for place in places[::-1] if backwards else places:
-            if place.repeated:
-                pattern += self._any(place.members) + "*"
-            elif place.optional:
-                pattern += f"(?:{self._pattern(place.optional, backwards, adjacent)})?"
-            else:
-                options = self._options(place, backwards, "" if adjacent else self._tone)
-                pattern += f"(?:{'|'.join(options)})"
-            adjacent = place.repeated
-        return pattern
+    def beside(self, boundary: str, before_it: bool) -> Offsets:
+        return self._seated.where(lambda x: boundary in (x.closes if before_it else x.opens))
 
-    def find(self, source: Word, context: Context) -> Iterator[int]:
-        """The offsets in the string, in which each word follows a "#".
+    def find(self, source: Word, context: Context) -> list[tuple[int, int]]:
+        """Each word and position at which the source stands in the context.
 
         An insertion before a tone belongs to that syllable, and does not see the next. Nothing is
         inserted outside the words, or after a word's last tone.
         """
-        sounds = [self._any([sound]) for sound in source]
-        if sounds and not re.search("".join(sounds), self._text):
-            return
-        right = self._pattern(context.right, False, adjacent=not source)
-        left = re.compile(self._pattern(context.left, True))
-        first = sounds[0] if sounds else f"(?<=.)(?=.)(?!(?<={self._tones})#)"
-        for match in re.finditer(f"{first}(?={''.join(sounds[1:])}{right})", self._text):
-            if left.match(self._reversed, len(self._text) - match.start()):
-                yield match.start()
+        found = _Reading(self, False).fitting(context.right, _ANYWHERE, adjacent=not source)
+        for sound in reversed(source):
+            found = self.sounds.any_of([sound]) & found >> 1
+        if not source:
+            filled = self.sounds.filled
+            found &= filled & filled << 1 & ~(self.tones << 1 & self.sounds.edges)
+        found &= _Reading(self, True).fitting(context.left, _ANYWHERE) << 1
+        if context.seatings:
+            found &= reduce(or_, (self._seated.where(own.accepts) for own in context.seatings))
+        packed = np.frombuffer(found.to_bytes(-(-found.bit_length() // 8), "little"), np.uint8)
+        offsets = np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
+        return [*zip(self._word[offsets].tolist(), self._position[offsets].tolist(), strict=True)]
