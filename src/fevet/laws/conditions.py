@@ -102,8 +102,10 @@ class Terms:
             self._add_seatings(list(STRESSES)[: 4 if Stress.SECONDARY in stresses else 2])
         #: Each of these has an elsewhere case of its own. The narrowest come first.
         self.syllables = dict.fromkeys(part for parts in self.partitions for part in parts)
+        self.transposed = self.matrix.T.copy()
         self.cost, self.accepted = cache(self._cost), cache(self._accepted)
-        self.surroundings = cache(self._surroundings)
+        self.outside = cache(self._outside)
+        self.openings, self.surroundings = cache(self._openings), cache(self._surroundings)
         polysyllabic = any(inventory.tones.intersection(word[:-1]) for word in words)
         self._syllable = SYLLABLE if polysyllabic else "#"
 
@@ -149,17 +151,22 @@ class Terms:
         return float(filled + self._frame({slot for slot, _ in condition}))
 
     @staticmethod
-    def _frame(slots: set[Slot]) -> float:
+    def _frame(slots: Collection[Slot]) -> float:
         blind = sum(far in slots and near not in slots for far, near in _NEARER.items())
         return sum(_SLOT_BITS[slot] - _OR_BITS for slot in slots) + _BLIND_BITS * blind
 
-    def prices(self, condition: Condition, slots: list[Slot]) -> np.ndarray:
-        """The cost of the condition with one term more: [slots, terms]."""
-        used = {slot for slot, _ in condition}
+    def _openings(self, used: frozenset[Slot]) -> tuple[list[Slot], np.ndarray]:
+        """The slots that can go with these, and what each term adds there: [slots, terms]."""
+        slots = [
+            slot
+            for side in _SIDES
+            for slot in sorted(side)
+            if any(used & side | {slot} <= together for together in _TOGETHER)
+        ]
         frames = np.array([self._frame(used | {slot}) for slot in slots]) - self._frame(used)
-        prices = self.cost(condition) + frames[:, None] + self.bits + _OR_BITS
+        prices = frames[:, None] + self.bits + _OR_BITS
         prices[np.equal(slots, Slot.SECOND_VOWEL_AFTER), 1:] = np.inf  # It only counts syllables.
-        return prices
+        return slots, prices
 
     def neighbours(self, condition: Condition) -> Iterator[Condition]:
         """The condition with a part less, with a vowel next to the sound, or with a word on a
@@ -181,16 +188,9 @@ class Terms:
         """Whether each value is one of the terms."""
         return self.matrix[list(terms)].max(0) > 0
 
-    @staticmethod
-    def open_slots(condition: Condition) -> list[Slot]:
-        """The slots that could be added to a condition, or that it has."""
-        used = {slot for slot, _ in condition}
-        return [
-            slot
-            for side in _SIDES
-            for slot in sorted(side)
-            if any(used & side | {slot} <= together for together in _TOGETHER)
-        ]
+    def _outside(self, terms: frozenset[int]) -> np.ndarray:
+        """Whether each term takes a value that these do not."""
+        return np.asarray((self.matrix > self.accepted(terms)).any(1))
 
     def _surroundings(self, word: Word, start: int, end: int, tonal: bool) -> list[int]:
         """The value of each slot around `word[start:end]`. `tonal` is for a tone's own change."""

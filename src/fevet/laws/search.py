@@ -5,9 +5,9 @@ be spelled out. So a condition is stated only if it saves more bits than it cost
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from math import sqrt
+from math import prod, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,23 @@ class Leaf(NamedTuple):
     bits: float
 
 
+class Steps(NamedTuple):
+    """The conditions that have one term more than `start`, numbered by slot and then by term."""
+
+    start: Condition
+    slots: list[Slot]
+    #: The slots in which the term joins those that are there.
+    widened: dict[Slot, frozenset[int]]
+    counts: np.ndarray  # [outcomes, conditions]
+    prices: np.ndarray
+
+    def condition(self, number: int) -> Condition:
+        row, term = divmod(number, len(self.prices) // len(self.slots))
+        slot = self.slots[row]
+        filling = frozenset({term, *self.widened.get(slot, ())})
+        return frozenset((dict(self.start) | {slot: filling}).items())
+
+
 def _packed(mask: np.ndarray) -> int:
     """Cases as the bits of one number, which makes trying many lists fast."""
     return int.from_bytes(np.packbits(mask).tobytes())
@@ -86,8 +103,9 @@ class Search:
         base = (np.bincount(self.labels, minlength=size) + 1) / (len(outcomes) + size)
         steps = np.arange(len(outcomes)) + np.append(base, 1)[:, None]
         self._logs = demands.weight * np.pad(np.log2(steps).cumsum(1), ((0, 0), (1, 0)))
-        self._keys = (np.arange(len(Slot)) * terms.matrix.shape[1] + values) * size
-        self._keys += self.labels[:, None]
+        self._rows = np.arange(size)[:, None] * self._logs.shape[1]
+        slots = self.labels[:, None] * len(Slot) + np.arange(len(Slot))
+        self._keys = slots * terms.matrix.shape[1] + values
         self.mask, self._packed_mask = cache(self._mask), cache(lambda c: _packed(self.mask(c)))
         self._packed_labels = [_packed(self.labels == label) for label in range(size)]
         self._leaf = cache(self._counted)
@@ -103,8 +121,8 @@ class Search:
         return np.bincount(self.labels[mask], minlength=self._size)
 
     def bits(self, counts: np.ndarray) -> np.ndarray:
-        """The length of the outcomes' code, for counts [..., outcomes]."""
-        return self._logs[-1, counts.sum(-1)] - self._logs[np.arange(self._size), counts].sum(-1)
+        """The length of the outcomes' code, for each group of cases in [outcomes, groups]."""
+        return self._logs[-1].take(counts.sum(0)) - self._logs.take(self._rows + counts).sum(0)
 
     def grow(self, base: Condition, pool: np.ndarray, rest: int) -> list[Condition]:
         """Split off one group of cases after another, the exceptions to each before it.
@@ -137,8 +155,10 @@ class Search:
             return None
         best = Branch(-self.terms.cost(base), False, base)
         beam, seen, hopeless = [base], {base}, best.saved - 8
+        table = cache(partial(self._table, pool))
         for _ in range(_DEPTH):
-            found = [o for start in beam for o in self._narrowed(start, base, pool, rest, decisive)]
+            steps = [self._steps(start, base, table) for start in beam]
+            found = [o for own in steps for o in self._best_of(own, total, rest, decisive)]
             best = max([best, *(o for o in found if o.sound)], key=lambda option: option.saved)
             new = {o.condition: o.saved for o in found if o.condition not in seen}
             beam = sorted((c for c in new if new[c] > hopeless), key=lambda c: -new[c])[:_BEAM]
@@ -146,52 +166,56 @@ class Search:
             seen.update(beam)
         return best.condition if best.sound else None
 
-    def _narrowed(
-        self, start: Condition, base: Condition, pool: np.ndarray, rest: int, decisive: bool
-    ) -> Iterator[Branch]:
-        """The best conditions that have one term more than `start`."""
+    def _steps(
+        self, start: Condition, base: Condition, table: Callable[[Condition], np.ndarray]
+    ) -> Steps:
         terms, used, fixed = self.terms, dict(start), dict(base)
-        slots = terms.open_slots(start)
-        widened = [slot for slot in used if used[slot] != fixed.get(slot)]
-        counts = terms.matrix @ self._table(start, pool)[slots]  # [slots, terms, outcomes]
-        prices = terms.prices(start, slots)
+        slots, prices = terms.openings(frozenset(used))
+        widened = {slot: own for slot, own in used.items() if own != fixed.get(slot)}
+        counts = table(start).take(slots, 1) @ terms.transposed
+        prices = terms.cost(start) + prices
         for i, slot in enumerate(slots):
             if slot in widened and slot == Slot.SEAT:
                 prices[i] = np.inf
             elif slot in widened:  # The term becomes one more alternative.
-                others = self._table(start - {(slot, used[slot])}, pool)[slot]
-                counts[i] = np.maximum(terms.matrix, terms.accepted(used[slot])) @ others
+                others, taken = table(start - {(slot, used[slot])}), terms.accepted(used[slot])
+                counts[:, i] = others[:, slot] @ np.maximum(terms.transposed, taken[:, None])
             if slot in fixed:  # The term takes the place of a wider one.
-                prices[i, (terms.matrix > terms.accepted(fixed[slot])).any(1)] = np.inf
-        total, sizes = self.counts(pool), counts.sum(2)
-        rows, columns = np.nonzero((sizes > 1) & (sizes < total.sum()) & np.isfinite(prices))
-        yes = counts[rows, columns].astype(np.int64)
+                prices[i, terms.outside(fixed[slot])] = np.inf
+        return Steps(start, slots, widened, counts.reshape(self._size, -1), prices.ravel())
+
+    def _best_of(
+        self, steps: Steps, total: np.ndarray, rest: int, decisive: bool
+    ) -> Iterator[Branch]:
+        """The few that save most in a pool with the counts `total`, and the best sound one."""
+        sizes, everything = steps.counts.sum(0, dtype=float), total.sum()
         # Most candidates do not make `rest` rarer, and are not worth coding.
-        rarer = yes[:, rest] * total.sum() <= total[rest] * yes.sum(1)
-        rows, columns, yes = rows[rarer], columns[rarer], yes[rarer]
-        saved = self.bits(total) - self.bits(yes) - self.bits(total - yes) - prices[rows, columns]
-        size, right = yes.sum(1), yes[:, :-1].max(1, initial=0)
-        sound = np.isfinite(saved)
+        rarer = steps.counts[rest] * everything <= total[rest] * sizes
+        rarer &= (sizes > 1) & (sizes < everything) & (steps.prices < np.inf)
+        numbers = np.flatnonzero(rarer)
+        yes = steps.counts.take(numbers, 1).astype(np.int64)
+        no = total[:, None] - yes
+        saved = self.bits(total[:, None]) - self.bits(yes) - self.bits(no) - steps.prices[numbers]
+        sound = np.ones(len(numbers), bool)
         if decisive:
-            more = right + (total - yes)[:, :-1].max(1, initial=0) - total[:-1].max()
-            sound &= (more >= self.demands.least) & (2 * right > size)
-            sound &= yes.argmax(1) != rest
+            right = yes[:-1].max(0)
+            sound = right + no[:-1].max(0) - total[:-1].max() >= self.demands.least
+            sound &= (2 * right > sizes[numbers]) & (yes[rest] < right)
         order = np.argsort(-saved, kind="stable")
         for k in dict.fromkeys([*order[:_BEAM], *order[sound[order]][:1]]):
-            slot, term = slots[rows[k]], int(columns[k])
-            filling = frozenset({term}) | (used[slot] if slot in widened else frozenset())
-            yield Branch(saved[k], sound[k], frozenset((used | {slot: filling}).items()))
+            yield Branch(saved[k], sound[k], steps.condition(int(numbers[k])))
 
-    def _table(self, condition: Condition, pool: np.ndarray) -> np.ndarray:
-        """The cases under a condition, counted by [slot, value, outcome]."""
-        shape = (len(Slot), self.terms.matrix.shape[1], self._size)
-        keys = self._keys[pool & self.mask(condition)].ravel()
-        return np.bincount(keys, minlength=np.prod(shape)).reshape(shape).astype(np.float32)
+    def _table(self, pool: np.ndarray, condition: Condition) -> np.ndarray:
+        """The cases under a condition, counted by [outcome, slot, value]."""
+        shape = (self._size, len(Slot), self.terms.matrix.shape[1])
+        keys = self._keys.compress(pool & self.mask(condition), 0).ravel()
+        return np.bincount(keys, minlength=prod(shape)).reshape(shape).astype(np.float32)
 
     def _counted(self, cases: int) -> Leaf:
         counts = [(cases & own).bit_count() for own in self._packed_labels]
         right = max(counts[:-1])
-        return Leaf(counts.index(right), right, sum(counts), float(self.bits(np.array(counts))))
+        (bits,) = self.bits(np.array(counts)[:, None]).tolist()
+        return Leaf(counts.index(right), right, sum(counts), bits)
 
     def leaves(self, conditions: Sequence[Condition]) -> Iterator[tuple[Condition, Leaf]]:
         """What each condition takes, and at the end the elsewhere case."""
