@@ -1,12 +1,15 @@
 """Running words through the rules of one stage. All read the same word, so none feeds another."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from fevet.corpus.sets import Word
 from fevet.laws.matching import Script
-from fevet.laws.rules import Rule
+from fevet.laws.rules import Context, Rule
 from fevet.laws.seats import Seats
 from fevet.phonology.classes import Inventory
 
@@ -28,7 +31,7 @@ class Step(NamedTuple):
 
 
 def spelled_out(steps: Iterable[Step]) -> Word:
-    return tuple(sound for step in steps for sound in step.outcome)
+    return tuple([sound for step in steps for sound in step.outcome])
 
 
 def precedence(rules: Sequence[Rule]) -> list[int]:
@@ -46,26 +49,47 @@ class Text:
 
     def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
         self.words, self.inventory, self.seats = words, inventory, seats
-        #: Each (word, position) at which a source stands in a context.
-        self.matches = cache(Script(words, inventory, seats).find)
+        self._script = Script(words, inventory, seats)
+        self._find = cache(self._script.find)
 
     def only(self, numbers: Sequence[int], inventory: Inventory | None = None) -> "Text":
         words, seats = [self.words[w] for w in numbers], [self.seats[w] for w in numbers]
         return Text(words, inventory or self.inventory, seats)
 
+    def matches(self, source: Word, context: Context) -> list[tuple[int, int]]:
+        """Each (word, position) at which the source stands in the context."""
+        script, at = self._script, self._find(source, context)
+        return [*zip(script.word[at].tolist(), script.position[at].tolist(), strict=True)]
+
     def derive(self, rules: Sequence[Rule], stage: int = 0) -> list[list[Step]]:
         """Each word's steps from left to right, by those of the rules that are of this stage."""
-        claims: list[dict[int, Step]] = [{} for _ in self.words]
-        for number in precedence(rules):
-            for source, outcome in rules[number].changes if rules[number].stage == stage else ():
-                steps: dict[int, dict[int, Step]] = {}
-                for w, start in self.matches(source, rules[number].context):
-                    if start not in steps:
-                        step = Step(start, start + len(source), outcome, number)
-                        steps[start] = dict.fromkeys(cells(step), step)
-                    if claims[w].keys().isdisjoint(steps[start]):
-                        claims[w].update(steps[start])
-        return [list(_steps(word, own)) for word, own in zip(self.words, claims, strict=True)]
+        script = self._script
+        changes: list[tuple[Word, Word, int | None]] = [
+            (*change, number)
+            for number in precedence(rules)
+            if rules[number].stage == stage
+            for change in rules[number].changes
+        ]
+        changes += [((sound,), (sound,), None) for sound in script.sounds.offsets]
+        #: By cell of the script: whether it is taken, and the change that starts there.
+        taken, starting = np.zeros(2 * len(script.word), bool), np.full(2 * len(script.word), -1)
+        for change, (source, _, number) in enumerate(changes):
+            at = self._find(source, Context() if number is None else rules[number].context)
+            own = 2 * at[:, None] + cells(Step(0, len(source), (), None))
+            own = own[~taken[own].any(1)]
+            own = own[_apart(own)] if len(source) > 1 else own
+            taken[own], starting[own[:, 0]] = True, change
+
+        def step(key: int) -> Step:
+            start, change = divmod(key, len(changes))
+            source, outcome, number = changes[change]
+            return Step(start, start + len(source), outcome, number)
+
+        cell = np.flatnonzero(starting >= 0)
+        keys = script.position[cell // 2] * len(changes) + starting[cell]
+        steps = list(map(cache(step), keys.tolist()))
+        ends = np.searchsorted(script.word[cell // 2], np.arange(len(self.words) + 1))
+        return [steps[start:end] for start, end in pairwise(ends.tolist())]
 
 
 def cells(step: Step) -> range:
@@ -75,16 +99,11 @@ def cells(step: Step) -> range:
     return range(2 * step.start + 1, 2 * step.end)
 
 
-def _steps(word: Word, claimed: dict[int, Step]) -> Iterator[Step]:
-    last = None
-    for cell in range(2 * len(word) + 1):
-        if step := claimed.get(cell):
-            if step is not last:
-                yield (last := step)
-        elif cell % 2:
-            yield _staying(cell // 2, word[cell // 2])
-
-
-@lru_cache(maxsize=2**12)
-def _staying(place: int, sound: str) -> Step:
-    return Step(place, place + 1, (sound,), None)
+def _apart(spans: np.ndarray) -> list[int]:
+    """Which of these runs of cells are kept, if the left one of two that overlap wins."""
+    kept, last = [], -1
+    for number, own in enumerate(spans.tolist()):
+        if own[0] > last:
+            kept.append(number)
+            last = own[-1]
+    return kept

@@ -27,23 +27,23 @@ class _Tier(Generic[T]):
     """Where the words have each sound, or each seat. Offset 0 is empty, and 1 is the first edge."""
 
     def __init__(self, words: Iterable[Iterable[T]]) -> None:
-        numbers: dict[T, int] = {}
-        row = [-1, -1]
+        row: list[T | None] = [None, None]
         for word in words:
-            row += [*(numbers.setdefault(own, len(numbers)) for own in word), -1]
-        values = np.array(row)
+            row += [*word, None]
+        numbers = {own: number for number, own in enumerate(dict.fromkeys(row))}
+        values = np.array([*map(numbers.get, row)])
 
         def having(number: int) -> Offsets:
             return int.from_bytes(np.packbits(values == number, bitorder="little"), "little")
 
-        self._offsets = {own: having(number) for own, number in numbers.items()}
-        self.edges, self.filled = having(-1) - 1, 2 ** len(row) - 2
+        self.offsets = {own: having(number) for own, number in numbers.items() if own}
+        self.edges, self.filled = having(numbers[None]) - 1, 2 ** len(row) - 2
 
     def any_of(self, values: Iterable[T]) -> Offsets:
-        return reduce(or_, (self._offsets.get(value, 0) for value in values), 0)
+        return reduce(or_, (self.offsets.get(value, 0) for value in values), 0)
 
     def where(self, test: Callable[[T], bool]) -> Offsets:
-        return self.any_of(filter(test, self._offsets))
+        return self.any_of(filter(test, self.offsets))
 
 
 class _Reading:
@@ -100,8 +100,8 @@ class Script:
         self.tones = self.sounds.any_of(inventory.tones)
         sizes = np.array([1, *(len(word) + 1 for word in words)])
         #: By offset: the number of the word, and the position in it.
-        self._word = np.append(-1, np.repeat(np.arange(-1, len(words)), sizes))
-        self._position = np.arange(len(self._word)) - (sizes.cumsum() + 1)[self._word]
+        self.word = np.append(-1, np.repeat(np.arange(-1, len(words)), sizes))
+        self.position = np.arange(len(self.word)) - (sizes.cumsum() + 1)[self.word]
 
     @cached_property
     def _seated(self) -> _Tier[Seat]:
@@ -113,8 +113,8 @@ class Script:
     def beside(self, boundary: str, before_it: bool) -> Offsets:
         return self._seated.where(lambda x: boundary in (x.closes if before_it else x.opens))
 
-    def find(self, source: Word, context: Context) -> list[tuple[int, int]]:
-        """Each word and position at which the source stands in the context.
+    def find(self, source: Word, context: Context) -> np.ndarray:
+        """The offsets at which the source stands in the context, in order.
 
         An insertion before a tone belongs to that syllable, and does not see the next. Nothing is
         inserted outside the words, or after a word's last tone.
@@ -129,5 +129,4 @@ class Script:
         if context.seatings:
             found &= reduce(or_, (self._seated.where(own.accepts) for own in context.seatings))
         packed = np.frombuffer(found.to_bytes(-(-found.bit_length() // 8), "little"), np.uint8)
-        offsets = np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
-        return [*zip(self._word[offsets].tolist(), self._position[offsets].tolist(), strict=True)]
+        return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
