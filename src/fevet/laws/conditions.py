@@ -1,7 +1,7 @@
 """The conditions that the search may state, and what each costs in bits."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache
 from itertools import product
@@ -65,7 +65,7 @@ _TOGETHER = [
     {Slot.SECOND_VOWEL_AFTER, Slot.VOWEL_AFTER},
 ]
 #: The values of a slot that lies beyond the word, and at its edge. Sounds follow.
-_NONE, _EDGE = 0, 1
+NO_VALUE, AT_EDGE = 0, 1
 #: Classes that condition changes all over the world.
 _COMMON = {"front vowels", "rounded vowels", "high vowels", "nasals", "voiced consonants"}
 
@@ -79,7 +79,7 @@ class Terms:
         """Stress and open syllables are conditions only if the words mark some `stresses`."""
         self.inventory = inventory
         sounds, classes = inventory.sounds, inventory.classes
-        self._number = {EDGE: _EDGE} | {sound: i + 2 for i, sound in enumerate(sounds)}
+        self._number = {EDGE: AT_EDGE} | {sound: i + 2 for i, sound in enumerate(sounds)}
         self._places = [
             special("#", inventory),
             *(class_place(name, members) for name, members in classes.items()),
@@ -104,8 +104,7 @@ class Terms:
         self.syllables = dict.fromkeys(part for parts in self.partitions for part in parts)
         self.transposed = self.matrix.T.copy()
         self.cost, self.accepted = cache(self._cost), cache(self._accepted)
-        self.outside = cache(self._outside)
-        self.openings, self.surroundings = cache(self._openings), cache(self._surroundings)
+        self.outside, self.openings = cache(self._outside), cache(self._openings)
         polysyllabic = any(inventory.tones.intersection(word[:-1]) for word in words)
         self._syllable = SYLLABLE if polysyllabic else "#"
 
@@ -130,14 +129,17 @@ class Terms:
 
     def before(self, sound: str) -> Condition:
         """The condition that this sound follows."""
-        term = len(self._classes) + 1 + self.inventory.ordered(self.inventory.sounds).index(sound)
-        return frozenset({(Slot.AFTER, frozenset({term}))})
+        return frozenset({(Slot.AFTER, frozenset({self._places.index(sound_place(sound))}))})
+
+    def values(self, sounds: Iterable[str]) -> list[int]:
+        """What a slot has where each of these stands."""
+        return [self._number[sound] for sound in sounds]
 
     def seat_number(self, seat: Seat | None) -> int:
         """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""
         if not seat or seat.closed is None:
-            return _NONE
-        return self._seat_numbers.get(Seat(seat.stress, seat.closed), _NONE)
+            return NO_VALUE
+        return self._seat_numbers.get(Seat(seat.stress, seat.closed), NO_VALUE)
 
     @staticmethod
     def _class_bits(name: str) -> float:
@@ -191,27 +193,6 @@ class Terms:
     def _outside(self, terms: frozenset[int]) -> np.ndarray:
         """Whether each term takes a value that these do not."""
         return np.asarray((self.matrix > self.accepted(terms)).any(1))
-
-    def _surroundings(self, word: Word, start: int, end: int, tonal: bool) -> list[int]:
-        """The value of each slot around `word[start:end]`. `tonal` is for a tone's own change."""
-        tones, vowels = self.inventory.tones, self.inventory.vowels
-        before: list[str | None] = [s for s in word[:start][::-1] if s not in tones]
-        after: list[str | None] = [s for s in word[end:] if s not in tones]
-        earlier, later = ([*filter(vowels.__contains__, x), EDGE, None] for x in (before, after))
-        if start == end and after and word[end] in tones:
-            after = [word[end], None]
-        before, after = [*before, EDGE, None], [*after, EDGE, None]
-        onset = max((i + 1 for i in range(start) if word[i] in tones), default=0)
-        tone = next((sound for sound in word[end:] if sound in tones), None)
-        values = (
-            *before[:2],
-            earlier[0],
-            word[onset] if tonal and onset < start else None,
-            *after[:2],
-            *later[:2],
-            None if start < end and word[start] in tones else tone,
-        )
-        return [_NONE if value is None else self._number[value] for value in values]
 
     def context(self, condition: Condition) -> Context:
         """The condition in the notation of rules."""

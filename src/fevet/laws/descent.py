@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Corpus
@@ -10,11 +11,12 @@ from fevet.laws.applying import Text
 from fevet.laws.conditions import Terms
 from fevet.laws.counting import counted_laws, counted_splits
 from fevet.laws.daughters import Daughter, Derivation, Law
-from fevet.laws.induction import induce, sites
+from fevet.laws.induction import induce
 from fevet.laws.layers import layering
 from fevet.laws.reflexes import WordPair, reconciled, word_pairs
 from fevet.laws.rules import Rule
 from fevet.laws.seats import seats_of
+from fevet.laws.sites import sites
 from fevet.laws.splits import splits
 from fevet.laws.stages import Cascade
 from fevet.phonology.classes import Inventory
@@ -52,9 +54,6 @@ class Descent:
         aligned = word_pairs(self.comparison, self.ancestor, language, self.inventory)
         return {w: aligned[own.key] for w, own in enumerate(self.sets) if own.key in aligned}
 
-    def _induced(self, pairs: Sequence[WordPair]) -> list[Rule]:
-        return induce(pairs, sites(pairs, self._terms), self._terms)
-
     def daughter(self, language: str, layered: bool = True) -> Daughter:
         """The account of a language by the laws that its words suggest, perhaps `layered`."""
         return self._account(language, *self._found(layered, language))
@@ -69,11 +68,11 @@ class Descent:
 
     def _found(self, layered: bool, language: str) -> tuple[Pairs, Lists, Chosen]:
         pairs = self._pairs(language)
-        rules = self._induced(own := list(pairs.values()))
+        rules = induce(own := list(pairs.values()), self._terms)
         if not layered or not (layers := layering(own, rules, self.inventory)):
             return pairs, {"": rules}, {}
         lists = {
-            str(layer): self._induced([pair for pair, yes in zip(own, fits, strict=True) if yes])
+            str(layer): induce(list(compress(own, fits)), self._terms)
             for layer, fits in enumerate(layers.fits.T, 1)
         }
         chances = zip(pairs, layers.chances, strict=True)

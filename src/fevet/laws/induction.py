@@ -3,9 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
 
 from fevet.comparison.regularity import prevails
 from fevet.corpus.sets import Word
@@ -17,52 +14,16 @@ from fevet.laws.polishing import confined, polished, shortest
 from fevet.laws.reflexes import WordPair, found, text_of
 from fevet.laws.rules import Context, Place, Rule
 from fevet.laws.search import Demands, Search
+from fevet.laws.sites import sites
 from fevet.phonology.classes import EDGE, Inventory
 
 
-class Site(NamedTuple):
-    """One sound of one word, or a gap between sounds."""
-
-    pair: int
-    cell: int
-    outcome: Word
-    surroundings: list[int]
-
-
-def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, list[Site]]:
-    """The independent cases of each sound. A word that stands in several sets counts once, and
-    so do the two halves of a reduplicated word."""
-    tones = terms.inventory.tones
-    new = {sound for pair in pairs for cell in pair.reflex[::2] for sound in cell}
-    new_tones = any(terms.inventory.kind(sound) == "T" for sound in new)
-    cases = defaultdict(list)
-    for (word, reflex, seats, skipped, _), number in {p: i for i, p in enumerate(pairs)}.items():
-        seen = set()
-        for cell, outcome in enumerate(reflex[: len(reflex) - (word[-1] in tones)]):
-            start, end = cell // 2, (cell + 1) // 2
-            source = word[start:end]
-            case = source, outcome, word[max(start - 1, 0) : end + 1]
-            if case not in seen and not (source and start in skipped):
-                seen.add(case)
-                tonal = source[0] in tones if source else new_tones
-                seat = terms.seat_number(seats[start] if source else None)
-                around = [*terms.surroundings(word, start, end, tonal), seat]
-                cases[source].append(Site(number, cell, outcome, around))
-    return dict(sorted(cases.items(), key=lambda item: (len(item[1]), item[0])))
-
-
-def induce(pairs: Sequence[WordPair], cases: dict[Word, list[Site]], terms: Terms) -> list[Rule]:
+def induce(pairs: Sequence[WordPair], terms: Terms) -> list[Rule]:
     """The rules in their order of precedence."""
     demands, inventory = Demands.of(len(pairs)), terms.inventory
     searches = {
-        source: Search(
-            terms,
-            np.array([site.surroundings for site in own]),
-            [site.outcome for site in own],
-            demands,
-            source,
-        )
-        for source, own in cases.items()
+        source: Search(terms, own.surroundings, own.outcomes, demands, source)
+        for source, own in sites(pairs, terms).items()
     }
     lists = {source: shortest(search) for source, search in searches.items()}
     _share(searches, lists, terms)

@@ -1,6 +1,7 @@
 """Choosing among whole lists of conditions for one sound, and simplifying them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fevet.comparison.regularity import prevails
@@ -25,12 +26,13 @@ class Worth(NamedTuple):
     surplus: float
 
 
-def _alternatives(conditions: Sequence[Condition]) -> int:
-    return sum(len(terms) - 1 for condition in conditions for _, terms in condition)
+@lru_cache(maxsize=2**14)
+def _alternatives(condition: Condition) -> int:
+    return sum(len(terms) - 1 for _, terms in condition)
 
 
 def _size(conditions: Sequence[Condition]) -> tuple[int, int]:
-    return len(conditions), _alternatives(conditions)
+    return len(conditions), sum(map(_alternatives, conditions))
 
 
 def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) -> Worth:
@@ -48,7 +50,7 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) ->
         else:
             bits += search.terms.cost(condition)
             bits += INVERTED_BITS / 2 * (label == search.plain[0])
-            surplus -= least + _alternatives([condition]) * max(1.5, least / 2)
+            surplus -= least + _alternatives(condition) * max(1.5, least / 2)
     return Worth(bits, surplus)
 
 
@@ -107,7 +109,7 @@ def polished(search: Search, conditions: Sequence[Condition], offers: Proposals)
         now, options = worth(search, current, offers), []
         for option in _edits(current, list(offers), search.terms):
             bits, surplus = worth(search, option, offers)
-            if _size(option) < _size(current) and surplus > now.surplus:
+            if surplus > now.surplus and _size(option) < _size(current):
                 bits = min(bits, now.bits - 0.01)  # What is left out explains next to nothing.
             idle = len(option) > len(current) and surplus < now.surplus
             if bits < now.bits - 1e-6 and not idle and tuple(option) not in tried:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from fevet.laws.applying import Step, Text, cells
 from fevet.laws.clusters import coalesce
 from fevet.laws.conditions import ALWAYS, Terms
 from fevet.laws.generalising import merged, narrowed
-from fevet.laws.induction import Site
 from fevet.laws.reflexes import WordPair, text_of
 from fevet.laws.rules import Rule
 from fevet.laws.search import Demands, Search
+from fevet.laws.sites import Sites
 from fevet.phonology.classes import Inventory
 
 #: A split has this share of the cases under its condition, or of all if it has none.
@@ -21,11 +22,18 @@ SHARE, BARE_SHARE = 0.12, 0.2
 _OTHER, _MINOR = ("other",), ("minor",)
 
 
+class _Pool(NamedTuple):
+    """The cases in which a change could have happened, and whether it has."""
+
+    surroundings: np.ndarray
+    changed: np.ndarray
+
+
 def splits(
     rules: Sequence[Rule],
     pairs: Sequence[WordPair],
     steps: Sequence[Sequence[Step]],
-    cases: dict[Word, list[Site]],
+    cases: dict[Word, Sites],
     terms: Terms,
 ) -> list[Rule]:
     """Each as the rule that it would be, with the context that favours it if one pays for itself.
@@ -45,17 +53,25 @@ def splits(
     }
     settled |= set(_morphemes(pairs))
     elsewhere = dict(change for rule in rules[::-1] if not rule.context for change in rule.changes)
-    alike: dict[Hashable, dict[tuple[Word, Word], list[Site]]] = defaultdict(dict)
+    alike: dict[Hashable, dict[tuple[Word, Word], _Pool]] = defaultdict(dict)
     for source in sorted(elsewhere.keys() & cases.keys() - {()}):
-        own = [s._replace(outcome=pairs[s.pair].reflex[s.cell]) for s in cases[source]]
-        own = [site for site in own if site[:2] not in settled]
+        own, usual = cases[source], elsewhere[source]
+        #: The numbers of the sites, by what the laws give there and what the daughter has.
+        seen = defaultdict(list)
+        for number, (p, cell) in enumerate(zip(own.pair.tolist(), own.cell.tolist(), strict=True)):
+            if (p, cell) not in settled:
+                seen[expected[p][cell], pairs[p].reflex[cell]].append(number)
         # A sound's lesser outcomes where a condition holds are the exceptions of that law.
-        plain = [s for s in own if expected[s.pair][s.cell] == elsewhere[source]]
-        for outcome, count in Counter(site.outcome for site in plain).items():
-            if count >= demands.least - 1 and outcome not in (source, elsewhere[source]):
-                pool = [s for s in own if expected[s.pair][s.cell] in (outcome, elsewhere[source])]
-                if 5 * count > sum(site.outcome == outcome for site in pool):
-                    alike[_kind(source, outcome, inventory)][source, outcome] = pool
+        plain = {outcome: len(at) for (given, outcome), at in seen.items() if given == usual}
+        for outcome, count in plain.items():
+            if count >= demands.least - 1 and outcome not in (source, usual):
+                pool = [
+                    n for (given, _), at in seen.items() if given in (outcome, usual) for n in at
+                ]
+                changed = [*seen[usual, outcome], *seen.get((outcome, outcome), ())]
+                if 5 * count > len(changed):
+                    cases_of = _Pool(own.surroundings[pool], np.isin(pool, changed))
+                    alike[_kind(source, outcome, inventory)][source, outcome] = cases_of
     for group in alike.values():
         found += _favoured(group, terms, demands, text)
     for i, rule in enumerate(found):
@@ -104,14 +120,14 @@ def _clusters(
 
 
 def _favoured(
-    group: dict[tuple[Word, Word], list[Site]], terms: Terms, demands: Demands, text: Text
+    group: dict[tuple[Word, Word], _Pool], terms: Terms, demands: Demands, text: Text
 ) -> list[Rule]:
     """Like changes are searched together. Those that the context does not suit are tried alone."""
     changes = list(group)
-    owner = np.array([i for i, pool in enumerate(group.values()) for _ in pool])
-    minor = np.array([s.outcome == outcome for (_, outcome), pool in group.items() for s in pool])
-    values = np.array([site.surroundings for pool in group.values() for site in pool])
-    search = Search(terms, values, [_MINOR if m else _OTHER for m in minor], demands, _OTHER)
+    owner = np.repeat(range(len(group)), [len(pool.changed) for pool in group.values()])
+    values, minor = map(np.concatenate, zip(*group.values(), strict=True))
+    outcomes = [_MINOR if changed else _OTHER for changed in minor.tolist()]
+    search = Search(terms, values, outcomes, demands, _OTHER)
     condition = ALWAYS
     if not minor.all():
         rest = search.outcomes.index(_OTHER)
