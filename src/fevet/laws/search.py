@@ -158,10 +158,10 @@ class Search:
         table = cache(partial(self._table, pool))
         for _ in range(_DEPTH):
             steps = [self._steps(start, base, table) for start in beam]
-            found = [o for own in steps for o in self._best_of(own, total, rest, decisive)]
+            found = [o for x in steps for o in self._best_of(x, total, rest, decisive, hopeless)]
             best = max([best, *(o for o in found if o.sound)], key=lambda option: option.saved)
             new = {o.condition: o.saved for o in found if o.condition not in seen}
-            beam = sorted((c for c in new if new[c] > hopeless), key=lambda c: -new[c])[:_BEAM]
+            beam = sorted(new, key=lambda c: -new[c])[:_BEAM]
             beam += [best.condition] if best.condition in new.keys() - beam else []
             seen.update(beam)
         return best.condition if best.sound else None
@@ -172,34 +172,39 @@ class Search:
         terms, used, fixed = self.terms, dict(start), dict(base)
         slots, prices = terms.openings(frozenset(used))
         widened = {slot: own for slot, own in used.items() if own != fixed.get(slot)}
-        counts = table(start).take(slots, 1) @ terms.transposed
+        cases = table(start).take(slots, 1)
+        counts = (cases.reshape(-1, cases.shape[2]) @ terms.transposed).reshape(
+            *cases.shape[:2], -1
+        )
         prices = terms.cost(start) + prices
         for i, slot in enumerate(slots):
             if slot in widened and slot == Slot.SEAT:
                 prices[i] = np.inf
             elif slot in widened:  # The term becomes one more alternative.
-                others, taken = table(start - {(slot, used[slot])}), terms.accepted(used[slot])
-                counts[:, i] = others[:, slot] @ np.maximum(terms.transposed, taken[:, None])
+                others = table(start - {(slot, used[slot])})[:, slot] - cases[:, i]
+                counts[:, i] = others @ terms.transposed + cases[:, i].sum(1, keepdims=True)
             if slot in fixed:  # The term takes the place of a wider one.
                 prices[i, terms.outside(fixed[slot])] = np.inf
         return Steps(start, slots, widened, counts.reshape(self._size, -1), prices.ravel())
 
     def _best_of(
-        self, steps: Steps, total: np.ndarray, rest: int, decisive: bool
+        self, steps: Steps, total: np.ndarray, rest: int, decisive: bool, hopeless: float
     ) -> Iterator[Branch]:
         """The few that save most in a pool with the counts `total`, and the best sound one."""
-        sizes, everything = steps.counts.sum(0, dtype=float), total.sum()
-        # Most candidates do not make `rest` rarer, and are not worth coding.
+        sizes, everything = steps.counts.sum(0).astype(float), total.sum()
+        (whole,) = self.bits(total[:, None])
+        # Most candidates do not make `rest` rarer, or cost too much, and are not worth coding.
         rarer = steps.counts[rest] * everything <= total[rest] * sizes
-        rarer &= (sizes > 1) & (sizes < everything) & (steps.prices < np.inf)
+        rarer &= (sizes > 1) & (sizes < everything) & (whole - steps.prices > hopeless)
         numbers = np.flatnonzero(rarer)
         yes = steps.counts.take(numbers, 1).astype(np.int64)
-        no = total[:, None] - yes
-        saved = self.bits(total[:, None]) - self.bits(yes) - self.bits(no) - steps.prices[numbers]
+        saved = whole - self.bits(yes) - self.bits(total[:, None] - yes) - steps.prices[numbers]
+        hopeful = np.flatnonzero(saved > hopeless)
+        numbers, yes, saved = numbers[hopeful], yes.take(hopeful, 1), saved[hopeful]
         sound = np.ones(len(numbers), bool)
         if decisive:
-            right = yes[:-1].max(0)
-            sound = right + no[:-1].max(0) - total[:-1].max() >= self.demands.least
+            right, others = yes[:-1].max(0), (total[:, None] - yes)[:-1].max(0)
+            sound = right + others - total[:-1].max() >= self.demands.least
             sound &= (2 * right > sizes[numbers]) & (yes[rest] < right)
         order = np.argsort(-saved, kind="stable")
         for k in dict.fromkeys([*order[:_BEAM], *order[sound[order]][:1]]):
