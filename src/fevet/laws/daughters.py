@@ -1,6 +1,6 @@
 """What a daughter's laws explain: their cases and exceptions, derivations, mergers and splits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -47,7 +47,7 @@ class Derivation:
         form = self.cognates.witnesses.get(self.language)
         return form.sounds if form else None
 
-    @property
+    @cached_property
     def regular(self) -> bool:
         """Whether the laws give the word, apart from affixes."""
         return self.reflex is not None and self.expected == sum(self.reflex, ())
@@ -177,12 +177,10 @@ class Daughter:
         """Sounds that fall together, where each is seen to do so at least twice."""
         sources: dict[Word, dict[Word, bool]] = defaultdict(dict)
         for law in self.laws:
-            for source, outcome in dict.fromkeys((c.source, c.found) for c in law.examples):
-                if (
-                    len(source) == 1
-                    and outcome
-                    and recurs(sum((c.source, c.found) == (source, outcome) for c in law.examples))
-                ):
+            for (source, outcome), count in Counter(
+                (c.source, c.found) for c in law.examples
+            ).items():
+                if len(source) == 1 and outcome and recurs(count):
                     sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
         return [
             Merger(outcome, tuple(s for s in own if own[s]), tuple(s for s in own if not own[s]))

@@ -4,7 +4,7 @@ Each layer has its own chances for the reflexes of a sound in a context. They ar
 each word left out of its own counts. A second layer must pay for itself, as a condition does.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
@@ -116,7 +116,7 @@ class _Mixture:
     def _likelihoods(self, shares: np.ndarray) -> np.ndarray:
         """Of each word in a layer that has these `shares` of the words, against one for all."""
         own = shares[self.word]
-        cells, keys = (np.bincount(x, own)[x] - own for x in (self.cell, self.key))
+        cells, keys = (np.bincount(x, own).take(x) - own for x in (self.cell, self.key))
         chances = (cells + _POOLED * self._pooled) / (keys + _POOLED)
         return np.exp(np.bincount(self.word, np.log(chances), self._words) - self._plain)
 
@@ -132,9 +132,10 @@ class _Mixture:
 
 
 def _differences(own: Sequence[Site], layer: np.ndarray) -> Iterator[Difference]:
-    seen: dict[Hashable, list[Counter[Hashable]]] = {}
-    for x in own:
-        seen.setdefault(x.key, [Counter(), Counter()])[layer[x.word]][x.label] += 1
+    seen: dict[Hashable, list[Counter[Hashable]]] = defaultdict(lambda: [Counter(), Counter()])
+    layers = layer.tolist()
+    for (key, side, label), count in Counter((x.key, layers[x.word], x.label) for x in own).items():
+        seen[key][side][label] = count
     for key, (a, b) in seen.items():
         for (one, m), (other, n) in zip(a.most_common(1), b.most_common(1), strict=False):
             distinct = m * b.total() >= _CONTRAST * b[one] * a.total()

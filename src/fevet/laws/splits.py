@@ -107,8 +107,8 @@ def _clusters(
         for cell in range(1, len(reflex) - 2, 2):
             cluster, outcome = word[cell // 2 : cell // 2 + 2], sum(reflex[cell : cell + 3], ())
             totals[cluster] += 1
-            regular = [expected[p].get(at, ()) for at in (cell, cell + 2)]
-            if outcome not in regular and coalesce(cluster, outcome, terms.inventory):
+            new = len(outcome) == 1 and all(expected[p].get(cell + i) != outcome for i in (0, 2))
+            if new and coalesce(cluster, outcome, terms.inventory):
                 places[cluster, outcome].append((p, cell))
     kept = {
         change: where

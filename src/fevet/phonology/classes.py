@@ -179,6 +179,7 @@ class Inventory:
         self.sounds = tuple(sorted({sound for word in words for sound in word}))
         self._features = features
         self._traits: dict[str, Traits] = {}
+        self._ranks: dict[str, tuple[object, ...]] = {}
         self.vowels, self.consonants, self.tones = map(self.members, "VCT")
 
     def with_sounds(self, words: Iterable[Word]) -> "Inventory":
@@ -192,19 +193,18 @@ class Inventory:
 
     def kind(self, sound: str) -> str:
         """One of "C", "V" and "T"."""
-        return next(kind for kind in SHORT if kind in self.traits(sound))
+        (kind,) = self.traits(sound).intersection(SHORT)
+        return kind
 
     def rank(self, sound: str) -> tuple[object, ...]:
         """Its place in a handbook's table: by manner and place, then the vowels, then the tones."""
-        traits = self.traits(sound)
-        order = _VOWEL_ORDER if "V" in traits else _CONSONANT_ORDER
-        rows = [next((i for i, w in enumerate(r) if _TESTS[w](traits)), len(r)) for r in order]
-        return (
-            "CVT".index(self.kind(sound)),
-            *rows,
-            "V" in traits and "tense" not in traits,
-            sound,
-        )
+        if sound not in self._ranks:
+            own = self.traits(sound)
+            order = _VOWEL_ORDER if "V" in own else _CONSONANT_ORDER
+            rows = [next((i for i, w in enumerate(r) if _TESTS[w](own)), len(r)) for r in order]
+            lax = "V" in own and "tense" not in own
+            self._ranks[sound] = "CVT".index(self.kind(sound)), *rows, lax, sound
+        return self._ranks[sound]
 
     def ordered(self, sounds: Iterable[str]) -> list[str]:
         return sorted(sounds, key=self.rank)
