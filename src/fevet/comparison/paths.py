@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 BOTH, FIRST, SECOND = range(3)
-#: So many pairs are aligned together.
-_CHUNK = 4096
+#: So many pairs of about one length are aligned together.
+_CHUNK = 512
 #: Scores nearer than this are equal, and then the earlier kind of move wins.
 _TIE = 1e-4
 

@@ -80,13 +80,13 @@ def fit(
         column, edges = column[:-1], rows.edges[row, : length + 1].T
         letter = scoring.letters(rows.language[row], rows.sounds[row, :length].T)
         weight = np.where(rows.bracketed[row, :length].T, _BRACKETED, 1).astype(np.float32)
-        alone = scoring.matches[letter, GAP]
+        alone, cells = scoring.matches[letter, GAP], letter[:, None] * scoring.matches.shape[1]
         both = np.zeros((length, *column.shape), np.float32)
         lost = np.zeros(column.shape, np.float32)
         for sound, share in zip(profiles.sounds.T, profiles.shares.T, strict=True):
-            if share[column].any():
-                both += scoring.matches[letter[:, None], sound[column]] * share[column]
-                lost += scoring.losses[rows.language[row], sound[column]] * share[column]
+            if (part := share[column]).any():
+                both += scoring.matches.take(cells + sound[column]) * part
+                lost += scoring.losses[rows.language[row], sound[column]] * part
         both += alone[:, None] * profiles.gaps[column]
         both += np.float32(_LIKE_EDGES) * (
             edges[:-1, None] * profiles.starting[column] + edges[1:, None] * profiles.ending[column]
