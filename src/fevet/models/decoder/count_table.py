@@ -9,12 +9,12 @@ import numpy as np
 NOBODY = -1
 _OUTCOME_BITS = 16
 _OUTCOME_MASK = 2**_OUTCOME_BITS - 1
-_MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
+_ONE, _MULTIPLIER = np.ones(1, np.int64), np.int64(0x2545F4914F6CDD1D)
 
 
 def condition(*parts: np.ndarray | int) -> np.ndarray:
     """A hash of the parts, whose last bits are left free for an outcome."""
-    key = np.ones(1, np.int64)
+    key = _ONE
     for part in parts:
         key = key + part
         key *= _MULTIPLIER
@@ -63,36 +63,44 @@ class Frequencies(NamedTuple):
         return estimate
 
 
+def _runs(values: np.ndarray) -> np.ndarray:
+    """Where each run of equal values starts, and where the last one ends."""
+    starts = np.ones(len(values) + 1, bool)
+    starts[1:-1] = values[1:] != values[:-1]
+    return np.flatnonzero(starts)
+
+
 class _Tally:
     """Events in the order of their hashes, whose first bits therefore say where each stands."""
 
     def __init__(self, events: np.ndarray) -> None:
-        entries, times = np.unique(events, return_counts=True)
-        self._times, self._outcomes = times.astype(np.float32), entries & _OUTCOME_MASK
+        # A last event that nothing matches keeps every search inside the arrays.
+        events = np.append(events, np.iinfo(np.int64).max)
+        events.sort()
+        runs = _runs(events)
+        entries, self._times = events[runs[:-1]], (runs[1:] - runs[:-1]).astype(np.float32)
+        self._outcomes = entries & _OUTCOME_MASK
         keys = entries - self._outcomes
-        first = np.flatnonzero(np.diff(keys, prepend=-1))
-        # A last key that nothing matches keeps every search inside the arrays.
-        self._conditions = np.append(keys[first], np.iinfo(np.int64).max)
-        self._first = np.append(first, 0)
-        self._sizes = np.append(np.diff(first, append=len(keys)), 0)
-        self._bits = len(first).bit_length() + 1
-        sizes = np.bincount(self._bucket(keys[first]), minlength=2**self._bits)
-        self._starts = (sizes.cumsum() - sizes).astype(np.int32)
+        self._first = _runs(keys)
+        self._conditions = keys[self._first[:-1]]
+        self._bits = len(self._first).bit_length() + 1
+        sizes = np.bincount(self._bucket(self._conditions) + 1, minlength=2**self._bits)
+        self._starts = sizes.cumsum()
 
     def _bucket(self, conditions: np.ndarray) -> np.ndarray:
-        return (conditions >> (63 - self._bits)) & (2**self._bits - 1)
+        return conditions >> (63 - self._bits)
 
     def __getitem__(self, conditions: np.ndarray) -> Observed:
-        at = self._starts[self._bucket(conditions)].astype(np.int64)
-        short = np.flatnonzero(self._conditions[at] < conditions)
+        at = self._starts[self._bucket(conditions)]
+        (short,) = (self._conditions[at] < conditions).nonzero()
         while len(short):
             at[short] += 1
             short = short[self._conditions[at[short]] < conditions[short]]
-        known = np.flatnonzero(self._conditions[at] == conditions)
-        sizes = self._sizes[at := at[known]]
-        entry = np.repeat(self._first[at] + sizes - sizes.cumsum(), sizes)
+        (known,) = (self._conditions[at] == conditions).nonzero()
+        first, end = self._first[at := at[known]], self._first[at + 1]
+        entry = (end - (sizes := end - first).cumsum()).repeat(sizes)
         entry += np.arange(len(entry))
-        return Observed(np.repeat(known, sizes), self._outcomes[entry], self._times[entry])
+        return Observed(known.repeat(sizes), self._outcomes[entry], self._times[entry])
 
 
 class CountTable:
@@ -105,8 +113,10 @@ class CountTable:
 
     def without(self, groups: np.ndarray) -> LookUp:
         """A look-up for queries that each leave out one of these groups."""
-        theirs = np.flatnonzero(np.isin(self._groups, groups))
-        events = self._events[..., theirs]
+        if (groups == NOBODY).all():
+            return lambda conditions, _: self._all[conditions.ravel()]
+        theirs = np.flatnonzero(np.isin(self._groups, groups, kind="table"))
+        events = self._events.take(theirs, -1)
         outcomes = events & _OUTCOME_MASK
         by_group = _Tally(condition(events - outcomes, self._groups[theirs]) + outcomes)
 
@@ -115,7 +125,7 @@ class CountTable:
             if len(theirs) and len(seen.times):
                 own = by_group[condition(conditions, group).ravel()]
                 keys, wanted = ((x.asked << _OUTCOME_BITS) + x.outcome for x in (seen, own))
-                at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+                at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
                 seen.times[at] -= np.minimum(own.times, seen.times[at])  # Hashes may collide.
             return seen
 

@@ -1,5 +1,6 @@
 """What stands around each place in a word, read forwards or backwards, and the contexts from it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -99,22 +100,25 @@ class History(NamedTuple):
 
     def contexts(self) -> dict[str, np.ndarray]:
         """The conditions of the target's n-grams."""
-        bigram = condition(1, self.last)
-        trigram = condition(bigram, self.second)
-        return {
-            "class": condition(2, self.last_class),
-            "bigram": bigram,
+        trigram = self.last << 16 | self.second
+        values = {
+            "class": self.last_class,
+            "bigram": self.last,
             "trigram": trigram,
-            "tetragram": condition(trigram, self.third),
-            "beginning": condition(3, self.beginning),
-            "vowel": condition(4, self.last_class, self.vowel),
-            "position": condition(5, self.last_class, self.length),
+            "tetragram": trigram << 16 | self.third,
+            "beginning": self.beginning,
+            "vowel": self.last_class << 16 | self.vowel,
+            "position": self.last_class << 16 | self.length,
         }
+        keys = condition(np.arange(len(values))[:, None], np.array([*values.values()]))
+        return dict(zip(values, keys, strict=True))
 
 
-def pack(fields: "list[np.ndarray] | tuple[np.ndarray, ...]") -> np.ndarray:
+def pack(fields: Sequence[np.ndarray]) -> np.ndarray:
     """Eight fields as a byte each, none of which is zero."""
-    return (np.stack(fields, -1) % 251 + 1).astype(np.uint8).view(np.uint64)[..., 0]
+    values = np.array(fields)
+    values -= values // 251 * 251 - 1  # NumPy divides many times faster than it takes remainders.
+    return values.T.astype(np.uint8, order="C").view(np.uint64)[:, 0]
 
 
 def directed(words: EncodedWords, rows: np.ndarray, backwards: bool) -> EncodedWords:
