@@ -55,8 +55,9 @@ class Counts:
         self.patterns[slot[spoken], language[spoken]] = place.packed()[spoken]
         keys = self.sort_key(language, place)[spoken]
         order = np.argsort(keys, kind="stable")
-        #: The slots, sorted by what a witness has there, so that like ones are neighbours.
-        self.sorted_keys, self.sorted_slots = keys[order], np.append(slot[spoken][order], -1)
+        #: The slots by what a witness has there, so that like ones are neighbours, between two -1.
+        self.sorted_keys = keys[order]
+        self.sorted_slots = np.pad(slot[spoken][order], 1, constant_values=-1)
 
     def _events(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each event's pair, the sounds before it in the witness and the target, its outcome."""

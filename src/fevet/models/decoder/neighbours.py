@@ -5,14 +5,15 @@ An index gives a fixed number of them, and the network learns how much each kind
 
 import numpy as np
 
-from fevet.comparison.lexicon import GAP
 from fevet.models.decoder.forward import ForwardPass
 
 NEIGHBOURS = 48
 #: They are sought by what so many of the best witnesses have.
 _SEEKERS = 3
-#: The bytes of a packed place that hold its sound and that sound's family.
-_SOUND_BYTES = np.array([1, 1, 0, 0, 0, 0, 0, 0], np.uint8).view(np.uint64)[0]
+#: [2, seekers - 1, M]: they take turns, so each neighbour is some step in some seeker's window.
+_TURNS = np.array(np.divmod(np.arange(NEIGHBOURS), np.arange(1, _SEEKERS + 1)[:, None]))
+#: The bytes of a packed place that hold neither its sound nor that sound's family.
+_SURROUNDINGS = np.array([0, 0, 1, 1, 1, 1, 1, 1], np.uint8).view(np.uint64)[0]
 
 
 def _equal_bytes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -23,15 +24,17 @@ def _equal_bytes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def _slots(forward: ForwardPass, rows: np.ndarray) -> np.ndarray:
     """[H, M]: the slots that are sorted nearest to the witnesses' places, or -1."""
     witnesses, query = forward.witnesses, forward.hypotheses.query
-    counts, number = witnesses.counts, np.arange(NEIGHBOURS)
+    counts = witnesses.counts
     seekers = np.minimum(witnesses.present[query].sum(1, keepdims=True), _SEEKERS)
     width = NEIGHBOURS // seekers
     at, low, high = witnesses.neighbourhood.take(rows[:, :_SEEKERS], 1, mode="clip")
     # The window keeps to the sound's own slots, or takes all of them and those of like sounds.
-    inside = np.clip(at - width // 2, low, high - width)
+    inside = np.minimum(np.maximum(at - width // 2, low), high - width)
     start = np.where(high - low < width, (low + high - width) // 2, inside)
-    index = np.take_along_axis(start, number % seekers, 1) + number // seekers
-    slots = np.sort(counts.sorted_slots[np.clip(index, -1, len(counts.sorted_keys))], axis=1)
+    step, seeker = _TURNS.take(seekers[:, 0] - 1, 1)
+    index = start.take(seeker + start.shape[1] * np.arange(len(start))[:, None]) + step
+    slots = counts.sorted_slots.take(index + 1, mode="clip")
+    slots.sort()
     slots[:, 1:][slots[:, 1:] == slots[:, :-1]] = -1
     slots[counts.slot_group[slots] == witnesses.groups[query, None]] = -1
     return slots
@@ -46,23 +49,21 @@ def nearest_neighbours(
     """
     witnesses, hypotheses = forward.witnesses, forward.hypotheses
     counts, slots, query = witnesses.counts, _slots(forward, rows), hypotheses.query
-    cells = slots[:, None] * counts.patterns.shape[1] + witnesses.language[query][:, :, None]
-    theirs = counts.patterns.ravel()[cells] * witnesses.present[query][:, :, None]  # [H, W, M]
+    width = counts.patterns.shape[1]
+    language = np.where(witnesses.present, witnesses.language, width - 1)[query]
+    theirs = counts.patterns.ravel()[(slots * width)[:, None] + language[:, :, None]]  # [H, W, M]
     equal = _equal_bytes(theirs, witnesses.packed[rows][:, :, None])
     shared = theirs != 0
     hit = equal[..., 0] & shared
     # The surroundings of another sound prove nothing.
-    equal = np.where(
-        hit, equal.view(np.uint64)[..., 0], equal.view(np.uint64)[..., 0] & _SOUND_BYTES
-    )
-    matches = weight[:, None] @ equal.view(np.uint8).astype(np.float32)
-    seen = (weight[:, None] @ shared.astype(np.float32))[:, 0]
-    hits, compared = (x.sum(1, dtype=np.float32) for x in (hit, shared))
-    inputs = np.empty((*slots.shape, 20), np.float32)
-    inputs[..., :8] = matches.reshape(*slots.shape, 8) / (seen[..., None] + np.float32(0.05))
-    inputs[..., 8:16] = _equal_bytes(
-        counts.slot_history[slots], hypotheses.history.packed()[:, None]
-    )
-    for i, values in enumerate([seen, np.log1p(hits), np.log1p(compared - hits), hit[:, 0]], 16):
-        inputs[..., i] = values
-    return inputs, np.where(slots < 0, GAP, counts.slot_sound[slots])
+    equal.view(np.uint64)[..., 0] &= hit * _SURROUNDINGS | ~_SURROUNDINGS
+    matches = weight[:, None] @ equal.reshape(*rows.shape, -1).astype(np.float32)
+    seen = weight[:, None] @ shared.astype(np.float32)
+    hits, compared = (x.view(np.uint8).sum(1, np.uint8).astype(np.float32) for x in (hit, shared))
+    history = _equal_bytes(counts.slot_history[slots], hypotheses.history.packed()[:, None])
+    inputs = np.empty((len(slots), 20, NEIGHBOURS), np.float32)
+    np.divide(matches.reshape(*slots.shape, 8).mT, seen + np.float32(0.05), out=inputs[:, :8])
+    inputs[:, 8:16] = history.mT
+    for i, own in enumerate([seen[:, 0], np.log1p(hits), np.log1p(compared - hits), hit[:, 0]], 16):
+        inputs[:, i] = own
+    return inputs.mT, counts.slot_sound[slots]
