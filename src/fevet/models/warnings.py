@@ -31,8 +31,9 @@ def _disagree(query: Query, read: Witnesses, number: int) -> bool:
     if len(words) < 2:
         return False
     _, identity, _ = read.counts.reliability(read.language[number, :2], read.groups[number])
-    distances = distances_between(words, words) + np.eye(len(words))
-    return bool(identity.prod() > 0.5 and distances.min() >= 0.75)
+    if identity.prod() <= 0.5:
+        return False
+    return bool((distances_between(words, words) + np.eye(len(words))).min() >= 0.75)
 
 
 def _conflict(read: Witnesses, number: int, support: np.ndarray) -> bool:

@@ -42,7 +42,11 @@ class NextSounds(NamedTuple):
 
 
 def _log(probability: np.ndarray) -> np.ndarray:
-    return np.log(probability + np.float32(1e-4)) / 3 + 1
+    values = probability + np.float32(1e-4)
+    np.log(values, out=values)
+    values *= 1 / 3
+    values += 1
+    return values
 
 
 def _ngrams(forward: ForwardPass) -> dict[str, np.ndarray]:

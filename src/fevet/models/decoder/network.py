@@ -16,7 +16,7 @@ Weights = Mapping[str, Any]
 
 
 def _relu(x: np.ndarray) -> np.ndarray:
-    return np.maximum(x, 0, out=x)
+    return x.clip(0, np.inf, out=x)  # Three times as fast as np.maximum.
 
 
 def next_sound(
@@ -25,10 +25,11 @@ def next_sound(
     """[H, K + 1]: the log-probability of each option, and of all other sounds together."""
 
     def layer(name: str, x: Any) -> Any:
-        y = (x.reshape(-1, x.shape[-1]) @ weights[name]).reshape(*x.shape[:-1], -1)
+        # Products are faster a hypothesis at a time, which fits the cache.
+        y = x.reshape(len(x) if x.ndim > 2 else 1, -1, x.shape[-1]) @ weights[name]
         if f"{name}+" in weights:
             y += weights[f"{name}+"]
-        return y
+        return y.reshape(*x.shape[:-1], -1)
 
     hypotheses, witnesses = m.present.shape
     present = m.present[:, :, None]

@@ -185,12 +185,13 @@ class Witnesses:
             "elsewhere": in_word[word, :ALPHABET],
         }
         self.probabilities = list(inputs).index("times")
-        stacked = np.zeros((rows + 1, len(inputs), ALPHABET), np.float32)
+        stacked = np.empty((len(inputs), rows + 1, ALPHABET), np.float32)
+        stacked[:, -1] = 0
         for i, values in enumerate(inputs.values()):
-            stacked[:-1, i] = values
+            stacked[i, :-1] = values
         #: [N, ALPHABET], and [N * ALPHABET, inputs]
-        self.blend = stacked[:, 0].copy()
-        self.inputs = stacked.transpose(0, 2, 1).reshape(-1, len(inputs))
+        self.blend = stacked[0].copy()
+        self.inputs = stacked.reshape(len(inputs), -1).T.copy()
         #: [N, outcomes]: what moves a witness on. The extra letter is any outside the alphabet.
         self.kept, self.inserted = np.full((2, rows + 1, ALPHABET + 1), 1e-5, np.float32)
         self.kept[:-1, :-1] += blend[:, :ALPHABET]
