@@ -61,8 +61,8 @@ class Descent:
     def daughters(self, languages: Sequence[str], whole: bool = True) -> Iterator[Daughter]:
         """The same for several, on all cores. Only a `whole` account has layers and splits."""
         large = len(languages) > 1 and len(languages) * len(self.words) >= _LARGE
-        with process_workers() as team:
-            found = (team.map if large else map)(partial(self._found, whole), languages)
+        with process_workers(large) as team:
+            found = team.map(partial(self._found, whole), languages)
             for language, (pairs, lists, chosen) in zip(languages, found, strict=True):
                 yield self._account(language, pairs, lists, chosen, whole)
 

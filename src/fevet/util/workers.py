@@ -70,9 +70,9 @@ def _forked(count: int, function: Callable[[Any], Any], items: Iterable[Any]) ->
 
 
 @contextmanager
-def process_workers() -> Iterator[Workers]:
-    """A process for each core on Linux, where forking is safe. Elsewhere there is one worker."""
-    forks = sys.platform == "linux" and not multiprocessing.current_process().daemon
+def process_workers(large: bool = True) -> Iterator[Workers]:
+    """A process for each core, for a `large` job on Linux, where forking is safe. Else one."""
+    forks = large and sys.platform == "linux" and not multiprocessing.current_process().daemon
     with threadpool_limits(1, "blas"):
         yield Workers(cores(), partial(_forked, cores())) if forks and cores() > 1 else Workers()
 
@@ -80,8 +80,8 @@ def process_workers() -> Iterator[Workers]:
 @contextmanager
 def numpy_workers(large: bool = False) -> Iterator[Workers]:
     """Processes for a `large` job, if there can be any, and otherwise threads."""
-    with process_workers() as team:
-        if large and team.cores > 1:
+    with process_workers(large) as team:
+        if team.cores > 1:
             yield team
         else:
             with threads(min(cores(), _MOST_FOR_NUMPY)) as team:
