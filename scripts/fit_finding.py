@@ -1,4 +1,4 @@
-"""Fit the blend by which fevet.find weighs a word, and write it into the package.
+"""Fit the screen and the blend by which fevet.find weighs a word, and write them into the package.
 
 python scripts/fit_finding.py FOLDER [--output FILE]
 
@@ -24,7 +24,7 @@ from fevet.io.words import Tokens
 from fevet.phonology.notation import Word, to_word
 from fevet.tasks.find.lexicon_index import LexiconIndex
 from fevet.tasks.find.shortlist import Letters, Shortlist
-from fevet.tasks.find.weighing import INPUTS, SHIPPED_BLEND, inputs_for
+from fevet.tasks.find.weighing import SHIPPED_BLEND, by_distances, with_scores
 
 DATASETS = """
 baf2 bowernpny cals chacolanguages chaconcolumbian chacontukanoan constenlachibchan crossandean
@@ -38,7 +38,7 @@ PADDING = (0, 0, 4000)
 
 
 class Case(NamedTuple):
-    inputs: np.ndarray
+    inputs: dict[str, np.ndarray]
     right: np.ndarray
     size: int
 
@@ -71,23 +71,25 @@ def cases(path: Path) -> Iterator[Case]:
         for words in (data.words[language], rest):
             index = Padded(list(glued([word.tokens for word in words], rng)), more)
             pieces = list(map(Shortlist(index, letters).of, queries, proposals))
-            inputs = inputs_for(predictor, queries, proposals, pieces, index, letters)
-            for (_, forms), found, values in zip(own, pieces, inputs, strict=True):
+            scores = predictor.score(queries, [list(found) for found in pieces])
+            for i, (query, forms) in enumerate(own):
+                screen = by_distances(query, proposals[i], pieces[i], index, letters)
+                blend = with_scores(screen, list(pieces[i]), scores[i], index)
                 true = {n for n, w in enumerate(words) if not without([w], forms)}
-                right = [any(at.word in true for at in places) for places in found.values()]
-                yield Case(values, np.array(right), index.size)
+                right = [any(at.word in true for at in places) for places in pieces[i].values()]
+                yield Case({"screen": screen, "blend": blend}, np.array(right), index.size)
 
 
-def fitted(examples: Sequence[Case]) -> dict[str, np.ndarray]:
+def fitted(stage: str, examples: Sequence[Case]) -> dict[str, np.ndarray]:
     """By maximum likelihood, where a word is there or not with even odds."""
     torch.manual_seed(0)
     pad = torch.nn.utils.rnn.pad_sequence
-    x = torch.tensor(np.concatenate([case.inputs for case in examples])).float()
+    x = torch.tensor(np.concatenate([case.inputs[stage] for case in examples])).float()
     right = pad([torch.tensor(case.right) for case in examples], batch_first=True)
     real = pad([torch.ones(len(case.right), dtype=torch.bool) for case in examples], True)
     absent = torch.tensor([[case.size] for case in examples]).log()
     mean, scale = x.mean(0), x.std(0)
-    size = len(INPUTS)
+    size = x.shape[1]
     shapes = {"hidden": (size, HIDDEN), "hidden_bias": (HIDDEN,), "output": (HIDDEN,)}
     shapes |= {"direct": (size,), "bias": (1,)}
     w = {name: (0.1 * torch.randn(shape)).requires_grad_() for name, shape in shapes.items()}
@@ -110,7 +112,7 @@ def fitted(examples: Sequence[Case]) -> dict[str, np.ndarray]:
         w["direct"] /= scale
         w["hidden_bias"] -= mean @ w["hidden"]
         w["bias"] -= mean @ w["direct"]
-    return {name: tensor.detach().numpy() for name, tensor in w.items()}
+    return {f"{stage} {name}": tensor.detach().numpy() for name, tensor in w.items()}
 
 
 def main() -> None:
@@ -120,7 +122,7 @@ def main() -> None:
     args = parser.parse_args()
     logging.getLogger("fevet").setLevel(logging.ERROR)
     examples = [case for name in DATASETS.split() for case in cases(args.folder / name)]
-    save_file(fitted(examples), args.output)
+    save_file(fitted("screen", examples) | fitted("blend", examples), args.output)
     listed = 2 * np.mean([case.right.any() for case in examples])
     print(f"Fitted on {len(examples) // 2} gaps. The shortlist had the word in {listed:.0%}.")
 

@@ -5,7 +5,7 @@ How often each is so is estimated from all the gaps of a kind together.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,17 @@ import numpy as np
 from fevet.corpus.sets import Query
 from fevet.models.fitted import FittedModel
 from fevet.models.predictor import Proposal
+from fevet.models.predictors.batches import in_batches
 from fevet.tasks.find.lexicon_index import LexiconIndex, Occurrence
 from fevet.tasks.find.shortlist import Letters, Pieces, Shortlist
-from fevet.tasks.find.weighing import inputs_for, log_ratios
+from fevet.tasks.find.weighing import Weighing, by_distances
+from fevet.util.workers import process_workers
 
 #: Before any gap is seen, so many count as absent, as any word, and as one with a like gloss.
 _BEFORE = np.array([2.0, 1.0, 1.0])
 #: A homophone or a loan fits as well as the cognate, so form and gloss never make a match certain.
 _SUREST = 0.99
+_BATCH = 200
 
 
 class Gap(NamedTuple):
@@ -55,9 +58,14 @@ def _rates(likelihoods: np.ndarray) -> np.ndarray:
     return rates
 
 
+def _glosses(gap: Gap, pieces: Pieces) -> np.ndarray:
+    """[pieces]: how like the set's gloss that of each is."""
+    return np.array([max(gap.favoured.get(at.word, 0) for at in own) for own in pieces.values()])
+
+
 def _likelihoods(gap: Gap, pieces: Pieces, ratios: np.ndarray, index: LexiconIndex) -> np.ndarray:
     """[pieces, 2]: as any word and as one with a like gloss, where absence has 1."""
-    like = np.array([max(gap.favoured.get(at.word, 0) for at in own) for own in pieces.values()])
+    like = _glosses(gap, pieces)
     rivals = {index.sounds[n]: weight for n, weight in sorted(gap.favoured.items(), key=_second)}
     return np.c_[ratios / index.size, ratios * like / max(sum(rivals.values()), 1)]
 
@@ -89,11 +97,21 @@ def search(
     """The gaps are one language's. Of homophones, a word that is `preferred` stands for all."""
     queries, letters = [gap.query for gap in gaps], Letters(model.correspondences.lexicon)
     proposals, shortlist = model.predictor.propose(queries), Shortlist(index, letters)
-    pieces = [shortlist.of(g.query, p, g.favoured) for g, p in zip(gaps, proposals, strict=True)]
-    inputs = inputs_for(model.predictor, queries, proposals, pieces, index, letters)
+
+    def screened(_: str, numbers: list[int]) -> Iterator[tuple[Pieces, Weighing]]:
+        for gap, proposal in ((gaps[i], proposals[i]) for i in numbers):
+            own = shortlist.of(gap.query, proposal, gap.favoured)
+            inputs = by_distances(gap.query, proposal, own, index, letters)
+            yield own, Weighing(own, inputs, _glosses(gap, own) > 0, index.size)
+
+    with process_workers(len(gaps) > _BATCH) as team:
+        pieces, weighings = zip(
+            *in_batches("comparing", queries, screened, _BATCH, team), strict=True
+        )
+    scores = model.predictor.score(queries, [weighing.words for weighing in weighings])
     likelihoods = [
-        _likelihoods(gap, own, np.exp(log_ratios(values)), index)
-        for gap, own, values in zip(gaps, pieces, inputs, strict=True)
+        _likelihoods(gaps[i], pieces[i], weighings[i].ratios(own, index), index)
+        for i, own in enumerate(scores)
     ]
     kinds: dict[Hashable, list[int]] = defaultdict(list)
     for i, gap in enumerate(gaps):

@@ -56,7 +56,9 @@ def _distances(words: Sequence[str], others: Sequence[str]) -> np.ndarray:
 
 
 def _least(values: np.ndarray, count: int) -> list[int]:
-    return np.argsort(values, kind="stable")[:count].tolist()
+    bound = np.partition(values, count)[count] if count < len(values) else np.inf
+    near = np.flatnonzero(values <= bound)
+    return near[np.argsort(values[near], kind="stable")[:count]].tolist()
 
 
 class Shortlist:

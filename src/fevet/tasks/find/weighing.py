@@ -1,53 +1,44 @@
 """How much likelier a word is as a set's reflex than as any word of its language.
 
-A perceptron blends the predictor's probability, the word's probability by chance, and distances.
-`scripts/fit_finding.py` fits it.
+One perceptron screens the words by their distances. For the promising ones, another adds the
+predictor's probability and the word's probability by chance. `scripts/fit_finding.py` fits both.
 """
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import compress
 from math import log
+from typing import Literal
 
 import numpy as np
 from safetensors.numpy import load_file
 
 from fevet.corpus.sets import Query
-from fevet.models.predictor import Predictor, Proposal
+from fevet.models.predictor import Proposal
 from fevet.models.storage import DATA
 from fevet.phonology.distance import distances_between
+from fevet.phonology.notation import Word
 from fevet.tasks.find.lexicon_index import LexiconIndex
 from fevet.tasks.find.shortlist import Letters, Pieces
 
 SHIPPED_BLEND = DATA / "finding.safetensors"
-INPUTS = (
-    *("score", "score_a_sound", "against_sounds", "against_trigrams", "length", "length_off"),
-    *("distance", "graded", "nearest_guess", "nearest_witness", "mean_witness"),
-    *("sureness", "witnesses", "spread", "marked_part", "unmarked_part", "inner", "share"),
-    *("one_more", "occurrences"),
-)
+#: The predictor is asked about the words to which the screen gives at least this probability.
+_PROMISING = 0.01
+Stage = Literal["screen", "blend"]
 
 
-def _inputs(
-    query: Query,
-    proposal: Proposal,
-    pieces: Pieces,
-    scores: np.ndarray,
-    index: LexiconIndex,
-    letters: Letters,
+def by_distances(
+    query: Query, proposal: Proposal, pieces: Pieces, index: LexiconIndex, letters: Letters
 ) -> np.ndarray:
+    """[pieces, inputs]: what the screen reads."""
     words, witnesses, shares = list(pieces), list(query.witnesses.values()), proposal.shares
     lengths = np.array([len(word) for word in words])
-    by_sounds, by_trigrams = np.array([index.trigrams.by_chance(word) for word in words]).T
     to_expected = letters.distances(proposal.words, words)
     witnessed = letters.distances(witnesses, [*words, proposal.word])
     hosts = [[(at, len(index.sounds[at.word])) for at in own] for own in pieces.values()]
     host = np.array([min(size for _, size in own) for own in hosts])
     marked = np.array([word in index.places for word in words])
     inputs = {
-        "score": np.maximum(scores, -40) / 10,
-        "score_a_sound": np.maximum(scores / (lengths + 1), -6),
-        "against_sounds": np.clip(scores - by_sounds, -20, 40) / 10,
-        "against_trigrams": np.clip(scores - by_trigrams, -20, 40) / 10,
         "length": np.log(lengths),
         "length_off": np.log(lengths / len(proposal.word)),
         "distance": shares @ distances_between(proposal.words, words),
@@ -65,31 +56,45 @@ def _inputs(
         "one_more": host == lengths + 1,
         "occurrences": marked * np.log([min(len(own), 6) for own in hosts]),
     }
-    return np.stack(np.broadcast_arrays(*(inputs[name] for name in INPUTS)), 1, dtype=float)
+    return np.stack(np.broadcast_arrays(*inputs.values()), 1, dtype=float)
 
 
-def inputs_for(
-    predictor: Predictor,
-    queries: Sequence[Query],
-    proposals: Sequence[Proposal],
-    pieces: Sequence[Pieces],
-    index: LexiconIndex,
-    letters: Letters,
-) -> list[np.ndarray]:
-    """For each query: [its pieces, MEASURES]."""
-    scores = predictor.score(queries, [list(own) for own in pieces])
-    return [
-        _inputs(*case, index, letters)
-        for case in zip(queries, proposals, pieces, scores, strict=True)
-    ]
+def with_scores(
+    inputs: np.ndarray, words: Sequence[Word], scores: np.ndarray, index: LexiconIndex
+) -> np.ndarray:
+    """What the blend reads: the screen's `inputs`, after those from the predictor's `scores`."""
+    by_chance = np.array([index.trigrams.by_chance(word) for word in words])
+    a_sound = np.maximum(scores / [len(word) + 1 for word in words], -6)
+    against_chance = np.clip(scores[:, None] - by_chance, -20, 40) / 10
+    return np.c_[np.maximum(scores, -40) / 10, a_sound, against_chance, inputs]
 
 
 @cache
-def shipped_blend() -> Mapping[str, np.ndarray]:
+def _shipped_weights() -> Mapping[str, np.ndarray]:
     return load_file(SHIPPED_BLEND)
 
 
-def log_ratios(inputs: np.ndarray) -> np.ndarray:
-    w = shipped_blend()
+def _ratios(stage: Stage, inputs: np.ndarray) -> np.ndarray:
+    w = {name.removeprefix(f"{stage} "): x for name, x in _shipped_weights().items()}
     hidden = np.tanh(inputs @ w["hidden"] + w["hidden_bias"])
-    return inputs @ w["direct"] + hidden @ w["output"] + w["bias"]
+    return np.exp(inputs @ w["direct"] + hidden @ w["output"] + w["bias"])
+
+
+class Weighing:
+    """The pieces of one gap. Those that are `favoured` by their glosses always get a score."""
+
+    def __init__(
+        self, pieces: Pieces, inputs: np.ndarray, favoured: np.ndarray, lexicon_size: int
+    ) -> None:
+        self._inputs, self._screened = inputs, _ratios("screen", inputs)
+        least = min(self._screened.max(), _PROMISING * (self._screened.sum() + lexicon_size))
+        self._promising = favoured | (self._screened >= least)
+        #: The words whose scores are wanted.
+        self.words = list(compress(pieces, self._promising))
+
+    def ratios(self, scores: np.ndarray, index: LexiconIndex) -> np.ndarray:
+        """[pieces]"""
+        inputs = with_scores(self._inputs[self._promising], self.words, scores, index)
+        found = self._screened.copy()
+        found[self._promising] = _ratios("blend", inputs)
+        return found
