@@ -1,6 +1,7 @@
 """Counts of outcomes by condition, from which any one group of cognate sets can be subtracted."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,13 @@ def _runs(values: np.ndarray) -> np.ndarray:
     return np.flatnonzero(starts)
 
 
+def _ranges(first: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """The numbers from each `first` up to its `end`, one range after another."""
+    numbers = (end - (sizes := end - first).cumsum()).repeat(sizes)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
 class _Tally:
     """Events in the order of their hashes, whose first bits therefore say where each stands."""
 
@@ -98,9 +106,8 @@ class _Tally:
             short = short[self._conditions[at[short]] < conditions[short]]
         (known,) = (self._conditions[at] == conditions).nonzero()
         first, end = self._first[at := at[known]], self._first[at + 1]
-        entry = (end - (sizes := end - first).cumsum()).repeat(sizes)
-        entry += np.arange(len(entry))
-        return Observed(known.repeat(sizes), self._outcomes[entry], self._times[entry])
+        entry = _ranges(first, end)
+        return Observed(known.repeat(end - first), self._outcomes[entry], self._times[entry])
 
 
 class CountTable:
@@ -111,11 +118,19 @@ class CountTable:
         self._events, self._groups = conditions + outcomes, groups
         self._all = _Tally(self._events)
 
+    @cached_property
+    def _by_group(self) -> tuple[np.ndarray, np.ndarray]:
+        """The events' numbers in the order of their groups, and those groups."""
+        order = np.argsort(self._groups, kind="stable")
+        return order, self._groups[order]
+
     def without(self, groups: np.ndarray) -> LookUp:
         """A look-up for queries that each leave out one of these groups."""
         if (groups == NOBODY).all():
             return lambda conditions, _: self._all[conditions.ravel()]
-        theirs = np.flatnonzero(np.isin(self._groups, groups, kind="table"))
+        (order, ranked), wanted = self._by_group, np.unique(groups)
+        first, end = ranked.searchsorted([wanted, wanted + 1])
+        theirs = order[_ranges(first, end)]
         events = self._events.take(theirs, -1)
         outcomes = events & _OUTCOME_MASK
         by_group = _Tally(condition(events - outcomes, self._groups[theirs]) + outcomes)
