@@ -79,7 +79,8 @@ class LanguagePair:
         rows = comparison.shared(language, target)
         pair, witness, other = comparison.pairwise(*rows)
         self._shared = comparison.rows.set_of[rows[0]]
-        self._columns = np.stack([*witness[:3], self._shared[pair], other.sound]).astype(np.int32)
+        columns = np.stack([*witness[:3], self._shared[pair], other.sound]).astype(np.int32)
+        self._columns = columns.take(np.argsort(witness.sound, kind="stable"), 1)
         self._cases: dict[tuple[str, int, int], Cases] = {}
         self._counted: dict[tuple[str, int, int, str], Correspondence] = {}
 
@@ -104,10 +105,15 @@ class LanguagePair:
     def _number(self, sound: str) -> int:
         return GAP if sound == notation.GAP else self._lexicon.index.get(sound, _NONE)
 
+    def _of_sound(self, sound: str) -> np.ndarray:
+        number = self._number(sound)
+        start, end = self._columns[0].searchsorted(np.array([number, number + 1], np.int32))
+        return self._columns[1:, start:end]
+
     def _in(self, sound: str, left: int, right: int) -> Cases:
         if (sound, left, right) not in self._cases:
-            sounds, lefts, rights, sets, outcomes = self._columns
-            chosen = sounds == self._number(sound)
+            lefts, rights, sets, outcomes = self._of_sound(sound)
+            chosen = np.ones(len(sets), bool)
             if left != _NONE:
                 chosen &= lefts == left
             if right != _NONE:

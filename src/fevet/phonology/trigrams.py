@@ -27,18 +27,22 @@ class Trigrams:
                 self._seen[trigram[n:]] += count
                 self._contexts[trigram[n:-1]] += count
         self._inventory = sum(len(gram) == 1 for gram in self._seen) + 1
+        self._known: dict[Word, tuple[float, float]] = {}
 
     def occurrences(self, sound: str) -> int:
         return self._seen[sound,]
 
     def by_chance(self, word: Word) -> tuple[float, float]:
         """A word's log-probability by single sounds and by trigrams, less its own counts."""
-        by_sounds = by_trigrams = 0.0
-        for trigram in _trigrams(word):
-            single = self._drawn(trigram[2:], 1 / self._inventory)
-            by_sounds += math.log(single)
-            by_trigrams += math.log(self._drawn(trigram, self._drawn(trigram[1:], single)))
+        by_sounds, by_trigrams = map(sum, zip(*map(self._logs, _trigrams(word)), strict=True))
         return by_sounds, by_trigrams
+
+    def _logs(self, trigram: Word) -> tuple[float, float]:
+        if trigram not in self._known:
+            single = self._drawn(trigram[2:], 1 / self._inventory)
+            after_two = self._drawn(trigram, self._drawn(trigram[1:], single))
+            self._known[trigram] = math.log(single), math.log(after_two)
+        return self._known[trigram]
 
     def _drawn(self, gram: Word, towards: float) -> float:
         seen, of = self._seen[gram], self._contexts[gram[:-1]]
