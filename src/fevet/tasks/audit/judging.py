@@ -13,6 +13,7 @@ from fevet.phonology.trigrams import Trigrams
 from fevet.tasks.audit.assessment import Assessment, Difference
 from fevet.tasks.audit.judges import Judge
 from fevet.tasks.audit.screening import language_models, screen
+from fevet.util.workers import process_workers
 
 #: A model scores half of the forms. Of more than a few thousand, it scores a smaller share.
 _SCORED, _ENOUGH, _LEAST_SCORED = 0.5, 2000, 0.2
@@ -22,6 +23,8 @@ _SEARCHED = 0.12
 _FEWEST = 100
 #: So many of a form's differences are mended, each in turn.
 _MENDED = 3
+#: So many forms are worth the start of a process for each core.
+_LARGE = 4000
 
 
 def _worst(assessments: Sequence[Assessment], share: float) -> list[int]:
@@ -57,8 +60,8 @@ def _scored(
 
 def _excused(
     assessments: Sequence[Assessment], comparison: Comparison, trigrams: Trigrams
-) -> Iterator[Assessment]:
-    """One language's findings, with its rare but regular correspondences marked."""
+) -> Iterator[list[Difference]]:
+    """The differences of one language's forms, with the rare but regular ones marked."""
     claims = [assessment.claim for assessment in assessments]
     for assessment, columns in zip(assessments, evidence(comparison, claims), strict=True):
         spoken = {column.position: column for column in columns if column.sound != GAP}
@@ -68,7 +71,7 @@ def _excused(
                 spoken[d.position], key, trigrams.occurrences(d.actual)
             )
             differences.append(d._replace(regular=regular))
-        yield replace(assessment, differences=sorted(differences, key=lambda d: d.regular))
+        yield sorted(differences, key=lambda d: d.regular)
 
 
 def rank(
@@ -78,18 +81,22 @@ def rank(
     trigrams = language_models(comparison.sets)
     assessments = screen(corpus, comparison, languages, trigrams)
 
-    def update(numbers: Sequence[int], new: Iterable[Assessment]) -> None:
-        for number, assessment in zip(numbers, new, strict=True):
-            assessments[number] = assessment
-
     share = min(_SCORED, _ENOUGH / max(len(assessments), 1))
     shortlist = _worst(assessments, max(share, _LEAST_SCORED))
     for judge in judges:
         own = [i for i in shortlist if judge.takes(assessments[i].claim)]
-        update(own, _scored([assessments[i] for i in own], judge, corpus))
+        for i, new in zip(own, _scored([assessments[i] for i in own], judge, corpus), strict=True):
+            assessments[i] = new
     by_language = defaultdict(list)
     for i in _worst(assessments, _SEARCHED):
         by_language[assessments[i].claim.form.language].append(i)
-    for language, own in by_language.items():
-        update(own, _excused([assessments[i] for i in own], comparison, trigrams[language]))
+
+    def excused(language: str) -> list[list[Difference]]:
+        own = [assessments[i] for i in by_language[language]]
+        return list(_excused(own, comparison, trigrams[language]))
+
+    with process_workers(len(assessments) >= _LARGE) as team:
+        for own, found in zip(by_language.values(), team.map(excused, by_language), strict=True):
+            for i, differences in zip(own, found, strict=True):
+                assessments[i] = replace(assessments[i], differences=differences)
     return sorted(assessments, key=lambda assessment: -assessment.suspicion)
