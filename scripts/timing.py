@@ -5,11 +5,14 @@ python scripts/timing.py words BENCHMARK
 python scripts/timing.py patterns DATA
 python scripts/timing.py COMMAND DATA [--tenth sets|languages] [--against SRC] [options of COMMAND]
 
-SRC is another version's src/ folder. Write {out} in the options for a temporary folder.
+SRC is another version's src/ folder. Write {out} in the options for a temporary folder. For accept,
+the options are those of the predict that makes its sheet, on which every row gets an answer.
 ONEDNN_MAX_CPU_ISA=AVX2 in the environment turns bfloat16 off.
 """
 
 import argparse
+import compileall
+import csv
 import os
 import random
 import statistics
@@ -23,7 +26,7 @@ from pathlib import Path
 
 from audit_benchmark import lingrex_patterns
 
-from fevet import reconstruct
+import fevet
 from fevet.cli.running import keep_freed_memory
 from fevet.io import read
 from fevet.io.tables.delimited import delimited
@@ -89,7 +92,7 @@ def time_patterns(data: Path) -> None:
     corpus = read(data).corpus
     corpus = corpus.without(corpus.reconstructions)
     corpus, start = replace(corpus, sets=corpus.informative), time.perf_counter()
-    reconstruct(as_rows(corpus), ancestor="Ancestor", cognate_scope="global")
+    fevet.reconstruct(as_rows(corpus), ancestor="Ancestor", cognate_scope="global")
     middle = time.perf_counter()
     lingrex_patterns(corpus)
     print(f"reconstruct: {middle - start:.1f} s; LingRex: {time.perf_counter() - middle:.1f} s")
@@ -112,25 +115,37 @@ def _cell(value: object) -> str:
     return " ".join(value) if isinstance(value, list) else str(value)
 
 
+def answered_sheet(data: Path, options: Sequence[str], path: Path) -> Path:
+    """Each answer is its prediction with the last sound twice, so that it has to be weighed."""
+    measured(["fevet.predict", data, *options, "--preset", "instant", "--sheet", path])
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines(), delimiter="\t"))
+    for row in rows:
+        sounds = row["Prediction"].lstrip("*").split()
+        row["Answer"] = " ".join(sounds + sounds[-1:])
+    path.write_bytes(delimited([list(rows[0]), *(list(row.values()) for row in rows)]))
+    return path
+
+
 def time_command(args: argparse.Namespace, options: Sequence[str]) -> None:
     preset = ["--preset", args.preset] if args.preset else []
+    for source in filter(None, (Path(fevet.__file__).parent, args.against)):
+        compileall.compile_dir(source, quiet=1)  # As an installation does.
     with tempfile.TemporaryDirectory() as name:
         runs = [("whole", args.data, preset, "")]
         if args.tenth:
-            tenth = write_tenth(args.data, args.tenth, options, Path(name) / "tenth.tsv")
+            named = [option.partition("=")[0] for option in options]
+            tenth = write_tenth(args.data, args.tenth, named, Path(name) / "tenth.tsv")
             runs.append((f"a tenth of the {args.tenth}", tenth, preset, ""))
         if args.against:
             prelude = f"import sys; sys.path.insert(0, {str(args.against)!r}); "
             runs.append(("the other version", args.data, preset, prelude))
         for label, data, own, prelude in runs:
             out = tempfile.mkdtemp(dir=name)
-            command = [
-                f"fevet.{args.what}",
-                data,
-                *(o.replace("{out}", out) for o in options),
-                *own,
-            ]
-            seconds, memory = measured(command, prelude)
+            given: list[object] = [option.replace("{out}", out) for option in options]
+            if args.what == "accept":
+                sheet = answered_sheet(data, options, Path(out, "sheet.tsv"))
+                given = ["--sheet", sheet, "--output", Path(out, f"accepted{data.suffix}")]
+            seconds, memory = measured([f"fevet.{args.what}", data, *given, *own], prelude)
             print(args.what, args.data.name, *own, f"({label}): {seconds:.1f} s, {memory:.2f} GB")
 
 
