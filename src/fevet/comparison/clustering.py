@@ -20,6 +20,8 @@ _FEWEST, _SHARE = 3, 0.25
 _BACKED_SHARE, _CHI_SQUARED = 0.06, 25.0
 #: So many of a pattern's rarer reflexes are tried.
 _TRIED = 6
+#: So many columns are compared with all patterns at a time.
+_AT_ONCE = 1000
 
 
 class Mixture:
@@ -77,18 +79,19 @@ class Mixture:
     def likeliest(self, patterns: np.ndarray, cells: np.ndarray | None = None) -> np.ndarray:
         """The pattern that best fits each of the table's columns, or each of these `cells`."""
         columns = self._columns if cells is None else self._letters(cells)
-        scores = columns @ self.log_chances(self.counts(patterns)).T
-        return (scores + np.log(np.bincount(patterns))).argmax(1)
+        chances, sizes = self.log_chances(self.counts(patterns)).T.copy(), np.bincount(patterns)
+        parts = (columns[at : at + _AT_ONCE] for at in range(0, columns.shape[0] or 1, _AT_ONCE))
+        return np.concatenate([(part @ chances + np.log(sizes)).argmax(1) for part in parts])
 
     def commonest(self, counts: np.ndarray) -> np.ndarray:
         """[patterns, languages]: the commonest reflex, or ABSENT. Ties go to the commoner sound."""
         pooled = self.by_sound(counts)
         worth = counts + 0.5 * (pooled / pooled.sum(1, keepdims=True))[:, self.sound]
         found = np.full((len(counts), len(self.table.languages)), ABSENT)
-        for language in range(found.shape[1]):
-            if len(own := np.flatnonzero(self.language == language)):
-                best = self.sound[own[worth[:, own].argmax(1)]]
-                found[:, language] = np.where(counts[:, own].any(1), best, ABSENT)
+        spoken, starts, own = np.unique(self.language, return_index=True, return_inverse=True)
+        best = worth == np.maximum.reduceat(worth, starts, 1)[:, own]
+        sounds = np.minimum.reduceat(np.where(best, self.sound, self.sound.max()), starts, 1)
+        found[:, spoken] = np.where(np.maximum.reduceat(counts, starts, 1) > 0, sounds, ABSENT)
         return found
 
     def _refitted(self, patterns: np.ndarray) -> np.ndarray:
@@ -155,17 +158,15 @@ def _renumbered(patterns: np.ndarray) -> np.ndarray:
 
 def _association(having: np.ndarray, others: np.ndarray) -> float:
     """The greatest G² with which some value in a column of `others` [cases, .] favours `having`."""
-    best = 0.0
-    for values in others.T:
-        heard = values != ABSENT
-        yes, every = (np.bincount(values[heard], x) for x in (having[heard], None))
-        if (cases := yes.sum()) and cases < (total := every.sum()):
-            seen = np.array([yes, every - yes, cases - yes, total - every - cases + yes])
-            expected = (
-                np.outer([cases, total - cases], every),
-                np.outer([cases, total - cases], total - every),
-            )
-            ratio = np.maximum(seen, 1e-9) * total / np.maximum(np.concatenate(expected), 1e-9)
-            scores = 2 * (seen * np.log(ratio)).sum(0)
-            best = max(best, scores[(2 * yes > every) & (ratio[0] > 1)].max(initial=0))
-    return best
+    size, (case, column) = others.max() + 1, np.nonzero(others != ABSENT)
+    keys = column * size + others[case, column]
+    yes, every = (
+        np.bincount(keys, x, others.shape[1] * size).reshape(-1, size) for x in (having[case], None)
+    )
+    cases, total = (np.broadcast_to(x.sum(1, keepdims=True), x.shape) for x in (yes, every))
+    favouring = (2 * yes > every) & (yes * total > cases * every)
+    yes, every, cases, total = (x[favouring] for x in (yes, every, cases, total))
+    seen = np.array([yes, every - yes, cases - yes, total - every - cases + yes])
+    expected = [a * b for b in (every, total - every) for a in (cases, total - cases)]
+    ratio = np.maximum(seen, 1e-9) * total / np.maximum(expected, 1e-9)
+    return float(2 * (seen * np.log(ratio)).sum(0).max(initial=0))

@@ -83,9 +83,12 @@ class ProtoPattern:
     @property
     def changed(self) -> float:
         """The share of the languages whose reflex is not the proposal, unless that is settled."""
-        reflexes = self.pattern.sounds.values()
-        others = sum(to_word([reflex]) != self.proposal for reflex in reflexes)
-        return 0 if self.decider or self.known else others / len(reflexes)
+        total = self._reflexes.total()
+        return 0 if self.decider or self.known else (total - self._reflexes[self.proposal]) / total
+
+    @cached_property
+    def _reflexes(self) -> Counter[Word]:
+        return Counter(to_word([reflex]) for reflex in self.pattern.sounds.values())
 
     @property
     def worth(self) -> float:
