@@ -193,6 +193,12 @@ def test_several_proto_languages_without_a_tree_are_warned_of(wordlist, caplog):
     assert re.search("2 proto-languages and no tree.*descendants=", caplog.text)
 
 
+def test_a_hidden_proto_language_asks_for_no_tree(fevet):
+    asked = ("reconstruct", EXAMPLE, "--ancestor", "Draft")
+    assert "2 proto-languages and no tree" in fevet(*asked).err
+    assert "no tree" not in fevet(*asked, "--without", "ProtoPolynesian").err
+
+
 @pytest.mark.parametrize(
     "options, message",
     [

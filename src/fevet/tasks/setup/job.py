@@ -176,7 +176,7 @@ class Job:
             asked = {query.language for query in queries}
             rest = [id_ for id_ in targets if id_ not in asked]
             found = find_gaps(self.corpus, rest, self.ancestors, gaps, min_witnesses, hidden)
-            queries = self.subgroups.within_reach(queries + found, self.ancestors)
+            queries = self.subgroups.within_reach(queries + found, self.ancestors, hidden)
         if empty := [query.cognates.id for query in queries if not query.witnesses]:
             log.warning("Nothing is predicted in sets without a witness: %s.", listing(empty))
         if len(queries) > MANY:

@@ -48,13 +48,14 @@ class Subgroups:
             )
         return nodes
 
-    def note(self, ancestors: Collection[str]) -> None:
+    def note(self, ancestors: Collection[str], hidden: Collection[str] = ()) -> None:
         """Warn, once, of ancestors that the tree leaves open, and of languages without a place."""
         corpus = self._corpus
         new = [id_ for id_ in ancestors if id_ not in self._noted]
         self._noted.update(new)
         open_ = [id_ for id_ in new if not self.daughters(id_)]
-        protos = {*ancestors, *filter(corpus.is_reconstructed, corpus.compared)}
+        visible = [id_ for id_ in corpus.compared if id_ not in hidden]
+        protos = {*ancestors, *filter(corpus.is_reconstructed, visible)}
         wanted = self._question.tree is not TreeFrom.NOWHERE
         if open_ and wanted and (len(protos) > 1 or corpus.tree):
             log.warning(
@@ -66,9 +67,7 @@ class Subgroups:
                 listing(open_),
                 _REMEDY,
             )
-        unplaced = [
-            id_ for id_ in corpus.compared if id_ not in self._tree and id_ not in ancestors
-        ]
+        unplaced = [id_ for id_ in visible if id_ not in self._tree and id_ not in ancestors]
         if new and corpus.tree and unplaced:
             log.warning(
                 "%d languages have no place in the tree%s: %s.%s",
@@ -78,12 +77,15 @@ class Subgroups:
                 f" {_REMEDY}" if not open_ else "",
             )
 
-    def within_reach(self, queries: Sequence[Query], ancestors: Collection[str]) -> list[Query]:
+    def within_reach(
+        self, queries: Sequence[Query], ancestors: Collection[str], hidden: Collection[str] = ()
+    ) -> list[Query]:
         """The queries, without those for an ancestor that their witnesses do not reach."""
         asked = defaultdict(list)
         for query in queries:
             asked[query.language].append(query)
-        self.note([id_ for id_ in asked if id_ in ancestors or self._corpus.is_reconstructed(id_)])
+        protos = [id_ for id_ in asked if id_ in ancestors or self._corpus.is_reconstructed(id_)]
+        self.note(protos, hidden)
         beyond: set[int] = set()
         for ancestor in filter(self.daughters, asked):
             own = asked[ancestor]
