@@ -12,8 +12,13 @@ import pytest
 from helpers import EXAMPLE, cognate_set, family_table, proto_words, rows_of, write
 
 from fevet import FevetError, sound_laws
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import Corpus, Form
+from fevet.laws.conditions import Terms
 from fevet.laws.descent import Descent
+from fevet.laws.reflexes import WordPair
+from fevet.laws.seats import seats_of
+from fevet.laws.sites import sites
+from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
 
 VOWELS = "aeiou"
@@ -57,6 +62,23 @@ def test_a_planted_law_is_stated_as_a_handbook_would(change, laws):
     found = daughter(change)
     assert [str(law) for law in found.stated] == laws
     assert all(derivation.regular for derivation in found.derivations)
+
+
+def test_both_ends_of_a_word_are_sites_even_beside_one_sound():
+    words = [("t", "a", "t"), ("t", "a", "t", "a")]
+    inventory = Inventory(words, Sounds())
+    pairs = [
+        WordPair(
+            word,
+            (*(cell for sound in word for cell in ((), (sound,))), ()),
+            seats_of(Form("", "", word), inventory),
+            frozenset(),
+            frozenset(),
+        )
+        for word in words
+    ]
+    gaps = sites(pairs, Terms(inventory, words))[()]
+    assert gaps.cell.tolist() == [0, 2, 4, 6, 0, 2, 4, 8]
 
 
 def test_a_double_sound_changes_as_the_single_one_does():
