@@ -70,8 +70,7 @@ class Family(NamedTuple):
             s if n in known else s.without([self.ancestor]) for n, s in enumerate(self.corpus.sets)
         )
         corpus = replace(self.corpus, sets=tuple(sets))
-        languages = set(corpus.languages) - {self.ancestor}
-        return Analysis(Comparison.of(corpus, FEATURES), corpus, self.ancestor, languages)
+        return Analysis(Comparison.of(corpus, FEATURES), corpus, self.ancestor)
 
     def thinned(self, rng: random.Random) -> "Family":
         """With fewer daughters."""

@@ -20,6 +20,14 @@ from fevet.phonology.features import Sounds
 _UNKNOWN = Corpus("", (), ())
 
 
+def _without(sets: Sequence[CognateSet], languages: Collection[str]) -> Sequence[CognateSet]:
+    """What is left to compare without some languages. If nothing is, they stay."""
+    if not languages:
+        return sets
+    rest = replace(_UNKNOWN, sets=tuple(sets)).without(languages)
+    return rest.informative or [cognates for cognates in rest.sets if cognates.forms] or sets
+
+
 class Comparison:
     """A multiple alignment of each set's witnesses. Its rows are the lexicon's words, in order."""
 
@@ -49,16 +57,14 @@ class Comparison:
             self.layout, self.scoring = realigned(self.lexicon, self.rows, self.layout)
 
     @classmethod
-    def of(cls, corpus: Corpus, features: Sounds) -> "Comparison":
-        return cls(Lexicon(corpus.informative or corpus.sets, features), corpus)
+    def of(cls, corpus: Corpus, features: Sounds, without: Collection[str] = ()) -> "Comparison":
+        return cls(Lexicon(_without(corpus.informative or corpus.sets, without), features), corpus)
 
     def without(self, languages: Collection[str], family: Corpus) -> "Comparison":
         """Made anew, since their words have shaped the columns and the affixes of the others."""
-        if not languages:
+        if self.lexicon.languages.keys().isdisjoint(languages):
             return self
-        rest = replace(family, sets=tuple(self.sets)).without(languages)
-        sets = rest.informative or [cognates for cognates in rest.sets if cognates.forms]
-        return Comparison(self.lexicon.of(sets), family) if sets else self
+        return Comparison(self.lexicon.of(_without(self.sets, languages)), family)
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:

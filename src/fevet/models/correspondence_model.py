@@ -56,8 +56,7 @@ class CorrespondenceModel:
             list(team.map(lambda id_: self.target(id_).backwards, targets[:_KEPT]))
 
     def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
-        languages = set(self.lexicon.languages) - hidden - {ancestor}
-        analysis = Analysis(self.comparison, self.family, ancestor, languages)
+        analysis = Analysis(self.comparison, self.family, ancestor, hidden)
         return ProtoForms(Draft(analysis, self.features))
 
     def _target(self, language: str) -> Target:

@@ -19,14 +19,14 @@ MAX_WITNESSES = 300
 
 
 class Analysis:
-    """`family` knows the tree. `languages` are the witnesses, and no others leave a trace."""
+    """`family` knows the tree. The `hidden` languages are no witnesses, and leave no trace."""
 
     def __init__(
-        self, comparison: Comparison, family: Corpus, ancestor: str, languages: Collection[str]
+        self, comparison: Comparison, family: Corpus, ancestor: str, hidden: Collection[str] = ()
     ) -> None:
-        self.hidden = comparison.lexicon.languages.keys() - {*languages, ancestor}
+        self.family, self.ancestor, self.hidden = family, ancestor, {*hidden} - {ancestor}
         self.comparison = comparison = comparison.without(self.hidden, family)
-        self.family, self.ancestor = family, ancestor
+        languages = comparison.lexicon.languages.keys() - {*hidden, ancestor}
         self.table = ColumnTable(comparison.lexicon, comparison.layout, languages)
         if len(self.table.languages) > MAX_WITNESSES or not len(self.table.cells):
             raise FevetError(

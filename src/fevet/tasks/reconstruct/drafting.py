@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from fevet.comparison.dataset import Comparison
 from fevet.comparison.regularity import prevails
 from fevet.corpus.decisions import Decided
 from fevet.corpus.predictions import Prediction
@@ -47,8 +48,11 @@ class Drafted:
     ) -> None:
         self.job, self.corpus, self.decisions = job, job.corpus, decisions
         self.ancestor, self.languages = job.question.ancestor or "", witnesses(job, without)
-        analysis = Analysis(job.comparison, job.corpus, self.ancestor, self.languages)
-        self.draft = Draft(analysis, Sounds(job.runtime.clts), decisions.rows)
+        hidden, features = _hidden(job, without) - {self.ancestor}, Sounds(job.runtime.clts)
+        analysis = Analysis(
+            Comparison.of(job.corpus, features, hidden), job.corpus, self.ancestor, hidden
+        )
+        self.draft = Draft(analysis, features, decisions.rows)
         self.proto_forms = ProtoForms(self.draft)
         self.queries = job.queries([self.ancestor], "all", min_witnesses, without)
         self.forms = self.proto_forms.of(self.queries)

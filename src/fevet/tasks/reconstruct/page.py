@@ -64,7 +64,7 @@ def _sets(tables: Tables) -> Iterator[dict[str, Any]]:
 def _chart(tables: Tables) -> list[list[str]]:
     """Each sound that the linguist may type with its cell, in a handbook's order."""
     drafted = tables.drafted
-    sounds = {*drafted.job.comparison.lexicon.index, *tables.inventory}
+    sounds = {*drafted.draft.analysis.comparison.lexicon.index, *tables.inventory}
     sounds.update(
         sound
         for sound in sound_names()
