@@ -20,6 +20,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -131,22 +132,25 @@ def time_command(args: argparse.Namespace, options: Sequence[str]) -> None:
     for source in filter(None, (Path(fevet.__file__).parent, args.against)):
         compileall.compile_dir(source, quiet=1)  # As an installation does.
     with tempfile.TemporaryDirectory() as name:
-        runs = [("whole", args.data, preset, "")]
+        runs = [("whole", args.data, "")]
         if args.tenth:
             named = [option.partition("=")[0] for option in options]
             tenth = write_tenth(args.data, args.tenth, named, Path(name) / "tenth.tsv")
-            runs.append((f"a tenth of the {args.tenth}", tenth, preset, ""))
+            runs.append((f"a tenth of the {args.tenth}", tenth, ""))
         if args.against:
             prelude = f"import sys; sys.path.insert(0, {str(args.against)!r}); "
-            runs.append(("the other version", args.data, preset, prelude))
-        for label, data, own, prelude in runs:
+            runs.append(("the other version", args.data, prelude))
+        found = defaultdict(list)
+        for label, data, prelude in runs * args.repeat:
             out = tempfile.mkdtemp(dir=name)
             given: list[object] = [option.replace("{out}", out) for option in options]
             if args.what == "accept":
                 sheet = answered_sheet(data, options, Path(out, "sheet.tsv"))
                 given = ["--sheet", sheet, "--output", Path(out, f"accepted{data.suffix}")]
-            seconds, memory = measured([f"fevet.{args.what}", data, *given, *own], prelude)
-            print(args.what, args.data.name, *own, f"({label}): {seconds:.1f} s, {memory:.2f} GB")
+            found[label].append(measured([f"fevet.{args.what}", data, *given, *preset], prelude))
+    for label, own in found.items():
+        seconds, memory = map(statistics.median, zip(*own, strict=True))
+        print(args.what, args.data.name, *preset, f"({label}): {seconds:.1f} s, {memory:.2f} GB")
 
 
 def main() -> None:
@@ -156,6 +160,7 @@ def main() -> None:
     parser.add_argument("--preset")
     parser.add_argument("--tenth", choices=("sets", "languages"), help="also run a tenth of DATA")
     parser.add_argument("--against", type=Path, metavar="SRC", help="also run another version")
+    parser.add_argument("--repeat", type=int, default=1, help="take the median of so many turns")
     args, options = parser.parse_known_args()
     if args.what == "help":
         time_help()
