@@ -29,8 +29,7 @@ Pairs = Mapping[int, WordPair]
 #: The rules of each layer; and the layers of some words, with their probabilities.
 Lists = Mapping[str, Sequence[Rule]]
 Chosen = Mapping[int, tuple[str, float]]
-#: So many words of all daughters together are worth the start of a process for each core.
-_LARGE = 3000
+_SECONDS_A_WORD = 0.0004
 
 
 class Descent:
@@ -60,8 +59,8 @@ class Descent:
 
     def daughters(self, languages: Sequence[str], whole: bool = True) -> Iterator[Daughter]:
         """The same for several, on all cores. Only a `whole` account has layers and splits."""
-        large = len(languages) > 1 and len(languages) * len(self.words) >= _LARGE
-        with process_workers(large) as team:
+        words = len(languages) * len(self.words) if languages[1:] else 0
+        with process_workers(_SECONDS_A_WORD * words) as team:
             found = team.map(partial(self._found, whole), languages)
             for language, (pairs, lists, chosen) in zip(languages, found, strict=True):
                 yield self._account(language, pairs, lists, chosen, whole)

@@ -147,9 +147,13 @@ class Sounds:
     """Feature vectors for any segment. With `clts`, pyclts names the sounds instead of linse."""
 
     def __init__(self, clts: str | Path | None = None) -> None:
-        self._bipa = _load_bipa(Path(clts)) if clts else None
+        self._clts, self._bipa = clts, _load_bipa(Path(clts)) if clts else None
         self._cache: dict[str, Vector] = {}
         self.origin = "pyclts" if clts else "linse"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy loads CLTS anew, which cannot be pickled."""
+        return type(self), (self._clts,), {"_cache": self._cache}
 
     def __getitem__(self, segment: str) -> Vector:
         if segment not in self._cache:

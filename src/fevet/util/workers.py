@@ -6,20 +6,24 @@ little, and when another program needs one of the cores, work becomes forty time
 
 import multiprocessing
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from fevet.util.processes import forked, spawned
+
 #: Beyond this, NumPy's threads only wait for the interpreter.
 _MOST_FOR_NUMPY = 2
-#: In a forked process: its work, and the items that it may be asked for.
-_inherited: list[Any] = []
+_FORKS = sys.platform == "linux"
+#: The seconds of work that are worth forking for, and that each spawned process should get.
+_TO_FORK, _TO_SPAWN = 0.5, 4.0
+#: Each spawned process has its own copy of the data.
+_MOST_SPAWNED = 8
 
 
 class Workers(NamedTuple):
@@ -47,41 +51,23 @@ def threads(count: int, start: Callable[[], None] | None = None) -> Iterator[Wor
         pool.shutdown(cancel_futures=True)
 
 
-def _inherit(*work: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports it.
-    os.environ["OMP_NUM_THREADS"] = "1"  # The other cores are taken.
-    _inherited[:] = work
-
-
-def _done(number: int) -> Any:
-    function, items = _inherited
-    return function(items[number])
-
-
-def _forked(count: int, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """The processes inherit all data, so only their results are copied."""
-    own = list(items)
-    context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(count, len(own) or 1), context, _inherit, (function, own))
-    try:
-        yield from pool.map(_done, range(len(own)))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 @contextmanager
-def process_workers(large: bool = True) -> Iterator[Workers]:
-    """A process for each core, for a `large` job on Linux, where forking is safe. Else one."""
-    forks = large and sys.platform == "linux" and not multiprocessing.current_process().daemon
+def process_workers(seconds: float) -> Iterator[Workers]:
+    """As many processes as pay for a job that takes one core about so long. Else one worker."""
+    if _FORKS:
+        count, start = cores() if seconds >= _TO_FORK else 1, forked
+    else:
+        count, start = min(cores(), _MOST_SPAWNED, int(seconds / _TO_SPAWN)), spawned
+    several = count > 1 and not multiprocessing.current_process().daemon
     with threadpool_limits(1, "blas"):
-        yield Workers(cores(), partial(_forked, cores())) if forks and cores() > 1 else Workers()
+        yield Workers(count, partial(start, count)) if several else Workers()
 
 
 @contextmanager
-def numpy_workers(large: bool = False) -> Iterator[Workers]:
-    """Processes for a `large` job, if there can be any, and otherwise threads."""
-    with process_workers(large) as team:
-        if team.cores > 1:
+def numpy_workers(seconds: float = 0) -> Iterator[Workers]:
+    """Processes where they pay, and otherwise threads."""
+    with process_workers(seconds) as team:
+        if team.cores > (1 if _FORKS else _MOST_FOR_NUMPY):
             yield team
         else:
             with threads(min(cores(), _MOST_FOR_NUMPY)) as team:

@@ -23,8 +23,7 @@ from fevet.util.workers import numpy_workers
 
 #: The search keeps so many hypotheses, none of whose log-probability is this far below the best.
 _BEAM, _MARGIN = 8, 4.0
-#: So many words are worth the start of a process for each core.
-_LARGE = 100
+_SECONDS_A_WORD = 0.005
 _BATCH = 100
 T = TypeVar("T")
 
@@ -75,6 +74,7 @@ class DecoderPredictor:
         self, queries: Sequence[Query], also: Sequence[Sequence[Word]]
     ) -> list[Candidates]:
         """The decoder's own words for each query, and those in `also`."""
+        correspondences = self.correspondences
 
         def search(numbers: list[int], forwards: Decoding, back: Decoding) -> Iterator[Candidates]:
             found = forwards.search(_BEAM, _MARGIN)
@@ -87,9 +87,7 @@ class DecoderPredictor:
             support = forwards.support([max(own, key=own.__getitem__) for own in found])
             for q, (i, own) in enumerate(zip(numbers, found, strict=True)):
                 scores = (np.array([*own.values()]) + reverse[q]) / 2
-                reasons = warnings(
-                    self.correspondences, queries[i], forwards.witnesses, q, support[q]
-                )
+                reasons = warnings(correspondences, queries[i], forwards.witnesses, q, support[q])
                 yield Candidates(list(own), scores, warnings=reasons)
 
         return self._in_batches("predicting", queries, search)
@@ -97,21 +95,24 @@ class DecoderPredictor:
     def _in_batches(
         self, what: str, queries: Sequence[Query], answer: Callable[..., Iterator[T]]
     ) -> list[T]:
+        """Workers may get a copy of all that `answer` refers to, which must not be `self`."""
+        correspondences, leave_out = self.correspondences, self._leave_out
+
         def read(language: str, numbers: list[int]) -> Iterator[T]:
-            target, own = self.correspondences.target(language), [queries[i] for i in numbers]
+            target, own = correspondences.target(language), [queries[i] for i in numbers]
             # A set's own draft must not vouch for itself.
-            subtract = self._leave_out or language not in self.correspondences.lexicon.languages
-            groups = np.array([self.correspondences.group(q) if subtract else NOBODY for q in own])
+            subtract = leave_out or language not in correspondences.lexicon.languages
+            groups = np.array([correspondences.group(q) if subtract else NOBODY for q in own])
             witnesses = [target.best(query.forms) for query in own]
             ways = (
                 Decoding(shipped_weights(), target, witnesses, groups, b) for b in (False, True)
             )
             return answer(numbers, *ways)
 
-        if large := len(queries) >= _LARGE:
+        if len(queries) >= _BATCH:
             sizes = Counter(query.language for query in queries)
-            self.correspondences.prepare([id_ for id_, n in sizes.most_common() if n > _BATCH])
-        with numpy_workers(large) as team:
+            correspondences.prepare([id_ for id_, n in sizes.most_common() if n > _BATCH])
+        with numpy_workers(_SECONDS_A_WORD * len(queries)) as team:
             return in_batches(what, queries, read, _BATCH, team)
 
 

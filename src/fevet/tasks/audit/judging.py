@@ -23,8 +23,7 @@ _SEARCHED = 0.12
 _FEWEST = 100
 #: So many of a form's differences are mended, each in turn.
 _MENDED = 3
-#: So many forms are worth the start of a process for each core.
-_LARGE = 4000
+_SECONDS_A_SEARCH = 0.001
 
 
 def _worst(assessments: Sequence[Assessment], share: float) -> list[int]:
@@ -95,7 +94,7 @@ def rank(
         own = [assessments[i] for i in by_language[language]]
         return list(_excused(own, comparison, trigrams[language]))
 
-    with process_workers(len(assessments) >= _LARGE) as team:
+    with process_workers(_SECONDS_A_SEARCH * _SEARCHED * len(assessments)) as team:
         for own, found in zip(by_language.values(), team.map(excused, by_language), strict=True):
             for i, differences in zip(own, found, strict=True):
                 assessments[i] = replace(assessments[i], differences=differences)

@@ -47,6 +47,7 @@ _DATA: dict[str, type[ReflexData | ProtoData | WikiHanData]] = {
 }
 #: The split whose test items the zero-shot condition uses.
 ZERO_SHOT = 0.8
+_SECONDS_A_UNIT = 3
 
 
 class Pretraining(Enum):
@@ -270,7 +271,11 @@ class Experiment:
                 run = partial(self.run_unit, device=self.settings.runtime.device)
                 # A training uses all cores by itself, and zero-shot folds share their model.
                 apart = todo[1:] and not (self.settings.training.recipe().network or self.zero_shot)
-                with process_workers() if apart else nullcontext(Workers()) as team:
+                with (
+                    process_workers(_SECONDS_A_UNIT * len(todo))
+                    if apart
+                    else nullcontext(Workers()) as team
+                ):
                     for _ in team.map(run, todo):
                         bar.update()
                 return

@@ -23,7 +23,7 @@ from fevet.util.workers import process_workers
 _BEFORE = np.array([2.0, 1.0, 1.0])
 #: A homophone or a loan fits as well as the cognate, so form and gloss never make a match certain.
 _SUREST = 0.99
-_BATCH = 200
+_BATCH, _SECONDS_A_GAP = 200, 0.0025
 
 
 class Gap(NamedTuple):
@@ -104,7 +104,7 @@ def search(
             inputs = by_distances(gap.query, proposal, own, index, letters)
             yield own, Weighing(own, inputs, _glosses(gap, own) > 0, index.size)
 
-    with process_workers(len(gaps) > _BATCH) as team:
+    with process_workers(_SECONDS_A_GAP * len(gaps)) as team:
         pieces, weighings = zip(
             *in_batches("comparing", queries, screened, _BATCH, team), strict=True
         )
