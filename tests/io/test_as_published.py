@@ -121,6 +121,16 @@ def test_formatting_means_what_its_author_meant(tmp_path):
     assert "hides rows" in " ".join(source.notes.warnings)
 
 
+def test_the_first_letters_of_a_cell_have_the_cells_font(tmp_path):
+    def change(sheet):
+        sheet["B2"] = CellRichText("mat ", TextBlock(InlineFont(sz=11), "mut"))
+        sheet["C2"] = CellRichText("n", TextBlock(InlineFont(sz=11), "da"))
+        sheet["B2"].font, sheet["C2"].font = Font(strike=True), Font(vertAlign="superscript")
+
+    source = read(workbook(tmp_path / "w.xlsx", [["Gloss", *NAMES], ["a", "", "", "da"]], change))
+    assert list(words_of(source.corpus).values()) == [["North: m u t", "South: ⁿd a", "East: d a"]]
+
+
 def test_a_spoilt_id_or_word_is_refused(tmp_path):
     rows = [
         ["ID", "DOCULECT", "IPA", "COGID"],

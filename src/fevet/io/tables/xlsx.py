@@ -16,11 +16,18 @@ from fevet.io.tables.formatting import Formatting, Merge, as_meant
 _HEADINGS = 200
 
 
-def _meant(value: Any) -> Any:
-    """With formatted superscripts as such, and without what is struck out."""
-    if isinstance(value, list):  # Rich text.
-        runs = ((str(run), getattr(run, "font", None)) for run in value)
+def _meant(value: Any, font: Any) -> Any:
+    """With formatted superscripts as such, and without what is struck out.
+
+    `font` is the cell's, if that may matter. A run of rich text may have one of its own.
+    """
+    if isinstance(value, list):
+        runs = ((str(run), getattr(run, "font", None) or font) for run in value)
         value = "".join(as_meant(text, x.strike, x.vertAlign) if x else text for text, x in runs)
+    elif font and font.strike:
+        return None
+    elif font and isinstance(value, str):
+        value = as_meant(value, False, font.vertAlign)
     if isinstance(value, str) and "_x00" in value:
         from openpyxl.utils.escape import unescape
 
@@ -69,9 +76,9 @@ class Xlsx:
         return self._xml(name)[0]
 
     @cached_property
-    def _strikes(self) -> bool:
+    def _fonts_matter(self) -> bool:
         styles = [name for name in self._archive.namelist() if name.endswith("styles.xml")]
-        return any(b"<strike" in self._archive.read(name) for name in styles)
+        return any(re.search(b"<strike|<vertAlign", self._archive.read(name)) for name in styles)
 
     def rows(self, name: str) -> Iterator[Sequence[Any]]:
         """The formulas' values need a second reader, which starts at the first formula."""
@@ -82,15 +89,13 @@ class Xlsx:
                 results = self._book(True)[name].iter_rows(min_row=n + 1)
             own = () if results is None else next(results, ())
             values = [
-                self._calculated(cell, own[i]) if cell.data_type == "f" else _meant(cell.value)
+                self._calculated(cell, own[i]) if cell.data_type == "f" else cell.value
                 for i, cell in enumerate(row)
             ]
-            if self._strikes:
-                values = [
-                    None if x is None or c.font.strike else x
-                    for x, c in zip(values, row, strict=True)
-                ]
-            yield values
+            yield [
+                _meant(value, self._fonts_matter and value is not None and cell.font)
+                for value, cell in zip(values, row, strict=True)
+            ]
 
     def _calculated(self, cell: Any, result: Any) -> object:
         """Export scripts store no results, or 0, and take the clitic `=ma` for a formula."""
@@ -99,7 +104,7 @@ class Xlsx:
         if result.value == 0 and not refers and re.match(r"=-?[^\W\d]", str(cell.value)):
             raise FevetError(f"{where}, {cell.value}, may be a word. Format the cell as text.")
         if result.value is not None or result.data_type == "str":
-            return _meant(result.value)
+            return result.value
         if refers:
             raise FevetError(
                 f"{where} was never calculated. Open the workbook in a spreadsheet, and save it."
