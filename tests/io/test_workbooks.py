@@ -155,6 +155,45 @@ def test_an_old_or_locked_workbook_is_refused(tmp_path):
         read(tmp_path / "old.xls")
 
 
+def test_an_ods_cell_has_the_font_of_its_column_and_of_its_styles_parent(tmp_path):
+    """LibreOffice names a whole column's style once, and may strike out by the line's type."""
+
+    def style(name, parent="", line=""):
+        own = f'<style:text-properties style:text-line-through-type="{line}"/>' * bool(line)
+        start = f'<style:style style:name="{name}" style:parent-style-name="{parent}">'
+        return f"{start}{own}</style:style>"
+
+    def cell(text, name=""):
+        named = f'table:style-name="{name}"' * bool(name)
+        start = f'<table:table-cell office:value-type="string" {named}>'
+        return f"{start}<text:p>{text}</text:p></table:table-cell>"
+
+    rows = [
+        [cell("Gloss"), cell("A"), cell("B"), cell("C", "Default")],
+        [cell("hand"), cell("taka"), cell("taga"), cell("tak")],
+        [cell("foot"), cell("pae", "ce1"), cell("pai"), cell("pa", "Default")],
+        [
+            cell("sun"),
+            cell("laa"),
+            cell("raa"),
+            cell('x<text:span text:style-name="T1">ra</text:span>'),
+        ],
+    ]
+    xml = '<table:table-column table:number-columns-repeated="3"/>'
+    xml += '<table:table-column table:default-cell-style-name="Gone"/>'
+    xml += "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    path = ods(tmp_path, xml, style("ce1", "Gone") + style("T1", line="none"), Words=[])
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr(
+            "styles.xml", f"<office:styles>{style('Gone', line='single')}</office:styles>"
+        )
+    assert words_of(read(path).corpus) == {
+        "hand": ["A: t a k a", "B: t a g a"],
+        "foot": ["B: p a i", "C: p a"],
+        "sun": ["A: l a a", "B: r a a", "C: r a"],
+    }
+
+
 def test_formatting_and_merged_cells_in_ods_mean_what_they_do_in_xlsx(tmp_path):
     def style(name, text):
         return f'<style:style style:name="{name}"><style:text-properties {text}/></style:style>'

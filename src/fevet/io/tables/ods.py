@@ -1,15 +1,24 @@
 """What calamine does not tell of an ods file: its size before loading, its errors and fonts."""
 
+from bisect import bisect
 from collections import defaultdict
+from functools import cache, reduce
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 from xml.parsers import expat
+from zipfile import ZipFile
 
 from fevet.io.limits import MAX_CELLS, check_count
 from fevet.io.tables.formatting import Merge, as_meant
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 _BREAKS = {"text:p": "\n", "text:line-break": "\n", "text:s": " ", "text:tab": " "}
+_LINES = ("style:text-line-through-style", "style:text-line-through-type")
+_DEFAULT, _REPEATED = "table:default-cell-style-name", "table:number-columns-repeated"
+
+
+#: The styles of the elements around some text in a cell, the innermost last.
+Spans = tuple[str, ...]
 
 
 class _Font(NamedTuple):
@@ -17,33 +26,64 @@ class _Font(NamedTuple):
     position: str = ""
 
     def with_properties(self, properties: dict[str, str]) -> "_Font":
-        line = properties.get("style:text-line-through-style")
+        lines = [properties[name] for name in _LINES if name in properties]
         shift = properties.get("style:text-position", "").partition(" ")[0]
         position = "subscript" if shift.startswith(("sub", "-")) else "superscript"
         return _Font(
-            self.struck if line is None else line != "none",
+            "none" not in lines if lines else self.struck,
             self.position if not shift else "" if shift == "0%" else position,
+        )
+
+
+class _Styles:
+    def __init__(self) -> None:
+        #: Whether any strikes out, raises or lowers.
+        self.matter = False
+        self.font = cache(self._font)
+        self._properties: dict[str, dict[str, str]] = {}
+        self._parents: dict[str, str] = {}
+        self._name = ""
+
+    def note(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "style:style":
+            self._name = attributes.get("style:name", "")
+            self._parents[self._name] = attributes.get("style:parent-style-name", "")
+        elif tag == "style:text-properties" and self._name:
+            self._properties[self._name], self._name = attributes, ""
+            self.matter |= any(_Font().with_properties(attributes))
+
+    def _font(self, *names: str) -> _Font:
+        """That of text under these styles, the innermost last."""
+        lineage: list[str] = []
+        for name in reversed(names):
+            while name and name not in lineage:
+                lineage.insert(0, name)
+                name = self._parents.get(name, "")
+        return reduce(
+            _Font.with_properties, (self._properties.get(x, {}) for x in lineage), _Font()
         )
 
 
 class Survey:
     """The XML counts repeated rows and cells, so a tiny file can fill all memory."""
 
-    def __init__(self, content: IO[bytes], path: Path) -> None:
+    def __init__(self, archive: ZipFile, path: Path) -> None:
         #: By sheet, row and column, each from 0: the text of failed formulas and formatted cells.
         self.texts: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
         self.merges: dict[str, list[Merge]] = defaultdict(list)
         #: The sheets that hide a row or a column.
         self.hiding: set[str] = set()
-        self._path, self._sheet, self._style = path, "", ""
+        self._path, self._sheet, self._styles = path, "", _Styles()
         self._earlier = self._height = self._width = self._row = self._rows = 0
-        self._styles: dict[str, dict[str, str]] = {}
-        #: Of the present cell: its columns, its runs of text, and the font of each open element.
-        self._columns, self._failed = range(0), False
-        self._runs, self._fonts = list[tuple[str, _Font]](), list[_Font | None]()
-        self._parser = expat.ParserCreate()
-        self._parser.StartElementHandler = self._start
-        self._parser.ParseFile(content)
+        #: The styles of cells that name none: the row's, and that of each run of columns.
+        self._of_row, self._of_columns, self._ends = "", list[str](), [0]
+        #: Of the present cell: its columns and style, its runs of text, and the open elements.
+        self._columns, self._style, self._failed = range(0), "", False
+        self._runs, self._spans = list[tuple[str, Spans]](), list[Spans | None]()
+        for name in (x for x in ("styles.xml", "content.xml") if x in archive.namelist()):
+            self._parser = expat.ParserCreate()
+            self._parser.StartElementHandler = self._start
+            self._parser.ParseFile(archive.open(name))
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if attributes.get("table:visibility", "visible") != "visible":
@@ -53,20 +93,25 @@ class Survey:
         elif tag == "table:table-row":
             self._row, self._columns = self._row + self._rows, range(0)
             self._rows = int(attributes.get("table:number-rows-repeated", 1))
+            self._of_row = attributes.get(_DEFAULT, "")
+        elif tag == "table:table-column":
+            self._of_columns.append(attributes.get(_DEFAULT, ""))
+            self._ends.append(self._ends[-1] + int(attributes.get(_REPEATED, 1)))
         elif tag == "table:table":
             self._sheet = attributes.get("table:name", "")
             self._earlier += self._height * self._width
             self._height = self._width = self._row = self._rows = 0
-        elif tag == "style:style":
-            self._style = attributes.get("style:name", "")
-        elif tag == "style:text-properties" and any(_Font().with_properties(attributes)):
-            self._styles[self._style] = attributes
+            self._of_columns, self._ends = [], [0]
+        else:
+            self._styles.note(tag, attributes)
+
+    def _style_at(self, column: int) -> str:
+        run = bisect(self._ends, column) - 1
+        return self._style or self._of_row or "".join(self._of_columns[run : run + 1])
 
     def _cell(self, attributes: dict[str, str]) -> None:
         row, column = self._row, self._columns.stop
-        self._columns = range(
-            column, column + int(attributes.get("table:number-columns-repeated", 1))
-        )
+        self._columns = range(column, column + int(attributes.get(_REPEATED, 1)))
         down = attributes.get("table:number-rows-spanned")
         across = attributes.get("table:number-columns-spanned")
         if down or across:
@@ -77,9 +122,8 @@ class Survey:
         self._height, self._width = row + self._rows, max(self._width, self._columns.stop)
         check_count(self._path, self._earlier + self._height * self._width, MAX_CELLS, "cells")
         self._failed = "table:formula" in attributes and attributes.get("office:string-value") == ""
-        if self._failed or self._styles:
-            style = self._styles.get(attributes.get("table:style-name", ""), {})
-            self._runs, self._fonts = [], [_Font().with_properties(style)]
+        if self._failed or self._styles.matter:
+            self._style, self._runs, self._spans = attributes.get("table:style-name", ""), [], [()]
             self._parser.StartElementHandler, self._parser.EndElementHandler = (
                 self._open,
                 self._close,
@@ -87,23 +131,25 @@ class Survey:
             self._parser.CharacterDataHandler = self._text
 
     def _open(self, tag: str, attributes: dict[str, str]) -> None:
-        """An element in a cell. A comment has no font, and its text does not count."""
-        font = None if tag == "office:annotation" else self._fonts[-1]
-        style = self._styles.get(attributes.get("text:style-name", ""), {})
-        self._fonts.append(font and font.with_properties(style))
+        """An element in a cell. A comment's text does not count."""
+        outer, style = self._spans[-1], attributes.get("text:style-name", "")
+        self._spans.append(None if outer is None or tag == "office:annotation" else (*outer, style))
         self._text(_BREAKS.get(tag, ""))
 
     def _text(self, text: str) -> None:
-        if text and (font := self._fonts[-1]) and self._fonts[1:]:
-            self._runs.append((text, font))
+        if text and (spans := self._spans[-1]):
+            self._runs.append((text, spans))
 
     def _close(self, _: str) -> None:
-        self._fonts.pop()
-        if self._fonts:
+        self._spans.pop()
+        if self._spans:
             return
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._parser.CharacterDataHandler = None
-        if self._failed or any(any(font) for _, font in self._runs):
-            text = "".join(as_meant(text, *font) for text, font in self._runs).strip()
-            for row in range(self._row, self._row + self._rows):
-                self.texts[self._sheet][row] |= dict.fromkeys(self._columns, text)
+        for column in self._columns:
+            style = self._style_at(column)
+            runs = [(text, self._styles.font(style, *spans)) for text, spans in self._runs]
+            if self._failed or any(any(font) for _, font in runs):
+                text = "".join(as_meant(text, *font) for text, font in runs).strip()
+                for row in range(self._row, self._row + self._rows):
+                    self.texts[self._sheet][row][column] = text

@@ -66,7 +66,7 @@ def worksheets(content: bytes, path: Path) -> dict[str, Worksheet]:
         size = sum(member.file_size for member in archive.infolist())
         check_size(path, size, MAX_WORKBOOK_BYTES, " when unpacked")
         if "content.xml" in archive.namelist():
-            return _ods(content, Survey(archive.open("content.xml"), path), path)
+            return _ods(content, Survey(archive, path), path)
         book = Xlsx(content, path)
         return {
             x: Worksheet(partial(book.rows, x), partial(book.formatting, x), path)
