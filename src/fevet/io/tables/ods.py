@@ -2,66 +2,21 @@
 
 from bisect import bisect
 from collections import defaultdict
-from functools import cache, reduce
 from pathlib import Path
-from typing import NamedTuple
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from fevet.io.limits import MAX_CELLS, check_count
 from fevet.io.tables.formatting import Merge, as_meant
+from fevet.io.tables.ods_styles import Styles
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 _BREAKS = {"text:p": "\n", "text:line-break": "\n", "text:s": " ", "text:tab": " "}
-_LINES = ("style:text-line-through-style", "style:text-line-through-type")
 _DEFAULT, _REPEATED = "table:default-cell-style-name", "table:number-columns-repeated"
 
 
 #: The styles of the elements around some text in a cell, the innermost last.
 Spans = tuple[str, ...]
-
-
-class _Font(NamedTuple):
-    struck: bool = False
-    position: str = ""
-
-    def with_properties(self, properties: dict[str, str]) -> "_Font":
-        lines = [properties[name] for name in _LINES if name in properties]
-        shift = properties.get("style:text-position", "").partition(" ")[0]
-        position = "subscript" if shift.startswith(("sub", "-")) else "superscript"
-        return _Font(
-            "none" not in lines if lines else self.struck,
-            self.position if not shift else "" if shift == "0%" else position,
-        )
-
-
-class _Styles:
-    def __init__(self) -> None:
-        #: Whether any strikes out, raises or lowers.
-        self.matter = False
-        self.font = cache(self._font)
-        self._properties: dict[str, dict[str, str]] = {}
-        self._parents: dict[str, str] = {}
-        self._name = ""
-
-    def note(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "style:style":
-            self._name = attributes.get("style:name", "")
-            self._parents[self._name] = attributes.get("style:parent-style-name", "")
-        elif tag == "style:text-properties" and self._name:
-            self._properties[self._name], self._name = attributes, ""
-            self.matter |= any(_Font().with_properties(attributes))
-
-    def _font(self, *names: str) -> _Font:
-        """That of text under these styles, the innermost last."""
-        lineage: list[str] = []
-        for name in reversed(names):
-            while name and name not in lineage:
-                lineage.insert(0, name)
-                name = self._parents.get(name, "")
-        return reduce(
-            _Font.with_properties, (self._properties.get(x, {}) for x in lineage), _Font()
-        )
 
 
 class Survey:
@@ -73,7 +28,7 @@ class Survey:
         self.merges: dict[str, list[Merge]] = defaultdict(list)
         #: The sheets that hide a row or a column.
         self.hiding: set[str] = set()
-        self._path, self._sheet, self._styles = path, "", _Styles()
+        self._path, self._sheet, self._styles = path, "", Styles()
         self._earlier = self._height = self._width = self._row = self._rows = 0
         #: The styles of cells that name none: the row's, and that of each run of columns.
         self._of_row, self._of_columns, self._ends = "", list[str](), [0]
