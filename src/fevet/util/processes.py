@@ -6,7 +6,7 @@ import pickle
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import _lru_cache_wrapper, lru_cache
+from functools import lru_cache
 from inspect import ismethod
 from io import BytesIO
 from threading import Lock
@@ -20,6 +20,7 @@ from fevet.util.collecting import without_collection
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_CACHE, _LOCK = type(lru_cache(len)), type(Lock())
 #: In a worker: its function, and the items that it may be asked for.
 _work: list[Any] = []
 
@@ -54,9 +55,9 @@ class _Copier(cloudpickle.Pickler):
     """An object's locks and cached methods arrive as new."""
 
     def reducer_override(self, own: Any) -> Any:
-        if isinstance(own, _lru_cache_wrapper) and ismethod(own.__wrapped__):
+        if isinstance(own, _CACHE) and ismethod(own.__wrapped__):
             return _cached, (own.cache_info().maxsize, own.__wrapped__)
-        return (Lock, ()) if isinstance(own, type(Lock())) else super().reducer_override(own)
+        return (Lock, ()) if isinstance(own, _LOCK) else super().reducer_override(own)
 
 
 def _start_with_copy(copy: bytes) -> None:

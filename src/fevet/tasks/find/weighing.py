@@ -70,12 +70,13 @@ def with_scores(
 
 
 @cache
-def _shipped_weights() -> Mapping[str, np.ndarray]:
-    return load_file(SHIPPED_BLEND)
+def _shipped_weights(stage: Stage) -> Mapping[str, np.ndarray]:
+    named = ((name.split(), matrix) for name, matrix in load_file(SHIPPED_BLEND).items())
+    return {layer: matrix for (own, layer), matrix in named if own == stage}
 
 
 def _ratios(stage: Stage, inputs: np.ndarray) -> np.ndarray:
-    w = {name.removeprefix(f"{stage} "): x for name, x in _shipped_weights().items()}
+    w = _shipped_weights(stage)
     hidden = np.tanh(inputs @ w["hidden"] + w["hidden_bias"])
     return np.exp(inputs @ w["direct"] + hidden @ w["output"] + w["bias"])
 
