@@ -173,10 +173,8 @@ class Search:
         slots, prices = terms.openings(frozenset(used))
         widened = {slot: own for slot, own in used.items() if own != fixed.get(slot)}
         cases = table(start).take(slots, 1)
-        counts = (cases.reshape(-1, cases.shape[2]) @ terms.transposed).reshape(
-            *cases.shape[:2], -1
-        )
-        prices = terms.cost(start) + prices
+        counts = cases.reshape(-1, cases.shape[2]) @ terms.transposed
+        counts, prices = counts.reshape(self._size, *prices.shape), terms.cost(start) + prices
         for i, slot in enumerate(slots):
             if slot in widened and slot == Slot.SEAT:
                 prices[i] = np.inf

@@ -31,28 +31,31 @@ class _Row:
         inventory = terms.inventory
         words = ([*_MARGIN, *terms.values(pair.word), *_MARGIN[::-1]] for pair in pairs)
         self.values = np.fromiter(chain.from_iterable(words), int)
-        self.starts = np.flatnonzero(self.values == AT_EDGE)[::2] + 1
+        #: Where each word starts in the row.
+        self.first = np.flatnonzero(self.values == AT_EDGE)[::2] + 1
         self.margins = self.values <= AT_EDGE
         self.tones = np.isin(self.values, terms.values(inventory.tones))
         self.vowels = np.isin(self.values, terms.values(inventory.vowels))
         self.seats = np.full_like(self.values, NO_VALUE)
         self.seats[~self.margins] = [terms.seat_number(x) for pair in pairs for x in pair.seats]
 
-    def _around(
-        self, seen: np.ndarray, start: np.ndarray, end: np.ndarray
-    ) -> tuple[np.ndarray, ...]:
-        """Of the values that are `seen`: the two before `start`, and the two from `end` on."""
-        values, before = self.values[seen], seen.cumsum() - seen
-        return tuple(
-            values[before[at] + i] for at, i in ((start, -2), (start, -1), (end, 0), (end, 1))
-        )
+        #: By cell of all words: its word, its number there, its span in the row, and its sound.
+        self.pair, self.cell = spread(np.array([len(pair.reflex) for pair in pairs]))
+        self.start, self.end = (self.first[self.pair] + (self.cell + i) // 2 for i in (0, 1))
+        self.source = np.where(self.start < self.end, self.values[self.start], NO_VALUE)
 
-    def surroundings(self, start: np.ndarray, end: np.ndarray, new_tones: bool) -> np.ndarray:
-        """[cases, slots]. An onset counts for tones, and for gaps if `new_tones` arise."""
-        values, gap = self.values, start == end
-        second_before, before, after, second_after = self._around(~self.tones, start, end)
-        _, vowel_before, *vowels_after = self._around(self.vowels | self.margins, start, end)
-        *_, tone, _ = self._around(self.tones | self.margins, start, end)
+    def _around(self, seen: np.ndarray) -> list[np.ndarray]:
+        """Of the values that are `seen`: the two before each cell, and the two after it."""
+        values, before = self.values[seen], seen.cumsum() - seen
+        start, end = before[self.start], before[self.end]
+        return [values[at] for at in (start - 2, start - 1, end, end + 1)]
+
+    def surroundings(self, new_tones: bool) -> np.ndarray:
+        """[cells, slots]. An onset counts for tones, and for gaps if `new_tones` arise."""
+        values, start, end, gap = self.values, self.start, self.end, self.start == self.end
+        second_before, before, after, second_after = self._around(~self.tones)
+        _, vowel_before, *vowels_after = self._around(self.vowels | self.margins)
+        *_, tone, _ = self._around(self.tones | self.margins)
         is_tone, closed = ~gap & self.tones[start], gap & self.tones[end] & (after != AT_EDGE)
         breaks = np.flatnonzero(self.tones | self.margins)
         onset = breaks[np.searchsorted(breaks, start) - 1] + 1
@@ -73,37 +76,37 @@ class _Row:
         return np.stack([slots[slot] for slot in Slot], 1)
 
 
-def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, Sites]:
-    """The independent cases of each sound, the rarest sound first.
+def _independent(pairs: Sequence[WordPair], row: _Row, outcomes: Sequence[Word]) -> np.ndarray:
+    """The cells that are evidence of their own, in order.
 
     A word that stands in several sets counts once, and so do the halves of a reduplicated word.
     """
+    values, start, end = row.values, row.start, row.end
+    counted = np.isin(row.pair, [*{own: number for number, own in enumerate(pairs)}.values()])
+    skipped = [row.first[number] + at for number, own in enumerate(pairs) for at in own.skipped]
+    counted &= ~((start < end) & np.isin(start, skipped))
+    counted &= ~(row.margins[start] & row.tones[start - 1])  # Nothing follows the last tone.
+    numbers = {outcome: number for number, outcome in enumerate(dict.fromkeys(outcomes))}
+    outcome = [numbers[own] for own in outcomes]
+    cases = np.array([row.pair, row.source, values[start - 1], values[end], outcome])
+    keys = np.ravel_multi_index(tuple(cases[:, counted]), cases.max(1) + 1)
+    return np.flatnonzero(counted)[np.sort(np.unique(keys, return_index=True)[1])]
+
+
+def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, Sites]:
+    """The independent cases of each sound, the rarest sound first."""
     if not pairs:
         return {}
     row, inventory = _Row(pairs, terms), terms.inventory
-    pair, cell = spread(np.array([len(own.reflex) for own in pairs]))
-    start, end = row.starts[pair] + cell // 2, row.starts[pair] + (cell + 1) // 2
-    source = np.where(start < end, row.values[start], NO_VALUE)
     outcomes = [outcome for own in pairs for outcome in own.reflex]
-    numbers = {outcome: number for number, outcome in enumerate(dict.fromkeys(outcomes))}
-    distinct = np.isin(pair, [*{own: number for number, own in enumerate(pairs)}.values()])
-    skipped = [row.starts[number] + at for number, own in enumerate(pairs) for at in own.skipped]
-    after_last_tone = row.margins[start] & row.tones[start - 1]
-    cases = np.flatnonzero(distinct & ~after_last_tone & ~((start < end) & np.isin(start, skipped)))
-    alike = np.array(
-        [pair, source, row.values[start - 1], row.values[end], [*map(numbers.get, outcomes)]]
-    )
-    keys = np.ravel_multi_index(tuple(alike[:, cases]), alike.max(1) + 1)
-    cases = cases[np.sort(np.unique(keys, return_index=True)[1])]
-
+    cases = _independent(pairs, row, outcomes)
     inserted = {sound for own in pairs for gap in own.reflex[::2] for sound in gap}
-    around = row.surroundings(start, end, "T" in map(inventory.kind, inserted))
-    sources = zip(
-        [(), *zip(inventory.sounds)], [NO_VALUE, *terms.values(inventory.sounds)], strict=True
-    )
+    around = row.surroundings(new_tones="T" in map(inventory.kind, inserted))
+    sources: dict[Word, int] = {(): NO_VALUE}
+    sources |= zip(zip(inventory.sounds), terms.values(inventory.sounds), strict=True)
     found = {
-        word: Sites(pair[own], cell[own], [outcomes[i] for i in own.tolist()], around[own])
-        for word, value in sources
-        if len(own := cases[source[cases] == value])
+        word: Sites(row.pair[own], row.cell[own], [outcomes[i] for i in own.tolist()], around[own])
+        for word, value in sources.items()
+        if len(own := cases[row.source[cases] == value])
     }
     return dict(sorted(found.items(), key=lambda item: (len(item[1].pair), item[0])))
