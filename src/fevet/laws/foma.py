@@ -8,6 +8,7 @@ Before a sound stand, in this order: its boundaries, its stress, the end of its 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import precedence
@@ -139,9 +140,17 @@ def _pattern(places: Sequence[Place], backwards: bool, adjacent: bool, rest: str
     return rest
 
 
+class _Outcome(NamedTuple):
+    """What a tag becomes, together with the sound that it has taken."""
+
+    tag: str
+    taken: str
+    word: Word
+
+
 class _Stage:
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._outcomes, self._lasts = list[str](), list[str]()
+        self._outcomes, self._lasts = [_Outcome(_INSIDE, "fSound", ())], list[str]()
         self._insertions = [f'"=new{n}"' for n, rule in enumerate(rules) if not rule.changes[0][0]]
         #: Each rule's text, with its transducers.
         self.steps = [(rules[n].text(), [*self._tagging(rules[n], n)]) for n in precedence(rules)]
@@ -168,7 +177,7 @@ class _Stage:
             left += f" & [?* {_union(seats)}]"
         if singles := [change for change in rule.changes if len(change[0]) == 1]:
             tag = f'"=rule{number}"'
-            self._outcomes += (f"{tag} {_word(a)} -> {_word(b)}" for a, b in singles)
+            self._outcomes += (_Outcome(tag, _word(a), b) for a, b in singles)
             yield _inserted(tag, f".#. [{left}] _ {_any(a[0] for a, _ in singles)} {right} .#.")
         for i, (source, outcome) in enumerate(x for x in rule.changes if len(x[0]) > 1):
             yield from self._cluster(source, outcome, f"=rule{number}-{i}", left, right)
@@ -184,11 +193,11 @@ class _Stage:
         for n in reversed(range(1, len(source))):
             own = last if n == len(source) - 1 else _INSIDE
             yield _inserted(own, f"{tag} {starts[n - 1]} {between} _ fSound")
-        self._outcomes += (f"{tag} fSound -> 0", f"{last} fSound -> {_word(outcome)}")
+        self._outcomes += (_Outcome(tag, "fSound", ()), _Outcome(last, "fSound", outcome))
         self._lasts.append(last)
 
     def _insertion(self, rule: Rule, tag: str, left: str, right: str) -> str:
-        self._outcomes.append(f"{tag} -> {_word(rule.changes[0][1])}")
+        self._outcomes.append(_Outcome(tag, "", rule.changes[0][1]))
         taken = _union([*self._insertions, _INSIDE, *self._lasts])
         before = f"[?* [fSound | {_EDGE}]" + (" fBoundary*]" if follows_boundary(rule) else "]")
         after = f"[?* {_EDGE}] - [fOther* {taken} ?*]" + (
@@ -202,8 +211,9 @@ class _Stage:
         yield "[fStress -> 0 || _ (fTag) [fC | fT]]"
         yield f"[{main} -> {_TYPED['ˈ']} , {second} -> {_TYPED['ˌ']}]"
         yield f"[[fStress | {_DOT} | {' | '.join(_CLOSED.values())}] -> 0]"
-        yield f"[{_INSIDE} fSound -> 0]"
-        yield from (f"[{outcome}]" for outcome in self._outcomes)
+        changes = [f"[{tag} {taken}]:[{_word(word)}]" for tag, taken, word in self._outcomes]
+        tags = _union(dict.fromkeys(outcome.tag for outcome in self._outcomes))
+        yield _union([*changes, f"[? - {tags}]"]) + "*"
 
 
 def _is_prosodic(rule: Rule) -> bool:
