@@ -183,6 +183,14 @@ def test_derivations_cover_the_gaps(fevet, tmp_path):
     assert len(gaps) == 15 and all(row["Expected"] and row["Status"] == "gap" for row in gaps)
 
 
+def test_a_derivation_shows_both_degrees_of_stress(tmp_path):
+    (data := tmp_path / "words.tsv").write_text(
+        "COGID\tProto\tD\n1\tˌa m i k ˈa t u\ta m k e\n2\tk ˈa t u\tk e\n", "utf-8"
+    )
+    sound_laws(data, ancestor="Proto").write_derivations(tmp_path / "d.tsv")
+    assert rows_of(tmp_path / "d.tsv", "\t")[0]["Source"] == "*ˌa m i k ˈa t u"
+
+
 def test_without_an_ancestor_there_are_patterns_and_laws_from_a_sister(fevet, tmp_path):
     data, out = family_table(tmp_path / "in.tsv", 80), tmp_path / "patterns.csv"
     result = fevet("laws", data, "--from", "North", "--patterns", out)

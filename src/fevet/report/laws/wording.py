@@ -11,7 +11,7 @@ from fevet.errors import listing
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.family import Family, Reflex
 from fevet.laws.rules import NOTHING
-from fevet.phonology.prosody import PRIMARY
+from fevet.phonology.prosody import PRIMARY, SECONDARY
 
 
 @lru_cache(maxsize=2**12)
@@ -114,8 +114,9 @@ class Wording:
 
     def _segments(self, form: Form, aside: Collection[int], spelled: bool) -> list[str]:
         segments = self.family.corpus.spelled(form) if spelled else form.sounds
-        marked = [PRIMARY + x if i in form.prosody.primary else x for i, x in enumerate(segments)]
-        return with_brackets(marked, aside)
+        marks = dict.fromkeys(form.prosody.secondary, SECONDARY)
+        marks |= dict.fromkeys(form.prosody.primary, PRIMARY)
+        return with_brackets([marks.get(i, "") + x for i, x in enumerate(segments)], aside)
 
     def examples(self, cases: Iterable[Case], most: int) -> str:
         distinct = {case.derivation.source: case for case in list(cases)[: 5 * most][::-1]}
