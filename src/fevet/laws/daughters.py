@@ -177,9 +177,8 @@ class Daughter:
         """Sounds that fall together, where each is seen to do so at least twice."""
         sources: dict[Word, dict[Word, bool]] = defaultdict(dict)
         for law in self.laws:
-            for (source, outcome), count in Counter(
-                (c.source, c.found) for c in law.examples
-            ).items():
+            changes = Counter((case.source, case.found) for case in law.examples)
+            for (source, outcome), count in changes.items():
                 if len(source) == 1 and outcome and recurs(count):
                     sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
         return [
