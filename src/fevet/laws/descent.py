@@ -59,8 +59,7 @@ class Descent:
 
     def daughters(self, languages: Sequence[str], whole: bool = True) -> Iterator[Daughter]:
         """The same for several, on all cores. Only a `whole` account has layers and splits."""
-        words = len(languages) * len(self.words) if languages[1:] else 0
-        with process_workers(_SECONDS_A_WORD * words) as team:
+        with process_workers(_SECONDS_A_WORD * len(languages) * len(self.words)) as team:
             found = team.map(partial(self._found, whole), languages)
             for language, (pairs, lists, chosen) in zip(languages, found, strict=True):
                 yield self._account(language, pairs, lists, chosen, whole)

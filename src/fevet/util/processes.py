@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from inspect import ismethod
@@ -36,13 +36,13 @@ def _done(number: int) -> Any:
     return function(items[number])
 
 
-def forked(count: int, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+def forked(count: int, function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
     """The processes inherit all data, so only their results are copied. It is safe on Linux."""
-    own = list(items)
-    context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(min(count, len(own) or 1), context, _start, (function, own))
+    pool = ProcessPoolExecutor(
+        count, multiprocessing.get_context("fork"), _start, (function, items)
+    )
     try:
-        yield from pool.map(_done, range(len(own)))
+        yield from pool.map(_done, range(len(items)))
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -65,20 +65,17 @@ def _start_with_copy(copy: bytes) -> None:
         _start(*pickle.loads(copy))
 
 
-def spawned(count: int, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+def spawned(count: int, function: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
     """New processes get a copy of the data. Unlike Python's own, they rerun no user's script."""
     import loky
 
-    own, copy = list(items), BytesIO()
-    _Copier(copy).dump((function, own))
+    copy = BytesIO()
+    _Copier(copy).dump((function, items))
     pool = loky.ProcessPoolExecutor(
-        min(count, len(own) or 1),
-        initializer=_start_with_copy,
-        initargs=(copy.getvalue(),),
-        env=_ONE_THREAD,
+        count, initializer=_start_with_copy, initargs=(copy.getvalue(),), env=_ONE_THREAD
     )
     try:
-        yield from pool.map(_done, range(len(own)))
+        yield from pool.map(_done, range(len(items)))
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise

@@ -7,11 +7,10 @@ little, and when another program needs one of the cores, work becomes forty time
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -58,9 +57,14 @@ def process_workers(seconds: float) -> Iterator[Workers]:
         count, start = cores() if seconds >= _TO_FORK else 1, forked
     else:
         count, start = min(cores(), _MOST_SPAWNED, int(seconds / _TO_SPAWN)), spawned
+
+    def apart(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        own = list(items)
+        return start(min(count, len(own)), function, own) if own[1:] else map(function, own)
+
     several = count > 1 and not multiprocessing.current_process().daemon
     with threadpool_limits(1, "blas"):
-        yield Workers(count, partial(start, count)) if several else Workers()
+        yield Workers(count, apart) if several else Workers()
 
 
 @contextmanager

@@ -270,12 +270,9 @@ class Experiment:
             if jobs == 1:
                 run = partial(self.run_unit, device=self.settings.runtime.device)
                 # A training uses all cores by itself, and zero-shot folds share their model.
-                apart = todo[1:] and not (self.settings.training.recipe().network or self.zero_shot)
-                with (
-                    process_workers(_SECONDS_A_UNIT * len(todo))
-                    if apart
-                    else nullcontext(Workers()) as team
-                ):
+                apart = not (self.settings.training.recipe().network or self.zero_shot)
+                seconds = _SECONDS_A_UNIT * len(todo)
+                with process_workers(seconds) if apart else nullcontext(Workers()) as team:
                     for _ in team.map(run, todo):
                         bar.update()
                 return
