@@ -94,9 +94,17 @@ class Mixture:
         found[:, spoken] = np.where(np.maximum.reduceat(counts, starts, 1) > 0, sounds, ABSENT)
         return found
 
+    def _renumbered(self, patterns: np.ndarray) -> np.ndarray:
+        """Number the patterns from 0, by size and then by what their columns hold."""
+        _, first, sizes = np.unique(
+            patterns[self.table.by_content], return_index=True, return_counts=True
+        )
+        numbers = np.argsort(np.lexsort((first, -sizes)))
+        return numbers[np.unique(patterns, return_inverse=True)[1]]
+
     def _refitted(self, patterns: np.ndarray) -> np.ndarray:
         for _ in range(_ROUNDS):
-            patterns = _renumbered(self.likeliest(_renumbered(patterns)))
+            patterns = self._renumbered(self.likeliest(self._renumbered(patterns)))
         return patterns
 
     def _minority(self, cells: np.ndarray, counts: np.ndarray, contexts: np.ndarray) -> np.ndarray:
@@ -131,7 +139,7 @@ class Mixture:
             alike = (shared & (own != GAP)).any(1) & ~(shared & (usual[:k] != own)).any(1)
             if (alike := alike & (home[:k] == np.arange(k))).any():
                 home[k] = alike.argmax()
-        return _renumbered(home[patterns])
+        return self._renumbered(home[patterns])
 
     def patterns(self) -> np.ndarray:
         """Each column's pattern. The largest has the number 0."""
@@ -146,14 +154,6 @@ class Mixture:
         while (joined := self._joined(patterns)).max() < patterns.max():
             patterns = joined
         return patterns
-
-
-def _renumbered(patterns: np.ndarray) -> np.ndarray:
-    """From 0, by size and then by the first column."""
-    _, first, which, sizes = np.unique(
-        patterns, return_index=True, return_inverse=True, return_counts=True
-    )
-    return np.argsort(np.lexsort((first, -sizes)))[which]
 
 
 def _association(having: np.ndarray, others: np.ndarray) -> float:

@@ -40,9 +40,14 @@ class ColumnTable:
         return np.searchsorted(self.set_of, np.arange(len(self.layout.widths) + 1)).tolist()
 
     @cached_property
+    def by_content(self) -> np.ndarray:
+        """The columns sorted by their cells, an order that owes nothing to that of the sets."""
+        return np.lexsort(self.cells.T)
+
+    @cached_property
     def apart(self) -> np.ndarray:
         """[languages, languages]: how often two differ, where 1 is as often as distant ones do."""
-        cells = self.cells[:: len(self.cells) // _SAMPLE + 1]
+        cells = self.cells[self.by_content[:: len(self.cells) // _SAMPLE + 1]]
         differing, shared = np.zeros((2, len(self.languages), len(self.languages)))
         for i, own in enumerate(cells.T[:, :, None]):
             both = (np.minimum(own, cells) != ABSENT) & (np.maximum(own, cells) != GAP)
