@@ -8,7 +8,6 @@ from helpers import (
     CASES,
     EXAMPLE,
     FIXTURES,
-    edit,
     family_cldf,
     family_table,
     family_wordlist,
@@ -16,8 +15,6 @@ from helpers import (
     is_valid,
     rows_of,
     run_of,
-    snapshot,
-    tick,
     words_of,
 )
 
@@ -139,87 +136,6 @@ def test_accepting_an_answer_keeps_the_notes_on_its_prediction(fevet, tmp_path):
     )
     assert any(last.items() <= row.items() for row in rows_of(data, "\t"))
     assert "Kept 1 prediction" in result.err
-
-
-def worked_on(kind, folder, fevet):
-    """A file with a user's work in it."""
-    data, path = family_wordlist(folder / "in.tsv"), folder / "mine.tsv"
-    if kind in ("answers-with-remarks.tsv", "answers-on-second-tab.xlsx", "edited-prediction.tsv"):
-        return shutil.copy(CASES / kind, folder)
-    if kind == "notes":
-        fevet("predict", data, *INSTANT, "--sheet", path)
-        return edit(path, lambda row: {"Second speaker": "ta"})
-    if kind == "ticks":
-        fevet("find", data, "--table", path)
-        return tick(path, "4")
-    if kind == "decisions":
-        path.write_text("Decision\tNorth\tSouth\np\tp\tb\n")
-    elif kind == "rules":
-        fevet("laws", data, "--write-rules", path)  # Refused, for its name.
-        fevet("laws", data, "--write-rules", path.with_suffix(".txt"))
-        change(path.with_suffix(".txt").rename(path), "*s > h", "*s > x")
-    elif kind == "profile":
-        fevet("profile", data, "--output", path)
-        change(path, "\nk\tk\t", "\nk\tq\t")
-    elif kind == "sets":
-        fevet("predict", data, *INSTANT, "--cognates", "auto", "--output", path)
-        change(path, "\t2\tautomatic", "\t1\tautomatic")
-    elif kind == "confirmed":
-        change_last_row(predicted(family_wordlist, path), PREDICTION_METHOD="", VALUE="ta")
-    elif kind == "cell":
-        change(predicted(family_table, path), "? t a", "t a")
-    return path
-
-
-@pytest.mark.parametrize(
-    "kind",
-    [
-        *("answers-with-remarks.tsv", "answers-on-second-tab.xlsx", "edited-prediction.tsv"),
-        *("notes", "ticks", "decisions", "rules", "profile", "sets", "confirmed", "cell"),
-    ],
-)
-def test_no_output_replaces_a_users_work(fevet, tmp_path, kind):
-    path, data = worked_on(kind, tmp_path, fevet), tmp_path / "in.tsv"
-    before = snapshot(tmp_path)
-    for command, *options in (
-        ("predict", *INSTANT, "--table"),
-        ("predict", *INSTANT, "--output"),
-        ("predict", *INSTANT, "--sheet"),
-        ("audit", "--table"),
-        ("find", "--table"),
-        ("laws", "--derivations"),
-        ("profile", "--output"),
-        ("train", *INSTANT, "--output"),
-    ):
-        result = fevet(command, data, *options, path, "--force")
-        assert result.status == 1 and "stays as it is" in result.err, (command, options)
-    assert snapshot(tmp_path) == before
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ("predict", *INSTANT, "--output", "o.tsv", "--table", "t.xlsx", "--sheet", "s.xlsx"),
-        ("predict", *INSTANT, "--cognates", "auto", "--output", "o.tsv"),
-        ("find", "--table", "m.csv"),
-        ("laws", "--write-rules", "r.txt", "--table", "l.tsv", "--report", "l.tex"),
-        ("profile", "--output", "p.tsv"),
-    ],
-)
-@pytest.mark.parametrize("make", [family_wordlist, family_table])
-def test_force_replaces_what_nobody_touched(fevet, tmp_path, monkeypatch, arguments, make):
-    monkeypatch.chdir(tmp_path)
-    for _ in range(2):
-        result = fevet(arguments[0], make(tmp_path / "in.tsv"), *arguments[1:], "--force")
-        assert not result.status, result.err
-
-
-def test_an_output_may_repeat_the_edits_of_its_input(fevet, tmp_path):
-    data = CASES / "edited-prediction.tsv"
-    for _ in range(2):
-        assert not fevet(
-            "predict", data, *INSTANT, "--output", tmp_path / "o.tsv", "--force"
-        ).status
 
 
 @pytest.mark.parametrize("command", ["predict", "audit", "find", "laws"])

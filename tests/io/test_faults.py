@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
@@ -82,7 +83,7 @@ def writer(kind, folder):
     """A function that writes `folder / "target"`, whose old state this sets up."""
     target = folder / "target"
     if kind == "model":
-        target.write_text("an older model")
+        writing.write_file(target, b"an older model", force=False)
         model = load_model(FIXTURES / "v1" / "model.fevet")
         return lambda: save_model(model, target, force=True)
     make = family_wordlist if kind == "wordlist in place" else family_cldf
@@ -117,9 +118,9 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, kill)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     write = writer(kind, folder)
     shutil.copytree(folder, original)
-    old = snapshot(folder)
+    old = visible(folder)
     write()
-    new, left = snapshot(folder), set()
+    new, complete, left = visible(folder), snapshot(folder), set()
     steps = (at_step(step, kill) for step in range(200))
     for arm in itertools.chain([at_byte(100, kill)], steps):
         shutil.rmtree(folder)
@@ -134,6 +135,9 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, kill)
         left.add(state == new)
         if state == old:
             write()
-            assert snapshot(folder) == new
+            # A kill between the manifest and the rename leaves a needless backup at worst.
+            after = snapshot(folder)
+            assert after.pop(Path("target.backup-1"), b"an older model") == b"an older model"
+            assert after == complete
     assert status == UNTOUCHED
     assert left == {False, True}

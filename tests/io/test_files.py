@@ -15,6 +15,7 @@ from fevet.io import read
 from fevet.io.saving import in_place
 from fevet.io.saving import staging as writing
 from fevet.io.saving.files import is_writable
+from fevet.io.saving.manifests import FOLDER_MANIFEST
 from fevet.io.saving.outputs import check_outputs
 
 WORD = ("4", "North", "t a")
@@ -48,7 +49,7 @@ def test_a_failed_write_leaves_the_old_state(source, tmp_path, fault):
     [
         lambda out: (out / "notes.txt").write_text("Mine"),
         lambda out: (out / ".git").mkdir(),
-        lambda out: (out / writing.MANIFEST).unlink(),
+        lambda out: (out / FOLDER_MANIFEST).unlink(),
         lambda out: (out / "link").symlink_to(out / "forms.csv"),
         lambda out: append(out / "README.md"),
         lambda out: append(out / "languages.csv", "West,Westish,,,,,\n"),
@@ -141,7 +142,7 @@ def test_what_is_read_only_is_named_and_blocks_no_later_run(source, name):
     assert len(read(source.path).stored) == 1
 
 
-@pytest.mark.parametrize("step", ["settle", "_require_unchanged"])
+@pytest.mark.parametrize("step", ["flush_to_disk", "_require_unchanged"])
 def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
     real, edited = getattr(in_place, step), source.path / "cognates.csv"
     expected = edited.read_bytes() + b"\n"
@@ -160,7 +161,7 @@ def test_an_edit_saved_during_the_write_survives(source, monkeypatch, step):
 
 def test_an_edit_to_a_wordlist_during_the_write_survives(tmp_path, monkeypatch):
     source = read(family_wordlist(tmp_path / "w.tsv", 4))
-    monkeypatch.setattr(in_place, "settle", lambda *_: append(source.path, "# Mine"))
+    monkeypatch.setattr(in_place, "flush_to_disk", lambda *_: append(source.path, "# Mine"))
     with pytest.raises(FevetError, match="changed while"):
         source.write_in_place(run_of(source, WORD))
     assert list(snapshot(tmp_path).values())[0].endswith(b"# Mine")

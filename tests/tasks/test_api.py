@@ -131,10 +131,6 @@ def test_sheets_reports_and_suggestions(loaded, tmp_path):
     rows[0][header.index("Answer")] = rows[0][header.index("Prediction")].lstrip("*")
     sheet.write_text("\n".join(map("\t".join, [header, *rows])), "utf-8")
     assert package.evaluate(sheet=sheet).scores.Exact == 1
-    with pytest.raises(FevetError, match="holds answers"):
-        loaded.write_sheet(sheet, force=True)
-    with pytest.raises(FevetError, match="which is no sheet"):
-        loaded.write_sheet(tmp_path / "report.tsv", force=True)
     (best,) = Reconstructor(tmp_path / "data", ancestor="Proto").suggest(5)
     assert (best.cognateset_id, best.witnesses) == ("16", 3)
 

@@ -126,12 +126,10 @@ def test_a_lexicon_in_cldf_and_workbooks_in_and_out(data, tmp_path):
         ("Form|Gloss", "--target North", "no words below"),
         ("Form|Gloss\n#NAME?|sand", "--target North", "line 2: a spreadsheet"),
         ("Form|Gloss\nmatu|sand", "--target North --table l.tsv --force", "replace the input"),
-        ("Form|Gloss\nmatu|sand", "--target North --table old.tsv --force", "holds ticks"),
     ],
 )
 def test_what_is_refused(fevet, data, tmp_path, monkeypatch, text, options, message):
     monkeypatch.chdir(tmp_path)
-    write(tmp_path / "old.tsv", "Form_ID|Accept\n3|x")
     result = fevet("find", data, "--lexicon", write(tmp_path / "l.tsv", text), *options.split())
     assert result.status == 1 and message in result.err
 

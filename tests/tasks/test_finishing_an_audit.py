@@ -36,8 +36,6 @@ def test_a_checked_form_stays_off_the_list_until_it_changes(tmp_path):
     data, table = wordlist(tmp_path / "words.tsv", wavering), tmp_path / "audit.tsv"
     worst = audit(data, table=table)[0]
     edit(table, lambda row: {"Checked": "x" * (row["Form_ID"] == worst.form_id)})
-    with pytest.raises(FevetError, match="marks under Checked"):
-        audit(data, table=table, force=True)
     again = audit(data, checked=table, table=tmp_path / "next.tsv")
     assert worst.form_id not in [suspect.form_id for suspect in again]
     assert [x["Form_ID"] for x in rows_of(tmp_path / "next.tsv", "\t") if x["Checked"]] == [

@@ -68,8 +68,6 @@ def test_the_list_can_be_corrected_and_given_back(suffixed, tmp_path):
     package.find_affixes(suffixed, table=path, force=True)
     write(path, "".join(x for x in path.read_text("utf-8").splitlines(True) if "suffix" not in x))
     assert [a.kind for a in package.find_affixes(suffixed, affixes=path)] == ["reduplication"]
-    with pytest.raises(FevetError, match="affixes that were corrected"):
-        package.find_affixes(suffixed, table=path, force=True)
 
 
 @pytest.mark.parametrize(

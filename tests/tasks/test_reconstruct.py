@@ -147,10 +147,10 @@ def test_bad_decisions_are_refused(words, tmp_path, text, message):
 def test_no_run_replaces_decisions(words, tmp_path):
     path = decide(words, tmp_path / "d.tsv", s="S")
     before = path.read_bytes()
-    for options in ({"decisions": path, "patterns": path}, {"patterns": path}, {"table": path}):
-        with pytest.raises(FevetError):
-            draft(words, force=True, **options)
-    assert path.read_bytes() == before
+    with pytest.raises(FevetError):
+        draft(words, force=True, decisions=path, patterns=path)
+    draft(words, force=True, patterns=path)
+    assert (tmp_path / "d.backup-1.tsv").read_bytes() == before
 
 
 def test_a_decision_against_the_proto_forms_is_shown(tmp_path):

@@ -8,7 +8,7 @@ import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from fevet.io.judgements import is_program
@@ -40,8 +40,6 @@ _ABOUT = {
     *(*columns.LANGUAGE, *columns.CONCEPT, *columns.COGNATES, "SEGMENT_SLICE", "MORPHEME_INDEX"),
     *map(header_key, (*MARKS, DETECTION, ALIGNED_BY)),
 }
-_RULE_STAMP = " fevet-check: "
-_RULE = re.compile(r"[^<\t|&]*\S\s*[>→]\s*\S[^\t]*")
 
 
 def _plain(cell: str) -> str:
@@ -137,23 +135,8 @@ def _is_consistent(cells: StampedCells) -> bool:
     return len(words) > 1 and len(set(words)) == 1
 
 
-def is_prediction_cell(cell: str) -> bool:
-    """Whether a cell of a wide table has a word that is marked as predicted."""
-    return ("?" in cell and tidy(cell).startswith("? ")) or is_marked(cell)
-
-
 def cell_stamp(language: str, cell: str) -> str:
     return stamp([f"{language}: {cell}"])
-
-
-def edited_cells(sheet: Sheet) -> Iterator[tuple[str, str]]:
-    """In a wide table: each marked word without its stamp, and each stamp without its word."""
-    for row, marks in zip(sheet.rows, sheet.values(sheet.column(CHECK)), strict=True):
-        names = map(sheet.name, range(len(row)))
-        words = [pair for pair in zip(names, row, strict=True) if is_prediction_cell(pair[1])]
-        stamps = {cell_stamp(*pair): pair for pair in words}
-        for mark in stamps.keys() ^ set(marks.split()):
-            yield stamps.get(mark, (CHECK, mark))
 
 
 def alignment_stamp(alignment: str) -> str:
@@ -175,21 +158,3 @@ def with_check(rows: Sequence[Sequence[str]]) -> list[list[str]]:
     """The rows of a table that people correct, each with a last cell that stamps them all."""
     mark = _table_stamp(rows)
     return [[*row, mark] for row in rows]
-
-
-def is_corrected(sheet: Sheet) -> bool:
-    """Whether a table differs from the one that `with_check` stamped, or has no stamp."""
-    return not {row[-1] for row in sheet.rows} <= {_table_stamp(row[:-1] for row in sheet.rows)}
-
-
-def stamped_rules(text: str, comment: str = "%") -> str:
-    return f"{text}\n{comment}{_RULE_STAMP}{stamp([text])}\n"
-
-
-def is_edited_rule_file(text: str) -> bool:
-    """Whether a text is a file of rules, and not just as fevet wrote it."""
-    rules, _, mark = text.rpartition(_RULE_STAMP)
-    if rules:
-        return mark.strip() != stamp([rules[:-1]])
-    lines = [line for line in map(str.strip, text.splitlines()) if line[:1] not in "%#["]
-    return 2 * sum(bool(_RULE.fullmatch(line)) for line in lines) > len(lines)

@@ -81,7 +81,7 @@ class NoOptions:
 class Files:
     """The options of a command that writes files."""
 
-    force: bool = option(FLAG, "replace an earlier output, unless it holds your work")
+    force: bool = option(FLAG, "replace an earlier output, and keep a backup if it was edited")
 
     @property
     def files(self) -> dict[str, Path]:

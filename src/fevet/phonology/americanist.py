@@ -44,8 +44,3 @@ def guessed_reading(grapheme: str, sounds: Sounds, only_initial: bool) -> tuple[
         if sounds[ipa] != UNKNOWN:
             return ipa, SUGGESTED if normalise(ipa) != normalise(grapheme) else ""
     return grapheme, NO_KNOWN_SOUND
-
-
-def guessed_readings(grapheme: str) -> set[str]:
-    """All that a draft may give as a grapheme's IPA."""
-    return {guessed_reading(grapheme, Sounds(), initial)[0] for initial in (True, False)}

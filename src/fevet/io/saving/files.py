@@ -1,4 +1,4 @@
-"""What all writing shares: hidden names, locks, and telling truly why it failed."""
+"""What all writing shares: hidden names, hashes, locks and the messages for failures."""
 
 import errno
 import hashlib
@@ -36,6 +36,11 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def file_digest(path: Path) -> str | None:
+    """The hash of a file, or None if there is no such file."""
+    return digest(path.read_bytes()) if path.is_file() else None
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Turn what the system refuses into a message about `path`."""
@@ -47,11 +52,11 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, seconds_to_wait: float = 0) -> Iterator[None]:
     """Keep two runs apart. Whoever holds the lock may clear up after a run that was killed."""
     lock = beside(path, "lock")
     try:
-        with FileLock(lock, timeout=0):
+        with FileLock(lock, timeout=seconds_to_wait):
             try:
                 yield
             finally:
@@ -74,7 +79,7 @@ def is_writable(path: Path) -> bool:
 
 
 def probe(path: Path, folder: Path) -> None:
-    """Try what writing `path` will need: a new file in the `folder`, and the old one to itself."""
+    """Fail now if no file can be made in `folder`, or if another program has `path` open."""
     if sys.platform == "win32":  # There TemporaryFile retries a denied folder without end.
         (trial := folder / f"{HIDDEN}{os.getpid()}").touch()
         trial.unlink()
@@ -92,8 +97,8 @@ def entries(folder: Path) -> list[Path]:
     return found
 
 
-def settle(new: Path, like: Path) -> None:
-    """Bring a file or folder onto the disk, with the mode and owner of what it will replace."""
+def flush_to_disk(new: Path, like: Path) -> None:
+    """Force a file or folder onto the disk, and give it the mode and owner of `like`."""
     for file in entries(new) if new.is_dir() else [new]:
         with file.open("rb+") as handle:
             os.fsync(handle.fileno())

@@ -16,11 +16,12 @@ from fevet.io.saving.files import (
     HIDDEN,
     beside,
     digest,
+    file_digest,
+    flush_to_disk,
     is_writable,
     locked,
     probe,
     remove,
-    settle,
     writing,
 )
 
@@ -56,14 +57,14 @@ def replace_files(
             for path, content in contents.items():
                 remove(beside(path, "new"))
                 beside(path, "new").write_bytes(content)
-                settle(beside(path, "new"), path)
+                flush_to_disk(beside(path, "new"), path)
             if len(contents) > 1:
                 for path in existing:
                     shutil.copy2(path, beside(path, "old"))
-                    settle(beside(path, "old"), path)
+                    flush_to_disk(beside(path, "old"), path)
                 hashes = {p.relative_to(folder).as_posix(): digest(contents[p]) for p in contents}
                 journal.write_text(json.dumps(hashes))
-                settle(journal, journal)
+                flush_to_disk(journal, journal)
             _require_unchanged(as_read, as_read)
             for path in contents:
                 _require_unchanged([path], as_read)
@@ -75,13 +76,9 @@ def replace_files(
             _clear_up(contents)
 
 
-def _hash(path: Path) -> str | None:
-    return digest(path.read_bytes()) if path.is_file() else None
-
-
 def _require_unchanged(paths: Iterable[Path], as_read: Mapping[Path, str]) -> None:
     for path in paths:
-        if _hash(path) != as_read.get(path):
+        if file_digest(path) != as_read.get(path):
             raise FevetError(
                 f"{path} changed while fevet was working, so nothing was written. Run fevet again."
             )
@@ -105,7 +102,7 @@ def _undo(folder: Path) -> None:
         written = {}
     done = [path for path in written if not beside(path, "new").exists()]
     for path in done:
-        if _hash(path) != written[path]:
+        if file_digest(path) != written[path]:
             raise FevetError(
                 f"A write to {folder} was interrupted, and {path.name} has changed since. It "
                 f"was {beside(path, 'old')}. Keep what you want, then delete {journal}."

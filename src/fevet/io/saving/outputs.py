@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fevet.errors import FevetError
 from fevet.io.saving.files import writing
-from fevet.io.saving.staging import check_writable, claim, write_file
-from fevet.io.saving.work import work_in
+from fevet.io.saving.manifests import record_in_folder
+from fevet.io.saving.staging import check_writable, write_file
 
 
 def _identity(path: Path) -> Hashable:
@@ -30,7 +30,7 @@ def check_outputs(
     folder: Path | None = None,
     taken: Iterable[Path] = (),
 ) -> None:
-    """Refuse outputs that are an input, are each other, hold a user's work or cannot be written.
+    """Refuse outputs that are an input, are each other, or cannot be written.
 
     An input that is a folder stands for all that it now holds. None is an option not given.
     `taken` are files that the output `folder` will hold.
@@ -53,8 +53,6 @@ def check_outputs(
                         f"{path} is already an output of this run. Choose another name."
                     )
     for i, path in enumerate(outputs):
-        if path.is_file() and (work := work_in(path, read)):
-            raise FevetError(f"{path} holds {work}, and stays as it is. Choose another name.")
         check_writable(path, force, folder=i < len(folders))
 
 
@@ -65,11 +63,6 @@ def write_files(
     check_outputs(inputs, contents, force)
     for path, content in contents.items():
         write_file(path, content, force)
-    claim_within(folder, contents)
-
-
-def claim_within(folder: Path | None, files: Iterable[Path | None]) -> None:
-    """Let --force replace the output folder later, although the run put more files into it."""
-    if folder and (inside := [path for path in files if path and is_within(path, folder)]):
+    if folder and (inside := [path for path in contents if is_within(path, folder)]):
         with writing(folder):
-            claim(folder, inside)
+            record_in_folder(folder, inside)

@@ -1,14 +1,16 @@
 """Writing output so that it appears whole or not at all, and replaces nothing of the user's.
 
-Work is staged under a hidden name beside the target, and renamed when complete. A folder gets a
-list of its files' hashes, by which a later run knows that it is still as fevet left it.
+An output is built under a hidden name beside its place, and renamed when it is complete. Even
+with `force`, only what the manifests show to be fevet's own and unchanged is discarded. Any other
+file is kept as a backup, and any other folder is refused.
 """
 
-import json
 import logging
 import os
-from collections.abc import Collection, Iterator
+import shutil
+from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
@@ -16,20 +18,19 @@ from fevet.io.saving import in_place
 from fevet.io.saving.files import (
     HIDDEN,
     beside,
-    digest,
     entries,
+    file_digest,
+    flush_to_disk,
     is_writable,
     locked,
     probe,
     remove,
-    settle,
     writing,
 )
+from fevet.io.saving.manifests import record_file, record_in_folder, recorded_hash, unrecorded_in
+from fevet.util.closing import closing
 
 log = logging.getLogger("fevet")
-MANIFEST = f"{HIDDEN}written"
-#: File managers leave these in any folder that they show.
-_LITTER = (".DS_Store", "Thumbs.db")
 
 
 def check_writable(path: Path, force: bool, folder: bool = False) -> None:
@@ -65,49 +66,13 @@ def _check_folder(path: Path, force: bool) -> None:
         raise FevetError(f"{path} is a file, but the output is a folder. Choose another name.")
     if Path.cwd().is_relative_to(path.resolve()):
         raise FevetError(f"The output {path} would replace the current folder. Name a new one.")
-    if foreign := _foreign(path):
+    if foreign := unrecorded_in(path):
         raise FevetError(
             f"{path} holds what fevet did not write, or what was changed since: "
             f"{listing(foreign, 3)}. It stays as it is. Name a new folder."
         )
     if not force and entries(path):
         raise FevetError(f"{path} exists. Choose another name, or replace it with --force.")
-
-
-def _manifest(folder: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((folder / MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-def _foreign(folder: Path) -> list[str]:
-    """The names at the top of a folder under which something is not provably fevet's."""
-    hashes = _manifest(folder)
-
-    def ours(path: Path) -> bool:
-        name = path.relative_to(folder).as_posix()
-        if path.is_symlink():
-            return False
-        if path.is_dir():
-            inside = list(path.iterdir())
-            return all(map(ours, inside)) if inside else name in hashes
-        if name == MANIFEST or path.name in _LITTER:
-            return True
-        return name in hashes and path.is_file() and hashes[name] == digest(path.read_bytes())
-
-    return [path.name for path in sorted(folder.iterdir()) if not ours(path)]
-
-
-def claim(folder: Path, written: Collection[Path]) -> None:
-    """Add what this run wrote to the manifest of its output folder."""
-    hashes = _manifest(folder) | {
-        path.resolve().relative_to(folder.resolve()).as_posix(): (
-            digest(path.read_bytes()) if path.is_file() else ""
-        )
-        for path in written
-    }
-    (folder / MANIFEST).write_text(json.dumps(hashes, indent=0, sort_keys=True), "ascii")
 
 
 def recover(path: Path) -> None:
@@ -124,30 +89,66 @@ def recover(path: Path) -> None:
 def staged(path: Path, force: bool, folder: bool = False) -> Iterator[Path]:
     """Yield a free name to write to. If the block succeeds, that becomes `path`."""
     check_writable(path, force, folder)
-    target, new, old = path.resolve(), beside(path, "new"), beside(path, "old")
+    target, new = path.resolve(), beside(path, "new")
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         with locked(path):
             try:
                 remove(new)
-                remove(old)
+                remove(beside(path, "old"))
                 yield new
                 if folder:
-                    claim(new, list(new.rglob("*")))
-                settle(new, target)
+                    record_in_folder(new, list(new.rglob("*")))
+                flush_to_disk(new, target)
                 check_writable(path, force, folder)
-                if not (folder and target.exists()):
-                    os.replace(new, target)
+                if folder:
+                    _replace_folder(new, target)
                 else:
-                    target.rename(old)
-                    try:
-                        new.rename(target)
-                    except BaseException:
-                        old.rename(target)
-                        raise
-                    old.rename(new)
+                    _replace_file(new, target)
             finally:
                 remove(new)
+
+
+def _replace_folder(new: Path, target: Path) -> None:
+    """An earlier folder ends up under the name `new`, where a run that is killed may leave it."""
+    if not target.exists():
+        os.replace(new, target)
+        return
+    old = beside(target, "old")
+    target.rename(old)
+    try:
+        new.rename(target)
+    except BaseException:
+        old.rename(target)
+        raise
+    old.rename(new)
+
+
+def _replace_file(new: Path, target: Path) -> None:
+    if HIDDEN not in target.name:  # Nobody edits a hidden file of fevet's, such as a checkpoint.
+        new_hash = file_digest(new) or ""
+        if target.exists() and file_digest(target) not in (recorded_hash(target), new_hash):
+            _back_up(target)
+        record_file(target, new_hash)
+    os.replace(new, target)
+
+
+def _back_up(path: Path) -> None:
+    """Copy a file to the first free name such as `forms.backup-1.tsv`, and tell the user."""
+    names = (path.with_stem(f"{path.stem}.backup-{number}") for number in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    copy = beside(path, "old")
+    try:
+        shutil.copy2(path, copy)
+        flush_to_disk(copy, path)
+        copy.rename(backup)
+    finally:
+        remove(copy)
+    closing.warning(
+        "%s was edited, or fevet has no record of writing it. What it held is kept as %s.",
+        path.name,
+        backup,
+    )
 
 
 def write_file(path: Path, content: bytes, force: bool) -> None:

@@ -5,7 +5,6 @@ from html import escape
 from pathlib import Path
 
 from fevet.errors import FevetError, listing
-from fevet.io.stamps import stamped_rules
 from fevet.laws.advice import Effect, Swap
 from fevet.laws.daughters import Derivation, Law
 from fevet.laws.family import Family
@@ -113,9 +112,9 @@ class SoundLaws(Reported):
     def _file(self, option: str, path: Path) -> bytes:
         words, family = self._words, self._family
         if option == "write_rules" and path.suffix.lower() == ".foma":
-            return stamped_rules(self._foma(), "#").encode()
+            return self._foma().encode()
         if option == "write_rules":
-            return stamped_rules(write_rules(family)).encode()
+            return write_rules(family).encode()
         title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
         if option == "report" and path.suffix.lower() == ".tex":
             printed = [(t.title, [list(t.header), *t.cells()]) for t in self._tables()]

@@ -144,14 +144,9 @@ class FieldSheet:
         return self.path.parent / f"{self.path.stem}.html"
 
     def check(self, job: Job) -> None:
-        """Not even --force replaces a page that was never named."""
+        """Fail before any training if the semantic fields cannot be read."""
         if self.order == "field":
             Concepts(job.source).fields(self.concepticon)
-        if self.page.is_file() and b"<title>Elicitation sheet" not in self.page.read_bytes():
-            raise FevetError(
-                f"The sheet's page would replace {self.page}, which is no sheet. "
-                "Choose another name."
-            )
 
     def _prompts(self, job: Job, predictions: Sequence[Prediction]) -> list[Prompt]:
         corpus, concepts = job.corpus, Concepts(job.source)
