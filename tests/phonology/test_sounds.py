@@ -5,7 +5,7 @@ from fevet import FevetError
 from fevet.io.typed import typed_word
 from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
 from fevet.phonology.notation import morphemes, normalise, outside_brackets, spellings, to_word
-from fevet.phonology.segmenting import variants
+from fevet.phonology.variants import variants
 
 SOUNDS = Sounds()
 

@@ -16,7 +16,8 @@ from fevet.io.typed import typed_word
 from fevet.io.words import ABSENT, Tokens, Variants, WordReader, check_ipa_survived, is_missing
 from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
-from fevet.phonology.segmenting import segment, without_remarks
+from fevet.phonology.segmenting import segment
+from fevet.phonology.variants import without_remarks
 
 _DITTO = frozenset(('"', "''", "〃", "”", "„"))
 

@@ -11,9 +11,10 @@ from fevet.io.text import segments_in, tidy
 from fevet.io.words import Tokens, is_missing
 from fevet.options.reading import Reading
 from fevet.phonology.notation import SYLLABLE_BREAK, normalise, to_word, unstressed
-from fevet.phonology.segmenting import is_segmented, segment, variants
+from fevet.phonology.segmenting import is_segmented, segment
+from fevet.phonology.variants import variants
 
-_ENCLOSED = r"\[[^\[\]]+\]|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
+_ENCLOSED = r"\[[^\[\]]+\](?![^\W\d])|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
 _WRAPPED = re.compile(r"\(([^()]+)\)|<([^<>]+)>|[\"“„]([^\"“”]+)[\"”“]|‘([^‘’]+)’")
 _DOUBT = re.compile(r"\s*(\?+|\(\?\))$|^\?+\s*")
 
@@ -48,7 +49,7 @@ def _texts(cell: str, letters: Collection[str]) -> list[str]:
         cell = re.sub(_ENCLOSED, lambda word: f" ; {word[0][1:-1]} ; ", cell)
         cell = re.sub(r"; +(\([^()]*\)|‘[^‘’]+’)", "; ", cell)
     spaced = re.sub(r"\s+\([^()]{3,}\)$", "", cell)
-    if is_segmented(re.sub("[;,]", " ", spaced)):
+    if is_segmented(re.sub(r"[;,](?![^(\[{]*[)\]}])", " ", spaced)):
         return variants(spaced, True, letters)
     return variants(cell, False, letters)
 

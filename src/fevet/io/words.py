@@ -14,14 +14,8 @@ from fevet.io.notes import Notes
 from fevet.io.profiles import Profiles
 from fevet.io.text import INVISIBLE, MOJIBAKE, RESAVE, from_text, segments_in, tidy
 from fevet.phonology.notation import to_word
-from fevet.phonology.segmenting import (
-    is_segmented,
-    is_syllabic,
-    is_vowel,
-    segment,
-    variants,
-    without_remarks,
-)
+from fevet.phonology.segmenting import is_segmented, is_syllabic, is_vowel, segment
+from fevet.phonology.variants import variants, without_remarks
 
 Tokens = tuple[str, ...]
 #: The words of a cell. It has none where nothing is recorded.
@@ -45,6 +39,7 @@ _REMARKS = "have remarks in brackets or quotes, which are left out"
 _CAPITALS = "start with a capital, which is read as a small letter"
 _NOT_RECORDED = "count as not recorded"
 _DOUBTED = "end in a question mark, and are read without it"
+_FRAGMENT = "have a variant that may be only a piece of a word (write each in full)"
 _WHOLE = "hold whole words among segmented ones, which fevet segmented"
 _APOSTROPHES = "have an apostrophe after no consonant, which is read as a glottal stop"
 
@@ -124,7 +119,7 @@ class WordReader:
             )
         for kind, cells in self._seen.items():
             examples = listing((f"'{cell}'" for cell in islice(cells, 3)), 3)
-            (notes.warnings if kind == _DOUBTED else notes.assumed).append(
+            (notes.warnings if kind in (_DOUBTED, _FRAGMENT) else notes.assumed).append(
                 f"Cells that {kind}: {cells.total()}, such as {examples}."
             )
         return result  # type: ignore[return-value]
@@ -165,7 +160,8 @@ class WordReader:
         if "?" not in letters and _UNCERTAIN.search(text):
             kinds.append(_DOUBTED)
         words: dict[Tokens, None] = {}
-        for word in variants(text, spaced, letters):
+        spellings = variants(text, spaced, letters)
+        for word in spellings:
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
                 small = word if profile.lists(word[:1]) else self._small(word, language)
@@ -182,6 +178,8 @@ class WordReader:
             if to_word(tokens) and (word == text or not is_missing(word)):
                 words[tuple(map(sys.intern, tokens))] = None
         kinds += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
+        if len(words) > 1 and _has_fragment(text, spellings):
+            kinds.append(_FRAGMENT)
         return tuple(words), list(dict.fromkeys(kinds))
 
     @cached_property
@@ -244,6 +242,17 @@ class WordReader:
             language: max(("lower", "title", "upper"), key=counts.__getitem__)
             for language, counts in cases.items()
         }
+
+
+def _has_fragment(cell: str, words: Sequence[str]) -> bool:
+    """Whether one of a cell's words looks cut out of another, as in `kul/ra` or `t,kula`."""
+    lengths = sorted(len(to_word(segment(word))) for word in words)
+    if lengths[-1] < 3:
+        return False
+    first, second = words[:2]
+    if first[0] == "*" and f"{first}/{second}" in cell and second[0] not in first[:2]:
+        return True  # The second part of `*tal/riŋa` has no star, and starts otherwise.
+    return lengths[0] <= (2 if re.search(r"\w[/,~]-?\w|\s-\w", cell) else 1)
 
 
 def _is_two_words(cell: str) -> bool:

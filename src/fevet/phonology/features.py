@@ -12,6 +12,7 @@ from soundvectors import FeatureBundle, SoundVectors
 
 from fevet.errors import FevetError
 from fevet.phonology.notation import normalise, parts
+from fevet.phonology.segmenting import is_tone
 
 FEATURES = tuple(field.name for field in FeatureBundle.fields())
 #: Values are 1 (present), -1 (absent) and 0 (not applicable).
@@ -118,8 +119,9 @@ def _known_ways(sound: str) -> list[str]:
     """The CLTS sounds that together describe one that CLTS cannot name."""
     if sound in _STAND_INS:
         return [_STAND_INS[sound]]
-    if (tone := sound.translate(_PITCHES)).isdigit():
-        if tone.strip("¹²³⁴⁵"):  # The number of a tone class says nothing of its pitch.
+    tone = sound.translate(_PITCHES)
+    if tone.isdigit() or is_tone(tone):
+        if tone.strip("¹²³⁴⁵"):  # The name of a tone class says nothing of its pitch.
             return ["⁰"]
         return [tone if len(tone) < 4 else tone[:2] + tone[-1]]
     half = sound[: len(sound) // 2]

@@ -9,12 +9,21 @@ from fevet.phonology.notation import BOUNDARIES, SYLLABLE_BREAK, TONES, normalis
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ" + "αηιουω" + "аеиоуыэюяєіәөү"
 _TIE = "[\u0361\u035c]"
-_MARK = rf"(?:(?!{_TIE}|ʻ|ʼ)[\p{{M}}\p{{Lm}}˞:·•])"
+#: The letters that name tones or tone classes: ᴬ to ᴰ, and high, low, mid, rising and falling.
+_TONE_LETTERS = "ᴬᴮᶜꟲᴰᴴᴸᴹᴿꟳ"
+_PRIMES = "'’ʼ′″ʹʺ"
+_TONE = f"[{TONES}{_TONE_LETTERS}]+"
+_TONE_WITH_PRIMES = regex.compile(f"{_TONE}[{_PRIMES}]*")
+_MARK = rf"(?:(?!{_TIE}|[ʻʼ{_TONE_LETTERS}])[\p{{M}}\p{{Lm}}˞:·•])"
 # These open the next consonant where a vowel or nothing comes before them.
 _PREFIX = "ⁿᵐᵑᶮᶯᶬʰʱ"
 _APOSTROPHES = "'’ʼ"
 _PIECE = regex.compile(
-    rf"h[₁₂₃ₓ](?![₀-₉])|[{TONES}]+|^(?![ːˑ:·•]){_MARK}*\p{{L}}(?:{_TIE}.|{_MARK})*|.(?:{_TIE}.|{_MARK})*"
+    r"h[₁₂₃ₓ](?![₀-₉])"
+    # A prime makes another tone, but an apostrophe before a vowel is a glottal stop.
+    rf"|{_TONE}(?:(?![{_APOSTROPHES}][{_VOWELS}])[{_PRIMES}])*"
+    rf"|^(?![ːˑ:·•]){_MARK}*(?![{_TONE_LETTERS}])\p{{L}}(?:{_TIE}.|{_MARK})*"
+    rf"|.(?:{_TIE}.|{_MARK})*"
 )
 _AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
 _BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")
@@ -22,14 +31,7 @@ _BREAK = regex.compile(rf"[\s=\p{{Pd}}{BOUNDARIES}]+")
 _UNSPOKEN = regex.compile(r"[´*†!‿()\[\]{}⟨⟩<>\"“”„/\u200b\ufeff\xad]|(?<=.)\?+$")
 # Marks of stress and of syllables, before a letter. The apostrophe is a typewriter's.
 _PROSODY = regex.compile(rf"([ˈˌ.]+|^')(?=[{_PREFIX}ˀ]?[\p{{Ll}}\p{{Lu}}\p{{Lo}}])")
-_REMARK = regex.compile(
-    r"\s+(\([^()]*\)|\[[^\[\]]*\]|‘[^‘’]+’|“[^“”]+”|\"[^\"]+\")(?=\s|[,;/~{]|$)"
-    r"|(?<=[>⟩\]/])\([^()]*\)|(?<=[>⟩\]/)])\{[^{}]*\}|\{[^{}]*\d[^{}]*\}"
-    r"|^\([^()]*\)\s+(?=[^\s,;/~])|\s+\{[^{}]*\}[^,;~]*"
-)
 _PUNCTUATION = frozenset("~/,;|?*-–+=")
-_BETWEEN = regex.compile(r"\s(?:[~∼/<>]|or)\s|[,;]\s|[,;/|~，；、～]")
-_BETWEEN_SEGMENTED = regex.compile(r"(?<!<<)[,;，；](?!/|>>)|\s(?:[/~|]|or)\s")
 
 
 @lru_cache(maxsize=2**12)
@@ -37,8 +39,13 @@ def is_vowel(piece: str) -> bool:
     return any(letter in _VOWELS for letter in normalise(piece).lower())
 
 
+def is_tone(sound: str) -> bool:
+    """Whether a sound is a tone or a tone class, such as `⁵⁵`, `˥˩`, `5’` or `ᴴ`."""
+    return bool(_TONE_WITH_PRIMES.fullmatch(sound))
+
+
 def _is_consonant(piece: str) -> bool:
-    return piece[:1].isalpha() and piece[0] not in "ʻʼ" and not is_vowel(piece)
+    return piece[:1].isalpha() and piece[0] not in "ʻʼ" and not (is_vowel(piece) or is_tone(piece))
 
 
 def _pieces(morpheme: str) -> list[str]:
@@ -46,8 +53,12 @@ def _pieces(morpheme: str) -> list[str]:
     pieces: list[str] = []
     for piece in _PIECE.findall(morpheme):
         last = pieces[-1] if pieces else ""
-        if (piece[0] in _APOSTROPHES and _is_consonant(last)) or (
-            (match := _AFFRICATE.match(last + piece)) and 0 < len(last) < match.end()
+        if (
+            (piece[0] in _APOSTROPHES and _is_consonant(last))
+            or ((match := _AFFRICATE.match(last + piece)) and 0 < len(last) < match.end())
+            or last
+            and last in _PREFIX
+            and _is_consonant(piece)
         ):
             pieces[-1] += piece
         elif last[-1:] in _PREFIX and is_vowel(last) and _is_consonant(piece):
@@ -118,24 +129,3 @@ def is_segmented(text: str) -> bool:
     """Whether spaces stand between the sounds of a word, rather than between words."""
     tokens = [token for token in text.split() if token not in _PUNCTUATION]
     return len(tokens) > 1 and 2 * sum(map(is_syllabic, tokens)) < len(tokens)
-
-
-def without_remarks(cell: str) -> str:
-    """An unsegmented cell without what stands apart in brackets or quotes, as in `mata (eye)`.
-
-    Braces open a remark that runs to the end of the word: `ha- {in} haruk`.
-    """
-    return _REMARK.sub("", cell.strip())
-
-
-def variants(cell: str, segmented: bool | None = None, letters: Collection[str] = ()) -> list[str]:
-    """The words of a cell such as `nulu/nolo`, `nulu ~ nolo` or `n u l u, n o l o`.
-
-    A slash inside a segment, as in `n ú/u l u`, separates nothing, and nor do `letters`.
-    """
-    if is_segmented(cell) if segmented is None else segmented:
-        between = _BETWEEN_SEGMENTED
-    else:
-        cell, between = without_remarks(cell), _BETWEEN
-    words = between.sub(lambda mark: mark[0] if mark[0] in letters else "\n", cell).splitlines()
-    return [word.strip() for word in words if word.strip()]

@@ -16,7 +16,8 @@ from fevet.options.commands import PROFILE, ProfileOptions
 from fevet.options.values import File
 from fevet.phonology.americanist import NO_KNOWN_SOUND, guessed_reading
 from fevet.phonology.features import Sounds
-from fevet.phonology.segmenting import segment, variants
+from fevet.phonology.segmenting import segment
+from fevet.phonology.variants import variants
 from fevet.report.result import Result
 from fevet.report.tables import Table
 from fevet.tasks.setup.opening import inputs_of, open_source
