@@ -42,15 +42,36 @@ def read_bytes(path: Path) -> bytes:
 
 
 def open_text(content: bytes, path: Path, declared: str | None = None) -> io.TextIOWrapper:
-    """A file's lines. Reading them may raise a UnicodeError."""
-    size = len(content) + 1
-    encoding = (
-        declared
-        or chardet.detect(content, max_bytes=size, include_encodings=_ENCODINGS)["encoding"]
-    )
+    """A file's lines. A file that is not in one encoding is refused, with the line at fault."""
+    encoding = declared or _encoding(content)
     if not encoding:
         raise FevetError(f"{path} is not a text table or a workbook. {RESAVE}")
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace")
+        line = len(re.findall(r"\r\n?|\n", before)) + 1
+        name = encoding.upper().removesuffix("-SIG")
+        raise FevetError(
+            f"{path}, line {line}: the file is {name}, but has a damaged character after "
+            f"'{tidy(before[-20:])}'. Type it again, and save the file as UTF-8."
+        ) from None
     return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+
+
+def _encoding(content: bytes) -> str | None:
+    """UTF-8 with a few foreign bytes is damaged UTF-8, which no code page would read right."""
+    text = content.decode("utf-8", "replace")
+    if 0 < 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+        return "utf-8-sig"
+    detected = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    return detected["encoding"]
+
+
+def is_toolbox(text: str) -> bool:
+    r"""Whether most of a file's first lines start with a marker of Toolbox, such as `\ge`."""
+    lines = [line for line in text[:4096].splitlines() if line.strip()]
+    return 2 * sum(bool(re.match(r"\\\w+( |$)", line)) for line in lines) > len(lines)
 
 
 def is_legacy(text: io.TextIOWrapper, content: bytes) -> bool:
@@ -61,10 +82,7 @@ def is_legacy(text: io.TextIOWrapper, content: bytes) -> bool:
 def read_text(path: Path) -> str:
     """A small file that is no table."""
     content = read_bytes(path)
-    try:
-        return open_text(content, path).read() if content else ""
-    except UnicodeError:
-        raise FevetError(f"{path} is not readable text. Save it again as UTF-8.") from None
+    return open_text(content, path).read() if content else ""
 
 
 def tidy(cell: str) -> str:

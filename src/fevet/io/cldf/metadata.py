@@ -24,8 +24,6 @@ def load_json(path: Path) -> dict[str, Any]:
             f"{path}, line {error.lineno}: the metadata is not valid JSON ({error.msg}). "
             "Repair it, or run makecldf again."
         ) from None
-    except UnicodeError:
-        raise FevetError(f"{path} is not text. Repair it, or run makecldf again.") from None
     return content if isinstance(content, dict) else {}
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from fevet.errors import FevetError
 from fevet.io.tables.sheet import Record
-from fevet.io.text import RESAVE
 
 DELIMITERS = "\t,;|"
 #: LingPy and EDICTOR know no quoting: a quote is text like any other.
@@ -31,8 +30,6 @@ def records(text: io.TextIOWrapper, path: Path, dialect: Mapping[str, Any]) -> I
             number = reader.line_num + 1
     except csv.Error as error:
         raise StrayQuote(f"{path}, line {number}: {error}. Check its quotes.") from None
-    except UnicodeError:
-        raise FevetError(f"{path} is not {text.encoding} throughout. {RESAVE}") from None
 
 
 def _check_span(cells: Sequence[str], delimiter: str) -> None:

@@ -12,7 +12,7 @@ from fevet.io.limits import MAX_ROWS, check_count
 from fevet.io.tables import workbook
 from fevet.io.tables.delimited import DELIMITERS, UNQUOTED, StrayQuote, records
 from fevet.io.tables.sheet import Record, Sheet
-from fevet.io.text import header_key, is_legacy, open_text, read_bytes, tidy
+from fevet.io.text import header_key, is_legacy, is_toolbox, open_text, read_bytes, tidy
 
 _HEADER_WITHIN = 200
 IsHeader = Callable[[list[str]], bool]
@@ -112,6 +112,13 @@ def from_text_file(
     content: bytes, path: Path, is_header: IsHeader, guess: bool = False
 ) -> Sheet | None:
     text = open_text(content, path)
+    head = text.read(4096).lstrip()
+    if is_toolbox(head) or (head.startswith("<") and "<lift" in head):
+        raise FevetError(
+            f"{path} is {'a Toolbox database' if is_toolbox(head) else 'a LIFT dictionary'}, which "
+            "fevet reads only as the --lexicon of fevet.find. To compare its words, export a table "
+            "with a row for each cognate set and a column for each language."
+        )
     check_count(path, content.count(b"\n") - _HEADER_WITHIN, MAX_ROWS, "rows")
 
     def lines(delimiter: str, strict: bool = False) -> Lines:

@@ -1,5 +1,6 @@
 """A table's rows, with everything around them."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from fevet.io.text import check_intact, header_key, tidy
 
 #: A line's number and its cells.
 Record = tuple[int, list[str]]
+#: In a first column with such a name, a `#` is no part of a cell, and so comments its row out.
+_ID_COLUMN = re.compile(r"(|ID|COGID|SET|SET_ID|N|NO|NR|N°|№|#|NUM|NUMBER|ITEM|INDEX)\.?")
 
 
 @dataclass
@@ -92,6 +95,7 @@ class Sheet:
         # Only a row that starts in one of these ways can be anything but data.
         odd = (*comments, " ", '"', "\ufeff", "\x1a", "\xa0", self.keys[0][:3] or " ")
         hidden: list[tuple[int, Record]] = []
+        kept_despite_mark: list[str] = []
         short: dict[int, int] = {}
         for count, (number, cells) in enumerate(records):
             if count >= most:
@@ -104,6 +108,8 @@ class Sheet:
                     if len(cells) == width and tidy(cells[0]).startswith("#") and any(cells[1:]):
                         hidden.append((len(rows), (number, cells)))
                     continue
+                if comments and tidy(cells[0]).startswith("#"):
+                    kept_despite_mark.append(str(number))
                 if len(cells) < width and self.worksheet is None:
                     short[len(rows)] = len(cells)
                 cells = self._fitted(cells, number)
@@ -115,6 +121,11 @@ class Sheet:
             raise FevetError(
                 f"{self.where(halves[0])} and the next line are one row, broken inside a cell. "
                 "Join them, or end each with its empty cells."
+            )
+        if 0 < len(kept_despite_mark) < len(rows):
+            self.notes.warnings.append(
+                "Rows that start with # but are filled like the others are read as data: line "
+                f"{listing(kept_despite_mark, 3)}. Delete them if they are comments."
             )
         if hidden and not rows and not certain:  # The mark is part of every ID.
             self.remarks.clear()
@@ -136,7 +147,7 @@ class Sheet:
             check_intact(first, self.line(number))
             is_row = len(filled) > 1 and len(self.header) / 2 < len(cells) <= len(self.header)
             prose = first.startswith(("# ", "#@")) and len(cells) < len(self.header)
-            return certain or not is_row or prose or self.keys[0] == "ID"
+            return certain or not is_row or prose or bool(_ID_COLUMN.fullmatch(self.keys[0]))
         return [*map(header_key, filled)] == [key for key in self.keys if key]
 
     def _fitted(self, cells: list[str], number: int) -> list[str]:
