@@ -17,7 +17,7 @@ from fevet.io.limits import check_count
 from fevet.io.newick import folded
 from fevet.io.source import Source
 from fevet.io.tables.workbook import is_workbook
-from fevet.io.text import from_text, read_bytes, read_text, tidy
+from fevet.io.text import from_text, is_toolbox, read_bytes, read_text, tidy
 from fevet.io.typed import TooLong, Typist, joined
 from fevet.io.words import Tokens, check_ipa_survived
 from fevet.phonology.notation import to_word
@@ -71,8 +71,9 @@ class Dictionary:
             entries, self.files, self._names = cldf.read_dictionary(metadata)
             self._rows, self._fields = listed(entries, path, column, gloss)
         elif text.startswith(("<?xml", "<lift", "<!")):
-            self._rows, self._fields = listed(lift.entries(text, path), path, column, gloss)
-        elif text.startswith("\\"):
+            entries = list(lift.entries(text, path, self._known_words()))
+            self._rows, self._fields = listed(entries, path, column, gloss)
+        elif text.startswith("\\") or is_toolbox(text):
             self._rows, self._fields = listed(toolbox.entries(text, path), path, column, gloss)
         elif is_cldf(path):
             self._rows = list(self._of_dataset())
@@ -81,6 +82,12 @@ class Dictionary:
             table = LexiconTable(path, named, column, gloss)
             self._rows = list(table.rows())
             self._fields = f"the column {listing(table.fields)}"
+
+    def _known_words(self) -> set[str]:
+        """The targets' words in the dataset, or all its words if they have none."""
+        forms = [form for cognates in self._corpus.sets for form in cognates.forms]
+        of_targets = [form for form in forms if form.language in self._targets]
+        return {"".join(form.sounds) for form in of_targets or forms}
 
     def _of_dataset(self) -> Iterator[Listed]:
         source = read(self.path)
@@ -96,31 +103,31 @@ class Dictionary:
 
     def _languages(self) -> dict[str, str]:
         """The targets' IDs, by what the lexicon calls them."""
-        own = list(dict.fromkeys(row.language for row in self._rows))
-        if not own:
+        names = list(dict.fromkeys(row.language for row in self._rows))
+        if not names:
             raise FevetError(f"{self.path} has no words below its header. Name another lexicon.")
         found = {
             name: id_
-            for name in own
+            for name in names
             for id_ in self._targets
             if self._spellings(id_) & {folded(name), folded(self._names.get(name, name))}
-        } | {id_: id_ for id_ in own if id_ in self._targets}
+        } | {id_: id_ for id_ in names if id_ in self._targets}
         if found:
-            return found | ({"": found[max(own)]} if len(own) == 2 and "" in own else {})
-        relative = any(folded(own[0]) in self._spellings(id_) for id_ in self._corpus.languages)
-        if len(own) > 1 or relative:
+            return found | ({"": found[max(names)]} if len(names) == 2 and "" in names else {})
+        relative = any(folded(names[0]) in self._spellings(id_) for id_ in self._corpus.languages)
+        if len(names) > 1 or relative:
             raise FevetError(
                 f"{self.path} has no word of {listing(self._targets)}. Its languages are "
-                f"{listing(filter(None, own))}. Name them as the dataset does."
+                f"{listing(filter(None, names))}. Name them as the dataset does."
             )
         if len(self._targets) > 1:
             raise FevetError(
                 f"{self.path} does not say which of the dataset's languages it is. Name that one "
                 "with --target."
             )
-        if own[0]:
-            log.warning("The lexicon's %s is taken to be %s.", own[0], self._targets[0])
-        return {own[0]: self._targets[0]}
+        if names[0]:
+            log.warning("The lexicon's %s is taken to be %s.", names[0], self._targets[0])
+        return {names[0]: self._targets[0]}
 
     def words(self, typist: Typist) -> Headwords:
         """Segmented as the dataset is. A profile is for the words that have no segments."""
@@ -130,10 +137,10 @@ class Dictionary:
         check_count(self.path, len(rows), MAX_WORDS, "words")
         if not any("?" in profile.letters for profile in typist.profiles.all):
             check_ipa_survived([row.segments or row.form for row in rows], lambda i: rows[i].where)
-        headwords = HeadwordReader(rows, self._corpus)
+        headwords = HeadwordReader((row.form for row in rows), self._corpus)
         for row in rows:
             language, spelled = languages[row.language], not tidy(row.segments)
-            text = headwords.word(row, language)
+            text = headwords.word(row.segments, row.form, language)
             try:
                 found = typist.words(text, language, row.where, spelled=not row.phonetic)
             except TooLong:
@@ -145,10 +152,10 @@ class Dictionary:
             words[language] += [
                 Headword(row.id, word.tokens, given or word.form, row.gloss) for word in found
             ]
-        words = {language: own for language, own in words.items() if own}
+        words = {language: found for language, found in words.items() if found}
         if not words:
             raise FevetError(f"{self.path} has no word of {listing(self._targets)}. Fill them in.")
-        sizes = (f"{counted(len(own), 'word')} of {id_}" for id_, own in words.items())
+        sizes = (f"{counted(len(found), 'word')} of {id_}" for id_, found in words.items())
         columns = f", from {self._fields}" if self._fields else ""
         log.info("Read the lexicon %s: %s%s.", self.path, listing(sizes), columns)
         if headwords.numbered:

@@ -7,6 +7,7 @@ from pathlib import Path
 from fevet.errors import FevetError, listing
 from fevet.io.entries import without_dittos
 from fevet.io.lexicons.entries import Listed
+from fevet.io.lexicons.headwords import without_styles
 from fevet.io.marks import predicted_rows
 from fevet.io.newick import folded
 from fevet.io.tables.files import read_sheet
@@ -74,10 +75,10 @@ class LexiconTable:
         layouts = [
             ([id_] * len(ids) if id_ else languages, sheet.values(c)) for c, id_ in words.items()
         ]
-        own = [c for c, key in enumerate(sheet.keys) if key in _FORMS or c in words]
-        predicted = predicted_rows(sheet, ids, own, sheet.notes)
-        for whose, forms in layouts:
-            for i, row in enumerate(zip(ids, whose, segments, forms, glosses, strict=True)):
+        word_columns = [c for c, key in enumerate(sheet.keys) if key in _FORMS or c in words]
+        predicted = predicted_rows(sheet, ids, word_columns, sheet.notes)
+        for row_languages, forms in layouts:
+            for i, row in enumerate(zip(ids, row_languages, segments, forms, glosses, strict=True)):
                 if i not in predicted and not tidy(forms[i]).startswith("? "):
                     yield Listed(sheet.where(i), *row)
         for warning in sheet.notes.warnings:
@@ -116,4 +117,4 @@ class LexiconTable:
         column = next((c for c in known if c is not None and c not in words), None)
         if column is None:
             log.warning("%s has no column Gloss, so its words are found by form alone.", self.path)
-        return each(lambda cell: from_text(tidy(cell)), sheet.values(column))
+        return each(lambda cell: without_styles(from_text(tidy(cell)), True), sheet.values(column))
