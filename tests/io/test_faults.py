@@ -1,6 +1,7 @@
 """A process that dies, or finds the disk full, at each step of writing."""
 
 import errno
+import io
 import itertools
 import os
 import re
@@ -9,6 +10,7 @@ import signal
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 from helpers import FIXTURES, family_cldf, family_wordlist, run_of, snapshot
 
@@ -16,6 +18,7 @@ from fevet import FevetError
 from fevet.io import read
 from fevet.io.saving import in_place
 from fevet.io.saving import staging as writing
+from fevet.io.tables.workbook import xlsx
 from fevet.models.storage import load_model, save_model
 
 resource = pytest.importorskip("resource")
@@ -141,3 +144,13 @@ def test_the_old_state_or_the_new_one_is_left(tmp_path, monkeypatch, kind, kill)
             assert after == complete
     assert status == UNTOUCHED
     assert left == {False, True}
+
+
+@pytest.mark.parametrize("length", [1, 2000])
+def test_a_workbook_is_built_whole_on_a_full_disk(length):
+    rows = [("word", str(number)) for number in range(length)]
+
+    def build():
+        assert list(openpyxl.load_workbook(io.BytesIO(xlsx(rows))).active.values) == rows
+
+    assert in_a_child(build, at_byte(100, kill=False)) == DONE

@@ -129,8 +129,31 @@ def xlsx(rows: Iterable[Sequence[object]], name: str = "fevet", to_fill_in: bool
         text.data_type, text.number_format = "s", "@"
         return text
 
+    return _saved_in_memory(book, ([cell(value) for value in row] for row in rows))
+
+
+def _saved_in_memory(book: Any, rows: Iterable[Sequence[object]]) -> bytes:
+    """The file of a write-only workbook, whose one sheet gets these rows.
+
+    openpyxl would stream the sheet to a temporary file. On a full disk it then either prints
+    tracebacks, or takes no notice and packs half a sheet.
+    """
+    from openpyxl.worksheet._writer import WorksheetWriter
+    from openpyxl.writer.excel import ExcelWriter
+
+    sheet, sheet_xml, file = book.worksheets[0], io.BytesIO(), io.BytesIO()
+    sheet._writer = WorksheetWriter(sheet, sheet_xml)
+    sheet._writer.write_top()
     for row in rows:
-        sheet.append([cell(value) for value in row])
-    file = io.BytesIO()
-    book.save(file)
+        sheet.append(row)
+    sheet.close()
+    archive = zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED)
+
+    class InMemoryWriter(ExcelWriter):
+        def write_worksheet(self, ws: Any) -> None:
+            ws._drawing, ws._rels = None, ws._writer._rels
+            archive.writestr(ws.path[1:], sheet_xml.getvalue())
+            self.manifest.append(ws)
+
+    InMemoryWriter(book, archive).save()
     return file.getvalue()
