@@ -6,23 +6,23 @@ little, and when another program needs one of the cores, work becomes forty time
 
 import multiprocessing
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from fevet.util.processes import forked, spawned
+from fevet.util.processes import can_fork, map_in_processes
 
-#: Beyond this, NumPy's threads only wait for the interpreter.
-_MOST_FOR_NUMPY = 2
-_FORKS = sys.platform == "linux"
-#: The seconds of work that are worth forking for, and that each spawned process should get.
-_TO_FORK, _TO_SPAWN = 0.5, 4.0
+#: More threads than this only wait for Python's global lock in work with NumPy.
+_MAX_NUMPY_THREADS = 2
+#: A job is forked if it takes one core this long.
+_MIN_SECONDS_TO_FORK = 0.5
+#: A spawned process is slow to start, and so needs at least this much work.
+_MIN_SECONDS_PER_SPAWNED = 4.0
 #: Each spawned process has its own copy of the data.
-_MOST_SPAWNED = 8
+_MAX_SPAWNED = 8
 
 
 class Workers(NamedTuple):
@@ -33,9 +33,12 @@ class Workers(NamedTuple):
 
 def cores() -> int:
     """How many this process may use: all that it has, or fewer if OMP_NUM_THREADS says so."""
-    own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        available = len(os.sched_getaffinity(0))
+    else:
+        available = os.cpu_count() or 1
     allowed = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
-    return min(own, int(allowed) or own) if allowed.isdecimal() else own
+    return min(available, int(allowed) or available) if allowed.isdecimal() else available
 
 
 @contextmanager
@@ -53,26 +56,30 @@ def threads(count: int, start: Callable[[], None] | None = None) -> Iterator[Wor
 @contextmanager
 def process_workers(seconds: float) -> Iterator[Workers]:
     """As many processes as pay for a job that takes one core about so long. Else one worker."""
-    if _FORKS:
-        count, start = cores() if seconds >= _TO_FORK else 1, forked
+    if multiprocessing.current_process().daemon:  # Python allows it no children.
+        count = 1
+    elif can_fork():
+        count = cores() if seconds >= _MIN_SECONDS_TO_FORK else 1
     else:
-        count, start = min(cores(), _MOST_SPAWNED, int(seconds / _TO_SPAWN)), spawned
+        count = min(cores(), _MAX_SPAWNED, int(seconds / _MIN_SECONDS_PER_SPAWNED))
 
-    def apart(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        own = list(items)
-        return start(min(count, len(own)), function, own) if own[1:] else map(function, own)
+    def parallel_map(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        items = list(items)
+        if len(items) < 2:
+            return map(function, items)
+        results = map_in_processes(min(count, len(items)), function, items)
+        return running.enter_context(closing(results))
 
-    several = count > 1 and not multiprocessing.current_process().daemon
-    with threadpool_limits(1, "blas"):
-        yield Workers(count, apart) if several else Workers()
+    with threadpool_limits(1, "blas"), ExitStack() as running:
+        yield Workers(count, parallel_map) if count > 1 else Workers()
 
 
 @contextmanager
 def numpy_workers(seconds: float = 0) -> Iterator[Workers]:
     """Processes where they pay, and otherwise threads."""
     with process_workers(seconds) as team:
-        if team.cores > (1 if _FORKS else _MOST_FOR_NUMPY):
+        if team.cores > (1 if can_fork() else _MAX_NUMPY_THREADS):
             yield team
         else:
-            with threads(min(cores(), _MOST_FOR_NUMPY)) as team:
+            with threads(min(cores(), _MAX_NUMPY_THREADS)) as team:
                 yield team

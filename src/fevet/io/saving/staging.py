@@ -16,7 +16,6 @@ from pathlib import Path
 from fevet.errors import FevetError, listing
 from fevet.io.saving import in_place
 from fevet.io.saving.files import (
-    HIDDEN,
     beside,
     entries,
     file_digest,
@@ -86,7 +85,7 @@ def recover(path: Path) -> None:
 
 
 @contextmanager
-def staged(path: Path, force: bool, folder: bool = False) -> Iterator[Path]:
+def staged(path: Path, force: bool, folder: bool = False, back_up: bool = True) -> Iterator[Path]:
     """Yield a free name to write to. If the block succeeds, that becomes `path`."""
     check_writable(path, force, folder)
     target, new = path.resolve(), beside(path, "new")
@@ -103,8 +102,10 @@ def staged(path: Path, force: bool, folder: bool = False) -> Iterator[Path]:
                 check_writable(path, force, folder)
                 if folder:
                     _replace_folder(new, target)
-                else:
+                elif back_up:
                     _replace_file(new, target)
+                else:
+                    os.replace(new, target)
             finally:
                 remove(new)
 
@@ -125,11 +126,10 @@ def _replace_folder(new: Path, target: Path) -> None:
 
 
 def _replace_file(new: Path, target: Path) -> None:
-    if HIDDEN not in target.name:  # Nobody edits a hidden file of fevet's, such as a checkpoint.
-        new_hash = file_digest(new) or ""
-        if target.exists() and file_digest(target) not in (recorded_hash(target), new_hash):
-            _back_up(target)
-        record_file(target, new_hash)
+    new_hash = file_digest(new) or ""
+    if target.exists() and file_digest(target) not in (recorded_hash(target), new_hash):
+        _back_up(target)
+    record_file(target, new_hash)
     os.replace(new, target)
 
 
@@ -153,4 +153,10 @@ def _back_up(path: Path) -> None:
 
 def write_file(path: Path, content: bytes, force: bool) -> None:
     with staged(path, force) as new:
+        new.write_bytes(content)
+
+
+def write_working_file(path: Path, content: bytes) -> None:
+    """Write a file that only fevet uses, such as a checkpoint. It gets no record and no backup."""
+    with staged(path, force=True, back_up=False) as new:
         new.write_bytes(content)

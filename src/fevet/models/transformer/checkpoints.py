@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from fevet.io.saving.staging import write_file
+from fevet.io.saving.staging import write_working_file
 
 log = logging.getLogger("fevet")
 
@@ -26,7 +26,7 @@ class Checkpoint:
 
     def save(self, step: int) -> None:
         tensors = {str(i): tensor.cpu().contiguous() for i, tensor in enumerate(self.state)}
-        write_file(self.path, save(tensors, {"run": self.run, "step": str(step)}), force=True)
+        write_working_file(self.path, save(tensors, {"run": self.run, "step": str(step)}))
 
     def restore(self) -> int:
         """Load the state, if it is this run's. Returns the number of steps already done."""

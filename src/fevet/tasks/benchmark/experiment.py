@@ -3,12 +3,10 @@
 import hashlib
 import logging
 import multiprocessing
-import os
+import re
 import shutil
-import signal
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, partial
@@ -20,7 +18,7 @@ from filelock import FileLock
 from fevet import __version__
 from fevet.corpus.sets import Corpus, Query
 from fevet.errors import FevetError, suggestion
-from fevet.io.saving.staging import write_file
+from fevet.io.saving.staging import write_working_file
 from fevet.models.fitted import FittedModel
 from fevet.models.seen import warn_if_base_has_seen
 from fevet.models.storage import load_model, save_model
@@ -31,6 +29,7 @@ from fevet.report.predictions import prediction_table
 from fevet.report.tables import Table
 from fevet.tasks.benchmark.data import ProtoData, ReflexData, WikiHanData
 from fevet.tasks.evaluate.baselines import Baseline
+from fevet.util.processes import map_in_processes
 from fevet.util.progress import progress
 from fevet.util.workers import Workers, cores, process_workers
 
@@ -254,7 +253,7 @@ class Experiment:
                 for q, p in zip(queries, proposals, strict=True)
             ]
             table = Table("", "", ("Cognateset_ID", "Language_ID", "Segments"), rows)
-        write_file(self.file(unit), table.file(self.file(unit)), force=True)
+        write_working_file(self.file(unit), table.file(self.file(unit)))
 
     def _devices(self) -> list[str]:
         if self.system != "fevet" or not self.settings.training.recipe().network:
@@ -276,32 +275,14 @@ class Experiment:
                     for _ in team.map(run, todo):
                         bar.update()
                 return
-            devices = self._devices()
-            context = multiprocessing.get_context("spawn")
-            free = context.SimpleQueue()
-            for job in range(jobs):
-                free.put(devices[job % len(devices)])
+            run = partial(self._run_in_worker, self._devices())
             threads = max(1, cores() // jobs)
-            with ProcessPoolExecutor(jobs, context, _start_worker, (free, threads)) as pool:
-                try:
-                    for done in as_completed([pool.submit(_work, self, unit) for unit in todo]):
-                        done.result()
-                        bar.update()
-                except BaseException:
-                    for worker in multiprocessing.active_children():
-                        worker.terminate()
-                    raise
+            with closing(map_in_processes(jobs, run, todo, threads, may_fork=False)) as finished:
+                for _ in finished:
+                    bar.update()
 
-
-_worker_device: list[str] = []
-
-
-def _start_worker(free: "multiprocessing.SimpleQueue[str]", threads: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends its workers.
-    logging.getLogger("fevet").setLevel(logging.WARNING)
-    os.environ["OMP_NUM_THREADS"] = str(threads)  # Read by torch, which is not yet imported.
-    _worker_device.append(free.get())
-
-
-def _work(experiment: Experiment, unit: Part) -> None:
-    experiment.run_unit(unit, _worker_device[0])
+    def _run_in_worker(self, devices: Sequence[str], unit: Part) -> None:
+        """The workers' names end in consecutive numbers, by which they share out the devices."""
+        logging.getLogger("fevet").setLevel(logging.WARNING)
+        number = int(re.findall(r"\d+", multiprocessing.current_process().name)[-1])
+        self.run_unit(unit, devices[number % len(devices)])
