@@ -15,11 +15,12 @@ from sklearn.linear_model import LogisticRegression
 
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.lexicon import GAP
-from fevet.corpus.decisions import Decided
+from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.sets import Corpus, Word
 from fevet.io import read
 from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
+from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms, Signs
 from fevet.models.reconstruction.weighing import log_chances
 from fevet.phonology.features import Sounds
@@ -180,20 +181,14 @@ def train(
     return {name: x.detach().numpy() for name, x in weights.items()}
 
 
-def _decided(draft: Draft, labels: Mapping[int, Word], count: int) -> list[Decided]:
+def _decided(draft: Draft, labels: Mapping[int, Word], count: int) -> list[DecisionRow]:
     """The table of a linguist who gives the first patterns their commonest sound in `labels`."""
 
     def decision(pattern: ProtoPattern) -> Word:
         return Counter(labels[c] for c in pattern.columns.tolist()).most_common(1)[0][0]
 
     return [
-        Decided(
-            "",
-            {id_: tuple(sound for sound, _ in own) for id_, own in x.pattern.reflexes.items()},
-            decision(x) if rank < count else None,
-            x.context,
-            len(x.columns),
-        )
+        replace(x.as_row(), segments=decision(x) if rank < count else None)
         for rank, x in enumerate(draft.by_worth())
     ]
 
@@ -204,10 +199,10 @@ def reconstructed(
     """With some help: each form that was not given beside the right one, and the calibration."""
     known = random.Random(0).sample(list(own.answers), forms)
     analysis = own.analysis(known)
-    draft = Draft(analysis, FEATURES, weights=weights)
+    draft = make_draft(analysis, FEATURES, weights=weights)
     if decisions:
         rows = _decided(draft, analysis.labels(own.answers), decisions)
-        draft = Draft(analysis, FEATURES, rows, weights)
+        draft = make_draft(analysis, FEATURES, rows, weights)
     found = ProtoForms(draft)
     pairs = [(found.of_set(n), word) for n, word in own.answers.items() if n not in known]
     return pairs, draft.weights["calibration"]

@@ -64,10 +64,12 @@ class Lexicon:
         self.kinds = {s: {"a": "V", "¹": "T"}.get(self.shape((s,)), "C") for s in self.index}
 
         words = defaultdict(list)
-        for number, form in forms:
-            words[form.language].append((number, form.sounds))
-        #: Their numbers go by their words, so that no tie is ever broken by a name.
-        self.languages = {x: i for i, x in enumerate(sorted(words, key=lambda x: (words[x], x)))}
+        for _, form in forms:
+            words[form.language].append(form.sounds)
+        by_words = sorted(words, key=lambda language: (sorted(words[language]), language))
+        #: Their numbers go by their words, so that neither a name nor the order of the rows
+        #: ever breaks a tie.
+        self.languages = {language: number for number, language in enumerate(by_words)}
         self.forms = [form for _, form in forms]
         #: The languages that mark stress.
         self.stressed = {form.language for form in self.forms if form.prosody.primary}

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from fevet.corpus.decisions import Decided
+from fevet.corpus.decisions import DecisionRow, WrittenPattern
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
 from fevet.io.limits import check_count
@@ -19,7 +19,7 @@ from fevet.phonology.notation import GAP, Word, composed, normalise, to_word
 log = logging.getLogger("fevet")
 #: The columns before those of the languages, and after them.
 BEFORE = ("Pattern", "Proposal", "Decision", "Context", "Count")
-AFTER = ("Reason", "Follows", "Reflex_Counts", "Sets")
+AFTER = ("Reason", "Follows", "Reflex_Counts", "Sets", "Columns")
 #: How people write that there is no sound.
 ZEROS = ("∅", "Ø", "⌀", "0", "-", "–", "—", "zero")
 MAX_DECISIONS = 20_000
@@ -27,10 +27,14 @@ _OWN = {header_key(name) for name in (*BEFORE, *AFTER)}
 _NOTES = re.compile(r"NOTES?|COMMENTS?|REMARKS?|SOURCES?|EXAMPLES?|NO|ID")
 #: A comma, a slash or a tilde divides reflexes, and one in brackets is a rarer one.
 _BETWEEN = re.compile(r"[,;/~()]|\s+or\s+")
+#: fevet's own description of a context is wholly in brackets, as in `(_ i: 9 of 10)`.
+_DESCRIPTION = re.compile(r"\([^()]*_[^()]*\)")
+#: LingRex writes this for a language without data, and `-` for a loss.
+_NO_DATA = "Ø"
 
 
 class Decisions(NamedTuple):
-    rows: list[Decided]
+    rows: list[DecisionRow]
     #: The user's own columns, which go with the rows into a new table.
     more: list[str]
 
@@ -106,31 +110,47 @@ def _languages(
     return found, more
 
 
-def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterator[Decided]:
-    own = [
-        sheet.values(sheet.keys.index(key) if key in sheet.keys else None)
-        for key in map(header_key, BEFORE)
-    ]
+def _is_lingrex_table(sheet: Sheet, languages: Collection[int]) -> bool:
+    """Whether the table is LingRex's, or like one has another sign than Ø for a loss."""
+    cells = {tidy(cell) for column in languages for cell in sheet.values(column)}
+    return {"FREQUENCY", "COGNATESETS"} <= set(sheet.keys) or GAP in cells
+
+
+def _written(cells: Mapping[str, str]) -> WrittenPattern | None:
+    """What fevet's own columns say of a row, unless the linguist typed it."""
+    count = tidy_id(cells["Count"])
+    if not (cells["Pattern"] or cells["Proposal"]) or not is_number(count):
+        return None
+    sets, columns = (frozenset(map(tidy_id, cells[x].split(", "))) for x in ("Sets", "Columns"))
+    number, follows = tidy_id(cells["Pattern"]), tidy_id(cells["Follows"])
+    return WrittenPattern(number, int(count), follows, sets, columns)
+
+
+def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterator[DecisionRow]:
+    others = {key: i for i, key in reversed(list(enumerate(sheet.keys))) if i not in languages}
+    ours = {name: sheet.values(others.get(header_key(name))) for name in (*BEFORE, *AFTER)}
+    no_data = _NO_DATA if _is_lingrex_table(sheet, languages) else ""
     for i, row in enumerate(sheet.rows):
         where, cells = sheet.where(i), [from_text(tidy(cell)) for cell in row]
-        number, proposal, decision, context, count = (from_text(tidy(x[i])) for x in own)
+        named = {name: from_text(tidy(values[i])) for name, values in ours.items()}
         reflexes = {
             id_: tuple(_reflexes(cells[column], corpus.spellings.get(id_, {}), where))
             for column, id_ in languages.items()
+            if cells[column] != no_data
         }
         if not any(reflexes.values()):
-            if decision:
+            if named["Decision"]:
                 raise FevetError(f"{where} has a decision, but no reflex. Fill in its languages.")
             continue
-        if context.startswith("(") or context.lower() in ("elsewhere", "anywhere", "_"):
-            context = ""  # fevet's own descriptions are in brackets.
-        size = tidy_id(count)
-        yield Decided(
+        context = named["Context"]
+        if _DESCRIPTION.fullmatch(context) or context.lower() in ("elsewhere", "anywhere", "_"):
+            context = ""
+        yield DecisionRow(
             where,
             reflexes,
-            proto_sound(decision, where),
+            proto_sound(named["Decision"], where),
             re.sub(r"^/\s*|\*", "", context),
-            int(size) if (number or proposal) and is_number(size) else None,
+            _written(named),
             {
                 languages.get(column, sheet.name(column)): cell
                 for column, cell in reversed(list(enumerate(cells)))

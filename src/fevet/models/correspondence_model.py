@@ -19,7 +19,7 @@ from fevet.corpus.sets import Corpus, Form, Query
 from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Target
 from fevet.models.reconstruction.analysis import Analysis
-from fevet.models.reconstruction.draft import Draft
+from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForms
 from fevet.phonology.notation import Word
 from fevet.util.progress import progress
@@ -57,7 +57,7 @@ class CorrespondenceModel:
 
     def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
         analysis = Analysis(self.comparison, self.family, ancestor, hidden)
-        return ProtoForms(Draft(analysis, self.features))
+        return ProtoForms(make_draft(analysis, self.features))
 
     def _target(self, language: str) -> Target:
         """An ancestor without forms is counted from its draft."""

@@ -1,5 +1,6 @@
 """The daughters' patterns, and what an ancestor's words show of them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -33,9 +34,15 @@ class Analysis:
                 f"{ancestor} has {len(self.table.languages)} witnesses, and can be reconstructed "
                 f"from 1 to {MAX_WITNESSES}. Choose them with --without."
             )
-        self.mixture = Mixture(self.table)
-        #: Each column's pattern.
-        self.patterns = self.mixture.patterns()
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        return Mixture(self.table)
+
+    @cached_property
+    def patterns(self) -> np.ndarray:
+        """Each column's pattern."""
+        return self.mixture.patterns()
 
     @cached_property
     def has_tree(self) -> bool:
@@ -56,16 +63,22 @@ class Analysis:
     def candidates(self, patterns: np.ndarray, features: Sounds) -> Candidates:
         return Weighed(self.mixture, patterns, self.branches).candidates(features)
 
-    def usual(self, columns: np.ndarray) -> np.ndarray:
-        """Each language's commonest reflex in some columns."""
-        return self.mixture.commonest(self.mixture.counts_of(columns)[None])[0]
-
     @cached_property
     def known_words(self) -> dict[int, Word]:
         """The proto-forms that the data has, by the numbers of their sets."""
         rows = self.comparison.rows
         forms = zip(rows.set_of.tolist(), rows.forms, strict=True)
         return {number: form.stem for number, form in forms if form.language == self.ancestor}
+
+    @cached_property
+    def known_sounds(self) -> dict[int, Word]:
+        """What those proto-forms have in each column of their sets."""
+        return self.labels(self.known_words)
+
+    def known_in(self, columns: np.ndarray) -> Counter[Word]:
+        """How often those proto-forms have each sound in some columns."""
+        known = self.known_sounds
+        return Counter(known[column] for column in columns.tolist() if column in known)
 
     def labels(self, words: Mapping[int, Word]) -> dict[int, Word]:
         """What the ancestor has in each column, given its `words` by the numbers of their sets.

@@ -36,10 +36,11 @@ class Described(NamedTuple):
 
 
 class Contexts:
-    """The neighbours of each column, given a sound or GAP for each."""
+    """The neighbours of each column, given the proto-sounds of each."""
 
-    def __init__(self, table: ColumnTable, sounds: np.ndarray, features: Sounds) -> None:
+    def __init__(self, table: ColumnTable, words: Sequence[Word], features: Sounds) -> None:
         names = table.lexicon.sounds
+        sounds = np.array([table.lexicon.number(word[0]) if word else GAP for word in words])
         used = [names[number] for number in np.unique(sounds[sounds != GAP])]
         inventory = Inventory([tuple(used)], features)
         terms = {"#": np.arange(len(names)) == EDGE}

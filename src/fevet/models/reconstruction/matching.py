@@ -1,90 +1,154 @@
-"""Which patterns the rows of a table of decisions are about, as the data stands today."""
+"""Which row of a table of decisions applies to each column of the alignments.
+
+The answer depends on the column, its context and the table, and never on the other columns.
+A row fits a column if it lists every reflex that the column has in the row's languages. Where
+several rows fit, the most specific one applies.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
-from fevet.comparison.clustering import Mixture
-from fevet.comparison.columns import ABSENT
+from fevet.comparison.columns import ABSENT, ColumnTable
 from fevet.comparison.lexicon import GAP
-from fevet.corpus.decisions import Decided
+from fevet.corpus.decisions import DecisionRow, WrittenPattern
 from fevet.phonology import notation
 
-#: A row that fevet wrote follows a pattern whose commonest reflexes are this share the same, and
-#: whose size differs by at most this factor.
-_STILL_ALIKE, _GROWTH = 0.7, 6
+#: In a set that a row of fevet's does not name, at most this share of a column's reflexes may be
+#: among the row's rarer ones.
+MAX_RARER_SHARE = 0.25
+
+#: Of two rows that fit a column, the one with the greater rank applies.
+Rank = tuple[int, ...]
+#: Whether each column stands in a row's context.
+ContextMask = Callable[[DecisionRow], np.ndarray]
 
 
-class Row:
-    """A row's reflexes as numbers."""
-
-    def __init__(self, decided: Decided, mixture: Mixture) -> None:
-        self.decided, table = decided, mixture.table
-        index = table.lexicon.index | {notation.GAP: GAP}
-        #: [languages, sounds + 1]: 2 for its first reflex and 1 for the others. The last is ABSENT.
-        self._listed = np.zeros((len(table.languages), len(table.lexicon.sounds) + 1), np.int8)
-        self.named = np.array([bool(decided.reflexes.get(id_)) for id_ in table.languages])
-        for own, id_ in zip(self._listed, table.languages, strict=True):
-            for place, sound in reversed(list(enumerate(decided.reflexes.get(id_, ())))):
-                if sound in index:
-                    own[index[sound]] = 1 if place else 2
-
-    def compared(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For [items, languages]: the languages that both have, the listed and the first reflexes.
-
-        Agreeing in losses alone shows nothing.
-        """
-        listed = self._listed[np.arange(len(self.named)), cells]
-        listed *= ((listed > 0) & (cells > GAP)).any(1, keepdims=True) | (
-            not self._listed[:, 1:].any()
-        )
-        return ((cells != ABSENT) & self.named).sum(1), (listed > 0).sum(1), (listed > 1).sum(1)
-
-    def fits(self, cells: np.ndarray, strict: bool) -> np.ndarray:
-        shared, listed, first = self.compared(cells)
-        enough = np.minimum(min(2, self.named.sum()), (cells != ABSENT).sum(1))
-        return (shared >= np.maximum(enough, 1)) & ((first if strict else listed) == shared)
-
-    def closeness(self, usual: np.ndarray) -> tuple[int, ...]:
-        """Of two rows that fit a pattern with the commonest reflexes `usual`, the greater wins."""
-        shared, listed, first = (int(own[0]) for own in self.compared(usual[None]))
-        heard, named = usual != ABSENT, int(self.named.sum())
-        if self.decided.count is None:
-            return 1, first - shared, shared, listed - int((self._listed[heard] > 0).sum())
-        exact = first == heard.sum() == named and self.decided.segments is not None
-        return 2 if exact else 0, first - shared, shared, -named
+def column_names(table: ColumnTable) -> list[str]:
+    """Each column's name in a table of decisions, such as `12:3` for the third one of set 12."""
+    sets, starts = table.lexicon.sets, table.starts
+    return [
+        f"{sets[number].id}:{column - starts[number] + 1}"
+        for column, number in enumerate(table.set_of.tolist())
+    ]
 
 
-def matched(
-    rows: Sequence[Row], mixture: Mixture, patterns: np.ndarray
-) -> tuple[np.ndarray, dict[int, list[Row]]]:
-    """The patterns, with a new one for each decision that fits only some columns; their rows."""
-    usual, sizes = mixture.commonest(mixture.counts(patterns)), np.bincount(patterns)
-    found: dict[int, list[Row]] = defaultdict(list)
-    homeless = []
-    for row in rows:
-        own = np.flatnonzero(row.fits(usual, strict=row.decided.count is not None)).tolist()
-        for pattern in own:
-            found[pattern].append(row)
-        if not own and row.decided.segments is not None:
-            homeless.append(row)
-    patterns, cells = patterns.copy(), mixture.table.cells
-    # A column that has just its pattern's commonest reflexes never leaves it.
-    irregular = ((cells != usual[patterns]) & (cells != ABSENT)).any(1)
-    for row in homeless:
-        count, (shared, listed, first) = row.decided.count, row.compared(usual)
-        likeness = (first + listed) / np.maximum(2 * shared, 1) * (shared > 1)
-        likeness[[*found]] = 0
-        likeness[(sizes > _GROWTH * (count or 0)) | (sizes < (count or 0) / 2)] = 0
-        if likeness.max() >= _STILL_ALIKE:
-            found[int(likeness.argmax())].append(row)
-        elif (own := irregular & row.fits(cells, strict=count is not None)).any():
-            patterns[own] = new = max(patterns.max(), len(sizes) - 1) + 1
-            found[int(new)].append(row)
-            irregular &= ~own
-        else:  # It may repeat or contradict a row that has just made a pattern.
-            for new in range(len(sizes), patterns.max() + 1):
-                if row.fits(cells[patterns == new], strict=count is not None).all():
-                    found[new].append(row)
-    return patterns, dict(found)
+class RowFitter:
+    """Finds the columns that a row fits, and how closely."""
+
+    def __init__(self, table: ColumnTable) -> None:
+        self._table, self._names = table, column_names(table)
+        self._heard = (table.cells != ABSENT).sum(1)
+        self._numbers = table.lexicon.index | {notation.GAP: GAP}
+        self._having = cache(lambda language, sound: table.cells[:, language] == sound)
+
+    def _compared(self, row: DecisionRow) -> Iterator[tuple[int, int, int, int]]:
+        """Each column whose reflexes are all listed, with three counts of the row's languages:
+        those that it has, those with their first reflex, and those with a sound."""
+        languages = enumerate(self._table.languages)
+        named = {i: row.reflexes[id_] for i, id_ in languages if row.reflexes.get(id_)}
+        fitting = np.full(len(self._heard), bool(named))
+        for language, reflexes in named.items():
+            listed = [ABSENT, *(self._numbers[x] for x in reflexes if x in self._numbers)]
+            fitting &= np.any([self._having(language, sound) for sound in listed], axis=0)
+        columns = np.flatnonzero(fitting)
+        cells = self._table.cells[columns][:, list(named)]
+        unknown = len(self._table.lexicon.sounds)
+        firsts = [self._numbers.get(reflexes[0], unknown) for reflexes in named.values()]
+        counts = ((cells != ABSENT).sum(1), (cells == firsts).sum(1), (cells > GAP).sum(1))
+        return zip(columns.tolist(), *(count.tolist() for count in counts), strict=True)
+
+    def _naming(self, written: WrittenPattern, column: int) -> int:
+        """2 if a row of fevet's names the column, 1 if it names the column's set, and else 0."""
+        # An ID with a comma was split when the row's cells were read.
+        *start, last = self._names[column].split(", ")
+        if last in written.columns:
+            return 2
+        return int(written.sets.issuperset([*start, last.rpartition(":")[0]]))
+
+    def ranks(self, row: DecisionRow) -> Iterator[tuple[int, Rank]]:
+        """Each column that the row fits, whatever its context, with the row's rank there."""
+        listed = [sound for reflexes in row.reflexes.values() for sound in reflexes]
+        languages = sum(bool(row.reflexes.get(id_)) for id_ in self._table.languages)
+        only_losses = set(listed) == {notation.GAP}
+        for column, shared, first, spoken in self._compared(row):
+            # Agreeing in losses alone, or in a single language, shows nothing.
+            enough = shared >= min(2, languages, self._heard[column]) and (spoken or only_losses)
+            if not row.written:
+                if enough:
+                    yield column, (bool(row.context), shared, languages - len(listed))
+                continue
+            naming, rarer = self._naming(row.written, column), shared - first
+            if (naming and shared) or (enough and rarer <= MAX_RARER_SHARE * shared):
+                yield column, (naming, bool(row.context), first - rarer, row.written.count)
+
+    def best(
+        self, rows: Sequence[DecisionRow], in_context: ContextMask | None = None
+    ) -> dict[int, list[DecisionRow]]:
+        """For each column that any row fits: the rows that share the highest rank."""
+        best: dict[int, tuple[Rank, list[DecisionRow]]] = {}
+        for row in rows:
+            inside = in_context(row) if in_context and row.context else None
+            for column, rank in self.ranks(row):
+                if inside is not None and not inside[column]:
+                    continue
+                if column not in best or rank > best[column][0]:
+                    best[column] = rank, [row]
+                elif rank == best[column][0]:
+                    best[column][1].append(row)
+        return {column: tied for column, (_, tied) in best.items()}
+
+
+class Matching:
+    """The row that applies to each column.
+
+    Rows that fevet wrote compete whether they are decided or not, so that a decision stays in its
+    own pattern. A row that the linguist typed applies where none of those has a decision, or where
+    it alone has a context.
+    """
+
+    def __init__(
+        self, rows: Sequence[DecisionRow], fitter: RowFitter, in_context: ContextMask | None = None
+    ) -> None:
+        #: For a row that gives a column another sound than an equally close row: that row.
+        self.rivals: dict[DecisionRow, DecisionRow] = {}
+        written = [row for row in rows if row.written]
+        typed = [row for row in rows if not row.written and row.segments is not None]
+        #: By column. The row may be undecided.
+        self.rows = self._agreed(fitter.best(written, in_context))
+        for column, row in self._agreed(fitter.best(typed, in_context)).items():
+            other = self.rows.get(column)
+            if not other or other.segments is None or (row.context and not other.context):
+                self.rows[column] = row
+        numbered = defaultdict(list)
+        for row in written:
+            if row.written and row.written.number:
+                numbered[row.written.number].append(row)
+        #: For an undecided row of fevet's: the decided row that it says it follows. A decision
+        #: with a context holds only there, so nothing follows it.
+        self.heads = {
+            row: heads[0]
+            for row in written
+            if row.written and row.segments is None
+            if len(heads := numbered[row.written.follows]) == 1
+            if heads[0].segments is not None and not heads[0].context
+        }
+
+    def _agreed(self, candidates: dict[int, list[DecisionRow]]) -> dict[int, DecisionRow]:
+        """One row for each column, except where equally close rows give different sounds."""
+        agreed = {}
+        for column, tied in candidates.items():
+            decided = [row for row in tied if row.segments is not None]
+            others = [row for row in decided if row.segments != decided[0].segments]
+            if others:
+                self.rivals |= {decided[0]: others[0], **dict.fromkeys(others, decided[0])}
+            else:
+                agreed[column] = (decided or tied)[0]
+        return agreed
+
+    def decision(self, column: int) -> notation.Word | None:
+        """The proto-sound that the table gives a column, by its row or by that row's head."""
+        row = self.rows.get(column)
+        return self.heads.get(row, row).segments if row else None

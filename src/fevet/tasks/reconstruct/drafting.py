@@ -7,18 +7,19 @@ from functools import cached_property
 from pathlib import Path
 
 from fevet.comparison.dataset import Comparison
-from fevet.comparison.regularity import prevails
-from fevet.corpus.decisions import Decided
+from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Word
 from fevet.errors import listing
 from fevet.io.decisions import Decisions, read_decisions
 from fevet.models.reconstruction.analysis import Analysis
-from fevet.models.reconstruction.draft import Draft, ProtoPattern
+from fevet.models.reconstruction.draft import ProtoPattern
+from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms
+from fevet.models.reconstruction.matching import RowFitter
 from fevet.models.spelling import spelling_of, to_prediction
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import composed, normalise
+from fevet.phonology.notation import composed, normalise, to_word
 from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
@@ -52,7 +53,7 @@ class Drafted:
         analysis = Analysis(
             Comparison.of(job.corpus, features, hidden), job.corpus, self.ancestor, hidden
         )
-        self.draft = Draft(analysis, features, decisions.rows)
+        self.draft = make_draft(analysis, features, decisions.rows)
         self.proto_forms = ProtoForms(self.draft)
         self.queries = job.queries([self.ancestor], "all", min_witnesses, without)
         self.forms = self.proto_forms.of(self.queries)
@@ -78,41 +79,62 @@ class Drafted:
         return [to_prediction(query, proposal, self.spelling) for query, proposal in pairs]
 
     @cached_property
-    def unused(self) -> list[Decided]:
+    def unused(self) -> list[DecisionRow]:
         """The rows with a decision that no pattern has."""
         used = {pattern.row for pattern in self.draft.patterns}
         return [row for row in self.decisions.rows if row.segments is not None and row not in used]
 
-    def conflict(self, pattern: ProtoPattern) -> str:
-        """How the data's own proto-forms go against a decision, if most of them do."""
-        agreeing, total = pattern.known[pattern.sounds], pattern.known.total()
-        if not pattern.decider or not prevails(total - agreeing, total):
+    def exceptions(self, pattern: ProtoPattern) -> str:
+        """How the data's own proto-forms go against a decision, if any do."""
+        others = [word for word, _ in pattern.known.most_common() if word != pattern.sounds]
+        if not pattern.decider or not others:
             return ""
-        others = [x for x, _ in pattern.known.most_common() if x != pattern.sounds]
-        sets = (s.id for s in self.draft.showing(pattern, others[0]))
-        return (
-            f"The data's proto-forms have {self.written(others[0], '*')} in "
-            f"{pattern.known[others[0]]} of {total} (set {listing(dict.fromkeys(sets), 3)})"
+        described = (
+            f"{self.written(word, '*')} in {pattern.known[word]} of {pattern.known.total()} (set "
+            f"{listing(dict.fromkeys(s.id for s in self.draft.showing(pattern, word)), 3)})"
+            for word in others
         )
+        kind = "an exception" if sum(pattern.known[word] for word in others) == 1 else "exceptions"
+        return f"The data's proto-forms have {' and '.join(described)}, as {kind}"
+
+    def _named(self, row: DecisionRow) -> str:
+        return f"{row.where} ({self.written(row.segments or (), '*')})"
 
     def _problems(self) -> Iterator[str]:
-        for (first, second), pattern in self.draft.contradictions.items():
-            yield (
-                f"{first.where} ({self.written(first.segments or (), '*')}) and {second.where} "
-                f"({self.written(second.segments or (), '*')}) contradict each other on pattern "
-                f"{pattern.number}, which keeps its proposal. Remove one, or give one a Context."
-            )
-        contradicting = {row for pair in self.draft.contradictions for row in pair}
-        for row in (row for row in self.unused if row not in contradicting):
-            sound, rival = self.written(row.segments or (), "*"), self.draft.overruled.get(row)
-            if not rival or not rival.row:
-                context = " in its context" if row.context else ""
-                yield f"{row.where} ({sound}) matches no pattern{context}. Check its reflexes."
-            elif rival.decision != row.segments:
+        fitter, reported = RowFitter(self.draft.analysis.table), set()
+        of_columns = self.draft.of_columns()
+        for row in (row for row in self.unused if row not in reported):
+            fitting = [of_columns[column] for column, _ in fitter.ranks(row)]
+            if rival := self.draft.rivals.get(row):
+                reported.add(rival)
                 yield (
-                    f"{row.where} ({sound}) has no effect: {rival.row.where} contradicts it, and "
-                    f"fits pattern {rival.number} more closely."
+                    f"{self._named(row)} and {self._named(rival)} contradict each other, so their "
+                    "columns keep their proposals. Remove one, or give one a Context."
                 )
+            elif not fitting or not all(pattern.decider for pattern in fitting):
+                context = " in its context" if row.context else ""
+                yield f"{self._named(row)} matches no pattern{context}. Check its reflexes."
+            elif others := [
+                x for x in fitting if x.row and x.sounds != to_word(row.segments or ())
+            ]:
+                yield (
+                    f"{self._named(row)} has no effect: {others[0].row and others[0].row.where} "
+                    f"contradicts it, and fits pattern {others[0].number} more closely."
+                )
+        yield from self._lapses()
+
+    def _lapses(self) -> Iterator[str]:
+        """Name the sets that had a decided pattern when the table was written, and lost it."""
+        compared = {cognates.id for cognates in self.draft.analysis.comparison.sets}
+        for pattern in self.draft.patterns:
+            row = pattern.row
+            if row and row.written and row.segments is not None:
+                lost = (row.written.sets & compared) - {s.id for s in pattern.pattern.sets}
+                if lost and not row.context:
+                    yield (
+                        f"{self._named(row)} no longer applies in set {listing(sorted(lost))}, "
+                        "where the reflexes have changed. Decide the pattern that is there now."
+                    )
 
     @cached_property
     def row_warnings(self) -> list[str]:
@@ -122,9 +144,9 @@ class Drafted:
     @property
     def warnings(self) -> list[str]:
         return self.row_warnings + [
-            f"Pattern {x.number} is decided as {self.written(x.sounds, '*')}. {conflict}."
+            f"Pattern {x.number} is decided as {self.written(x.sounds, '*')}. {exceptions}."
             for x in self.draft.patterns
-            if (conflict := self.conflict(x))
+            if (exceptions := self.exceptions(x))
         ]
 
     @cached_property

@@ -11,8 +11,9 @@ from fevet.errors import listing
 from fevet.io.decisions import AFTER, BEFORE
 from fevet.io.flat import DRAFT_COLUMNS
 from fevet.io.text import header_key
-from fevet.models.reconstruction.draft import ProtoPattern
+from fevet.models.reconstruction.draft import MAX_SETS_NAMED, ProtoPattern
 from fevet.models.reconstruction.forms import DRAFT
+from fevet.models.reconstruction.matching import RowFitter, column_names
 from fevet.models.reconstruction.reasons import Reasons
 from fevet.phonology.classes import Inventory
 from fevet.phonology.notation import GAP, composed
@@ -52,7 +53,7 @@ class Tables:
 
     def _listed(self, x: ProtoPattern) -> ListedPattern:
         drafted, reflexes = self.drafted, x.pattern.reflexes
-        reason = "; ".join(filter(None, (self.reasons.of(x), drafted.conflict(x))))
+        reason = "; ".join(filter(None, (self.reasons.of(x), drafted.exceptions(x))))
         return ListedPattern(
             x.number,
             drafted.spelled(x.proposal),
@@ -74,15 +75,28 @@ class Tables:
         """The pattern most worth deciding comes first."""
         return {x: self._listed(x) for x in self.drafted.draft.by_worth()}
 
+    def _ambiguous_columns(self) -> dict[ProtoPattern, list[str]]:
+        """The columns that the written table must name, to be read back with the same effect."""
+        draft, ambiguous = self.drafted.draft, defaultdict(list)
+        rows = {pattern: pattern.as_row() for pattern in draft.patterns}
+        best = RowFitter(draft.analysis.table).best(list(rows.values()))
+        names = column_names(draft.analysis.table)
+        for column, pattern in enumerate(draft.of_columns()):
+            if best.get(column) != [rows[pattern]]:
+                ambiguous[pattern].append(names[column])
+        return ambiguous
+
     def _pattern_rows(self) -> Iterator[Sequence[object]]:
         drafted, languages, more = self.drafted, self.drafted.languages, self.drafted.decisions.more
+        ambiguous = self._ambiguous_columns()
         for pattern, x in self.listed.items():
             decision = "" if x.decision is None else " ".join(x.decision) or NOTHING
             counts = (f"{id_} {counted_reflexes(own)}" for id_, own in x.reflexes.items())
             yield (
                 *(x.number, " ".join(x.proposal) or NOTHING, decision, x.context, x.count),
                 *(", ".join(sound for sound, _ in x.reflexes.get(id_, ())) for id_ in languages),
-                *(x.reason, x.follows, "; ".join(counts), listing(x.sets, 1000)),
+                *(x.reason, x.follows, "; ".join(counts), listing(x.sets, MAX_SETS_NAMED)),
+                ", ".join(ambiguous.get(pattern, ())),
                 *(pattern.row.cells.get(name, "") if pattern.row else "" for name in more),
             )
         used = {pattern.row for pattern in self.listed}
@@ -92,7 +106,7 @@ class Tables:
                 yield (
                     *("", *(cells.get(header_key(name), "") for name in BEFORE[1:])),
                     *(row.cells.get(id_, "") for id_ in languages),
-                    *("This row of yours is in force for no pattern", None, "", ""),
+                    *("This row of yours is in force for no pattern", None, "", "", ""),
                     *(row.cells.get(name, "") for name in more),
                 )
 
