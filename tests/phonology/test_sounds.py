@@ -4,7 +4,7 @@ import pytest
 from fevet import FevetError
 from fevet.io.typed import typed_word
 from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
-from fevet.phonology.notation import morphemes, normalise, outside_brackets, spellings, to_word
+from fevet.phonology.notation import morphemes, normalise, spellings, to_word
 from fevet.phonology.variants import variants
 
 SOUNDS = Sounds()
@@ -40,13 +40,6 @@ def test_notations(written, sounds):
 def test_stray_boundaries_make_no_empty_morphemes():
     assert morphemes(["t", "á/+a"]) == [["t"], ["á/a"]]
     assert morphemes(["+", "t", "a+", "+", "m", "_u", "_"]) == [["t", "a"], ["m"], ["u"]]
-
-
-def test_brackets_are_taken_from_the_alignment():
-    assert outside_brackets(["l", "i", "k", "á/a"], ["(", "l", "i", ")", "-", "k", "a"]) == [
-        "k",
-        "á/a",
-    ]
 
 
 def test_spelling_keeps_a_slash_only_where_the_language_always_writes_it():

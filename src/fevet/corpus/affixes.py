@@ -1,7 +1,5 @@
-"""Affixes, and how a word is cited with what is set aside."""
+"""An affix of one language."""
 
-from collections.abc import Collection, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from fevet.phonology.notation import Word
@@ -14,12 +12,3 @@ class Affix(NamedTuple):
     kind: str
     #: A reduplication has none of its own.
     sounds: Word = ()
-
-
-def with_brackets(segments: Sequence[str], aside: Collection[int]) -> list[str]:
-    """The segments with `(` and `)` around those at the positions `aside`."""
-    shown: list[str] = []
-    for inside, run in groupby(enumerate(segments), lambda pair: pair[0] in aside):
-        own = [segment for _, segment in run]
-        shown += ["(", *own, ")"] if inside else own
-    return shown

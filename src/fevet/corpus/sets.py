@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from fevet.corpus.affixes import Affix, with_brackets
+from fevet.corpus.affixes import Affix
+from fevet.corpus.citing import by_sound, running_text, with_brackets
 from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, listing, readable, suggestion
-from fevet.phonology.notation import Word, boundaries_of, composed, to_word
+from fevet.phonology.notation import Word, boundaries_of, composed, irregular_sounds, to_word
 from fevet.phonology.prosody import UNMARKED, Prosody, prosody_of
 
 MAX_WORD_LENGTH = 63
@@ -24,21 +25,36 @@ _PROTO = re.compile(r"\*|(pre.?)?proto|.*[\W_]proto", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """An attested word, or one morpheme of it, as a member of a cognate set."""
+    """An attested word as a member of a cognate set.
+
+    `segments` is the whole word, and `sounds` is the part of it that belongs to the set. They
+    differ if only one morpheme is cognate, or if the linguist's alignment has brackets. Show a
+    form with `Corpus.cited` or `Corpus.with_brackets`, and never by its `sounds`.
+    """
 
     id: str
     language: str
+    #: The sounds that are compared. Boundaries, brackets, columns and prosody count these.
+    #: `compared` says where they stand in the whole word.
     sounds: Word
     concept: str = ""
     #: Which morpheme of the word this is, from 0. None for a whole word.
     morpheme: int | None = None
     #: The positions of the sounds that start a morpheme inside it.
     boundaries: tuple[int, ...] = field(default=(), compare=False)
-    #: The positions of the sounds that are set aside: by its author's brackets, or as affixes.
+    #: The positions of the sounds that count for no correspondence: affixes, sounds that are
+    #: marked as irregular, and those that the spelling has in brackets.
     bracketed: tuple[int, ...] = field(default=(), compare=False)
     #: Each sound's column in a linguist's alignment of the set, if there is one.
     columns: tuple[int, ...] = field(default=(), compare=False)
     prosody: Prosody = field(default=UNMARKED, compare=False)
+    #: The whole word as the source segments it, with slashes and boundaries. A form that fevet
+    #: has made has none.
+    segments: tuple[str, ...] = field(default=(), compare=False)
+    #: The source's own spelling of the whole word, if it has one.
+    spelling: str = field(default="", compare=False)
+    #: The position of each of `sounds` among the whole word's sounds. Empty if it has no others.
+    compared: tuple[int, ...] = field(default=(), compare=False)
 
     @classmethod
     def of(
@@ -47,13 +63,28 @@ class Form:
         tokens: Sequence[str],
         id_: str = "",
         concept: str = "",
-        morpheme: int | None = None,
+        spelling: str = "",
     ) -> "Form":
-        """From segments, with the boundaries and the stress that they mark."""
-        if (sounds := to_word(tokens)) is tokens:
-            return cls(id_, language, sounds, concept, morpheme)
-        boundaries, prosody = boundaries_of(tokens), prosody_of(tokens)
-        return cls(id_, language, sounds, concept, morpheme, boundaries, prosody=prosody)
+        """A whole word, with the boundaries, stress and irregular sounds that its segments mark."""
+        segments = tuple(tokens)
+        sounds = to_word(segments)
+        if sounds is segments:
+            return cls(id_, language, sounds, concept, segments=segments, spelling=spelling)
+        return cls(
+            id_,
+            language,
+            sounds,
+            concept,
+            boundaries=boundaries_of(segments),
+            bracketed=irregular_sounds(segments),
+            prosody=prosody_of(segments),
+            segments=segments,
+            spelling=spelling,
+        )
+
+    def in_word(self, position: int) -> int:
+        """Where one of `sounds`, or their end, stands among the sounds of the whole word."""
+        return (*self.compared, self.compared[-1] + 1)[position] if self.compared else position
 
     def with_sounds(self, sounds: Word) -> "Form":
         """The form with other sounds, which its marks would not fit."""
@@ -179,17 +210,35 @@ class Corpus:
         return self.glosses.get(concept, concept)
 
     def spelled(self, form: Form) -> list[str]:
+        """The compared sounds in the language's usual spelling, which may not be the word's."""
         spelling = self.spellings.get(form.language, {})
         return [spelling.get(sound, sound) for sound in form.sounds]
 
-    def cited(self, form: Form) -> str:
-        """The word as running text has it: without spaces, and starred if it is reconstructed."""
-        star = "*" if self.is_reconstructed(form.language) else ""
-        return star + "".join(segment.rpartition("/")[2] for segment in self.spelled(form))
+    def segments(self, form: Form) -> list[str]:
+        """The whole word as the source segments it."""
+        return list(form.segments) or self.spelled(form)
 
-    def with_brackets(self, form: Form) -> list[str]:
-        """Its segments, with brackets around what is set aside."""
-        return with_brackets(self.spelled(form), form.bracketed)
+    def with_brackets(self, form: Form, aside: Collection[int] | None = None) -> list[str]:
+        """The whole word's segments, with brackets around all that is not compared.
+
+        `aside` takes the place of the form's own bracketed sounds.
+        """
+        segments = self.segments(form)
+        aside = form.bracketed if aside is None else aside
+        counted = {form.in_word(i) for i in range(len(form.sounds)) if i not in aside}
+        return with_brackets(segments, set(range(len(to_word(segments)))) - counted)
+
+    def cited(self, form: Form, aside: Collection[int] | None = None) -> str:
+        """The whole word as running text, as in `tima(-hi)`. Only a reconstruction has a star."""
+        return self.star(form.language) + running_text(self.with_brackets(form, aside))
+
+    def cells(self, form: Form) -> list[str]:
+        """The whole word for a row of an alignment, with a cell for each compared sound."""
+        cells = by_sound(self.with_brackets(form, ()))
+        return [f"({cell})" if i in form.bracketed else cell for i, cell in enumerate(cells)]
+
+    def star(self, language: str) -> str:
+        return "*" if self.is_reconstructed(language) else ""
 
     def full_name(self, language: str) -> str:
         """A language's name, unless another has it too."""

@@ -1,32 +1,127 @@
 """From a judged word to the forms that it puts into its set, with their parts and alignment."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from fevet.corpus.sets import MAX_WORD_LENGTH, Form
 from fevet.io.brackets import bracketed
 from fevet.io.entries import Entry
+from fevet.io.judgements import Judgement
 from fevet.io.limits import checked_word
 from fevet.io.tables.sheet import Sheet
 from fevet.io.words import Tokens
-from fevet.phonology.notation import GAP, columns_of
+from fevet.phonology.notation import (
+    GAP,
+    columns_of,
+    in_brackets,
+    irregular_sounds,
+    normalise,
+    to_word,
+    unglue,
+)
 
 #: An alignment is used if this share of the set's aligned rows have one length.
-_AGREEING = 2 / 3
+MIN_AGREEING_ROWS = 2 / 3
 
 
-def form_of(
-    entry: Entry, tokens: Tokens, sheet: Sheet, written: str = "", morpheme: int | None = None
-) -> Form | None:
-    """The form that some segments make, if they have a sound. `written` may have brackets."""
-    form = Form.of(entry.language, tokens, entry.id, entry.concept, morpheme)
+def form_of(entry: Entry, tokens: Tokens, sheet: Sheet, spelling: str = "") -> Form | None:
+    """The form of a whole word, if it has a sound. Its `spelling` may have brackets."""
+    form = Form.of(entry.language, tokens, entry.id, entry.concept, spelling=spelling)
+    return _checked(_with_aside(form, bracketed(spelling, form.sounds)), entry, sheet)
+
+
+def _checked(form: Form, entry: Entry, sheet: Sheet) -> Form | None:
     if len(form.sounds) > MAX_WORD_LENGTH:
-        checked_word(tokens, sheet.where(entry.row))
-    if not form.sounds:
+        checked_word(form.sounds, sheet.where(entry.row))
+    return form if form.sounds else None
+
+
+def _with_aside(form: Form, positions: Iterable[int]) -> Form:
+    aside = tuple(sorted({*form.bracketed, *positions}))
+    return form if aside == form.bracketed else replace(form, bracketed=aside)
+
+
+def _letters(sound: str) -> str:
+    return sound.replace(".", "")
+
+
+def cells_of_sounds(tokens: Tokens, row: Sequence[str]) -> list[tuple[str, bool]] | None:
+    """For each sound of a word: its cell in an alignment's row, and whether that is in brackets.
+
+    The row may group the sounds in another way. If it has other sounds, the result is None.
+    """
+    cells = unglue(row)
+    by_letter = [
+        (letter, cell, inside)
+        for cell, inside in zip(cells, in_brackets(cells), strict=True)
+        for letter in _letters(normalise(cell))
+    ]
+    sounds = [_letters(sound) for sound in to_word(tokens)]
+    if "".join(sounds) != "".join(letter for letter, _, _ in by_letter):
         return None
-    aside = bracketed(written, form.sounds)
-    return replace(form, bracketed=aside) if aside else form
+    *starts, _ = accumulate(map(len, sounds), initial=0)
+    return [by_letter[start][1:] for start in starts]
+
+
+def is_stale(judgement: Judgement) -> bool:
+    """Whether the alignment has other sounds than the word, as after a corrected typo."""
+    entry, row = judgement.entry, judgement.alignment.split()
+    if not entry.tokens or not to_word(row):
+        return False
+    if tuple(cell for cell in row if cell != GAP) == (judgement.part or entry.tokens):
+        return False
+    words = (judgement.part or (), entry.tokens, *entry.variants)
+    return all(cells_of_sounds(word, row) is None for word in words)
+
+
+def has_bracketed_sound(alignment: str) -> bool:
+    if "(" not in alignment and ")" not in alignment:
+        return False
+    row = alignment.split()
+    return len(columns_of(row)) < sum(bool(normalise(cell)) for cell in row)
+
+
+def _narrowed(form: Form, positions: Sequence[int]) -> Form:
+    """The form in which only the sounds at these positions are compared. It keeps its word."""
+    if len(positions) == len(form.sounds):
+        return form
+    tokens, position = [], 0
+    for token in unglue(form.segments):
+        if token == "+" or position in positions:
+            tokens.append(token)
+        position += bool(normalise(token))
+    part = Form.of(form.language, tokens)
+    aside = tuple(i for i, position in enumerate(positions) if position in form.bracketed)
+    return replace(
+        form,
+        sounds=part.sounds,
+        boundaries=part.boundaries,
+        prosody=part.prosody,
+        bracketed=aside if len(aside) < len(positions) else (),
+        compared=tuple(positions),
+    )
+
+
+def judged_form(judgement: Judgement, word: Tokens, sheet: Sheet, spelling: str) -> Form | None:
+    """One word of a judgement. Other morphemes, and what its row brackets, are not compared."""
+    entry = judgement.entry
+    form = Form.of(entry.language, word, entry.id, entry.concept, spelling)
+    positions: Sequence[int] = range(len(form.sounds))
+    if judgement.part is None:
+        form = _with_aside(form, bracketed(spelling, form.sounds))
+    else:
+        form, positions = replace(form, morpheme=judgement.place), sorted(set(judgement.positions))
+    if any(mark in judgement.alignment for mark in "()!"):
+        row = judgement.alignment.split()
+        # The row is of the judged part, or else of the whole word.
+        cells = dict(zip(positions, cells_of_sounds(judgement.part or (), row) or (), strict=False))
+        cells = cells or dict(enumerate(cells_of_sounds(word, row) or ()))
+        form = _with_aside(form, (i for i, (cell, _) in cells.items() if irregular_sounds([cell])))
+        in_row_brackets = {i for i, (_, inside) in cells.items() if inside}
+        positions = [i for i in positions if i not in in_row_brackets]
+    return _checked(_narrowed(form, positions), entry, sheet)
 
 
 def with_alignment(forms: Sequence[Form], alignments: Sequence[str]) -> list[Form]:
@@ -35,7 +130,7 @@ def with_alignment(forms: Sequence[Form], alignments: Sequence[str]) -> list[For
     lengths = Counter(len(row) for row in rows if row)
     width, count = max(lengths.items(), key=lambda item: item[::-1], default=(0, 0))
     copies = len(lengths) > 1 and not any(GAP in row for row in rows)
-    if count < max(2, _AGREEING * lengths.total()) or copies:
+    if count < max(2, MIN_AGREEING_ROWS * lengths.total()) or copies:
         return list(forms)
     found = (columns_of(row) if len(row) == width else () for row in rows)
     return [

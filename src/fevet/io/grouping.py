@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form
 from fevet.errors import counted, listing
 from fevet.io.entries import Entries, Entry
-from fevet.io.forms import form_of, with_alignment
+from fevet.io.forms import has_bracketed_sound, is_stale, judged_form, with_alignment
 from fevet.io.judgements import UNJUDGED, Judgement, Membership, membership
 from fevet.io.limits import MAX_FORMS, check_count
 from fevet.io.notes import Notes, Skip
@@ -14,21 +14,18 @@ from fevet.io.set_ids import conventions
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
 from fevet.options.reading import Reading
-from fevet.phonology.notation import GAP, composed, outside_brackets, spellings
+from fevet.phonology.notation import GAP, composed, spellings
 from fevet.util.pairs import PairSet
 
 
 def _forms(judgement: Judgement, sheet: Sheet, written: str) -> list[Form]:
-    """The sounds that a judgement puts into its set: one form, and one for each variant."""
-    entry, alignment = judgement.entry, judgement.alignment
-    tokens = entry.tokens if judgement.part is None else judgement.part
-    if tokens and ("(" in alignment or ")" in alignment):
-        tokens = tuple(outside_brackets(tokens, alignment.split()))
+    """The forms that a judgement puts into its set: one for each word of its cell."""
+    entry = judgement.entry
+    words = [entry.tokens, *entry.variants]
     if judgement.part is not None:
-        forms = [form_of(entry, tokens, sheet, morpheme=judgement.place)]
-    else:
-        written = "" if entry.variants else written or entry.written
-        forms = [form_of(entry, word, sheet, written) for word in (tokens, *entry.variants)]
+        words = [judgement.word or entry.tokens]
+    spelling = "" if entry.variants else written or entry.written
+    forms = (judged_form(judgement, word, sheet, spelling) for word in words)
     return [form for form in forms if form]
 
 
@@ -59,6 +56,10 @@ class _Claims:
         self.by_id: dict[str, list[Form]] = defaultdict(list)
         #: By the form's number: its row of an alignment, and whether a linguist made that.
         self.aligned: dict[int, tuple[str, bool]] = {}
+        #: By row: the IDs of the words whose alignments have other sounds.
+        self.stale: dict[int, str] = {}
+        #: The IDs of the words of which an alignment has a sound in brackets.
+        self.with_brackets: set[str] = set()
         meanings: dict[str, Membership] = {}
         for judgement in judgements:
             entry, id_ = judgement.entry, judgement.set_id
@@ -68,8 +69,12 @@ class _Claims:
                 check_intact(id_, sheet.where(entry.row))
                 member = Membership(id_) if judgement.by_concept else membership(id_)
                 member = meanings[id_] = meanings.setdefault(composed(id_), member)
-            if judgement.alignment:
+            if judgement.alignment and is_stale(judgement):
+                self.stale[entry.row] = entry.id
+            elif judgement.alignment:
                 self.aligned[len(self.forms)] = judgement.alignment, not judgement.by_program
+                if has_bracketed_sound(judgement.alignment):
+                    self.with_brackets.add(entry.id)
             reason = _reason_to_skip(judgement, member, reading)
             for form in _forms(judgement, sheet, written[entry.row]) or (None,):
                 if form is None:
@@ -114,6 +119,7 @@ def group(
                     aligned[key][len(members[key])] = claims.aligned[i]
                 members[key].append(form)
     _take_alignments(members, aligned, notes)
+    _note_alignments(claims, sheet, notes)
     for entry in entries:
         if not judged[entry.row] and not notes.mentions(entry.id):
             reason = Skip.UNJUDGED if entry.tokens else _why_no_word(entry)
@@ -175,7 +181,18 @@ def _take_alignments(
         notes.assumed.append(f"The alignments of {counted(used, 'set')} are used as they stand.")
     elif rows:
         notes.assumed.append("The alignments are not used: they are a program's, or have no gaps.")
-    if count := sum("(" in row or ")" in row for row in rows):
+
+
+def _note_alignments(claims: _Claims, sheet: Sheet, notes: Notes) -> None:
+    if claims.with_brackets:
+        forms = counted(len(claims.with_brackets), "form")
         notes.assumed.append(
-            f"Brackets in the alignments leave sounds of {counted(count, 'form')} out."
+            f"Brackets in the alignments leave sounds of {forms} out of the comparison."
+        )
+    if claims.stale:
+        notes.warnings.append(
+            f"In {counted(len(claims.stale), 'form')} the alignment has other sounds than the "
+            f"segments: ID {listing(claims.stale.values(), 20)} (first at "
+            f"{sheet.where(min(claims.stale))}). The segments are the word, and are aligned anew. "
+            "Correct whichever is wrong."
         )

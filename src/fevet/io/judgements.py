@@ -11,7 +11,7 @@ from fevet.io.notes import Notes, Skip
 from fevet.io.text import each, header_key, tidy, tidy_id
 from fevet.io.words import Tokens
 from fevet.options.reading import AUTO, BY_CONCEPT, Reading
-from fevet.phonology.notation import divided
+from fevet.phonology.notation import divided, sound_positions
 
 UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
 #: What people, R, pandas and databases write for no value. Each could also name a set.
@@ -40,6 +40,9 @@ class Judgement:
     by_program: bool = False
     #: Whether the set's ID is a gloss, in which a question mark is no doubt.
     by_concept: bool = False
+    #: For a part: the positions of its sounds in the word, and the word if it is a cell's variant.
+    positions: tuple[int, ...] = ()
+    word: Tokens = ()
 
 
 class Membership(NamedTuple):
@@ -112,7 +115,8 @@ def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> It
             continue
         rows = alignment and divided(alignment.split(), len(ids))
         for i, id_ in enumerate(ids):
-            yield Judgement(entry, id_, " ".join(rows[i]) if rows else "", tuple(parts[i]), i)
+            row, positions = " ".join(rows[i]) if rows else "", sound_positions(parts, [i])
+            yield Judgement(entry, id_, row, tuple(parts[i]), i, positions=positions, word=tokens)
 
 
 def _joins(pairs: NamedCells) -> int:

@@ -45,7 +45,7 @@ def _second_forms(corpus: Corpus) -> str:
             count += len({form.language for form in others})
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
-                used, unused = (f"{' '.join(corpus.spelled(f))} ({f.id})" for f in (chosen, other))
+                used, unused = (f"{' '.join(corpus.segments(f))} ({f.id})" for f in (chosen, other))
                 example = f"{used}, not {unused}"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "

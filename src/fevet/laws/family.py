@@ -53,8 +53,10 @@ class Family:
         return self.descent.ancestor
 
     def star(self, language: str) -> str:
-        ancestral = self.descended and language == self.ancestor
-        return "*" if ancestral or self.corpus.is_reconstructed(language) else ""
+        """An ancestor's words have one, unless the data or the user says that it is attested."""
+        if self.descended and language == self.ancestor:
+            return "*" if self.corpus.reconstructed.get(language, True) else ""
+        return self.corpus.star(language)
 
     def rules(self, derivation: Derivation) -> Sequence[Rule]:
         """Those whose numbers its steps have."""

@@ -27,6 +27,8 @@ _MODIFIERS = frozenset("ːˑ:·•ʰʱʷʲˠˤˁ˞")
 # Before a letter, LingPy's apostrophe is a stress mark. After one it is IPA's, however typed.
 _STRESS = re.compile(r"^'(?=\w)")
 _APOSTROPHE = re.compile("(?<=[^<.])['’]")
+# EDICTOR writes `!t/Ø` for a t that is irregular. The sound is there, but fits no pattern.
+_IRREGULAR = re.compile("^!(.+)/Ø$")
 
 
 def composed(text: str) -> str:
@@ -41,11 +43,31 @@ def parts(token: str) -> list[str]:
 
 def _spoken(token: str) -> str:
     """What follows the slash in each part, as it is spelled."""
-    spoken = [part.rpartition("/")[2] for part in parts(token)]
+    spoken = [part.rpartition("/")[2] for part in parts(_IRREGULAR.sub(r"\1", token))]
     if not token.startswith("<"):
         spoken = [_GLUED.sub("", part) for part in spoken]
     spoken = [part.lstrip("*") for part in spoken]
     return ".".join(part for part in spoken if part not in _SILENT)
+
+
+@lru_cache(maxsize=2**16)
+def as_written(token: str) -> str:
+    """The source's letters for a segment: what stands before the slash in each part."""
+    if token.startswith("<"):
+        return token
+    letters = []
+    for part in parts(_IRREGULAR.sub(r"\1", token)):
+        written, slash, _ = part.partition("/")
+        letters.append(_spoken(part) if slash and written in _SILENT else written.lstrip("*"))
+    return "".join(letters)
+
+
+def irregular_sounds(tokens: Sequence[str]) -> tuple[int, ...]:
+    """The positions of the sounds that are marked as irregular."""
+    if "/Ø" not in "".join(tokens):
+        return ()
+    sounds = filter(normalise, unglue(tokens))
+    return tuple(i for i, token in enumerate(sounds) if _IRREGULAR.match(token))
 
 
 @lru_cache(maxsize=2**16)
@@ -172,16 +194,13 @@ def columns_of(row: Sequence[str]) -> tuple[int, ...]:
     return tuple(i for i, (cell, inside) in enumerate(outside) if not inside and to_word([cell]))
 
 
-def outside_brackets(tokens: Sequence[str], alignment: Sequence[str]) -> list[str]:
-    """The segments that an alignment does not put in `( )`."""
-    if "(" not in alignment and ")" not in alignment:
-        return list(tokens)
-    cells = unglue(alignment)
-    aligned = [pair for pair in zip(cells, in_brackets(cells), strict=True) if normalise(pair[0])]
-    segments = [token for token in unglue(tokens) if normalise(token)]
-    if len(segments) != len(aligned):
-        segments = [token for token, _ in aligned]
-    return [token for token, (_, out) in zip(segments, aligned, strict=True) if not out]
+def sound_positions(pieces: Sequence[Sequence[str]], chosen: Iterable[int]) -> tuple[int, ...]:
+    """For a word that is cut into pieces: the positions of the sounds of the `chosen` pieces."""
+
+    def sounds_before(piece: int) -> int:
+        return len(to_word(chain.from_iterable(pieces[:piece])))
+
+    return tuple(at for i in chosen for at in range(sounds_before(i), sounds_before(i + 1)))
 
 
 def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str, str]]:

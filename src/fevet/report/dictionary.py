@@ -24,7 +24,21 @@ class Cognate(NamedTuple):
     gloss: str
 
 
+class Expected(NamedTuple):
+    """The word that the laws give for a language, where its reflex is irregular."""
+
+    language: str
+    word: str
+    #: The irregular reflex, if the language has several.
+    instead_of: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.language} *{self.word}" + (self.instead_of and f" for {self.instead_of}")
+
+
 class Etymology(NamedTuple):
+    #: With its star, unless it is attested.
     word: str
     gloss: str
     set_id: str
@@ -32,12 +46,11 @@ class Etymology(NamedTuple):
     draft: bool
     one_branch: bool
     reflexes: Sequence[Cognate]
-    #: The words that the laws would give instead.
-    expected: Sequence[Cognate]
+    expected: Sequence[Expected]
 
     @property
     def headword(self) -> str:
-        return f"*{self.word}°" if self.draft else f"*{self.word}"
+        return f"{self.word}°" if self.draft else self.word
 
 
 class EtymologicalDictionary(NamedTuple):
@@ -94,7 +107,7 @@ def _entry(number: int, entry: Etymology) -> str:
         rf"{escaped(x.language)} \textit{{{escaped(x.word)}}}{_gloss(x.gloss)}"
         for x in entry.reflexes
     )
-    expected = ", ".join(f"{escaped(x.language)} {escaped('*' + x.word)}" for x in entry.expected)
+    expected = ", ".join(escaped(x.text) for x in entry.expected)
     notes = [f"Irregular; expected {expected}."] if expected else []
     notes += ["It rests on one branch."] if entry.one_branch else []
     return (

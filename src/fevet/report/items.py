@@ -1,11 +1,11 @@
 """What a report shows about one word."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from fevet.comparison.evidence import Evidence
 from fevet.corpus.predictions import Alternative, Prediction
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import Corpus, Form
 from fevet.models.correspondence_model import CorrespondenceModel
 
 
@@ -31,6 +31,10 @@ class Item:
     cause: str = ""
     #: How many witnesses its set has, if the evidence may show fewer.
     witnesses: int = 0
+    #: The form that `attested` shows, of which only a part may be compared.
+    form: Form | None = None
+    #: By language: the whole words of the witnesses, where the evidence shows only a part.
+    whole_words: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -38,7 +42,7 @@ class Item:
         p: Prediction,
         corpus: Corpus,
         evidence: Sequence[Evidence],
-        attested: Sequence[str] = (),
+        attested: Form | None = None,
     ) -> "Item":
         shares = [
             dict(options)[s] for s, options in zip(p.segments, p.sound_alternatives, strict=True)
@@ -49,22 +53,29 @@ class Item:
             corpus.gloss(p.concept),
             p.segments,
             p.probability,
-            attested,
+            corpus.with_brackets(attested) if attested else (),
             shares,
             p.alternatives,
             (p.analysis, *p.warnings) if any(x.known_from for x in p.parts) else p.warnings,
             evidence,
             witnesses=len(p.query.witnesses),
+            form=attested,
+            whole_words=whole_words(p.query.forms.values(), corpus),
         )
+
+
+def whole_words(forms: Iterable[Form], corpus: Corpus) -> dict[str, str]:
+    """By language: the words of which only a part is compared."""
+    return {form.language: corpus.cited(form) for form in forms if form.compared}
 
 
 def explained(
     predictions: Sequence[Prediction],
     counted: CorrespondenceModel,
     corpus: Corpus,
-    attested: Sequence[Sequence[str]] = (),
+    attested: Sequence[Form | None] = (),
 ) -> list[Item]:
     """The predictions with their evidence, and with the right words if those are known."""
     evidence = counted.explain(predictions)
-    cases = zip(predictions, evidence, attested or [()] * len(predictions), strict=True)
+    cases = zip(predictions, evidence, attested or [None] * len(predictions), strict=True)
     return [Item.of(p, corpus, columns, right) for p, columns, right in cases]

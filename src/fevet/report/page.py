@@ -7,7 +7,7 @@ from typing import Any, Literal
 import jinja2
 
 from fevet import __version__
-from fevet.corpus.sets import Corpus
+from fevet.corpus.sets import Corpus, Form
 from fevet.errors import readable
 from fevet.phonology.notation import normalise, to_word
 from fevet.report.items import Item
@@ -41,17 +41,19 @@ def _cited(keys: set[str], corpus: Corpus) -> list[list[Any]]:
         [
             cognates.key,
             corpus.gloss(cognates.concept),
-            [[form.language, corpus.spelled(form)] for form in cognates.forms],
+            [[form.language, corpus.with_brackets(form)] for form in cognates.forms],
         ]
         for cognates in corpus.sets
         if cognates.key in keys
     ]
 
 
-def _place(position: int | None, segments: Sequence[str]) -> int | None:
-    """Where a sound stands among segments with boundaries and brackets."""
+def _place(position: int | None, segments: Sequence[str], form: Form | None = None) -> int | None:
+    """Where a compared sound stands among a whole word's segments, boundaries and brackets."""
+    if position is None:
+        return None
     places = [i for i, segment in enumerate(segments) if normalise(segment)]
-    return None if position is None else [*places, len(segments)][position]
+    return [*places, len(segments)][form.in_word(position) if form else position]
 
 
 def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, Any]:
@@ -65,8 +67,9 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
             "gloss": item.gloss,
             "predicted": item.predicted,
             "attested": item.attested,
-            "wrong": to_word(item.predicted) != to_word(item.attested),
-            "offending": _place(item.offending, item.attested),
+            "wrong": to_word(item.predicted)
+            != (item.form.sounds if item.form else to_word(item.attested)),
+            "offending": _place(item.offending, item.attested, item.form),
             "value": None if item.value is None else round(item.value, 4),
             "shares": [round(share, 2) for share in item.shares],
             "notes": item.notes,
@@ -74,11 +77,14 @@ def _data(items: Sequence[Item], kind: str, corpus: Corpus | None) -> dict[str, 
             "where": readable(item.where),
             "cause": item.cause,
             "witnesses": item.witnesses,
+            "whole": item.whole_words,
             "alternatives": [[a.segments, round(a.probability, 3)] for a in item.alternatives],
             "columns": [
                 [
                     column.sound,
-                    _place(column.position, item.attested if kind == "audit" else item.predicted),
+                    _place(column.position, item.attested, item.form)
+                    if kind == "audit"
+                    else _place(column.position, item.predicted),
                     [numbers[id(c)] for c in column.witnesses],
                     column.aside,
                 ]

@@ -56,8 +56,7 @@ class Affixes(Listing[ListedAffix]):
     def _listed(self, affix: Affix, forms: Sequence[Form]) -> ListedAffix:
         corpus = self._corpus
         examples = tuple(
-            "".join(x.rpartition("/")[2] for x in corpus.with_brackets(form))
-            + (f" ‘{corpus.gloss(form.concept)}’" if form.concept else "")
+            corpus.cited(form) + (f" ‘{corpus.gloss(form.concept)}’" if form.concept else "")
             for form in forms[:_EXAMPLES]
         )
         segments = tuple(corpus.spelled(Form("", affix.language, affix.sounds)))

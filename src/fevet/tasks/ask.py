@@ -41,7 +41,7 @@ class WhatIf(Listing[Prediction]):
         known = next((cognates for cognates in corpus.sets if given <= cognates.words), None)
         return (
             {
-                language: f"{' '.join(corpus.spelled(form))} (set {known.key})"
+                language: f"{' '.join(corpus.with_brackets(form))} (set {known.key})"
                 for language, form in known.witnesses.items()
             }
             if known

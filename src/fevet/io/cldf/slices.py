@@ -10,7 +10,7 @@ from fevet.io.entries import Entry
 from fevet.io.judgements import Judgement
 from fevet.io.notes import Notes, Skip
 from fevet.io.text import each, tidy_id
-from fevet.phonology.notation import divided, morphemes
+from fevet.phonology.notation import divided, morphemes, sound_positions
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,13 @@ def apply_slices(
             judgement.set_id = ""
         elif fits is as_segments:
             judgement.part, judgement.place = tuple(tokens[i - 1] for i in at), at[0] - 1
+            pieces = [[token] for token in tokens]
+            judgement.positions = sound_positions(pieces, (i - 1 for i in at))
         else:
             own, rows = parts(judgement.entry), morphemes(judgement.alignment.split())
             judgement.part = tuple(chain.from_iterable(own[i - first] for i in at))
             judgement.place = at[0] - first
+            judgement.positions = sound_positions(own, (i - first for i in at))
             if 1 < len(rows) == len(own) > len(at):  # The alignment is of the whole word.
                 judgement.alignment = " + ".join(" ".join(rows[i - first]) for i in at)
     return Slicing(column, first if fits is as_morphemes else None)

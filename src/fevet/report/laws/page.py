@@ -1,9 +1,10 @@
 """The page that leads from the table of correspondences to a law, and on to its aligned words."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from fevet.corpus.citing import by_sound, running_text
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.family import Reflex
 from fevet.phonology.notation import Word
@@ -43,6 +44,14 @@ class _Data:
         layer = f"Layer {d.layer}{sure}" if d.layer and d.pair else ""
         return ". ".join(filter(None, (layer, self.words.parting(d))))
 
+    def _whole_words(self, daughter: Daughter) -> Iterator[tuple[int, list[str]]]:
+        """The ancestor's and the daughter's words, where they are more than the aligned sounds."""
+        for number, d in enumerate(daughter.derivations):
+            whole = [running_text(self.words.source(d)), running_text(self.words.attested(d))]
+            reflex = sum(d.reflex or (), ())
+            if whole != [joined(d.source), joined(reflex) if reflex else ""]:
+                yield number, whole
+
     def _daughter(self, daughter: Daughter) -> dict[str, Any]:
         return {
             "star": self.family.star(daughter.language),
@@ -50,12 +59,7 @@ class _Data:
             "expected": [joined(d.expected) for d in daughter.derivations],
             "stages": [[*map(joined, d.stages[:-1])] for d in daughter.derivations],
             "notes": [self._note(d) for d in daughter.derivations],
-            # The words that have affixes, in brackets, or marks of stress.
-            "whole": {
-                w: [joined(tuple(own(d))) for own in (self.words.source, self.words.attested)]
-                for w, d in enumerate(daughter.derivations)
-                if d.pair and (d.pair.skipped or d.pair.added or self.family.descent.stresses)
-            },
+            "whole": dict(self._whole_words(daughter)),
             "illegible": [w for w, d in enumerate(daughter.derivations) if d.status == "illegible"],
             # The cells of `applying.cells`, between tabs.
             "reflexes": [
@@ -68,20 +72,20 @@ class _Data:
         family, words = self.family, self.words
         languages = {id_: i for i, id_ in enumerate(family.corpus.languages)}
         return {
-            "star": words.star,
+            "stars": [words.source_star(cognates) for cognates in family.descent.sets],
             "languages": [words.name(id_) for id_ in languages],
             "sets": [
                 [
                     s.id,
                     family.corpus.gloss(s.concept),
-                    [
-                        [languages[id_], joined(f.sounds, family.star(id_))]
-                        for id_, f in s.witnesses.items()
-                    ],
+                    [[languages[id_], words.word(s, id_)] for id_ in s.witnesses],
                 ]
                 for s in (self.sets if with_patterns else family.descent.sets)
             ],
-            "sources": [[joined((s,)) for s in d.source] for d in family.daughters[0].derivations],
+            "sources": [
+                by_sound(family.corpus.with_brackets(s.witnesses[family.ancestor], ()))
+                for s in family.descent.sets
+            ],
             "daughters": [self._daughter(daughter) for daughter in family.daughters],
             "unsupported": [[self.number[id(u.cognates)], u.places] for u in family.unsupported],
             "patterns": [

@@ -138,7 +138,7 @@ def unsupported(words: Wording) -> Table:
     for cognates, word, places in words.family.unsupported:
         for sound in dict.fromkeys(word[place] for place in places):
             cited = words.cited(cognates, words.family.ancestor)
-            cases[sound].append(f"{joined(word, words.star)} {cited}")
+            cases[sound].append(f"{words.word(cognates, words.family.ancestor)} {cited}")
     rows = [
         (joined((sound,), words.star), len(cases[sound]), listing(cases[sound], 4))
         for sound in words.family.descent.inventory.ordered(cases)
@@ -218,8 +218,8 @@ def derivations(words: Wording) -> Table:
     for own in zip(*(daughter.derivations for daughter in family.daughters), strict=True):
         unsupported = words.sounds((sound,) for sound in lacking.get(id(own[0].cognates), ()))
         for d in own:
-            source = words.star + " ".join(words.source(d, spelled=True))
-            forms = spelled(d.expected, d.language), " ".join(words.attested(d, spelled=True))
+            source = words.source_star(d.cognates) + " ".join(words.source(d))
+            forms = spelled(d.expected, d.language), " ".join(words.attested(d))
             gloss = words.gloss(d.cognates, d.language)
             stages = " > ".join(spelled(word, d.language) or NOTHING for word in d.stages)
             layer = d.layer or "1" if d.pair else "", d.layer_probability

@@ -2,16 +2,15 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from fevet.corpus.affixes import with_brackets
-from fevet.corpus.sets import CognateSet, Form, Word
+from fevet.corpus.citing import running_text
+from fevet.corpus.sets import CognateSet, Word
 from fevet.errors import listing
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
 from fevet.laws.family import Family, Reflex
 from fevet.laws.rules import NOTHING
-from fevet.phonology.prosody import PRIMARY, SECONDARY
 
 
 @lru_cache(maxsize=2**12)
@@ -71,9 +70,8 @@ class Wording:
 
     def stray(self, d: Derivation) -> str:
         """A word that rules give, beside the attested one."""
-        return (
-            f"*{joined(d.source)} > {joined(d.attested or ())} {self.cited(d.cognates, d.language)}"
-        )
+        attested = self.word(d.cognates, d.language)
+        return f"*{joined(d.source)} > {attested} {self.cited(d.cognates, d.language)}"
 
     def parting(self, d: Derivation) -> str:
         """Where an irregular word first parts from what the laws give."""
@@ -99,24 +97,34 @@ class Wording:
         return self.name(language) + (f", layer {layer}" if layer else "")
 
     def derived(self, d: Derivation) -> str:
-        source, reflex = (joined(tuple(own)) for own in (self.source(d), self.attested(d)))
-        stars = self.star, self.family.star(d.language)
-        return f"{stars[0]}{source} > {stars[1]}{reflex} {self.cited(d.cognates, d.language)}"
+        """As in `*tima > tima(-hi) ‘hand’`."""
+        source = self.source_star(d.cognates) + running_text(self.source(d))
+        reflex = self.family.star(d.language) + running_text(self.attested(d))
+        return f"{source} > {reflex} {self.cited(d.cognates, d.language)}"
 
-    def source(self, d: Derivation, spelled: bool = False) -> list[str]:
-        """The ancestor's word with its stress, and in brackets what the daughter has dropped."""
+    def source_star(self, cognates: CognateSet) -> str:
+        """A form that fevet drafted has a star, even among an attested ancestor's words."""
+        drafted = self.family.draft and not cognates.witnesses[self.family.ancestor].segments
+        return "*" if drafted else self.star
+
+    def source(self, d: Derivation) -> list[str]:
+        """The ancestor's whole word, with brackets around what counts for no law."""
         form = d.cognates.witnesses[self.family.ancestor]
-        return self._segments(form, d.pair.skipped if d.pair else (), spelled)
+        return self.family.corpus.with_brackets(form, d.pair.skipped if d.pair else ())
 
-    def attested(self, d: Derivation, spelled: bool = False) -> list[str]:
+    def attested(self, d: Derivation) -> list[str]:
+        """The same for the daughter's word. It is empty if the daughter has none."""
         form = d.cognates.witnesses.get(d.language)
-        return self._segments(form, d.pair.added if d.pair else (), spelled) if form else []
+        if form is None:
+            return []
+        return self.family.corpus.with_brackets(form, d.pair.added if d.pair else ())
 
-    def _segments(self, form: Form, aside: Collection[int], spelled: bool) -> list[str]:
-        segments = self.family.corpus.spelled(form) if spelled else form.sounds
-        marks = dict.fromkeys(form.prosody.secondary, SECONDARY)
-        marks |= dict.fromkeys(form.prosody.primary, PRIMARY)
-        return with_brackets([marks.get(i, "") + x for i, x in enumerate(segments)], aside)
+    def word(self, cognates: CognateSet, language: str) -> str:
+        """A language's whole word in a set."""
+        cited = self.family.corpus.cited(cognates.witnesses[language])
+        is_source = language == self.family.ancestor
+        star = self.source_star(cognates) if is_source else self.family.star(language)
+        return star + cited.removeprefix("*")
 
     def examples(self, cases: Iterable[Case], most: int) -> str:
         distinct = {case.derivation.source: case for case in list(cases)[: 5 * most][::-1]}

@@ -34,7 +34,7 @@ function paged(holder, items, show, size) {
 /** The two words in columns. Odd cells are the ancestor's sounds, even ones the gaps between. */
 function aligned(daughter, [number, start, end, outcome], wrong) {
   const [first, last] = start === end ? [2 * start, 2 * start] : [2 * start + 1, 2 * end - 1];
-  const above = row(data.star), below = row(daughter.star);
+  const above = row(data.stars[number]), below = row(daughter.star);
   daughter.reflexes[number].split("\t").forEach((reflex, cell) => {
     const here = cell >= first && cell <= last ? "here" : "";
     if (cell % 2 === 0 && !reflex && !(here && start === end)) return;
@@ -42,7 +42,9 @@ function aligned(daughter, [number, start, end, outcome], wrong) {
     below.append(make("td", here, reflex || "-"));
   });
   const note = make("div", "notes", setLink(number), wrong ? `, expected ${outcome}` : "");
-  return make("div", wrong ? "case wrong" : "case", make("table", "", above, below), note);
+  const whole = daughter.whole[number];
+  const words = whole ? make("div", "notes", `${data.stars[number]}${whole[0]} > ${daughter.star}${whole[1]}`) : "";
+  return make("div", wrong ? "case wrong" : "case", make("table", "", above, below), words, note);
 }
 
 const CONTENTS = {
@@ -62,14 +64,14 @@ const CONTENTS = {
       const kind = attested === expected[number] ? "" : "irregular";
       const [source, reflex] = whole[number] ?? [data.sources[number].join(""), attested];
       const cell = attested ? make("span", kind, star + reflex) : make("span", "notes", illegible.includes(number) ? "illegible" : "no word");
-      return row(setLink(number), data.star + source, [...stages[number], "*" + expected[number]].join(" > "), cell, make("span", "notes", notes[number]));
+      return row(setLink(number), data.stars[number] + source, [...stages[number], "*" + expected[number]].join(" > "), cell, make("span", "notes", notes[number]));
     };
     return paged(make("table", "list", head), [...expected.keys()], line, 200);
   },
   unsupported() {
     const line = ([number, places]) => {
       const sounds = data.sources[number].map((sound, i) => (places.includes(i) ? make("mark", "", sound) : sound));
-      return row(make("span", "", data.star, ...sounds), setLink(number));
+      return row(make("span", "", data.stars[number], ...sounds), setLink(number));
     };
     return paged(make("table", "list"), data.unsupported, line, 200);
   },

@@ -121,7 +121,8 @@ function alignment(row) {
   };
   const languages = new Set(row.columns.flatMap(([, , numbers]) => numbers.map((n) => correspondences[n][0])));
   for (const language of languages) {
-    add(star(language) + named(language), ([, , numbers, aside]) => {
+    const whole = Object.hasOwn(row.whole, language) ? ` ${row.whole[language]}` : "";
+    add(star(language) + named(language) + whole, ([, , numbers, aside]) => {
       const affix = aside.find(([own]) => own === language);
       if (affix) return make("span", "sound notes", `(${affix[1]})`);
       const found = numbers.map((n) => correspondences[n]).find((c) => c[0] === language);

@@ -1,5 +1,6 @@
 """Finding the set that a row was about, though the data may have been sorted or renumbered."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,6 +23,10 @@ class Reference(NamedTuple):
     predicted: Word
 
 
+def _witness_key(language: str, word: str) -> tuple[str, str]:
+    return composed(language), normalise(re.sub("[()-]", "", word))
+
+
 class SetFinder:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
@@ -29,8 +34,10 @@ class SetFinder:
         self._about: dict[str, set[int]] = defaultdict(set)
         for number, cognates in enumerate(corpus.sets):
             for form in cognates.forms:
-                for word in (corpus.cited(form), "".join(form.sounds)):
-                    self._having[composed(form.language), normalise(word)].add(number)
+                # Sheets of earlier releases cite only the compared sounds.
+                spelled = "".join(x.rpartition("/")[2] for x in corpus.spelled(form))
+                for word in (corpus.cited(form), spelled, "".join(form.sounds)):
+                    self._having[_witness_key(form.language, word)].add(number)
                 for name in (form.concept, corpus.gloss(form.concept)):
                     self._about[composed(name)].add(number)
 
@@ -49,7 +56,7 @@ class SetFinder:
 
     def _by_witnesses(self, row: Reference, about: set[int]) -> list[int]:
         """The set with most of the words. Its concept, and then its ID, tell equals apart."""
-        homes = [self._having.get((composed(x), normalise(w)), set()) for x, w in row.witnesses]
+        homes = [self._having.get(_witness_key(x, w), set()) for x, w in row.witnesses]
         counts = Counter(number for own in homes for number in own)
         most = max(counts.values(), default=0)
         found = [number for number, count in counts.items() if count == most]

@@ -30,7 +30,7 @@ def audit(
     own, settings = AUDIT.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     require_cognates(job.source)
-    checked, as_read = read_checked(own.checked), job.corpus
+    checked = read_checked(own.checked)
     job.inputs += [path.absolute() for path in own.checked]
     check_files(job.inputs, own)
     if own.equivalent:
@@ -39,7 +39,7 @@ def audit(
     wanted = job.question.wanted or job.corpus.compared
     languages = [id_ for id_ in job.corpus.compared if id_ in wanted]
     ranking = rank(job.corpus, job.comparison, languages, judges(job, own.folds))
-    result = Audit(ranking, job, as_read, checked)
+    result = Audit(ranking, job, checked)
     if pairs := result.variants:
         log.info(
             "These pairs may be variants of transcription: %s. If so, give --equivalent %s.",

@@ -13,7 +13,8 @@ from fevet.corpus.sets import Corpus, Form
 from fevet.io.text import tidy_id
 from fevet.options.commands import AuditOptions
 from fevet.phonology.features import Sounds
-from fevet.report.items import Item
+from fevet.phonology.notation import normalise, to_word, unglue
+from fevet.report.items import Item, whole_words
 from fevet.report.page import report
 from fevet.report.result import ROWS_SHOWN, Reported
 from fevet.report.tables import Table
@@ -48,6 +49,7 @@ class Suspect:
     cognateset_id: str
     language: str
     gloss: str = field(repr=False)
+    #: The whole word, as the source segments it.
     segments: tuple[str, ...]
     #: A score that orders the forms. It is no probability.
     suspicion: float
@@ -60,35 +62,31 @@ class Suspect:
     _position: int | None = field(default=None, repr=False)
 
 
+def _compared_segments(form: Form, corpus: Corpus) -> list[str]:
+    """As the source has them, before any sounds were made equivalent."""
+    segments = [segment for segment in unglue(corpus.segments(form)) if normalise(segment)]
+    return [segments[form.in_word(position)] for position in range(len(form.sounds))]
+
+
 class Audit(Reported, Sequence[Suspect]):
     """Every form that has witnesses, the most suspect first. Each is explained when asked for."""
 
     _options = AuditOptions
 
-    def __init__(
-        self, assessments: Sequence[Assessment], job: Job, as_read: Corpus, checked: Checked
-    ) -> None:
-        """`as_read` is the data before any sounds were made equivalent."""
-        self._as_read, features = {own.key: own for own in as_read.sets}, Sounds(job.runtime.clts)
+    def __init__(self, assessments: Sequence[Assessment], job: Job, checked: Checked) -> None:
+        features = Sounds(job.runtime.clts)
         self._assessments, self._checked = list[Assessment](), list[Assessment]()
-        for own in assessments:
-            form = self._original(own)
-            key = form.language, tidy_id(as_read.gloss(form.concept)), form.sounds
-            (self._checked if key in checked else self._assessments).append(own)
+        for assessment in assessments:
+            form = assessment.claim.form
+            sounds = to_word(_compared_segments(form, job.corpus))
+            key = form.language, tidy_id(job.corpus.gloss(form.concept)), sounds
+            (self._checked if key in checked else self._assessments).append(assessment)
         #: The pairs of sounds that may be variants of transcription, with their suspects' number.
         self.variants = variants(self._assessments, features)
         self._layers = Layers(job.corpus, job.comparison, features)
         self._comparison, self._corpus, self._inputs = job.comparison, job.corpus, job.inputs
         self._source = job.source
         self._suspects: dict[int, Suspect] = {}
-
-    def _original(self, assessment: Assessment) -> Form:
-        cognates, form, _ = assessment.claim
-        own = (x for x in self._as_read[cognates.key].forms if x.language == form.language)
-        sounds = next(
-            (x.sounds for x in own if (x.id, x.morpheme) == (form.id, form.morpheme)), None
-        )
-        return replace(form, sounds=sounds) if sounds and len(sounds) == len(form.sounds) else form
 
     def _evidence(self, claims: Mapping[int, Claim]) -> Iterator[tuple[int, list[Evidence]]]:
         """Language by language, so that few counts are held at a time."""
@@ -112,11 +110,11 @@ class Audit(Reported, Sequence[Suspect]):
     def _suspect(self, assessment: Assessment, columns: Sequence[Evidence]) -> Suspect:
         corpus, (cognates, form, _) = self._corpus, assessment.claim
         position, reason = Reasons(assessment, columns, corpus).worst()
-        segments, cause, sound = tuple(corpus.spelled(self._original(assessment))), "", ""
+        segments, cause, sound = tuple(corpus.segments(form)), "", ""
         if assessment.differences:
             slip, stranger = assessment.causes
             cause = "one sound" if slip > stranger else "whole word"
-            sound = "∅" if position is None else segments[position]
+            sound = "∅" if position is None else _compared_segments(form, corpus)[position]
             odd = sound if position is None else form.sounds[position]
             if layer := self._layers.reason(form.language, cognates.key, odd):
                 cause, reason = "layer", layer
@@ -147,6 +145,8 @@ class Audit(Reported, Sequence[Suspect]):
                 form_id=s.form_id,
                 where=self._source.sheet.where(rows[s.form_id]) if s.form_id in rows else "",
                 cause=s.cause,
+                form=claims[i].form,
+                whole_words=whole_words(claims[i].cognates.witnesses.values(), self._corpus),
             )
             for i, s in enumerate(suspects)
         ]
@@ -179,9 +179,13 @@ class Audit(Reported, Sequence[Suspect]):
         return report("audit", self._corpus.name, self._items(), self._corpus, total=len(self))
 
     def _checked_row(self, assessment: Assessment) -> tuple[object, ...]:
-        form, corpus = self._original(assessment), self._corpus
+        form, corpus = assessment.claim.form, self._corpus
         about = form.id, assessment.claim.cognates.id, form.language, corpus.gloss(form.concept)
-        return *about, " ".join(corpus.spelled(form)), assessment.suspicion, "", "", "", "", "x"
+        return *about, self._in_file(form), assessment.suspicion, "", "", "", "", "x"
+
+    def _in_file(self, form: Form) -> str:
+        """Only the source's brackets are kept, so that a checked form is known again."""
+        return " ".join(self._corpus.with_brackets(form, ()))
 
     def _cited(self, form: Form) -> str:
         segments = self._corpus.with_brackets(form)
@@ -196,7 +200,7 @@ class Audit(Reported, Sequence[Suspect]):
                 s.cognateset_id,
                 s.language,
                 s.gloss,
-                self._cited(self._original(found)) if stars else " ".join(s.segments),
+                (self._cited if stars else self._in_file)(found.claim.form),
                 s.suspicion,
                 s.cause,
                 shown(s.expected),

@@ -12,7 +12,7 @@ from fevet.io.text import tidy_id
 from fevet.io.ticks import is_ticked
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import GAP, normalise, to_word
+from fevet.phonology.notation import GAP, columns_of, normalise, to_word
 from fevet.tasks.audit.assessment import Assessment
 
 #: A pair is proposed if it is the worst difference of so many of the first suspects.
@@ -20,7 +20,7 @@ _RECURRING, _FIRST = 3, 100
 #: Transcribers waver between sounds that differ only in these.
 _FINE = ({"long"}, {"tense"}, {"long", "tense"}, {"sg"}, {"distr"}, {"cont"})
 _GLIDES = {"j": "iɪ", "w": "uʊ", "ɥ": "y"}
-#: A form is known by its language, its gloss and its sounds.
+#: A form is known by its language, its gloss and its compared sounds.
 Checked = set[tuple[str, str, Word]]
 
 
@@ -71,11 +71,9 @@ def _marked(path: Path) -> Iterator[tuple[str, str, Word]]:
         )
     for where, row in rows:
         if is_ticked(row["CHECKED"], "Checked", where):
-            yield (
-                tidy_id(row["LANGUAGE_ID"]),
-                tidy_id(row["GLOSS"]),
-                to_word(row["SEGMENTS"].split()),
-            )
+            segments = row["SEGMENTS"].split()
+            compared = to_word(segments[i] for i in columns_of(segments))
+            yield tidy_id(row["LANGUAGE_ID"]), tidy_id(row["GLOSS"]), compared
 
 
 def read_checked(paths: Sequence[Path]) -> Checked:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Corpus, Form, Word
+from fevet.corpus.sets import Corpus
 from fevet.corpus.splits import Split, folds, hold_out, warn_of_near_duplicates
 from fevet.errors import FevetError, counted
 from fevet.models.fitted import FittedModel
@@ -37,13 +37,9 @@ def splits_of(job: Job, test_size: float | None, count: int | None) -> list[Spli
     return splits
 
 
-def _explained(
-    model: FittedModel, predictions: Sequence[Prediction], corpus: Corpus, gold: Sequence[Word]
-) -> list[Item]:
-    answers = [
-        corpus.spelled(Form("", p.language, word))
-        for p, word in zip(predictions, gold, strict=True)
-    ]
+def _explained(model: FittedModel, predictions: Sequence[Prediction], corpus: Corpus) -> list[Item]:
+    sets = {cognates.key: cognates for cognates in corpus.sets}
+    answers = [sets[p.query.cognates.key].witnesses[p.language] for p in predictions]
     return explained(predictions, model.correspondences, corpus, answers)
 
 
@@ -59,7 +55,7 @@ def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1)
     queries, answers = zip(*items, strict=True)
     predictions = job.fitted.predict(queries, job.fitted.left_out)
     outcomes = [*map(Outcome.of, predictions, answers)]
-    explain = [partial(_explained, job.fitted, predictions, corpus, answers)]
+    explain = [partial(_explained, job.fitted, predictions, corpus)]
     return Evaluation(
         corpus.name,
         outcomes,
@@ -118,7 +114,7 @@ def cross_validate(
         model = job.fitted if job.model else learn(seen, learnable, job.training, job.runtime)
         predictions = model.impartial(queries) if job.model else model.predict(queries)
         outcomes += map(Outcome.of, predictions, answers)
-        explain.append(partial(_explained, model, predictions, job.corpus, answers))
+        explain.append(partial(_explained, model, predictions, job.corpus))
         for system in baselines:
             proposals = Baseline(system, seen).propose(queries)
             others[system] += [

@@ -61,6 +61,9 @@ def _match(candidate: Candidate, rank: int, columns: Sequence[Evidence], job: Jo
     p, word = candidate.prediction, candidate.word
     judged = regularity(columns, job.corpus.full_name)
     rows = aligned(columns, p.language, _WITNESSES_SHOWN)
+    for language in rows.keys() - {p.language}:
+        cells = iter(job.corpus.cells(p.query.cognates.witnesses[language]))
+        rows[language] = [GAP if sound == GAP else next(cells) for sound in rows[language]]
     used = [i for i in range(len(columns)) if any(row[i] != GAP for row in rows.values())]
     spoken = [token for token in unglue(word.tokens) if to_word([token])]
     part = tuple(spoken[candidate.start : candidate.end])

@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from fevet.corpus.citing import running_text
 from fevet.corpus.sets import Form
 from fevet.errors import counted
 from fevet.laws.daughters import Daughter, Derivation
 from fevet.laws.descent import Descent
 from fevet.laws.family import Family
+from fevet.laws.rules import NOTHING
 from fevet.models.reconstruction.forms import ProtoForm
 from fevet.phonology.chart import CHARTS, Cell, cell_of
 from fevet.phonology.classes import Inventory
-from fevet.phonology.notation import composed
-from fevet.report.dictionary import Cognate, EtymologicalDictionary, Etymology
+from fevet.report.dictionary import Cognate, EtymologicalDictionary, Etymology, Expected
 from fevet.report.laws import tables as law_tables
-from fevet.report.laws.wording import Wording, joined
+from fevet.report.laws.wording import Wording
 from fevet.report.tables import Table
 from fevet.tasks.reconstruct.tables import Tables
 
@@ -75,31 +76,35 @@ def _laws(words: Wording, daughter: Daughter, layer: str) -> Table:
 
 
 def _entry(
-    tables: Tables, form: ProtoForm, own: Form | None, derivations: Mapping[str, Derivation]
+    tables: Tables, form: ProtoForm, given: Form | None, derivations: Mapping[str, Derivation]
 ) -> Etymology:
+    """`given` is the data's own proto-form, if the set has one."""
     drafted, cognates, corpus = tables.drafted, form.cognates, tables.drafted.corpus
     gloss, reflexes, irregular = corpus.gloss(cognates.concept), [], []
-    for id_ in drafted.languages:
-        forms = [x for x in cognates.forms if x.language == id_]
-        for x in {
-            x.sounds: x for x in drafted.draft.analysis.comparison.placed(cognates, forms[::-1])
-        }.values():
-            word = "".join(segment.rpartition("/")[2] for segment in corpus.with_brackets(x))
-            meaning = corpus.gloss(x.concept)
-            reflexes.append(
-                Cognate(drafted.name(id_), composed(word), meaning if meaning != gloss else "")
-            )
-        if (derivation := derivations.get(id_)) and derivation.status == "irregular":
-            irregular.append(Cognate(drafted.name(id_), joined(derivation.expected), ""))
-    segments = corpus.spelled(own) if own else drafted.spelled(form.sounds)
-    word = composed("".join(segment.rpartition("/")[2] for segment in segments))
-    return Etymology(
-        word, gloss, cognates.id, not own, bool(form.one_branch and not own), reflexes, irregular
-    )
+    placed = drafted.draft.analysis.comparison.placed(cognates, cognates.forms)
+    for language in drafted.languages:
+        name, words = drafted.name(language), {}
+        for reflex in (reflex for reflex in placed if reflex.language == language):
+            word, meaning = corpus.cited(reflex), corpus.gloss(reflex.concept)
+            words[word, meaning] = Cognate(name, word, meaning if meaning != gloss else "")
+        reflexes += words.values()
+        derivation = derivations.get(language)
+        if derivation and derivation.status == "irregular":
+            expected = running_text(corpus.spelled(Form("", language, derivation.expected)))
+            meant = ""
+            if len({word for word, _ in words}) > 1:
+                witness = placed[cognates.forms.index(cognates.witnesses[language])]
+                meant = corpus.cited(witness)
+            irregular.append(Expected(name, expected or NOTHING, meant))
+    word = running_text(corpus.with_brackets(given) if given else drafted.spelled(form.sounds))
+    attested = given and corpus.reconstructed.get(drafted.ancestor) is False
+    word = word if attested else f"*{word}"
+    one_branch = bool(form.one_branch and not given)
+    return Etymology(word, gloss, cognates.id, not given, one_branch, reflexes, irregular)
 
 
 def _alphabetical(text: str) -> tuple[str, str]:
-    letters = unicodedata.normalize("NFKD", text.casefold())
+    letters = unicodedata.normalize("NFKD", text.casefold().lstrip("*("))
     return "".join(x for x in letters if not unicodedata.combining(x)), text
 
 

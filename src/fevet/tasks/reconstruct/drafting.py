@@ -183,6 +183,6 @@ def with_forms(
         corpus,
         sets=tuple(sets),
         languages=tuple(dict.fromkeys([*corpus.languages, ancestor])),
-        reconstructed={**corpus.reconstructed, ancestor: True},
+        reconstructed={ancestor: True, **corpus.reconstructed},
         spellings={**corpus.spellings, ancestor: spelling},
     )

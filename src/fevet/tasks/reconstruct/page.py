@@ -31,9 +31,8 @@ def alignment(tables: Tables, form: ProtoForm) -> tuple[list[int | None], dict[s
 
     def cells(own: Form, row: int) -> list[str]:
         found = ["-"] * width
-        for at, segment in enumerate(corpus.spelled(own)):
-            spoken = segment.rpartition("/")[2]
-            found[layout.columns[row, at]] = f"({spoken})" if at in own.bracketed else spoken
+        for at, cell in enumerate(corpus.cells(own)):
+            found[layout.columns[row, at]] = cell
         return found
 
     forms = enumerate(layout.rows.forms[first : first + layout.rows.sizes[number]], first)
@@ -51,7 +50,7 @@ def _sets(tables: Tables) -> Iterator[dict[str, Any]]:
         yield {
             "id": form.cognates.id,
             "gloss": drafted.corpus.gloss(form.cognates.concept),
-            "own": own and drafted.corpus.spelled(own),
+            "own": own and drafted.corpus.with_brackets(own),
             "patterns": [pattern.number for pattern in form.patterns],
             "standIn": drafted.spelled(form.stand_in),
             "oneBranch": bool(form.one_branch),
