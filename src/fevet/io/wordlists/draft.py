@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from fevet.io.marks import METHOD
 from fevet.io.stamps import stamped
@@ -11,12 +12,14 @@ from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES, original
 from fevet.io.wordlists.numbers import SetNumbers, are_numbers
 from fevet.io.wordlists.reader import WordlistReader
+from fevet.io.wordlists.structure import Structures
 from fevet.io.words import Tokens, Variants
 
 #: Columns such as LEXSTATID, in which LingPy wants a number and takes 0 for none.
 _NUMBERED = re.compile("[A-Z]+IDS?|COGNATE_SET|DUPLICATES")
 #: The names that both programs know. A column with another one gets a twin with the first.
 _SHARED = (columns.LANGUAGE[:4], columns.CONCEPT[:2], columns.TOKENS[:2])
+_STRUCTURE = "STRUCTURE"
 NamedValues = dict[str, str]
 
 
@@ -119,6 +122,23 @@ class Draft:
         segmented = (self._tokens, QUINTILES, ALIGNMENT)
         return dict.fromkeys(segmented, " ".join(tokens)) | {"ID": self._new_id()}
 
+    @property
+    def _structure_sources(self) -> tuple[str, str, str]:
+        return self._tokens, ALIGNMENT, next(iter(self._cognates), "")
+
+    @cached_property
+    def _structures(self) -> Structures:
+        empty = [""] * len(self._reader.sheet.rows)
+        cells = (self.columns.get(key, empty) for key in (*self._structure_sources, _STRUCTURE))
+        return Structures(zip(*cells, strict=True))
+
+    def _with_structure(self, cells: NamedValues) -> NamedValues:
+        """A new row's cells. If the table has structures, LingRex fails on a row without one."""
+        if _STRUCTURE not in self.columns:
+            return cells
+        sources = (cells.get(key, "") for key in self._structure_sources)
+        return cells | {_STRUCTURE: self._structures.of(*sources)}
+
     def _sheet(self, replaced: Collection[int], added: Sequence[NamedValues]) -> Sheet:
         """The table without some of its rows, and with others at its end.
 
@@ -133,14 +153,15 @@ class Draft:
                 new.remarks.setdefault(len(rows), []).extend(old.remarks[i])
             if i not in replaced:
                 rows.append(stamped(keys, row) if i in unedited else row)
-            for own in (self._variant(i, tokens) for tokens in self._variants.get(i, ())):
-                rows.append(tuple(own.get(k, cell) for k, cell in zip(keys, row, strict=True)))
+            for tokens in self._variants.get(i, ()):
+                cells = dict(zip(keys, row, strict=True)) | self._variant(i, tokens)
+                rows.append(tuple(map(self._with_structure(cells).__getitem__, keys)))
         zeros = {
             key: "0"
             for key, cells in self.columns.items()
             if (key in columns.COGNATES or _NUMBERED.fullmatch(key)) and are_numbers(cells)
         }
-        for cells in added:
+        for cells in map(self._with_structure, added):
             row = tuple(cells.get(key, zeros.get(key, "")) for key in keys)
             rows.append(stamped(keys, row) if header_key(METHOD) in cells else row)
         new.remarks.setdefault(len(rows), []).extend(old.remarks.get(len(old.rows), ()))
