@@ -96,7 +96,7 @@ class CldfWordlist(Source):
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet: RawTable = forms
         self.edited, self.lacking = reader.edited_places(), reader.table.lacking
-        self.concept_table = reader.tables.parameters
+        self.concept_table, self.set_table = reader.tables.parameters, reader.tables.cognatesets
         self.profiles, self.form_column = reader.table.profiles.files, reader.table.form_column
         read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
         self.other_columns = [i for i in range(len(forms.header)) if i not in read[:3] + read[5:6]]

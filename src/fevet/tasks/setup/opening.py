@@ -11,7 +11,7 @@ import pycldf
 from fevet.errors import FevetError, WrongType, listing
 from fevet.io import finished, log_summary, read
 from fevet.io.cldf.dataset import CldfWordlist
-from fevet.io.reconstructions import with_status
+from fevet.io.reconstructions import with_ancestor_column, with_status
 from fevet.io.source import Source
 from fevet.io.wordlists.objects import WordlistInMemory, as_rows
 from fevet.models.storage import load_model
@@ -64,7 +64,10 @@ def open_job(data: Any, settings: Settings, ref: str | None = None) -> Job:
     check_device(settings)
     if data is None and settings.question.model:
         return job_of(_training_sets(settings.question.model, settings), settings)
-    job = job_of(open_source(data, settings.reading, ref), settings)
+    source = open_source(data, settings.reading, ref)
+    if settings.question.ancestor:
+        source.corpus = with_ancestor_column(source, settings.question.ancestor, settings.reading)
+    job = job_of(source, settings)
     origin = getattr(data, "filename", None) if hasattr(data, "add_entries") else None
     if origin and Path(origin).is_file():
         job.inputs.append(Path(origin).absolute())
