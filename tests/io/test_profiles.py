@@ -103,3 +103,17 @@ def test_an_etymological_dictionary_in_americanist_spelling(data, tmp_path):
     assert len(corpus.informative) == 1190
     assert {"ʃ", "tʃ", "aː"} <= sounds
     assert not set("".join(sounds)) & set("-()[]{}•·*")
+
+
+def test_a_draft_suggests_long_vowels_and_flags_y(tmp_path):
+    def drafted(words):
+        path = write(tmp_path / "t.tsv", f"Gloss|Aru|Belo\nsky|{words}\nsun|ta|ti")
+        draft = draft_profile(path, output=tmp_path / "p.tsv", force=True)
+        return {row.grapheme: (row.ipa, row.note) for row in draft.graphemes}
+
+    rows = drafted("yaaka|mayoo")
+    assert [rows[x] for x in ("y", "aa", "oo")] == [(x, "suggested") for x in ("j", "aː", "oː")]
+    corpus = read(tmp_path / "t.tsv", Reading(profile=tmp_path / "p.tsv")).corpus
+    assert words_of(corpus)["sky"] == ["Aru: j aː k a", "Belo: m a j oː"]
+    ipa, note = drafted("tyk|myna")["y"]
+    assert ipa == "y" and "write j" in note

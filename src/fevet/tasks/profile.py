@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +15,9 @@ from fevet.io.text import tidy
 from fevet.io.words import are_segmented, is_missing
 from fevet.options.commands import PROFILE, ProfileOptions
 from fevet.options.values import File
-from fevet.phonology.americanist import NO_KNOWN_SOUND, guessed_reading
+from fevet.phonology.americanist import NO_KNOWN_SOUND, guessed_reading, uses_y_as_glide
 from fevet.phonology.features import Sounds
-from fevet.phonology.segmenting import segment
+from fevet.phonology.segmenting import is_vowel, segment
 from fevet.phonology.variants import variants
 from fevet.report.result import Result
 from fevet.report.tables import Table
@@ -51,6 +52,9 @@ def _graphemes(word: str, spaced: bool) -> Iterator[str]:
     word = unicodedata.normalize("NFC", word)
     segments = word.split() if spaced else [token for token in segment(word) if token != "+"]
     yield from segments
+    if not spaced:  # A doubled vowel is likely a long one, and needs a row of its own.
+        doubled = (first + second for first, second in pairwise(segments) if first == second)
+        yield from (pair for pair in doubled if is_vowel(pair) and pair in word and pair != "yy")
     rest = "".join(word.split())
     for piece in segments:
         rest = rest.replace(piece, "", 1)
@@ -79,11 +83,14 @@ class DraftProfile(Result):
                         inner.add(grapheme)
                     if len(examples[grapheme]) < 3:
                         examples[grapheme][word] = None
+        y_is_glide = uses_y_as_glide(
+            cell.split() if spaced else segment(cell.lower()) for cell in cells
+        )
         rows = [
             Grapheme(grapheme, ipa, count, ", ".join(examples[grapheme]), note)
             for grapheme, count in counts.most_common()
             for ipa, note in [
-                guessed_reading(grapheme, sounds, grapheme not in inner and not spaced)
+                guessed_reading(grapheme, sounds, grapheme not in inner and not spaced, y_is_glide)
             ]
         ]
         self.graphemes = sorted(rows, key=lambda row: row.note != NO_KNOWN_SOUND)
