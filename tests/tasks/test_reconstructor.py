@@ -150,3 +150,13 @@ print(before == state(), "lingpy" in sys.modules)
 """
     result = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("True True\n", "")
+
+
+def test_a_set_without_a_witness_is_not_offered_for_prediction(tmp_path):
+    path = family_wordlist(tmp_path / "w.tsv")
+    header, *rows = path.read_text("utf-8").splitlines(keepends=True)
+    path.write_text("".join([header, "999\tProto\tc0\tpa\tp a\t999\t\n", *rows]), "utf-8")
+    reconstructor = Reconstructor(path, "Proto", ref="cogid", fuzzy=False, preset="instant")
+    reconstructor.fit()
+    cogid, words, languages = next(reconstructor.iter_sequences())
+    assert cogid == 1 and reconstructor.predict(words[:-1], languages[:-1]) == words[-1]

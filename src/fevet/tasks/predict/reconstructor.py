@@ -93,10 +93,10 @@ class Reconstructor:
     def iter_sequences(
         self, aligned: bool = False
     ) -> Iterator[tuple[Any, list[list[str]], list[str]]]:
-        """Each set that has the target, as (ID, words, languages) with the target last."""
+        """Each set with the target and a witness: (ID, words, languages), the target last."""
         target, corpus = self._target(None), self._job.corpus
         for cognates in corpus.sets:
-            if target in cognates.witnesses:
+            if target in cognates.witnesses and corpus.query(cognates, target).witnesses:
                 languages = [id_ for id_ in (*self.languages, target) if id_ in cognates.witnesses]
                 spelled = (corpus.spelled(cognates.witnesses[id_]) for id_ in languages)
                 words = [[segment.rpartition("/")[2] for segment in word] for word in spelled]
