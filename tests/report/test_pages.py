@@ -1,6 +1,6 @@
 """What the pages tell a user who wants to correct their data."""
 
-from helpers import EXAMPLE, cldf, family_rows
+from helpers import EXAMPLE, cldf, family_rows, family_wordlist, proto_words, reflexes, write
 
 from fevet import audit, evaluate, find
 
@@ -49,3 +49,20 @@ def test_matches_can_be_searched(tmp_path, browse):
     page = browse(tmp_path / "page.html")
     page.fill("#search", "ʔauvae")
     assert page.inner_text("#count").startswith("1 of")
+
+
+def test_a_match_that_a_search_leaves_names_its_own_gap(tmp_path, browse):
+    rows = [f"{''.join(reflexes(word)['North'])}|c{i}" for i, word in enumerate(proto_words(40), 1)]
+    near = [row.replace("|", "m|Māori ") for row in rows]
+    lexicon = write(
+        tmp_path / "d.tsv", "\n".join(["Form|Gloss", *near, *(x.replace("m|", "n|") for x in near)])
+    )
+    data = family_wordlist(tmp_path / "w.tsv")
+    matches = find(data, "North", lexicon=lexicon, report=tmp_path / "page.html")
+    second = next(m for m in matches if m.rank == 2 and m.probability >= 0.05)
+    page = browse(tmp_path / "page.html")
+    page.fill("#search", f"form {second.form_id}")
+    (gap,) = page.locator(".gap:visible").all_inner_texts()
+    assert gap.endswith(f"set {second.cognateset_id}")
+    page.fill("#search", "maori")
+    assert not page.inner_text("#count").startswith("0 of")

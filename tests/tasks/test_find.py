@@ -159,3 +159,10 @@ def test_nothing_is_trained_without_a_preset(fevet):
         assert (
             "trains nothing, so these are ignored: --budget" in fevet(*arguments, "--budget", 1).err
         )
+
+
+def test_the_exact_headword_comes_before_a_compound(data, tmp_path):
+    word = unsegmented(NORTH[4])
+    lexicon = write(tmp_path / "d.db", f"\\lx {word}\n\\ge sand\n\\se lumu {word}\n\\ge c4")
+    match = best(package.find(data, "North", lexicon=lexicon))[4]
+    assert (match.form_id, match.gloss, match.part) == (word, "sand", ())

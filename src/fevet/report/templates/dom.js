@@ -20,4 +20,5 @@ function pressable(element, action) {
   });
 }
 
-const fold = (string) => string.normalize("NFD").toLowerCase().replaceAll(" ", "");
+// A text as searches compare it: without case, accents, spaces, and marks such as brackets.
+const fold = (text) => text.normalize("NFD").toLowerCase().replace(/[\u0300-\u036f *()[\]⟨⟩+\-ˈˌʻ'’]/g, "");

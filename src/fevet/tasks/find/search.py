@@ -79,8 +79,11 @@ def _hits(
 ) -> list[Hit]:
     """Homophones are one hit. So are several parts of one word, of which the best is shown."""
 
-    def rank(at: Occurrence) -> tuple[float, int, bool]:
-        return -gap.favoured.get(at.word, 0), len(index.sounds[at.word]), not preferred[at.word]
+    def rank(at: Occurrence) -> tuple[bool, float, int, bool]:
+        """A whole word comes before a compound that has it, however well that one's gloss fits."""
+        length = len(index.sounds[at.word])
+        is_part = at.end - at.start < length
+        return is_part, -gap.favoured.get(at.word, 0), length, not preferred[at.word]
 
     hits: dict[int, Hit] = {}
     for places, chance in sorted(zip(pieces.values(), chances, strict=True), key=lambda x: -x[1]):
