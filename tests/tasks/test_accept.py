@@ -25,6 +25,7 @@ from helpers import (
 
 import fevet as package
 from fevet.io import read
+from fevet.options.reading import Reading
 
 NORTH = {i: " ".join(reflexes(word)["North"]) for i, word in enumerate(proto_words(40), 1)}
 MAKERS = {"cldf": family_cldf, "list.tsv": family_wordlist, "table.tsv": family_table}
@@ -198,8 +199,8 @@ def test_the_set_is_found_by_its_witnesses(tmp_path, name):
     def found(state):
         sheet, out = CASES / f"{name}-sheet.tsv", tmp_path / f"{state}.tsv"
         result = package.accept(CASES / f"{name}-{state}.tsv", sheet, output=out)
-        assert {decision.outcome for decision in result} == {"added"}
-        return {cognates.words for cognates in read(out).corpus.sets}
+        assert {decision.outcome for decision in result} <= {"added", "doubtful"}
+        return {cognates.words for cognates in read(out, Reading(doubtful=True)).corpus.sets}
 
     assert found("after") == found("before")
 

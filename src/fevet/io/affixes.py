@@ -14,7 +14,7 @@ from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
 
 log = logging.getLogger("fevet")
-COLUMNS = ("Language_ID", "Kind", "Affix", "Count", "Examples", "Check")
+COLUMNS = ("Language_ID", "Kind", "Affix", "Count", "Examples")
 _HYPHENS = "-‐‑–—−=+"
 _EVERYONE = ("*", "all")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fevet.errors import FevetError, counted, suggestion
 from fevet.io.limits import MAX_FORMS, check_count, check_languages
 from fevet.io.loans import loan_rows
-from fevet.io.marks import LACKS, predicted_rows
+from fevet.io.marks import LACKS, METHOD, is_decided_draft, predicted_rows
 from fevet.io.notes import Notes, Skip
 from fevet.io.profiles import Profiles
 from fevet.io.tables.sheet import Sheet
@@ -108,6 +108,9 @@ class Entries:
             tokens = columns.segments[i].split() or typed_word(forms[i], (), sheet.where(i))
             self.predicted[ids[i]] = Entry(ids[i], languages[i], concepts[i], tuple(tokens), i)
             self.notes.skip(Skip.PREDICTED, ids[i])
+        methods = sheet.values(sheet.column(METHOD)) if earlier else ()
+        #: The ancestors whose stored drafts were made with a linguist's decisions.
+        self.decided = {languages[i] for i in earlier if is_decided_draft(methods[i])}
         #: Whether the table lacks segments that fevet made.
         self.made_segments = False
         cells = self._word_cells(columns, languages, earlier)

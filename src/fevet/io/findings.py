@@ -1,6 +1,6 @@
 """Attested words and judgements that go into a dataset, and what the formats do alike with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import accumulate, chain, pairwise
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fevet.corpus.sets import CognateSet
 from fevet.io.alignments import Alignments
 from fevet.io.entries import Entry
-from fevet.io.judgements import morpheme_ids
+from fevet.io.judgements import Judgement, morpheme_ids
 from fevet.io.words import Tokens
 from fevet.phonology.notation import divided, morphemes, to_word, unglue
 
@@ -24,6 +24,10 @@ class Link(NamedTuple):
     span: Span
     #: The value of `Cognate_Detection_Method`.
     method: str
+    #: Whether the word only fits the set, and so joins it as a doubtful member.
+    doubtful: bool = False
+    #: Whether the word is in the set already, and only the doubt about that goes.
+    confirms: bool = False
 
 
 @dataclass
@@ -44,6 +48,12 @@ class Finding:
     links: list[Link] = field(default_factory=list)
     #: Where there is no word: the set in which the language has none.
     lacking: CognateSet | None = None
+    #: Whether it is a proto-form that fevet drafted, and that the linguist ticked.
+    drafted: bool = False
+
+    @property
+    def doubtful(self) -> bool:
+        return any(link.doubtful for link in self.links)
 
 
 @dataclass(frozen=True)
@@ -75,6 +85,12 @@ class Judging(NamedTuple):
     unit: Unit = Unit.WORD
     #: Each row's set IDs, if a new judgement has to go into the same cell.
     cells: Sequence[str] = ()
+    #: The doubtful members, each as the ID of its word and of its set.
+    doubtful: Set[tuple[str, str]] = frozenset()
+
+
+def doubtful_members(judgements: Iterable[Judgement]) -> set[tuple[str, str]]:
+    return {(judgement.entry.id, judgement.set_id) for judgement in judgements if judgement.doubt}
 
 
 def parts_of(tokens: Tokens, cell: str = "") -> list[list[str]]:
@@ -96,18 +112,23 @@ def place_of(span: Span, parts: Sequence[Sequence[str]]) -> int:
     return max(range(len(parts)), key=lambda i: overlap(spans[i], span))
 
 
-def with_boundaries(tokens: Tokens, span: Span, only: bool = True) -> Tokens:
-    """The word with a boundary at either end of these sounds, and if `only` with none between."""
+def with_boundaries(tokens: Tokens, span: Span) -> Tokens:
+    """The word with a boundary at either end of these sounds, and with none between them."""
     result: list[str] = []
-    at = 0
+    position = 0
     for token in unglue(tokens):
         sounds = len(to_word([token]))
-        if sounds and at and at in span and result[-1] != "+":
+        if sounds and position and position in span and result[-1] != "+":
             result.append("+")
-        if token != "+" or not (only and span[0] < at < span[1]):
+        if token != "+" or not span[0] < position < span[1]:
             result.append(token)
-        at += sounds
+        position += sounds
     return tuple(result)
+
+
+def joined_notes(*notes: str) -> str:
+    """Several notes in one cell, each of them once."""
+    return "; ".join(dict.fromkeys(part for note in notes for part in note.split("; ") if part))
 
 
 def as_cells(

@@ -38,6 +38,8 @@ class Judgement:
     doubt: bool = False
     #: Whether the dataset says that a program made the alignment.
     by_program: bool = False
+    #: How the judgement came about, if a table of judgements says so.
+    method: str = ""
     #: Whether the set's ID is a gloss, in which a question mark is no doubt.
     by_concept: bool = False
     #: For a part: the positions of its sounds in the word, and the word if it is a cell's variant.

@@ -1,5 +1,6 @@
 """How a row shows that it is a prediction, and how such a row is recognised again."""
 
+import re
 from collections.abc import Sequence
 
 from fevet.corpus.predictions import Prediction
@@ -22,6 +23,9 @@ DETECTION, AUTOMATIC = "Cognate_Detection_Method", "automatic"
 ACCEPTED, ACTUAL_MEANING = "fevet.accept", "Actual_Meaning"
 #: The column that says who aligned a row. fevet's own rows have its name and a stamp there.
 ALIGNED_BY = "Alignment_Method"
+#: The column that names the languages whose forms in a row were accepted from fevet's draft.
+#: It ends in "Notes", so that no wide table takes it for a language.
+DRAFTED = "Draft_Notes"
 #: The column in which a row without a word names the set that its language lacks.
 LACKS = "No_Word_In_Set"
 
@@ -43,6 +47,16 @@ def method_of(prediction: Prediction, method: str) -> str:
     """The run's method, and the other predictions that this one rests on."""
     lower = " and ".join(prediction.rests_on)
     return f"{method}, from predicted {lower}" if lower else method
+
+
+def draft_mark(language: str) -> str:
+    """What a cell of the column DRAFTED says of a language's form."""
+    return f"[{language} drafted by fevet]"
+
+
+def is_decided_draft(method: str) -> bool:
+    """Whether a prediction's method says that a linguist's decisions went into it."""
+    return bool(re.search(r"\(draft, [1-9]\d* decision", method))
 
 
 def is_marked(cell: str) -> bool:

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from fevet.corpus.sets import Corpus, Form
 from fevet.errors import FevetError, counted
+from fevet.io.entries import Entry
 from fevet.io.limits import checked_word
+from fevet.io.marks import DRAFTED, draft_mark
 from fevet.io.notes import Notes
 from fevet.io.profiles import Profiles
 from fevet.io.source import Source
@@ -35,6 +37,15 @@ def _starred(source: Source) -> list[str]:
     return [language for language, count in stars.items() if 2 * count > sizes[language]]
 
 
+def accepted_drafts(source: Source) -> list[Entry]:
+    """The proto-forms that the linguist accepted from fevet's draft."""
+    column = source.sheet.column(DRAFTED)
+    if column is None:
+        return []
+    marks = source.sheet.values(column)
+    return [entry for entry in source.entries if draft_mark(entry.language) in marks[entry.row]]
+
+
 def with_status(source: Source, reading: Reading) -> Corpus:
     """The source's corpus, knowing which languages are reconstructed."""
     corpus = source.corpus
@@ -42,7 +53,10 @@ def with_status(source: Source, reading: Reading) -> Corpus:
     attested = [corpus.language(name) for name in reading.attested]
     if both := set(reconstructed) & set(attested):
         raise FevetError(f"{min(both)} is under both --reconstructed and --attested. Choose one.")
-    status = dict.fromkeys([*corpus.reconstructed, *_starred(source), *reconstructed], True)
+    drafted = [entry.language for entry in accepted_drafts(source)]
+    status = dict.fromkeys(
+        [*corpus.reconstructed, *_starred(source), *drafted, *reconstructed], True
+    )
     return replace(
         corpus,
         reconstructed=status | dict.fromkeys(attested, False),

@@ -14,7 +14,7 @@ from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, counted, listing
 from fevet.io.entries import Entry
 from fevet.io.findings import Findings, Judging
-from fevet.io.marks import ALTERNATIVES, IN_VALUE, METHOD, PROBABILITY, method_of
+from fevet.io.marks import ALTERNATIVES, IN_VALUE, METHOD, PROBABILITY, is_decided_draft, method_of
 from fevet.io.notes import Notes
 from fevet.io.saving.files import digest, writing
 from fevet.io.saving.in_place import check_replaceable, replace_files
@@ -74,7 +74,9 @@ class Source(ABC):
     stored: list[StoredPrediction]
     #: Those of them that fevet cannot show to be its own and unchanged, each with its place.
     edited: Mapping[GapKey, str] = {}
-    #: What the user can do with such a prediction.
+    #: The ancestors whose stored drafts were made with a linguist's decisions.
+    decided: Collection[str] = ()
+    #: What the user can do with an edited prediction.
     how_to_confirm = (
         f"To confirm one, empty its {METHOD} and remove {IN_VALUE} from its Value. To have it "
         "predicted again, delete the row."
@@ -174,8 +176,23 @@ class Source(ABC):
                 self.how_to_confirm,
             )
 
-    def sparing(self, run: Run) -> Run:
-        """The run without the predictions that would replace an edited one."""
+    def keeping_decided(self, run: Run) -> Run:
+        """The run without the ancestors whose decided drafts it would replace by undecided ones."""
+        kept = [language for language in run.targets if language in self.decided]
+        if not kept or is_decided_draft(run.method):
+            return run
+        log.warning(
+            "Kept the draft of %s, which was made with your decisions. To renew it, run "
+            "fevet.reconstruct with --decisions. To start again, delete its forms.",
+            listing(kept),
+        )
+        predictions = [p for p in run.predictions if p.language not in kept]
+        targets = [language for language in run.targets if language not in kept]
+        return replace(run, predictions=predictions, targets=targets)
+
+    def keeping_edited(self, run: Run) -> Run:
+        """The run without the predictions that would replace an edited or a decided one."""
+        run = self.keeping_decided(run)
         self.name_edited(key for key in self.edited if key[2] in run.targets)
         return replace(run, predictions=list(filter(self.takes, run.predictions)))
 

@@ -31,6 +31,7 @@ StampedCells = Sequence[tuple[str, str]]
 
 #: Consonants alone make no number, date or word that a spreadsheet would change.
 _LETTERS, _LENGTH = "bcdfghjkmnpqrstv", 8
+_ALIGNMENT_STAMP = re.compile(f"fevet [{_LETTERS}]{{{_LENGTH}}}")
 _CHECK, _METHOD = header_key(CHECK), header_key(METHOD)
 #: What programs put into cells that were empty.
 _BLANK = frozenset(("", "0", "NA", "nan", "NaN"))
@@ -145,16 +146,8 @@ def alignment_stamp(alignment: str) -> str:
 
 def aligned_by_program(method: str, alignment: str) -> bool:
     """Whether a row's alignment is a program's. One of fevet's that was corrected is not."""
-    if re.fullmatch(f"fevet [{_LETTERS}]{{{_LENGTH}}}", method):
+    if not method:
+        return False
+    if _ALIGNMENT_STAMP.fullmatch(method):
         return method == alignment_stamp(alignment)
     return is_program(method)
-
-
-def _table_stamp(rows: Iterable[Sequence[str]]) -> str:
-    return stamp(" ".join(map(_plain, row)) for row in rows)
-
-
-def with_check(rows: Sequence[Sequence[str]]) -> list[list[str]]:
-    """The rows of a table that people correct, each with a last cell that stamps them all."""
-    mark = _table_stamp(rows)
-    return [[*row, mark] for row in rows]

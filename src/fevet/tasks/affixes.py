@@ -11,7 +11,6 @@ from fevet.corpus.affixes import KINDS, Affix
 from fevet.corpus.sets import Form
 from fevet.errors import counted, listing
 from fevet.io.affixes import COLUMNS
-from fevet.io.stamps import with_check
 from fevet.options.commands import AFFIXES, AffixOptions
 from fevet.report.result import Listing, check_files
 from fevet.report.tables import Table
@@ -70,13 +69,7 @@ class Affixes(Listing[ListedAffix]):
         rows = [
             (a.language, a.kind, " ".join(a.segments), a.count, "; ".join(a.examples)) for a in self
         ]
-        return [Table("affixes", "Affixes", COLUMNS[:-1], rows)]
-
-    def _file(self, option: str, path: Path) -> bytes:
-        table = self._tables()[0]
-        if path.suffix.lower() != ".tex":
-            table = table._replace(header=COLUMNS, rows=with_check(table.cells()))
-        return table.file(path)
+        return [Table("affixes", "Affixes", COLUMNS, rows)]
 
     def write_table(self, path: str | Path, force: bool = False) -> None:
         """Write the list, to correct and give back as `affixes`."""

@@ -9,15 +9,32 @@ from fevet.io.alignments import Alignments
 from fevet.io.cldf.metadata import TERMS
 from fevet.io.cldf.new_rows import NewCells, NewRows
 from fevet.io.cldf.reader import CldfReader, ids
-from fevet.io.cldf.rows import Changes, ColumnSpec, lacking, term_of
+from fevet.io.cldf.rows import ALIGNMENT, Changes, ColumnSpec, alignment_cells, lacking, term_of
 from fevet.io.cldf.tables import RawTable
-from fevet.io.findings import Finding, Findings, Link, as_cells, parts_of, place_of, spans_of
+from fevet.io.findings import (
+    Finding,
+    Findings,
+    Link,
+    as_cells,
+    joined_notes,
+    parts_of,
+    place_of,
+    spans_of,
+)
 from fevet.io.judgements import morpheme_ids
-from fevet.io.marks import ACCEPTED, ACTUAL_MEANING, DETECTION, LACKS
-from fevet.io.text import is_number
+from fevet.io.marks import (
+    ACCEPTED,
+    ACTUAL_MEANING,
+    ALIGNED_BY,
+    DETECTION,
+    DRAFTED,
+    LACKS,
+    draft_mark,
+)
+from fevet.io.text import is_number, tidy_id
 from fevet.io.typed import joined
 
-_SOURCE, _ALIGNMENT = ("source", "Source"), ("alignment", "Alignment")
+_SOURCE, _COMMENT = ("source", "Source"), ("comment", "Comment")
 #: Each is added once a row has something to put there.
 _FORM_COLUMNS: list[ColumnSpec] = [
     {"name": "Source", "propertyUrl": TERMS + "source", "datatype": "string", "separator": ";"},
@@ -32,14 +49,32 @@ _FORM_COLUMNS: list[ColumnSpec] = [
         "datatype": "string",
         "dc:description": "If filled, the row is no word: the language has none in this set.",
     },
+    {
+        "name": DRAFTED,
+        "datatype": "string",
+        "dc:description": "If filled, fevet drafted this proto-form, and a linguist accepted it.",
+    },
 ]
-_METHOD_COLUMN = {"name": DETECTION, "datatype": "string"}
+#: These say who made a judgement, in whichever table has the judgements.
+_JUDGEMENT_COLUMNS: list[ColumnSpec] = [
+    {"name": DETECTION, "datatype": "string"},
+    {"name": ALIGNED_BY, "datatype": "string"},
+    {"name": "Doubt", "datatype": "boolean"},
+]
 
 
-def _about(finding: Finding) -> dict[tuple[str, str], str]:
+def _about(finding: Finding) -> NewCells:
     set_id = finding.lacking.id if finding.lacking else ""
-    cells = (finding.source, finding.note, finding.meaning, set_id)
+    drafted = draft_mark(finding.language) if finding.drafted else ""
+    cells = (finding.source, finding.note, finding.meaning, set_id, drafted)
     return {term_of(c): cell for c, cell in zip(_FORM_COLUMNS, cells, strict=True) if cell}
+
+
+def _how_judged(links: Sequence[Link]) -> NewCells:
+    cells: NewCells = {("", DETECTION): joined_notes(*(link.method for link in links))}
+    if any(link.doubtful or link.confirms for link in links):
+        cells["", "Doubt"] = any(link.doubtful for link in links)
+    return cells
 
 
 def _entry(key: str, title: str) -> str:
@@ -60,15 +95,29 @@ class Amendment:
         self._new = Changes(replaced=replaced | {entry.id for entry in findings.retracted})
         self._made: list[NewRows] = []
         used = {term for f in findings.items if not f.entry for term in _about(f)}
-        self._forms = self._rows(tables.forms, [c for c in _FORM_COLUMNS if term_of(c) in used])
+        used |= {_COMMENT for finding in findings.items if finding.note}
+        columns = [c for c in _FORM_COLUMNS if term_of(c) in used]
         column = reader.encoding.column
+        if column is not None:
+            columns += self._judgement_columns(tables.forms)
+        self._forms = self._rows(tables.forms, columns)
         self._set_columns = reader.mirror_columns() if column is None else [column]
         self._cells = () if column is None else reader.set_ids(column)
-        self._aligned = tables.forms.lists(tables.forms.find(*_ALIGNMENT))
+        self._aligned = tables.forms.lists(tables.forms.find(*ALIGNMENT))
         self._has_alignments = any(self._aligned)
         numbers = (int(x) for cell in set(self._cells) for x in morpheme_ids(cell) if is_number(x))
         self._unused = map(str, count(max(numbers, default=0) + 1))
         self._witnesses = {entry.id: entry.row for entry in reader.entries}
+
+    def _judgement_columns(self, table: RawTable) -> list[ColumnSpec]:
+        """Those that the new judgements will fill in this table."""
+        links = [link for finding in self._findings.items for link in finding.links]
+        needed = {
+            DETECTION: bool(links),
+            ALIGNED_BY: bool(links) and any(table.values(table.find(*ALIGNMENT))),
+            "Doubt": any(link.doubtful for link in links),
+        }
+        return [column for column in _JUDGEMENT_COLUMNS if needed[column["name"]]]
 
     def _rows(self, table: RawTable, columns: Sequence[ColumnSpec] = ()) -> NewRows:
         self._new.columns[table.url] = added = lacking(table, columns)
@@ -97,12 +146,13 @@ class Amendment:
     def _in_columns(self, finding: Finding) -> dict[int, str]:
         """The FormTable's cells that judge a word. A morpheme in no set gets one of its own."""
         reader, table, entry = self._reader, self._reader.tables.forms, finding.entry
-        column, alignment = reader.encoding.column, table.find(*_ALIGNMENT)
+        column = reader.encoding.column
         if not finding.links or (entry and column is None):
             return {}
         if column is None:
             whole = len(parts_of(finding.tokens)) == 1 or not reader.encoding.slicing
-            return dict.fromkeys(self._set_columns if whole else (), finding.links[0].cognates.id)
+            repeating = self._set_columns if whole and not finding.doubtful else ()
+            return dict.fromkeys(repeating, finding.links[0].cognates.id)
         old = (self._cells[entry.row], self._aligned[entry.row]) if entry else ()
         set_ids, aligned = as_cells(
             finding, *old or ("", ""), reader.encoding.partial, self._alignments
@@ -110,9 +160,23 @@ class Amendment:
         cells = {
             column: (table.separator(column) or " ").join(x or next(self._unused) for x in set_ids)
         }
-        if alignment is not None and self._has_alignments:
-            cells[alignment] = self._forms.joined(alignment, aligned.split())
-        return cells
+        if self._has_alignments:
+            cells |= self._forms.by_position(alignment_cells(aligned.split()))
+        return cells | self._forms.by_position(_how_judged(finding.links))
+
+    def _amend_form(self, finding: Finding, row: int) -> None:
+        table, cells = self._reader.tables.forms, self._in_columns(finding)
+        if finding.note:
+            note = joined_notes(table.values(table.find(*_COMMENT))[row], finding.note)
+            cells |= self._forms.by_position({_COMMENT: note})
+        self._new.edited.setdefault(table.url, {})[row] = cells
+
+    def _confirm(self, rows: NewRows, table: RawTable, form_id: str, link: Link) -> None:
+        """Take the doubt from a row of the CognateTable."""
+        forms = ids(table, "formReference", "Form_ID")
+        sets = map(tidy_id, ids(table, "cognatesetReference", "Cognateset_ID"))
+        row = list(zip(forms, sets, strict=True)).index((form_id, link.cognates.id))
+        self._new.edited.setdefault(table.url, {})[row] = rows.by_position(_how_judged([link]))
 
     def _add_form(self, finding: Finding, concept: str) -> str:
         reader, table = self._reader, self._reader.tables.forms
@@ -151,26 +215,30 @@ class Amendment:
             ("id", "ID"): rows.new_id(f"{form_id}-{link.cognates.id}"),
             ("formReference", "Form_ID"): form_id,
             ("cognatesetReference", "Cognateset_ID"): link.cognates.id,
-            _ALIGNMENT: self._alignments.row(link.cognates, finding.language, part),
+            **alignment_cells(self._alignments.row(link.cognates, finding.language, part)),
+            **_how_judged([link]),
             _SOURCE: finding.source,
             ("", "Form"): finding.form,
         }
-        if table and table.column(DETECTION) not in also:
-            cells["", DETECTION] = link.method
+        if table and table.column(DETECTION) in also:  # --filter would hide any other method.
+            del cells["", DETECTION]
         self._new.cognates.append(rows.row(cells, also, like=0))
 
     def changes(self) -> Changes:
         reader, new, concepts = self._reader, self._new, self._concepts()
         table = reader.tables.cognates if reader.encoding.in_table else None
         linked = any(finding.links for finding in self._findings.items)
-        links = self._rows(table, [_METHOD_COLUMN]) if table and linked else None
+        links = self._rows(table, self._judgement_columns(table)) if table and linked else None
         for finding in self._findings.items:
             if entry := finding.entry:
-                form_id, new.edited[entry.row] = entry.id, self._in_columns(finding)
+                form_id = entry.id
+                self._amend_form(finding, entry.row)
             else:
                 form_id = self._add_form(finding, concepts.get(finding.concept, finding.concept))
             for link in finding.links:
-                if links:
+                if links and table and link.confirms:
+                    self._confirm(links, table, form_id, link)
+                elif links:
                     self._add_link(links, finding, form_id, link)
         new.references = {
             key.partition("[")[0]: _entry(key, title)

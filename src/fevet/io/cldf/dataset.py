@@ -24,7 +24,7 @@ from fevet.io.cldf.reader import COMPONENTS, CldfReader, Tables, ids
 from fevet.io.cldf.rows import Changes, ColumnSpec, changes
 from fevet.io.cldf.tables import RawTable
 from fevet.io.cldf.trees import own_tree
-from fevet.io.findings import Findings, Judging, Unit
+from fevet.io.findings import Findings, Judging, Unit, doubtful_members
 from fevet.io.loans import ABOUT_LOANS
 from fevet.io.notes import Notes
 from fevet.io.saving.files import HIDDEN
@@ -96,6 +96,7 @@ class CldfWordlist(Source):
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet: RawTable = forms
         self.edited, self.lacking = reader.edited_places(), reader.table.lacking
+        self.decided = reader.table.decided
         self.concept_table, self.set_table = reader.tables.parameters, reader.tables.cognatesets
         self.profiles, self.form_column = reader.table.profiles.files, reader.table.form_column
         read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
@@ -127,14 +128,14 @@ class CldfWordlist(Source):
 
     @property
     def judging(self) -> Judging:
-        encoding = self._reader.encoding
+        encoding, doubtful = self._reader.encoding, doubtful_members(self._reader.judgements)
         if encoding.column is not None:
             unit = Unit.MORPHEME if encoding.partial else Unit.WORD
-            return Judging(unit, self._reader.set_ids(encoding.column))
+            return Judging(unit, self._reader.set_ids(encoding.column), doubtful)
         if encoding.slicing:
             by_segment = encoding.slicing.first_morpheme is None
-            return Judging(Unit.SEGMENTS if by_segment else Unit.MORPHEME)
-        return Judging()
+            return Judging(Unit.SEGMENTS if by_segment else Unit.MORPHEME, (), doubtful)
+        return Judging(doubtful=doubtful)
 
     @property
     def tables(self) -> list[Sheet]:
@@ -176,7 +177,7 @@ class CldfWordlist(Source):
     def _changes(self, run: Run | Findings) -> Changes:
         if isinstance(run, Findings):
             return Amendment(self._reader, run).changes()
-        return changes(self._reader, self.sparing(run))
+        return changes(self._reader, self.keeping_edited(run))
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         if names_a_table(output):
@@ -221,10 +222,13 @@ class CldfWordlist(Source):
             (languages, new.languages, None),
             (parameters, new.parameters, None),
         ):
-            if table and (added or table is forms or (reference and new.replaced and table.rows)):
+            if not table:
+                continue
+            edited = new.edited.get(table.url, {})
+            if added or edited or table is forms or (reference and new.replaced and table.rows):
                 names = [column["name"] for column in new.columns.get(table.url, ())]
                 rows = [row + ("",) * len(names) for row in table.rows]
-                for i, cells in new.edited.items() if table is forms else ():
+                for i, cells in edited.items():
                     rows[i] = tuple(cells.get(n, cell) for n, cell in enumerate(rows[i]))
                 if reference:
                     pairs = zip(rows, ids(table, *reference), strict=True)

@@ -11,7 +11,7 @@ from fevet.io.tables.sheet import Row
 from fevet.io.text import is_number, tidy
 
 #: A row's values by CLDF property and usual name. A list is segments or an alignment.
-NewCells = dict[tuple[str, str], str | Sequence[str]]
+NewCells = dict[tuple[str, str], str | bool | Sequence[str]]
 #: What a row cites where the schema demands a source. It must not borrow a witness's.
 SOURCE = "fevet"
 BIBTEX = f"""@misc{{{SOURCE},
@@ -89,12 +89,7 @@ class NewRows:
         self, cells: NewCells, also: Mapping[int, str] | None = None, like: int | None = None
     ) -> Row:
         """`also` has cells by position. The row `like` lends what nothing else can fill."""
-        table, own = self._table, dict(also or {})
-        for term, value in cells.items():
-            if term not in self._positions:
-                self._positions[term] = table.find(*term)
-            if (column := self._positions[term]) is not None:
-                own[column] = value if isinstance(value, str) else self.joined(column, value)
+        table, own = self._table, {**(also or {}), **self.by_position(cells)}
         for column in self._required:
             own[column] = own.get(column) or self._invented(column, like)
         for column, cell in own.items():
@@ -104,6 +99,25 @@ class NewRows:
                     f"({problem}). Relax that rule. Predictions can go to a --table instead."
                 )
         return table.row(own, self._width)
+
+    def by_position(self, cells: NewCells) -> dict[int, str]:
+        """The cells for which the table has or gains a column."""
+        placed = {}
+        for term, value in cells.items():
+            if term not in self._positions:
+                self._positions[term] = self._table.find(*term)
+            column = self._positions[term]
+            if column is not None:
+                placed[column] = self._text(column, value)
+        return placed
+
+    def _text(self, column: int, value: str | bool | Sequence[str]) -> str:
+        if isinstance(value, bool):
+            declared = self._table.declared.get(column)
+            datatype = declared.inherit("datatype") if declared else None
+            is_boolean = datatype and datatype.base == "boolean"
+            return datatype.formatted(value) if datatype and is_boolean else str(value).lower()
+        return value if isinstance(value, str) else self.joined(column, value)
 
     def _is_lax(self, column: int) -> bool:
         """Whether the dataset's own cells break the column's rule too."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError
@@ -21,14 +21,13 @@ from fevet.io.judgements import (
     column_judgements,
     column_pairs,
     is_partial,
-    is_program,
     likely_columns,
 )
 from fevet.io.limits import check_limits
 from fevet.io.loans import answer
 from fevet.io.marks import ACCEPTED, ALIGNED_BY, DETECTION
 from fevet.io.source import GapKey, StoredPrediction
-from fevet.io.stamps import edited_rows
+from fevet.io.stamps import aligned_by_program, edited_rows
 from fevet.io.text import each, tidy, tidy_id
 from fevet.io.wordlists.columns import COGNATES
 from fevet.options.reading import BY_CONCEPT, Reading
@@ -166,8 +165,8 @@ class CldfReader:
         cells, aligned = self.set_ids(column), forms.lists(forms.find("alignment", "Alignment"))
         self.encoding.partial = by_morpheme = is_partial(entries, cells, forms.keys[column])
         found = column_judgements(entries, cells, aligned, by_morpheme, self.notes)
-        programs = each(is_program, forms.values(forms.column(ALIGNED_BY)))
-        return self._with_own_forms([replace(j, by_program=programs[j.entry.row]) for j in found])
+        about = _provenance(forms, aligned)
+        return self._with_own_forms([replace(j, **about(j.entry.row)) for j in found])
 
     def _links(self, table: RawTable) -> list[JudgementRow]:
         if not table.rows:
@@ -203,16 +202,9 @@ class CldfReader:
         forms = self.tables.forms
         aligned = table.lists(table.find("alignment", "Alignment"))
         of_forms = forms.lists(forms.find("alignment", "Alignment"))
-        doubts = table.flags(table.find("doubt", "Doubt"))
-        programs = each(is_program, table.values(table.column(ALIGNED_BY)))
+        about = _provenance(table, aligned)
         judgements = [
-            Judgement(
-                entry,
-                id_,
-                aligned[row] or of_forms[entry.row],
-                doubt=doubts[row],
-                by_program=programs[row],
-            )
+            Judgement(entry, id_, aligned[row] or of_forms[entry.row], **about(row))
             for row, entry, id_ in links
         ]
         for column in (table.find("segmentSlice", "Segment_Slice"), table.column("Morpheme_Index")):
@@ -290,6 +282,18 @@ class CldfReader:
     def edited_places(self) -> dict[GapKey, str]:
         stored = zip(self.stored(), self.predicted, strict=True)
         return {key: id_ for (key, _), id_ in stored if id_ in self.edited}
+
+
+def _provenance(table: RawTable, alignments: Sequence[str]) -> Callable[[int], dict[str, Any]]:
+    """For a row of a table with judgements: how sure its judgement is, and who made what."""
+    doubts = table.flags(table.find("doubt", "Doubt"))
+    aligned_by = table.values(table.column(ALIGNED_BY))
+    methods = table.values(table.column(DETECTION))
+    return lambda row: {
+        "doubt": doubts[row],
+        "by_program": aligned_by_program(aligned_by[row], alignments[row]),
+        "method": methods[row],
+    }
 
 
 def _flagged(table: RawTable | None, name: str) -> list[str]:

@@ -12,16 +12,25 @@ from fevet.io.cldf.new_rows import BIBTEX, SOURCE, NewCells, NewRows
 from fevet.io.cldf.reader import CldfReader, ids
 from fevet.io.cldf.slices import Slicing
 from fevet.io.cldf.tables import RawTable
-from fevet.io.marks import ALTERNATIVES, CHECK, DETECTION, METHOD, PROBABILITY, marked, plain_form
+from fevet.io.marks import (
+    ALIGNED_BY,
+    ALTERNATIVES,
+    CHECK,
+    DETECTION,
+    METHOD,
+    PROBABILITY,
+    marked,
+    plain_form,
+)
 from fevet.io.source import Run
-from fevet.io.stamps import stamped
+from fevet.io.stamps import alignment_stamp, stamped
 from fevet.io.tables.sheet import Row
 from fevet.io.text import header_key
 from fevet.phonology.notation import joined_morphemes
 
 #: A column's description in the metadata.
 ColumnSpec = dict[str, str]
-_ALIGNMENT = ("alignment", "Alignment")
+ALIGNMENT = ("alignment", "Alignment")
 _FORM_COLUMNS: list[ColumnSpec] = [
     {"name": "Value", "propertyUrl": TERMS + "value", "datatype": "string"},
     {"name": "Segments", "propertyUrl": TERMS + "segments", "datatype": "string", "separator": " "},
@@ -52,6 +61,12 @@ def term_of(column: ColumnSpec) -> tuple[str, str]:
     return column.get("propertyUrl", "").removeprefix(TERMS), column["name"]
 
 
+def alignment_cells(alignment: Sequence[str]) -> NewCells:
+    """An alignment that fevet made, and the stamp that says so."""
+    stamp = alignment_stamp(" ".join(alignment)) if alignment else ""
+    return {ALIGNMENT: alignment, ("", ALIGNED_BY): stamp}
+
+
 def lacking(table: RawTable, columns: Sequence[ColumnSpec]) -> list[ColumnSpec]:
     return [column for column in columns if table.find(*term_of(column)) is None]
 
@@ -66,8 +81,8 @@ class Changes:
     cognates: list[Row] = field(default_factory=list)
     languages: list[Row] = field(default_factory=list)
     parameters: list[Row] = field(default_factory=list)
-    #: New cells of the FormTable, by row and column.
-    edited: dict[int, dict[int, str]] = field(default_factory=dict)
+    #: New cells in old rows, by the table's URL, the row and the column.
+    edited: dict[str, dict[int, dict[int, str]]] = field(default_factory=dict)
     #: The IDs of the earlier predictions that go.
     replaced: set[str] = field(default_factory=set)
     #: The BibTeX entries that the new rows cite, by key.
@@ -113,7 +128,9 @@ def changes(reader: CldfReader, run: Run) -> Changes:
         id_ = forms.new_id(f"fevet-{p.language}-{p.meaning or p.query.cognates.key}")
         aligned = list(islice(alignments, len(p.parts)))
         whole = (row or part.segments for row, part in zip(aligned, p.parts, strict=True))
-        cells = _form(p, id_, run) | {_ALIGNMENT: joined_morphemes(whole) if any(aligned) else []}
+        cells = _form(p, id_, run) | alignment_cells(
+            joined_morphemes(whole) if any(aligned) else []
+        )
         witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
         sets = {
             column: forms.joined(column, [part.cognateset_id for part in p.parts])
@@ -144,7 +161,7 @@ def _links(
             ("id", "ID"): rows.new_id(f"{id_}-{i + 1}"),
             ("formReference", "Form_ID"): id_,
             ("cognatesetReference", "Cognateset_ID"): part.cognateset_id,
-            _ALIGNMENT: aligned[i],
+            **alignment_cells(aligned[i]),
             ("", "Form"): plain_form(p),
             ("", DETECTION): "fevet prediction",
         }

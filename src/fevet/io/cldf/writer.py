@@ -34,6 +34,7 @@ class WriterRows(Source):
         self._reader = reader = CldfReader(self.path.parent.name, Tables(forms, *others), reading)
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet, self.edited = forms, reader.edited_places()
+        self.decided = reader.table.decided
         self.corpus = with_status(self, reading)
         note_conventions(self)
 
@@ -57,7 +58,7 @@ class WriterRows(Source):
         """Add the rows to the writer, which writes them when `cmd_makecldf` ends."""
         if isinstance(run, Findings):
             raise FevetError("fevet.accept takes a dataset that is written. Name its folder.")
-        new, dataset = changes(self._reader, self.sparing(run)), self._writer.cldf
+        new, dataset = changes(self._reader, self.keeping_edited(run)), self._writer.cldf
         dataset.add_columns("FormTable", *map(dict, new.columns[self._reader.tables.forms.url]))
         dataset.add_provenance(wasGeneratedBy=[new.provenance])
         dataset.add_sources(*(x for key, x in new.references.items() if key not in dataset.sources))

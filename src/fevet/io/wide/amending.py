@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
-from fevet.io.findings import Finding, Findings
-from fevet.io.marks import CHECK
+from fevet.io.findings import Finding, Findings, joined_notes
+from fevet.io.marks import CHECK, DRAFTED, draft_mark
 from fevet.io.stamps import cell_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import is_number, tidy
@@ -20,7 +20,11 @@ NOTES = "Source_Notes"
 
 def _note(finding: Finding) -> str:
     word = finding.form if finding.tokens else "has no such word"
-    meaning, about = finding.meaning, ", ".join(filter(None, (finding.source, finding.note)))
+    methods = joined_notes(*(link.method for link in finding.links))
+    meaning, about = (
+        finding.meaning,
+        ", ".join(filter(None, (finding.source, finding.note, methods))),
+    )
     return f"{finding.language} {word}" + (f" ‘{meaning}’" if meaning else "") + f" ({about})"
 
 
@@ -34,9 +38,17 @@ def _unused_ids(table: "CognateTable", concept: str) -> Iterator[str]:
 def amended(table: "CognateTable", findings: Findings) -> Sheet:
     """A word that is in no set gets a row of its own."""
     old, languages, taken = table.sheet, dict(table.layout.languages), set(table.rows)
-    notes = old.column(NOTES)
-    header = old.header + ([NOTES] if notes is None and findings else [])
-    notes = len(old.header) if notes is None else notes
+    header = list(old.header)
+
+    def column_named(name: str, needed: bool) -> int:
+        """The column's position. It is added if the table lacks it and needs it."""
+        position = old.column(name)
+        if position is None and needed:
+            header.append(name)
+        return len(header) - 1 if position is None else position
+
+    notes = column_named(NOTES, bool(findings))
+    drafts = column_named(DRAFTED, any(finding.drafted for finding in findings.items))
     for language in (f.language for f in findings.items if f.language not in languages):
         languages[language] = len(header)
         header.append(language)
@@ -44,7 +56,8 @@ def amended(table: "CognateTable", findings: Findings) -> Sheet:
     for id_, _, language in findings.replaced - table.edited.keys():
         row, column = rows[table.rows[id_]], languages[language]
         if (stamps := old.column(CHECK)) is not None:
-            row[stamps] = tidy(row[stamps].replace(cell_stamp(old.name(column), row[column]), ""))
+            stamp = cell_stamp(old.name(column), row[column])
+            row[stamps] = " ".join(mark for mark in row[stamps].split() if stamp not in mark)
         row[column] = ""
     # A cell holds either words or a prediction, so an edited one moves to the notes.
     for id_, _, language in findings.replaced & table.edited.keys():
@@ -65,7 +78,10 @@ def amended(table: "CognateTable", findings: Findings) -> Sheet:
         if finding.form.startswith("*") and not word.startswith("*"):  # It shows a proto-language.
             word = "*" + word
         for row in [rows[table.rows[s.id]] for s in sets] or [new_row(finding.concept)]:
-            for column, text in ((languages[finding.language], word), (notes, _note(finding))):
+            cells = {languages[finding.language]: word, notes: _note(finding)}
+            if finding.drafted:
+                cells[drafts] = draft_mark(finding.language)
+            for column, text in cells.items():
                 empty = tidy(row[column]) in ("", "?", "-")
                 row[column] = text if empty else f"{row[column]} ; {text}"
     remarks = {len(rows) if i == len(old.rows) else i: own for i, own in old.remarks.items()}

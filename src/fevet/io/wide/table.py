@@ -14,7 +14,7 @@ from fevet.io.grouping import spelled
 from fevet.io.judgements import membership
 from fevet.io.limits import MAX_FORMS, check_count, check_limits, checked_word
 from fevet.io.loans import loan_rows
-from fevet.io.marks import CHECK, is_marked
+from fevet.io.marks import CHECK, is_decided_draft, is_marked
 from fevet.io.notes import Skip
 from fevet.io.profiles import Profiles
 from fevet.io.saving.staging import write_file
@@ -31,6 +31,8 @@ from fevet.options.reading import AUTO, BY_CONCEPT, Reading
 from fevet.phonology.segmenting import is_vowel
 
 ASK = "?"
+#: This follows the stamp of a proto-form that was drafted with a linguist's decisions.
+_DECIDED = ":decided"
 
 
 def _is_asked(cell: str) -> bool:
@@ -110,6 +112,7 @@ class CognateTable(Source):
     ) -> tuple[Query, ...]:
         """Note the cells that hold predictions. Only fevet's own, and a bare ?, ask for a word."""
         stamps, requests, edited = self.sheet.values(self.sheet.column(CHECK)), [], {}
+        decided = set()
         for row, language, cell in asked:
             text = tidy(cell).removeprefix(ASK)
             tokens = typed_word(text, (), str(self.path)) if is_marked(cell) else text.split()
@@ -118,13 +121,15 @@ class CognateTable(Source):
                 if self._stamp(language, cell) not in stamps[row]:
                     edited[key] = f"'{tidy(cell)}' in line {self.sheet.numbers[row]}"
                     continue
+                if self._stamp(language, cell) + _DECIDED in stamps[row]:
+                    decided.add(language)
             requests.append(Query(sets[row], language))
         if self.stored:
             cells = (f"{id_}/{language}" for (id_, _, language), _ in self.stored)
             self.notes.assumed.append(
                 f"Cells that start with '? ' count as predicted, not attested: {listing(cells, 3)}."
             )
-        self.edited = edited
+        self.edited, self.decided = edited, decided
         return tuple(requests)
 
     def _stamp(self, language: str, cell: str) -> str:
@@ -245,7 +250,8 @@ class CognateTable(Source):
         write_file(output, dataset_file(output, sheet, self.sheet, self.sheet.delimiter), force)
 
     def _with_predictions(self, run: Run) -> Sheet:
-        old, columns = self.sheet, dict(self.layout.languages)
+        run, old, columns = self.keeping_decided(run), self.sheet, dict(self.layout.languages)
+        suffix = _DECIDED if is_decided_draft(run.method) else ""
         new = [language for language in run.targets if language not in columns]
         columns |= {language: i for i, language in enumerate(new, len(old.header))}
         header = old.header + new
@@ -256,9 +262,11 @@ class CognateTable(Source):
 
         def put(id_: str, language: str, cell: str) -> None:
             row = rows[self.rows[id_]]
-            own = set(row[stamps].split()) - {self._stamp(language, row[columns[language]])}
-            own |= {self._stamp(language, cell)} if cell != ASK else set()
-            row[columns[language]], row[stamps] = cell, " ".join(sorted(own))
+            earlier = self._stamp(language, row[columns[language]])
+            marks = {mark for mark in row[stamps].split() if not mark.startswith(earlier)}
+            if cell != ASK:
+                marks.add(self._stamp(language, cell) + suffix)
+            row[columns[language]], row[stamps] = cell, " ".join(sorted(marks))
 
         # A cell without a stamp that fevet would write again has no edit to lose.
         again = {

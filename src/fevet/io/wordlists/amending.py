@@ -1,12 +1,15 @@
 """A wordlist with words that were found."""
 
+from collections.abc import Sequence
+
 from fevet.io.alignments import Alignments
-from fevet.io.findings import Finding, Findings, as_cells
-from fevet.io.marks import ACTUAL_MEANING, DETECTION, LACKS
+from fevet.io.findings import Finding, Findings, as_cells, joined_notes
+from fevet.io.marks import ACTUAL_MEANING, ALIGNED_BY, DETECTION, DRAFTED, LACKS, draft_mark
+from fevet.io.stamps import alignment_stamp
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
-from fevet.io.wordlists.columns import ALIGNMENT, NOTE_COLUMNS, QUINTILES
+from fevet.io.wordlists.columns import ALIGNMENT, DOUBT_COLUMNS, NOTE_COLUMNS, QUINTILES
 from fevet.io.wordlists.draft import Draft, NamedValues
 from fevet.io.wordlists.reader import WordlistReader
 
@@ -17,32 +20,54 @@ class Amended(Draft):
         self._findings, self._alignments = findings, Alignments(reader.corpus, reader.judgements())
 
     def _judged(self, finding: Finding) -> NamedValues:
-        reader, entry, cell, aligned = self._reader, finding.entry, "", ""
-        if entry:
-            cell, aligned = reader.set_ids[entry.row], self._cell(ALIGNMENT, entry.row)
+        """The cells that put a word into its sets, and say who did so."""
+        reader, entry, set_ids, old_alignment = self._reader, finding.entry, "", ""
         if not finding.tokens:
             return self._set_cells("0")
-        ids, aligned = as_cells(finding, cell, aligned, reader.partial, self._alignments)
-        return self._set_cells(" ".join(id_ or "0" for id_ in ids)) | {
-            ALIGNMENT: aligned,
-            QUINTILES: aligned,
-            header_key(DETECTION): finding.links[0].method if finding.links else "",
-        }
+        if entry:
+            set_ids, old_alignment = reader.set_ids[entry.row], self._cell(ALIGNMENT, entry.row)
+        ids, aligned = as_cells(finding, set_ids, old_alignment, reader.partial, self._alignments)
+        cells = self._set_cells(" ".join(id_ or "0" for id_ in ids))
+        # In the other morphemes of a word, a linguist's alignment stays theirs.
+        by_linguist = entry and reader.partial and reader.is_aligned_by_linguist(entry.row)
+        if ALIGNMENT in self.columns:
+            cells[ALIGNMENT] = aligned
+            if not by_linguist:
+                cells[header_key(ALIGNED_BY)] = alignment_stamp(aligned)
+        if QUINTILES in self.columns:
+            cells[QUINTILES] = aligned
+        if finding.links:
+            cells[header_key(DETECTION)] = joined_notes(*(link.method for link in finding.links))
+        if finding.doubtful or any(link.confirms for link in finding.links):
+            cells[self._key_among(DOUBT_COLUMNS)] = "yes" if finding.doubtful else ""
+        return cells
+
+    def _key_among(self, keys: Sequence[str]) -> str:
+        """The first of these columns that the table has, or else the first."""
+        return next((key for key in keys if key in self.columns), keys[0])
 
     def _cell(self, key: str, row: int) -> str:
         return self.columns[key][row] if key in self.columns else ""
+
+    def _amend_row(self, finding: Finding, row: int) -> None:
+        cells = self._judged(finding)
+        if finding.note:
+            key = self._key_among(NOTE_COLUMNS)
+            cells[key] = joined_notes(self._cell(key, row), finding.note)
+        for key, cell in cells.items():
+            self._column(key)[row] = cell
 
     def _new_row(self, finding: Finding) -> NamedValues:
         segments = " ".join(finding.tokens)
         about = {
             "SOURCE": finding.source,
             header_key(ACTUAL_MEANING): finding.meaning,
-            next(
-                (key for key in NOTE_COLUMNS if key in self.columns), NOTE_COLUMNS[0]
-            ): finding.note,
+            self._key_among(NOTE_COLUMNS): finding.note,
+            header_key(DRAFTED): draft_mark(finding.language) if finding.drafted else "",
             header_key(LACKS): finding.lacking.id if finding.lacking else "",
         }
-        for key in filter(about.get, about):
+        about = {key: cell for key, cell in about.items() if cell} | self._judged(finding)
+        for key in about:
             self._column(key)
         return {
             **{header_key(name): value for name, value in self._findings.filters},
@@ -52,8 +77,7 @@ class Amended(Draft):
             **dict.fromkeys(self._segments, segments or finding.form),
             **dict.fromkeys(self._languages, finding.language),
             **dict.fromkeys(self._concepts, finding.concept),
-            **self._judged(finding),
-            **{key: cell for key, cell in about.items() if cell},
+            **about,
         }
 
     def sheet(self) -> Sheet:
@@ -61,9 +85,7 @@ class Amended(Draft):
         reader, items = self._reader, self._findings.items
         for finding in items:
             if finding.entry:
-                cells = self._judged(finding)
-                for key in cells.keys() & self.columns.keys():
-                    self.columns[key][finding.entry.row] = cells[key]
+                self._amend_row(finding, finding.entry.row)
         stored = zip(reader.stored(), reader.table.predicted.values(), strict=True)
         replaced = {entry.row for (key, _), entry in stored if key in self._findings.replaced}
         replaced = replaced - reader.edited | {entry.row for entry in self._findings.retracted}

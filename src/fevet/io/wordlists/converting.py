@@ -10,11 +10,12 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Query
 from fevet.errors import listing
 from fevet.io.entries import Entry
+from fevet.io.findings import joined_notes
 from fevet.io.judgements import Judgement, membership
 from fevet.io.loans import loan_rows
-from fevet.io.marks import LACKS, MARKS
+from fevet.io.marks import ALIGNED_BY, DETECTION, LACKS, MARKS
 from fevet.io.source import Run, Source
-from fevet.io.stamps import stamped
+from fevet.io.stamps import alignment_stamp, stamped
 from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import header_key, is_number
 from fevet.io.wordlists import columns
@@ -98,11 +99,17 @@ class Converted:
         return [(part, j) for part, j in (*found, (rest, None)) if part]
 
     def _cells(self, entry: Entry) -> Row:
-        """From CONCEPT to DOUBT."""
+        """The cells from CONCEPT to COGNATE_DETECTION_METHOD."""
         parts = self._parts(entry)
         if self._partial and len(parts) == 1:  # One ID must go with one morpheme.
             parts = [([token for token in unglue(parts[0][0]) if token != "+"], parts[0][1])]
         ids = " ".join(j.set_id for j in self._judged[entry])
+        judgements = [judgement for _, judgement in parts if judgement]
+        aligned = [judgement for judgement in judgements if judgement.alignment]
+        alignment = " + ".join(
+            j.alignment if j and j.alignment else " ".join(part) for part, j in parts if aligned
+        )
+        by_program = aligned and all(judgement.by_program for judgement in aligned)
         return (
             entry.concept or ids,
             " + ".join(" ".join(part) for part, _ in parts)
@@ -110,17 +117,17 @@ class Converted:
             " ".join(str(self._numbers[self._key(j)]) if j else "0" for _, j in parts),
             entry.id,
             ids,
-            " + ".join(j.alignment if j and j.alignment else " ".join(part) for part, j in parts)
-            if any(j and j.alignment for _, j in parts)
-            else "",
-            "yes" if any(j and (j.doubt or membership(j.set_id).doubt) for _, j in parts) else "",
+            alignment,
+            alignment_stamp(alignment) if by_program else "",
+            "yes" if any(j.doubt or membership(j.set_id).doubt for j in judgements) else "",
+            joined_notes(*(judgement.method for judgement in judgements)),
         )
 
     def _wordlist(self, predicted: Sequence[Entry]) -> Wordlist:
         source, old = self._source, self._source.sheet
         sets = "COGIDS" if self._partial else "COGID"
         header = ["DOCULECT", "CONCEPT", "TOKENS", sets, "FORM_ID", "COGNATESET_ID"]
-        header += [columns.ALIGNMENT, "DOUBT"]
+        header += [columns.ALIGNMENT, header_key(ALIGNED_BY), "DOUBT", header_key(DETECTION)]
         kept = dict(kept_columns(source, [*header, "BORROWED"])) if source.word_a_row else {}
         entries = sorted((*source.entries, *source.lacking, *predicted), key=lambda e: e.row)
         loans = {e.row for e in entries if e.loan} - loan_rows(old, Reading(loans=True))

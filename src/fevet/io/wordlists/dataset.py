@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fevet.io.findings import Findings, Judging, Unit
+from fevet.io.findings import Findings, Judging, Unit, doubtful_members
 from fevet.io.saving.staging import write_file
 from fevet.io.source import Run, Source
 from fevet.io.tables.sheet import Sheet
@@ -29,6 +29,7 @@ class Wordlist(Source):
         )
         self.automatic, self.profiles = reader.automatic, reader.table.profiles.files
         self.form_column, self.lacking = reader.table.form_column, reader.table.lacking
+        self.decided = reader.table.decided
         stored = zip(self.stored, reader.table.predicted.values(), strict=True)
         self.edited = {
             key: f"ID {entry.id}" for (key, _), entry in stored if entry.row in reader.edited
@@ -38,11 +39,12 @@ class Wordlist(Source):
 
     @property
     def judging(self) -> Judging:
-        return Judging(Unit.MORPHEME if self.reader.partial else Unit.WORD, self.reader.set_ids)
+        unit = Unit.MORPHEME if self.reader.partial else Unit.WORD
+        return Judging(unit, self.reader.set_ids, doubtful_members(self.reader.judgements()))
 
     def with_predictions(self, run: Run) -> Sheet:
         """The table with the predictions as its last rows."""
-        return Predicted(self.reader, self.sparing(run)).sheet()
+        return Predicted(self.reader, self.keeping_edited(run)).sheet()
 
     def write(self, run: Run | Findings, output: Path, force: bool = False) -> None:
         """Write as LingPy reads: UTF-8, a row a line, and titles as comments."""

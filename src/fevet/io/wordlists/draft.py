@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from fevet.io.marks import METHOD
+from fevet.io.marks import ALIGNED_BY, METHOD
 from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import each, header_key, is_number, tidy, tidy_id
@@ -38,6 +38,8 @@ class Draft:
         self._ids()
         self._words()
         self._sets()
+        if any(reader.aligned_by):  # A file of fevet 0.2.0 gains this column.
+            self._put(header_key(ALIGNED_BY), list(reader.aligned_by))
 
     def _put(self, key: str, cells: list[str]) -> None:
         self.names.setdefault(key, key)

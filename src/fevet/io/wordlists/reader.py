@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import pairwise
 
 from fevet.io.entries import Entries, Entry, EntryColumns, row_filter
 from fevet.io.grouping import group
@@ -16,9 +17,9 @@ from fevet.io.judgements import (
 )
 from fevet.io.limits import check_limits
 from fevet.io.loans import answer
-from fevet.io.marks import ALIGNED_BY, DETECTION, automatic_method
+from fevet.io.marks import ALIGNED_BY, DETECTION, METHOD, automatic_method
 from fevet.io.source import StoredPrediction
-from fevet.io.stamps import aligned_by_program, edited_rows, own_rows
+from fevet.io.stamps import aligned_by_program, alignment_stamp, edited_rows, own_rows
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_no_dates, each, header_key, tidy_id
 from fevet.io.wordlists import columns
@@ -44,6 +45,8 @@ class WordlistReader:
         self.set_ids: Sequence[str] = ()
         self.partial = False
         self.table = Entries(sheet, self._columns(), reading, {})
+        #: Each row's cell that says who aligned it.
+        self.aligned_by = self._alignment_methods()
         self._judged: Sequence[Entry] = ()
         self._choose_sets(self.table.attested, reading)
         corpus = group(sheet.path.stem, self.table, self.judgements(), reading, True)
@@ -60,6 +63,29 @@ class WordlistReader:
     def edited(self) -> set[int]:
         """Those of fevet's rows that were edited since."""
         return edited_rows(self.sheet, sorted(self.own_rows))
+
+    def _alignment_methods(self) -> Sequence[str]:
+        """The column ALIGNMENT_METHOD, or for a file of fevet 0.2.0 the stamps that it lacks.
+
+        That version added its column ALIGNMENT just before QUINTILES, and wrote no brackets.
+        """
+        sheet, column = self.sheet, self.sheet.column(ALIGNED_BY)
+        if column is not None or (columns.ALIGNMENT, columns.QUINTILES) not in pairwise(sheet.keys):
+            return sheet.values(column)
+        alignments, methods = sheet.values(self.alignment), sheet.values(sheet.column(METHOD))
+        written_by_old_version = any(method.startswith("fevet 0.2.") for method in methods)
+        if not written_by_old_version or any("(" in cell for cell in alignments):
+            return sheet.values(None)
+        if any(GAP in cell.split() for cell in alignments):
+            self.notes.warnings.append(
+                "fevet 0.2.0 wrote this file, so its alignments count as fevet's. If you made or "
+                f"corrected them, add an empty column {header_key(ALIGNED_BY)}."
+            )
+        return [alignment_stamp(cell) if cell else "" for cell in alignments]
+
+    def is_aligned_by_linguist(self, row: int) -> bool:
+        alignment = "" if self.alignment is None else self.sheet.rows[row][self.alignment]
+        return bool(alignment) and not aligned_by_program(self.aligned_by[row], alignment)
 
     def _columns(self) -> EntryColumns:
         sheet = self.sheet
@@ -122,12 +148,12 @@ class WordlistReader:
         if self.cognates is None:
             yield from (Judgement(entry, entry.concept, by_concept=True) for entry in entries)
             return
-        aligned, methods = sheet.values(self.alignment), sheet.values(sheet.column(ALIGNED_BY))
-        doubts = each(answer, sheet.values(sheet.column("DOUBT", "DOUBTFUL")))
+        aligned, methods = sheet.values(self.alignment), self.aligned_by
+        doubts = each(answer, sheet.values(sheet.column(*columns.DOUBT_COLUMNS)))
         for j in column_judgements(entries, self.set_ids, aligned, self.partial, self.notes):
             row = j.entry.row
             j.doubt = doubts[row] is not False
-            j.by_program = bool(methods[row]) and aligned_by_program(methods[row], aligned[row])
+            j.by_program = aligned_by_program(methods[row], aligned[row])
             yield j
 
     def stored(self) -> list[StoredPrediction]:

@@ -25,6 +25,7 @@ class Predicted(Draft):
         super().__init__(reader)
         self._run = run
         self._aligned = self._alignments()
+        self._column(header_key(ALIGNED_BY))
         if QUINTILES not in self.columns:
             self._put(QUINTILES, list(self.columns[self._tokens]))
         for name in ("VALUE", *MARKS):
@@ -72,6 +73,7 @@ class Predicted(Draft):
                 **self._word(p),
                 "ID": earlier.get((p.cognateset_id, p.concept, p.language)) or self._new_id(),
                 ALIGNMENT: " ".join(alignment),
+                header_key(ALIGNED_BY): alignment_stamp(" ".join(alignment)),
                 QUINTILES: quintiles(p, alignment),
                 header_key(DETECTION): reader.automatic,
                 **{header_key(name): cell for name, cell in run.marks(p).items()},

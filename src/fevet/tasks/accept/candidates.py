@@ -14,13 +14,14 @@ from fevet.errors import FevetError, readable
 from fevet.io.answers import read_answer
 from fevet.io.entries import Entry
 from fevet.io.field_sheet import SheetLine, SheetPrediction, broken_seal, read_lines
-from fevet.io.findings import Span, Unit, with_boundaries
+from fevet.io.findings import Span, Unit, joined_notes, with_boundaries
 from fevet.io.flat import read_table
 from fevet.io.limits import checked_word
 from fevet.io.source import Source
 from fevet.io.text import segments_in, tidy_id
 from fevet.io.ticks import is_ticked
 from fevet.io.typed import Typed, Typist, joined
+from fevet.io.wordlists.columns import NOTE_COLUMNS
 from fevet.phonology.notation import Word, boundaries_of, to_word
 from fevet.phonology.segmenting import is_syllabic, segment
 from fevet.tasks.accept.locating import Reference, SetFinder
@@ -46,13 +47,17 @@ class CandidateWord:
     note: str = ""
     #: The user's own judgement, if there is one.
     cognate: bool | None = None
-    #: The words that the sheet predicted.
+    #: The word that the sheet predicted, and then its alternatives.
     expected: Sequence[Word] = ()
     #: The dataset's own word, if that is what was matched.
     entry: Entry | None = None
     #: The sounds that belong to the set, once they are known, and how probable that is.
     span: Span | None = None
     probability: float = 1.0
+    #: Whether the user ticked a row that shows the word and its span, and did not type an answer.
+    ticked: bool = False
+    #: Whether it is a proto-form of fevet's draft.
+    drafted: bool = False
     #: Whether the user marked the cell as a transcription.
     transcribed: bool = False
     #: Why it is left to the user, if it is.
@@ -72,6 +77,11 @@ class CandidateWord:
 def spoken(tokens: Sequence[str]) -> str:
     """What two writings of a word share, however each is segmented."""
     return "".join(to_word(tokens))
+
+
+def _note_in(row: Mapping[str, str]) -> str:
+    """What the user wrote beside a tick, in a column that they added."""
+    return joined_notes(*(row.get(key, "") for key in (*NOTE_COLUMNS, "REMARK", "REMARKS")))
 
 
 def _divided(word: Typed, predicted: Sequence[Sequence[str]]) -> Typed:
@@ -188,7 +198,7 @@ class CandidateReader:
                     )
 
     def _of_draft(self, row: Mapping[str, str], where: str, path: Path) -> Iterator[CandidateWord]:
-        """A proto-form that the linguist has ticked, and perhaps corrected, becomes their own."""
+        """A ticked proto-form. Even if the linguist corrected it, it rests on the draft."""
         name, corpus = tidy_id(row["LANGUAGE_ID"]), self.data.corpus
         language = self._language(name, where) if corpus.named(name) else name
         if language not in corpus.languages:
@@ -204,7 +214,12 @@ class CandidateReader:
             source = self._source("Proto-forms accepted in", path.name)
             word = Typed("*" + joined(tokens), tokens)
             yield CandidateWord(
-                where, language, cognates, word, source, cognate=True, span=(0, len(sounds))
+                *(where, language, cognates, word, source),
+                note=_note_in(row),
+                cognate=True,
+                span=(0, len(sounds)),
+                ticked=True,
+                drafted=True,
             )
 
     def _witnesses(self, alignment: str, language: str) -> list[tuple[str, str]]:
@@ -234,14 +249,16 @@ class CandidateReader:
         origin = ("The lexicon", lexicon) if lexicon else ("Matches accepted in", path.name)
         starts = (i for i in range(len(sounds)) if part and sounds[i : i + len(part)] == part)
         span = next(((i, i + len(part)) for i in starts), (0, len(sounds)))
+        headword = f"Entry {row['FORM_ID']}" if lexicon and row["FORM_ID"] else ""
         word = Typed(row.get("FORM") or joined(tokens), tokens)
         yield CandidateWord(
             *(where, language, cognates, word, self._source(*origin)),
             meaning=gloss,
-            note=f"Entry {row['FORM_ID']}" if lexicon and row["FORM_ID"] else "",
+            note=joined_notes(headword, _note_in(row)),
             cognate=True,
             entry=entry,
             span=span,
+            ticked=True,
         )
 
     def _entry(

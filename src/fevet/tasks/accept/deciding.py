@@ -1,11 +1,11 @@
 """From candidates to the words and judgements that the dataset gains."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from fevet.corpus.sets import CognateSet
 from fevet.io.entries import Entry
-from fevet.io.findings import Finding, Link, Span, Unit, with_boundaries
+from fevet.io.findings import Finding, Link, Span, Unit, joined_notes, with_boundaries
 from fevet.io.marks import ACCEPTED
 from fevet.io.source import Source
 from fevet.io.text import tidy
@@ -13,12 +13,52 @@ from fevet.io.typed import Typed
 from fevet.io.wordlists.columns import NOTE_COLUMNS
 from fevet.tasks.accept import result
 from fevet.tasks.accept.candidates import CandidateWord, spoken
-from fevet.tasks.accept.fitting import RELATED, as_predicted
+from fevet.tasks.accept.fitting import RELATED, is_as_predicted
 from fevet.tasks.accept.memberships import Memberships
 from fevet.tasks.accept.result import Decision
 from fevet.tasks.find.meanings import senses
 
+#: One of the outcomes, and its reason.
 Ruling = tuple[str, str]
+_SAY_YES = "If it belongs to the set, write yes under Cognate."
+#: The ways in which a word can join its set, for the column Cognate_Detection_Method.
+_BY_USER = f"{ACCEPTED} (by the user)"
+_AS_PREDICTED = f"{ACCEPTED} (as predicted)"
+_BY_FIT = f"{ACCEPTED} (by sound correspondences)"
+
+
+def _is_sure(candidate: CandidateWord) -> bool:
+    """Whether a word is a cognate by more than its probability."""
+    return bool(candidate.cognate) or is_as_predicted(candidate)
+
+
+def _precedence(candidate: CandidateWord) -> tuple[bool, bool, bool, float]:
+    return (
+        not candidate.word,
+        not candidate.cognate,
+        not _is_sure(candidate),
+        -candidate.probability,
+    )
+
+
+def _worth_listing(
+    candidates: Sequence[CandidateWord], outcomes: Mapping[CandidateWord, Ruling]
+) -> Iterable[CandidateWord]:
+    """A word that answers several sets needs to be in only one, and is unjudged only once."""
+    joined = (result.ADDED, result.DOUBTFUL, result.LINKED, result.UNCHANGED)
+    words = {c: (c.language, c.concept, c.sounds) for c in candidates}
+    placed_rows = {(words[c], c.where) for c in candidates if outcomes[c][0] in joined}
+    placed_words = {word for word, _ in placed_rows}
+    listed: dict[object, CandidateWord] = {}
+    for candidate in candidates:
+        outcome, word = outcomes[candidate][0], words[candidate]
+        went_elsewhere = candidate.word and (word, candidate.where) in placed_rows
+        if outcome == result.UNJUDGED:
+            if word not in placed_words:
+                listed.setdefault(word, candidate)
+        elif not (outcome == result.CONFLICT and went_elsewhere):
+            listed[candidate] = candidate
+    return listed.values()
 
 
 class Intake:
@@ -67,36 +107,25 @@ class Intake:
 
     def take(self, candidates: Sequence[CandidateWord]) -> list[Decision]:
         """Where sets compete for a word, the user's choice wins, and then the best fit."""
-        outcomes = {o: (result.UNCLEAR, o.unclear) for o in candidates if o.unclear}
+        outcomes = {c: (result.UNCLEAR, c.unclear) for c in candidates if c.unclear}
         for candidate in candidates:
             self._offered[candidate.cognates.key, candidate.language].add(spoken(candidate.sounds))
         clear = (candidate for candidate in candidates if not candidate.unclear)
-        for candidate in sorted(clear, key=lambda o: (not o.word, not o.cognate, -o.probability)):
+        for candidate in sorted(clear, key=_precedence):
             outcomes[candidate] = (
                 self._word(candidate, candidate.word)
                 if candidate.word
                 else self._no_word(candidate)
             )
-        # A word that answers several sets needs to be in only one, and is unjudged only once.
-        placed = (result.ADDED, result.LINKED, result.UNCHANGED)
-        words = {o: (o.language, o.concept, o.sounds) for o in candidates}
-        homes = {(words[o], o.where) for o in candidates if outcomes[o][0] in placed}
-        housed = {word for word, _ in homes}
-        shown: dict[object, CandidateWord] = {}
-        for o in candidates:
-            if outcomes[o][0] == result.UNJUDGED:
-                if words[o] not in housed:
-                    shown.setdefault(words[o], o)
-            elif (
-                outcomes[o][0] != result.CONFLICT or not o.word or (words[o], o.where) not in homes
-            ):
-                shown[o] = o
         return [
             Decision(
-                *(o.cognates.id, o.language, self._corpus.gloss(o.concept)),
-                *(o.word.tokens if o.word else (), *outcomes[o]),
+                candidate.cognates.id,
+                candidate.language,
+                self._corpus.gloss(candidate.concept),
+                candidate.word.tokens if candidate.word else (),
+                *outcomes[candidate],
             )
-            for o in shown.values()
+            for candidate in _worth_listing(candidates, outcomes)
         ]
 
     def _settle(self, cognates: CognateSet, language: str) -> bool:
@@ -144,61 +173,72 @@ class Intake:
         )
 
     def _finding(self, candidate: CandidateWord, word: Typed) -> Finding:
-        """The word as the dataset or an earlier candidate has it, or else as a new one."""
-        concept, gloss = self._concept(candidate), self._corpus.gloss
+        """The word as the dataset or an earlier candidate has it, or else as a new one.
+
+        Equal words are one word if they share a concept. Without a concept they are homophones,
+        and so are the proto-forms of two sets.
+        """
+        language, concept, gloss = candidate.language, self._concept(candidate), self._corpus.gloss
+        one_for_each_set = candidate.drafted or not concept
         same = (
             entry
-            for entry in self._words.get((candidate.language, spoken(word.tokens)), ())
+            for entry in self._words.get((language, spoken(word.tokens)), ())
             if entry.concept == concept or senses(gloss(entry.concept)) & senses(gloss(concept))
+            if not (one_for_each_set and self._judged.has_cognates(entry))
         )
         if entry := candidate.entry or next(same, None):
-            tokens = word.tokens if entry.variants else entry.tokens
-            found = Finding(candidate.language, entry.concept, word.form, tokens, entry=entry)
-            found.source, found.meaning = candidate.source, gloss(entry.concept)
-            return self._findings.setdefault(entry, found)
-        found = Finding(
-            *(
-                candidate.language,
-                concept,
-                *word,
-                candidate.value,
-                candidate.meaning,
-                candidate.note,
-                candidate.source,
-            )
+            return self._existing(candidate, word, entry)
+        new = Finding(
+            language,
+            concept,
+            word.form,
+            word.tokens,
+            value=candidate.value,
+            meaning=candidate.meaning,
+            source=candidate.source,
+            drafted=candidate.drafted,
         )
-        return self._findings.setdefault((candidate.language, concept, spoken(word.tokens)), found)
+        set_key = candidate.cognates.key if one_for_each_set else ""
+        finding = self._findings.setdefault((language, concept, spoken(word.tokens), set_key), new)
+        finding.note = joined_notes(finding.note, candidate.note)
+        return finding
 
-    def _doubt(self, candidate: CandidateWord, finding: Finding) -> str:
+    def _existing(self, candidate: CandidateWord, word: Typed, entry: Entry) -> Finding:
+        """The finding for a word that the dataset has, and that can only gain links and notes."""
+        tokens = word.tokens if entry.variants else entry.tokens
+        new = Finding(candidate.language, entry.concept, word.form, tokens, entry=entry)
+        new.source, new.meaning = candidate.source, self._corpus.gloss(entry.concept)
+        finding = self._findings.setdefault(entry, new)
+        finding.note = joined_notes(finding.note, candidate.note)
+        return finding
+
+    def _reason_to_stay_out(self, candidate: CandidateWord, finding: Finding) -> str:
         """Why the word stays out of the set, though nothing forbids it."""
-        if candidate.cognate is not None:
-            return "" if candidate.cognate else "You marked it as no cognate."
-        remedy = "If it belongs to the set, write yes under Cognate."
-        if finding.entry and not as_predicted(candidate):
-            return f"The dataset has this word ({finding.entry.id}), outside the set. {remedy}"
-        return "" if candidate.probability >= RELATED else f"It may be unrelated. {remedy}"
+        if candidate.cognate is False:
+            return "You marked it as no cognate."
+        if _is_sure(candidate):
+            return ""
+        if finding.entry:
+            return f"The dataset has this word ({finding.entry.id}), outside the set. {_SAY_YES}"
+        if candidate.probability < RELATED:
+            return f"It may be unrelated. {_SAY_YES}"
+        if not self._by_row:
+            return f"It fits the set, but a cognate table cannot mark it as doubtful. {_SAY_YES}"
+        return ""
 
     def _word(self, candidate: CandidateWord, word: Typed) -> Ruling:
         cognates, judged = candidate.cognates, self._judged
         entries = self._words.get((candidate.language, spoken(word.tokens)), ())
         entries = [entry for entry in entries if candidate.asked in ("", entry.concept)]
-        if any(
-            judged.has(cognates, entry)
-            for entry in ([candidate.entry] if candidate.entry and self._by_row else entries)
-        ):
-            if candidate.cognate is False:
-                return (
-                    result.CONFLICT,
-                    "You marked it as no cognate, but it is in the set. Take it out in the data.",
-                )
-            self._settle(cognates, candidate.language)
-            return result.UNCHANGED, "It is in the set already."
+        for entry in [candidate.entry] if candidate.entry and self._by_row else entries:
+            if judged.has(cognates, entry):
+                return self._member(candidate, word, entry)
         finding = self._finding(candidate, word)
         if any(link.cognates is cognates for link in finding.links):
             return result.UNCHANGED, "Another row says the same."
-        if doubt := self._doubt(candidate, finding):
-            return result.UNJUDGED, doubt
-        span = judged.widened(candidate.span or (0, len(candidate.sounds)), finding)
+        if reason := self._reason_to_stay_out(candidate, finding):
+            return result.UNJUDGED, reason
+        span = judged.span_to_link(candidate, finding)
         if conflict := judged.conflict(finding, cognates, span):
             return result.CONFLICT, conflict
         if rival := self._rival(candidate):
@@ -209,6 +249,21 @@ class Intake:
                 "Cognate to add a second form."
             )
         return self._link(candidate, finding, span)
+
+    def _member(self, candidate: CandidateWord, word: Typed, entry: Entry) -> Ruling:
+        """The ruling on a word that is in the set already."""
+        cognates = candidate.cognates
+        if candidate.cognate is False:
+            reason = "You marked it as no cognate, but it is in the set. Take it out in the data."
+            return result.CONFLICT, reason
+        self._settle(cognates, candidate.language)
+        if not self._judged.is_doubtful(cognates, entry):
+            return result.UNCHANGED, "It is in the set already."
+        if not candidate.cognate:
+            return result.UNCHANGED, f"It is in the set already, as doubtful. {_SAY_YES}"
+        link = Link(cognates, self._judged.span_in(cognates, entry), _BY_USER, confirms=True)
+        self._existing(candidate, word, entry).links.append(link)
+        return result.LINKED, "It is doubtful no more."
 
     def _rival(self, candidate: CandidateWord) -> str:
         """The language's word in the set, if no answer has it: this one may be its correction."""
@@ -227,11 +282,12 @@ class Intake:
             self.retracted.append(entry)
             sheet = self._source.sheet
             note = tidy(sheet.values(sheet.column(*NOTE_COLUMNS))[entry.row])
-            finding.note = "; ".join(dict.fromkeys(filter(None, (finding.note, note))))
+            finding.note = joined_notes(finding.note, note)
 
     def _link(self, candidate: CandidateWord, finding: Finding, span: Span) -> Ruling:
-        how = "by the user" if candidate.cognate else "by sound correspondences"
-        finding.links.append(Link(candidate.cognates, span, f"{ACCEPTED} ({how})"))
+        doubtful = not _is_sure(candidate)
+        method = _BY_FIT if doubtful else _BY_USER if candidate.cognate else _AS_PREDICTED
+        finding.links.append(Link(candidate.cognates, span, method, doubtful))
         self._settle(candidate.cognates, candidate.language)
         self._retract(candidate, finding)
         if finding.entry:
@@ -239,11 +295,11 @@ class Intake:
             return result.LINKED, " ".join(f"It was alone in set {s.id}." for s in alone[:1])
         if self._judged.unit is Unit.MORPHEME:
             finding.tokens = with_boundaries(finding.tokens, span)
-        elif self._judged.unit is Unit.WORD and candidate.span:
-            finding.tokens = with_boundaries(finding.tokens, candidate.span, only=False)
         reasons = []
         if (part := candidate.sounds[slice(*span)]) != candidate.sounds:
             reasons.append(f"Only {' '.join(part)} is in the set.")
         if finding.concept != candidate.concept:
             reasons.append(f"It means ‘{self._corpus.gloss(finding.concept)}’.")
-        return result.ADDED, " ".join(reasons)
+        if doubtful:
+            reasons += ["It fits, but is not the predicted word.", _SAY_YES]
+        return result.DOUBTFUL if doubtful else result.ADDED, " ".join(reasons)

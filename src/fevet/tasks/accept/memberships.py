@@ -8,32 +8,48 @@ from fevet.io.findings import Finding, Span, Unit, overlap, parts_of, place_of, 
 from fevet.io.judgements import PERHAPS_UNJUDGED, UNJUDGED, morpheme_ids, word_ids
 from fevet.io.source import Source
 from fevet.phonology.notation import to_word
+from fevet.tasks.accept.candidates import CandidateWord
 
 _NO_SET = UNJUDGED | PERHAPS_UNJUDGED | {"0"}
 
 
 class Memberships:
     def __init__(self, source: Source) -> None:
-        self._source, (self.unit, self._cells) = source, source.judging
+        self._source = source
+        self.unit, self._cells, self._doubtful = source.judging
         self._sets: dict[str, list[tuple[CognateSet, Form]]] = defaultdict(list)
         for cognates in source.corpus.sets:
             for form in cognates.forms:
                 self._sets[form.id].append((cognates, form))
 
     def has(self, cognates: CognateSet, entry: Entry) -> bool:
-        return any(own is cognates for own, _ in self._sets[entry.id])
+        return any(found is cognates for found, _ in self._sets[entry.id])
+
+    def is_doubtful(self, cognates: CognateSet, entry: Entry) -> bool:
+        return (entry.id, cognates.id) in self._doubtful
+
+    def has_cognates(self, entry: Entry) -> bool:
+        return any(form.id != entry.id for found, _ in self._sets[entry.id] for form in found.forms)
 
     def _cell(self, entry: Entry) -> str:
         return self._cells[entry.row] if self._cells else ""
 
-    def widened(self, span: Span, finding: Finding) -> Span:
-        """The sounds that the dataset can put into a set. A new word can be divided anywhere."""
-        if self.unit is Unit.WORD:
-            return 0, len(to_word(finding.tokens))
+    def span_to_link(self, candidate: CandidateWord, finding: Finding) -> Span:
+        """The sounds that join the set.
+
+        Only a part that the user ticked may cut a word where it has no boundary. A part that
+        fevet found is widened to the morphemes that it touches.
+        """
+        whole = 0, len(to_word(finding.tokens))
+        if self.unit is Unit.WORD or not candidate.span:
+            return whole
+        if candidate.ticked and not (finding.entry and self.unit is Unit.MORPHEME):
+            return candidate.span
+        parts = parts_of(finding.tokens, self._cell(finding.entry) if finding.entry else "")
         if self.unit is Unit.MORPHEME and finding.entry:
-            parts = parts_of(finding.tokens, self._cell(finding.entry))
-            return spans_of(parts)[place_of(span, parts)]
-        return span
+            return spans_of(parts)[place_of(candidate.span, parts)]
+        touched = [span for span in spans_of(parts) if overlap(span, candidate.span)]
+        return touched[0][0], touched[-1][1]
 
     def _span(self, form: Form, entry: Entry) -> Span:
         if form.morpheme is not None and self.unit is Unit.SEGMENTS:
@@ -43,6 +59,12 @@ class Memberships:
         return dict(enumerate(spans)).get(-1 if form.morpheme is None else form.morpheme) or (
             0,
             spans[-1][1],
+        )
+
+    def span_in(self, cognates: CognateSet, entry: Entry) -> Span:
+        """The sounds with which a member is in its set."""
+        return next(
+            self._span(form, entry) for found, form in self._sets[entry.id] if found is cognates
         )
 
     def overlapping(self, entry: Entry, span: Span) -> list[CognateSet]:

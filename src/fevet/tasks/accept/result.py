@@ -8,8 +8,9 @@ from fevet.report.result import Listing
 from fevet.report.tables import Table
 
 #: What can become of an answer, those that need the user first.
-UNCLEAR, CONFLICT, UNJUDGED, ADDED, LINKED, ABSENT, UNCHANGED = OUTCOMES = (
-    *("unclear", "conflict", "unjudged", "added", "linked", "no such word", "unchanged"),
+UNCLEAR, CONFLICT, UNJUDGED, DOUBTFUL, ADDED, LINKED, ABSENT, UNCHANGED = OUTCOMES = (
+    *("unclear", "conflict", "unjudged", "doubtful"),
+    *("added", "linked", "no such word", "unchanged"),
 )
 
 

@@ -1,12 +1,17 @@
 """Measuring fevet on held-out sets, or scoring predictions against attested words."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fevet.errors import FevetError
+from fevet.corpus.sets import Corpus
+from fevet.errors import FevetError, counted, listing
 from fevet.io import read
+from fevet.io.reconstructions import accepted_drafts
+from fevet.io.source import Source
 from fevet.options.commands import BASELINES, EVALUATE, EvaluateOptions
 from fevet.options.settings import Settings
 from fevet.report.result import check_files
@@ -16,6 +21,8 @@ from fevet.tasks.evaluate.result import Evaluation
 from fevet.tasks.evaluate.sheets import score_sheet
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import inputs_of, open_job, open_source
+
+log = logging.getLogger("fevet")
 
 
 @EVALUATE.documents
@@ -51,8 +58,31 @@ def evaluate(
     return result
 
 
+def _without_drafts(corpus: Corpus, source: Source, targets: Collection[str]) -> Corpus:
+    """The corpus without the forms accepted from fevet's draft, which cannot confirm fevet."""
+    drafts = accepted_drafts(source)
+    if not drafts:
+        return corpus
+    ids, ancestors = {entry.id for entry in drafts}, sorted({entry.language for entry in drafts})
+    sets = tuple(
+        replace(cognates, forms=tuple(form for form in cognates.forms if form.id not in ids))
+        for cognates in corpus.sets
+    )
+    corpus = replace(corpus, sets=sets)
+    message = (
+        f"Nothing is scored against the {counted(len(drafts), 'form')} of {listing(ancestors)} "
+        "that you accepted from fevet's own draft."
+    )
+    if targets and set(targets) <= set(ancestors) - set(corpus.compared):
+        raise FevetError(f"{message} Test an attested language, or enter proto-forms of your own.")
+    log.warning("%s", message)
+    return corpus
+
+
 def _of_data(job: Job, own: EvaluateOptions) -> Evaluation:
     check_files(job.inputs, own, own.output)
+    if (corpus := _without_drafts(job.corpus, job.source, job.question.wanted)) is not job.corpus:
+        job.adopt(corpus)
     untrained = not job.model and not job.training.recipe().network
     if untrained and own.test_size is None and own.folds is None and not own.baselines:
         return leave_one_out(job, own.without, own.min_witnesses)
@@ -76,7 +106,7 @@ def _of_predictions(
         sources.append(read(path, settings.reading))
     inputs = [*([path.absolute()] if path.is_file() else []), *inputs_of(settings, *sources)]
     check_files(inputs, own, own.output)
-    corpus = sources[0].corpus
+    corpus = _without_drafts(sources[0].corpus, sources[0], settings.question.wanted)
     if named := settings.question.wanted:
         corpus = corpus.without(set(corpus.languages) - set(map(corpus.language, named)))
     outcomes = against_gold(path, corpus, settings.reading)

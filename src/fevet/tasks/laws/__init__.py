@@ -9,7 +9,8 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
+from fevet.io.reconstructions import accepted_drafts
 from fevet.laws.descent import Descent
 from fevet.laws.family import Family
 from fevet.options.commands import LAWS
@@ -73,6 +74,14 @@ def compare(job: Job, reference: str | None, rules: Path | None, draft: bool = F
     start, corpus = start_of(job, reference), job.corpus
     descended = bool(job.question.ancestor) or (corpus.is_reconstructed(start) and not reference)
     languages, everyone = daughters_of(job, start, descended)
+    accepted = sum(entry.language == start for entry in accepted_drafts(job.source))
+    if accepted:
+        log.warning(
+            "The laws rest on %s of %s that you accepted from fevet's draft.",
+            counted(accepted, "form"),
+            start,
+        )
+        draft = True
     descent = Descent(corpus, start, Sounds(job.runtime.clts))
     given = rules_in(rules, job, descent, languages) if rules else None
     languages = list(given.rules) if given else languages

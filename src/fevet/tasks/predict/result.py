@@ -79,7 +79,7 @@ class Predictions(Reported, list[Prediction]):
             closing.info("Wrote %d predictions to %s.", len(self), options.output)
         elif options.output or options.in_place:
             source.save(run, options.output, options.force)
-            count = sum(map(source.takes, self))
+            count = sum(source.takes(p) and p.language not in source.decided for p in self)
             closing.info("Wrote %d predictions to %s.", count, options.output or source.path)
         write_files(job.inputs, contents, options.force, options.output)
         if contents:

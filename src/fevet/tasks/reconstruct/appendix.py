@@ -8,6 +8,7 @@ from pathlib import Path
 from fevet.corpus.citing import running_text
 from fevet.corpus.sets import Form
 from fevet.errors import counted
+from fevet.io.reconstructions import accepted_drafts
 from fevet.laws.daughters import Daughter, Derivation
 from fevet.laws.descent import Descent
 from fevet.laws.family import Family
@@ -117,11 +118,17 @@ def appendix(tables: Tables, path: Path) -> bytes:
     daughters = [
         descent.daughter(id_) for id_ in drafted.languages if id_ in shared and id_ in below
     ]
-    words = Wording(Family(corpus, descent, daughters, descended=True, draft=bool(drafted.forms)))
+    accepted = {entry.id for entry in accepted_drafts(drafted.job.source)}
+    accepted &= {given.id for _, given in drafted.entries if given}
+    is_draft = bool(drafted.forms or accepted)
+    words = Wording(Family(corpus, descent, daughters, descended=True, draft=is_draft))
     derivations: dict[str, dict[str, Derivation]] = defaultdict(dict)
     for derivation in (x for daughter in daughters for x in daughter.attested):
         derivations[derivation.cognates.key][derivation.language] = derivation
-    entries = [_entry(tables, x, own, derivations[x.cognates.key]) for x, own in drafted.entries]
+    entries = []
+    for form, given in drafted.entries:
+        entry = _entry(tables, form, given, derivations[form.cognates.key])
+        entries.append(entry._replace(draft=not given or given.id in accepted))
     entries.sort(key=lambda entry: (_alphabetical(entry.word), _alphabetical(entry.gloss)))
     index = defaultdict(list)
     for number, entry in enumerate(entries, 1):
@@ -131,11 +138,14 @@ def appendix(tables: Tables, path: Path) -> bytes:
         f"{counted(len(entries), 'cognate set')} of {drafted.corpus.name}, in "
         f"{counted(len(drafted.languages), 'language')}."
     )
-    if drafted.forms:
+    if is_draft:
+        marked = sum(entry.draft for entry in entries)
         lead += (
-            f" The {counted(len(drafted.forms), 'proto-form')} with ° are a draft, made by fevet "
+            f" The {counted(marked, 'proto-form')} with ° are a draft, made by fevet "
             f"from the sound correspondences and {counted(decided, 'decision')} of the author's."
         )
+    if accepted:
+        lead += f" The author has accepted {len(accepted)} of them."
     return EtymologicalDictionary(
         f"{drafted.name(ancestor)}: an etymological dictionary",
         lead,
