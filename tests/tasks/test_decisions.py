@@ -122,6 +122,8 @@ def test_a_real_table_is_read_back_with_the_same_effect(data, tmp_path):
 def test_the_order_of_rows_changes_nothing(tmp_path):
     header, *rows = (CASES / "one-word-a.tsv").read_text("utf-8").splitlines()
 
+    rows += [f"90{n}\tLa\tc{n}\tm o k o\t{n}" for n in range(1, 10)]  # These are doublets.
+
     def shuffled(seed):
         lines = [header, *random.Random(seed).sample(rows, len(rows))]
         result = draft(write(tmp_path / "words.tsv", "\n".join(lines)))

@@ -113,11 +113,19 @@ class CognateSet:
 
     @cached_property
     def witnesses(self) -> dict[str, Form]:
-        """One form a language: its commonest shape in the set, the earliest among equals."""
-        shapes = Counter((form.language, form.sounds) for form in self.forms)
-        best: dict[str, Form] = {}
-        for form in sorted(self.forms, key=lambda form: -shapes[form.language, form.sounds]):
-            best.setdefault(form.language, form)
+        """One form a language: its commonest shape in the set, and among equals the shortest.
+
+        The order of the forms plays no part, so that sorting a file changes no result.
+        """
+        best = {form.language: form for form in self.forms}
+        if len(best) < len(self.forms):
+            shapes = Counter((form.language, form.sounds) for form in self.forms)
+
+            def rank(form: Form) -> tuple[object, ...]:
+                shape = -shapes[form.language, form.sounds], len(form.sounds), form.sounds
+                return *shape, form.segments, form.concept, form.id
+
+            best.update((form.language, form) for form in sorted(self.forms, key=rank)[::-1])
         return best
 
     @cached_property
@@ -127,12 +135,12 @@ class CognateSet:
 
     @cached_property
     def concept(self) -> str:
-        """The concept of most witnesses, the earliest among equals."""
+        """The concept of most languages, and among equals the first in the alphabet."""
         votes = Counter(
             concept
             for _, concept in dict.fromkeys((form.language, form.concept) for form in self.forms)
         )
-        return votes.most_common(1)[0][0] if votes else self.scope
+        return max(sorted(votes), key=votes.__getitem__, default=self.scope)
 
     def without(self, languages: Iterable[str]) -> "CognateSet":
         """The set with every form of these languages hidden."""
