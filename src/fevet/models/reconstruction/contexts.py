@@ -1,6 +1,7 @@
 """Where a pattern stands in the proto-forms: describing that, and testing a linguist's context."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,21 +79,29 @@ class Contexts:
 
 class ContextTest:
     """Tests contexts as laws write them. A neighbour fits if it does in any of some `drafts`,
-    each of which gives every column its sounds."""
+    each of which gives every column its sounds.
+
+    `starts` has the first column of each word, and the end of the last. A context may also name
+    the sounds of `other_words`.
+    """
 
     def __init__(
-        self, table: ColumnTable, drafts: Sequence[Sequence[Word]], features: Sounds
+        self,
+        starts: Sequence[int],
+        drafts: Sequence[Sequence[Word]],
+        features: Sounds,
+        other_words: Sequence[Word] = (),
     ) -> None:
-        self._size = len(table.cells)
+        self._size = starts[-1]
         self._words, self._places = list[Word](), list[tuple[int, int, Word]]()
         for sounds in drafts:
-            for start, end in zip(table.starts, table.starts[1:], strict=False):
+            for start, end in pairwise(starts):
                 word: Word = ()
                 for own in sounds[start:end]:
                     self._places.append((len(self._words), len(word), own))
                     word += own
                 self._words.append(word)
-        self._inventory = Inventory(self._words, features)
+        self._inventory = Inventory([*self._words, *other_words], features)
         seats = [seats_of(Form("", "", word), self._inventory) for word in self._words]
         self._text = Text(self._words, self._inventory, seats)
 

@@ -44,6 +44,8 @@ class ProtoPattern:
     #: The larger pattern of whose sound it is a variant, and any context that conditions it.
     head: "ProtoPattern | None" = field(default=None, repr=False)
     condition: str = ""
+    #: The linguist's note, in a project.
+    note: str = ""
 
     @property
     def proposal(self) -> Word:

@@ -1,7 +1,7 @@
 """Making a draft from fevet's proposals, the linguist's proto-forms and a table of decisions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -33,13 +33,17 @@ def make_draft(
     features: Sounds,
     rows: Sequence[DecisionRow] = (),
     weights: Mapping[str, np.ndarray] | None = None,
+    exceptions: Collection[str] = (),
 ) -> Draft:
-    """Give each pattern a sound. The `rows` take their columns out of fevet's own patterns."""
+    """Give each pattern a sound. The `rows` take their columns out of fevet's own patterns.
+
+    The proto-forms of the sets whose keys are in `exceptions` show nothing of other sets.
+    """
     weights = weights or shipped_weighing()
     clusters, chances = proposed_patterns(analysis, features, weights)
     proposals = [first(chances[cluster]) for cluster in clusters.tolist()]
     matching = _matching(analysis, features, rows, proposals)
-    patterns = _PatternMaker(analysis, features, clusters, chances, matching).patterns
+    patterns = _PatternMaker(analysis, features, clusters, chances, matching, exceptions).patterns
     draft = Draft(analysis, features, patterns, weights, matching.rivals)
     by_row = {pattern.row: pattern for pattern in patterns}
     for row, head in matching.heads.items():
@@ -64,7 +68,7 @@ def _matching(
         proposal if decision is None else to_word(decision)
         for proposal, decision in zip(proposals, decisions, strict=True)
     ]
-    mask = cache(ContextTest(analysis.table, [proposals, decided], features).mask)
+    mask = cache(ContextTest(analysis.table.starts, [proposals, decided], features).mask)
 
     def in_context(row: DecisionRow) -> np.ndarray:
         try:
@@ -85,9 +89,10 @@ class _PatternMaker:
         clusters: np.ndarray,
         chances: Sequence[Chances],
         matching: Matching,
+        exceptions: Collection[str],
     ) -> None:
         self._analysis, self._clusters, self._matching = analysis, clusters, matching
-        self._lessons = self._labels_that_teach()
+        self._lessons = self._labels_that_teach(exceptions)
         shown = [Counter[Word]() for _ in chances]
         for column, label in self._lessons.items():
             shown[clusters[column]][label] += 1
@@ -102,7 +107,7 @@ class _PatternMaker:
         groups.sort(key=lambda group: (-len(group[0]), self._cluster(group[0])))
         self.patterns = sorted((self._pattern(*group) for group in groups), key=lambda x: x.number)
 
-    def _labels_that_teach(self) -> dict[int, Word]:
+    def _labels_that_teach(self, known_exceptions: Collection[str]) -> dict[int, Word]:
         """A proto-form that goes against a decision is an exception, and shows nothing of
         other sets."""
         labels, set_of = self._analysis.known_sounds, self._analysis.table.set_of
@@ -112,6 +117,7 @@ class _PatternMaker:
             if (decision := self._matching.decision(column)) is not None
             if to_word(decision) != label
         }
+        exceptions.update(map(self._analysis.comparison.numbers.get, known_exceptions))
         return {c: label for c, label in labels.items() if set_of[c] not in exceptions}
 
     def _groups(self) -> list[tuple[np.ndarray, str]]:

@@ -13,17 +13,16 @@ from fevet.corpus.sets import Corpus, Form, Word
 from fevet.errors import listing
 from fevet.io.decisions import Decisions, read_decisions
 from fevet.models.reconstruction.analysis import Analysis
-from fevet.models.reconstruction.draft import ProtoPattern
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms
 from fevet.models.reconstruction.matching import RowFitter
-from fevet.models.spelling import spelling_of, to_prediction
+from fevet.models.spelling import to_prediction
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import composed, normalise, to_word
+from fevet.phonology.notation import to_word
+from fevet.tasks.reconstruct.listing import ListedDraft
 from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
-NOTHING = "∅"
 
 
 def _hidden(job: Job, without: Sequence[str]) -> frozenset[str]:
@@ -43,34 +42,21 @@ def decisions_for(job: Job, path: Path | None, without: Sequence[str] = ()) -> D
     return read_decisions(path, job.corpus, witnesses(job, without))
 
 
-class Drafted:
+class Drafted(ListedDraft):
     def __init__(
         self, job: Job, decisions: Decisions, without: Sequence[str] = (), min_witnesses: int = 2
     ) -> None:
-        self.job, self.corpus, self.decisions = job, job.corpus, decisions
-        self.ancestor, self.languages = job.question.ancestor or "", witnesses(job, without)
-        hidden, features = _hidden(job, without) - {self.ancestor}, Sounds(job.runtime.clts)
+        self.job, self.decisions, ancestor = job, decisions, job.question.ancestor or ""
+        hidden, features = _hidden(job, without) - {ancestor}, Sounds(job.runtime.clts)
         analysis = Analysis(
-            Comparison.of(job.corpus, features, hidden), job.corpus, self.ancestor, hidden
+            Comparison.of(job.corpus, features, hidden), job.corpus, ancestor, hidden
         )
-        self.draft = make_draft(analysis, features, decisions.rows)
+        super().__init__(make_draft(analysis, features, decisions.rows), job.corpus)
         self.proto_forms = ProtoForms(self.draft)
         self.queries = job.queries([self.ancestor], "all", min_witnesses, without)
         self.forms = self.proto_forms.of(self.queries)
-        self.spelling = spelling_of(self.ancestor, [job.corpus])
-        for row in decisions.rows:
-            self.spelling |= {normalise(segment): segment for segment in row.segments or ()}
         for warning in self.warnings:
             log.warning("%s", warning)
-
-    def name(self, language: str) -> str:
-        return self.corpus.full_name(language)
-
-    def spelled(self, word: Word) -> Word:
-        return tuple(self.spelling.get(sound) or composed(sound) for sound in word)
-
-    def written(self, word: Word, star: str = "", between: str = " ") -> str:
-        return star + between.join(self.spelled(word)) if word else NOTHING
 
     @cached_property
     def predictions(self) -> list[Prediction]:
@@ -83,19 +69,6 @@ class Drafted:
         """The rows with a decision that no pattern has."""
         used = {pattern.row for pattern in self.draft.patterns}
         return [row for row in self.decisions.rows if row.segments is not None and row not in used]
-
-    def exceptions(self, pattern: ProtoPattern) -> str:
-        """How the data's own proto-forms go against a decision, if any do."""
-        others = [word for word, _ in pattern.known.most_common() if word != pattern.sounds]
-        if not pattern.decider or not others:
-            return ""
-        described = (
-            f"{self.written(word, '*')} in {pattern.known[word]} of {pattern.known.total()} (set "
-            f"{listing(dict.fromkeys(s.id for s in self.draft.showing(pattern, word)), 3)})"
-            for word in others
-        )
-        kind = "an exception" if sum(pattern.known[word] for word in others) == 1 else "exceptions"
-        return f"The data's proto-forms have {' and '.join(described)}, as {kind}"
 
     def _named(self, row: DecisionRow) -> str:
         return f"{row.where} ({self.written(row.segments or (), '*')})"

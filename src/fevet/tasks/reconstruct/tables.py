@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from fevet.corpus.predictions import shown
@@ -14,66 +13,19 @@ from fevet.io.text import header_key
 from fevet.models.reconstruction.draft import MAX_SETS_NAMED, ProtoPattern
 from fevet.models.reconstruction.forms import DRAFT
 from fevet.models.reconstruction.matching import RowFitter, column_names
-from fevet.models.reconstruction.reasons import Reasons
 from fevet.phonology.classes import Inventory
-from fevet.phonology.notation import GAP, composed
 from fevet.report.predictions import prediction_table
 from fevet.report.tables import Table
-from fevet.tasks.reconstruct.drafting import NOTHING, Drafted
+from fevet.tasks.reconstruct.drafting import Drafted
+from fevet.tasks.reconstruct.listing import NOTHING
 
 #: A row of forms names so many witnesses, by which `accept` finds its set again.
 _WITNESSES = 8
 
 
-@dataclass(frozen=True)
-class ListedPattern:
-    """A correspondence pattern with its proto-sound. No segments stand for no sound."""
-
-    number: int
-    proposal: tuple[str, ...]
-    #: None if it is not decided.
-    decision: tuple[str, ...] | None
-    #: The number of the pattern of whose sound it is a variant, and whose decision it follows.
-    follows: int | None
-    context: str
-    count: int
-    #: By language: each reflex with its count, the commonest first. "∅" is a loss.
-    reflexes: dict[str, list[tuple[str, int]]]
-    reason: str
-    sets: tuple[str, ...]
-
-
-def reflex(sound: str) -> str:
-    return NOTHING if sound == GAP else composed(sound)
-
-
 class Tables:
     def __init__(self, drafted: Drafted) -> None:
-        self.drafted, self.reasons = drafted, Reasons(drafted.draft, drafted.name)
-
-    def _listed(self, x: ProtoPattern) -> ListedPattern:
-        drafted, reflexes = self.drafted, x.pattern.reflexes
-        reason = "; ".join(filter(None, (self.reasons.of(x), drafted.exceptions(x))))
-        return ListedPattern(
-            x.number,
-            drafted.spelled(x.proposal),
-            x.decision,
-            x.head.number if x.head else None,
-            self.reasons.place(x),
-            len(x.columns),
-            {
-                id_: [(reflex(sound), count) for sound, count in reflexes[id_]]
-                for id_ in drafted.languages
-                if id_ in reflexes
-            },
-            reason,
-            tuple(dict.fromkeys(cognates.id for cognates in x.pattern.sets)),
-        )
-
-    @cached_property
-    def listed(self) -> dict[ProtoPattern, ListedPattern]:
-        """The pattern most worth deciding comes first."""
-        return {x: self._listed(x) for x in self.drafted.draft.by_worth()}
+        self.drafted, self.reasons, self.listed = drafted, drafted.reasons, drafted.listed
 
     def _ambiguous_columns(self) -> dict[ProtoPattern, list[str]]:
         """The columns that the written table must name, to be read back with the same effect."""
