@@ -1,0 +1,42 @@
+"""What a project knows besides its tables: its ancestor, and which words take part."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from fevet.errors import FevetError
+from fevet.project.schema import FORMAT_VERSION, SETTINGS
+
+
+@dataclass(frozen=True)
+class ProjectSettings:
+    name: str
+    #: The ID of the language that is reconstructed. A tree may name further ones below it.
+    ancestor: str
+    #: The languages that are no witnesses.
+    without: Sequence[str] = ()
+    #: Whether loans and doubtful members are compared.
+    loans: bool = False
+    doubtful: bool = False
+    #: Whether a reconstructed language is a witness for its descendants.
+    with_reconstructions: bool = False
+    #: The keywords with which the source was read, by which a new edition is read too.
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+    def text(self) -> str:
+        fields = {"format_version": FORMAT_VERSION, **asdict(self)}
+        return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
+
+    @classmethod
+    def of(cls, text: str) -> "ProjectSettings":
+        try:
+            fields = json.loads(text)
+            version = fields.pop("format_version")
+            if version <= FORMAT_VERSION:
+                return cls(**fields)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise FevetError(
+                f"{SETTINGS} cannot be read ({error}). Mend it, or restore an earlier copy."
+            ) from None
+        raise FevetError(f"The project has format version {version}. Install a newer fevet.")
