@@ -83,7 +83,7 @@ def has_bracketed_sound(alignment: str) -> bool:
     return len(columns_of(row)) < sum(bool(normalise(cell)) for cell in row)
 
 
-def _narrowed(form: Form, positions: Sequence[int]) -> Form:
+def narrowed(form: Form, positions: Sequence[int]) -> Form:
     """The form in which only the sounds at these positions are compared. It keeps its word."""
     if len(positions) == len(form.sounds):
         return form
@@ -121,7 +121,7 @@ def judged_form(judgement: Judgement, word: Tokens, sheet: Sheet, spelling: str)
         form = _with_aside(form, (i for i, (cell, _) in cells.items() if irregular_sounds([cell])))
         in_row_brackets = {i for i, (_, inside) in cells.items() if inside}
         positions = [i for i in positions if i not in in_row_brackets]
-    return _checked(_narrowed(form, positions), entry, sheet)
+    return _checked(narrowed(form, positions), entry, sheet)
 
 
 def with_alignment(forms: Sequence[Form], alignments: Sequence[str]) -> list[Form]:

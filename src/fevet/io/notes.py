@@ -35,8 +35,9 @@ class Notes:
     def mentions(self, form_id: str) -> bool:
         return any(form_id in ids for ids in self._skipped.values())
 
-    def has_skipped(self, reason: Skip) -> bool:
-        return reason in self._skipped
+    def skipped_as(self, reason: Skip) -> list[str]:
+        """The IDs of the forms that were skipped for this reason."""
+        return list(self._skipped.get(reason, ()))
 
     @property
     def skipped(self) -> list[str]:

@@ -19,7 +19,7 @@ MANY_SYMBOLS = 5
 def require_cognates(source: Source) -> None:
     if source.corpus.informative:
         return
-    if source.notes.has_skipped(Skip.LOAN):
+    if source.notes.skipped_as(Skip.LOAN):
         raise FevetError(
             f"{source.path} has no cognate set left once its loans are left out. "
             "If the loans are its subject, keep them with --loans."

@@ -1,0 +1,167 @@
+"""Finding the patterns of an edited set's columns, among those that the project has."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import log
+
+from fevet.corpus.sets import Word
+from fevet.errors import FevetError
+from fevet.models.reconstruction.contexts import ContextTest
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import GAP, composed, to_word
+from fevet.project.ancestors import Ancestor, Site, Tally, cell_of
+from fevet.project.members import AlignedSet, Occupant, as_cell
+from fevet.project.schema import COLUMNS, FEVET, PATTERNS
+from fevet.project.state import State
+
+#: A changed column stays in its pattern unless another is so much likelier, as a logarithm.
+STAYING_BONUS = 2.0
+#: A pattern whose context a column has is preferred by so much to one without a context.
+CONTEXT_BONUS = 4.0
+#: A sound that comes from another set counts for so much in saying which column a column was.
+VISITOR_WEIGHT = 0.01
+
+
+def fit(tally: Tally, reflexes: Mapping[str, str]) -> float | None:
+    """How well a column fits a pattern, as a logarithm. None if it cannot belong there.
+
+    It can if half of its reflexes, and one of its sounds, are the pattern's usual ones. For a
+    language that the pattern lacks, those of the other languages stand in.
+    """
+    usual = {id_: max(counts, key=counts.__getitem__) for id_, counts in tally.reflexes.items()}
+    pooled = Counter(usual.values())
+    agreeing = [
+        sound
+        for id_, sound in reflexes.items()
+        if (sound == usual[id_] if id_ in usual else sound in pooled)
+    ]
+    if 2 * len(agreeing) < len(reflexes) or set(agreeing) == {GAP}:
+        return None
+    score = log(len(tally.sites))
+    for id_, sound in reflexes.items():
+        counts = tally.reflexes.get(id_) or Counter()
+        score += log((counts[sound] + pooled[sound] / len(usual) + 0.01) / (counts.total() + 1))
+    return score
+
+
+def in_context(ancestor: Ancestor, words: Sequence[Sequence[Word]], context: str) -> list[bool]:
+    """For each site of some sets, given as their proto-sounds: whether it stands in a context."""
+    starts = [0]
+    for sounds in words:
+        starts.append(starts[-1] + len(sounds))
+    columns = [to_word(sound) for sounds in words for sound in sounds]
+    inventory = [to_word(sounds) for sounds in ancestor.sounds.values()]
+    return ContextTest(starts, [columns], Sounds(), inventory).mask(context).tolist()
+
+
+def store_sites(state: State, ancestor: Ancestor, set_id: str, sites: Sequence[Site]) -> None:
+    """Write the patterns of a set's columns. A set without sites has no row."""
+    aligned = state.set(set_id)
+    id_ = aligned.column_rows.get(ancestor.id, {}).get("ID", f"{ancestor.id}:{set_id}")
+    if sites:
+        numbers = {site.column: site.pattern for site in sites}
+        cells = {
+            "Ancestor": ancestor.id,
+            "Cognateset_ID": set_id,
+            "Patterns": " ".join(str(numbers.get(column, 0)) for column in range(aligned.width)),
+            "Placed_By_Linguist": as_cell([x.column for x in sites if x.placed_by_linguist]),
+        }
+        state.put(COLUMNS, id_, cells)
+    elif id_ in state[COLUMNS]:
+        state.remove(COLUMNS, id_)
+
+
+def new_pattern(state: State, ancestor: Ancestor, cells: Mapping[str, str]) -> int:
+    number = state[PATTERNS].next_number()
+    state.put(PATTERNS, str(number), {**cells, "Ancestor": ancestor.id})
+    return number
+
+
+class Assigner:
+    """`earlier` are the edited sets as they were, whose columns hand their patterns on."""
+
+    def __init__(self, state: State, ancestor: Ancestor, earlier: Sequence[AlignedSet]) -> None:
+        self._state, self._ancestor = state, ancestor
+        self._tallies = dict(ancestor.tallies)
+        self._former: dict[Occupant, Site] = {}
+        for aligned in earlier:
+            sites = {site.column: site for site in ancestor.sites(aligned) if site.pattern}
+            columns = aligned.occupants.items()
+            self._former |= {sound: sites[column] for sound, column in columns if column in sites}
+
+    def _predecessors(self, aligned: AlignedSet) -> dict[int, Site]:
+        """By column: the earlier site that had most of its sounds. None is given out twice."""
+        votes: dict[tuple[int, str, int], float] = {}
+        sites = {}
+        for sound, column in aligned.occupants.items():
+            if site := self._former.get(sound):
+                key = column, site.set_id, site.column
+                weight = 1 if site.set_id == aligned.id else VISITOR_WEIGHT
+                votes[key], sites[key] = votes.get(key, 0) + weight, site
+        found: dict[int, Site] = {}
+        for key in sorted(votes, key=lambda key: (-votes[key], key)):
+            if key[0] not in found and sites[key] not in found.values():
+                found[key[0]] = sites[key]
+        return found
+
+    def _scores(self, site: Site, before: Site | None) -> dict[int, float]:
+        sounds = [(id_, sound) for id_, sound in site.reflexes.items() if sound != GAP]
+        scores = {}
+        for number, tally in self._tallies.items():
+            # A quick test spares most patterns the full one.
+            if any(x in tally.reflexes.get(id_, (x,)) for id_, x in sounds):
+                score = fit(tally, site.reflexes)
+                if score is not None:
+                    scores[number] = score + STAYING_BONUS * bool(
+                        before and before.pattern == number
+                    )
+        return scores
+
+    def _founded(self, site: Site) -> int:
+        """A new pattern, which proposes the commonest reflex, or no sound if most have none."""
+        counts = Counter(site.reflexes.values())
+        sound = max(sorted(counts), key=lambda sound: (counts[sound], sound != GAP))
+        proposal = cell_of(() if sound == GAP else (composed(sound),))
+        number = new_pattern(
+            self._state, self._ancestor, {"Proposal": proposal, "Grouped_By": FEVET}
+        )
+        self._tallies[number] = Tally()
+        self._tallies[number].add(site)
+        return number
+
+    def _with_contexts(
+        self, scores: dict[int, float], place: int, word: Sequence[Word]
+    ) -> dict[int, float]:
+        """The scores without the patterns whose contexts the site at `place` does not have."""
+        kept = {}
+        for number, score in scores.items():
+            context = self._state[PATTERNS][str(number)].get("Context")
+            try:
+                if not context or in_context(self._ancestor, [word], context)[place]:
+                    kept[number] = score + CONTEXT_BONUS * bool(context)
+            except FevetError:  # The context names a sound that the ancestor no longer has.
+                continue
+        return kept
+
+    def assign(self, aligned: AlignedSet) -> None:
+        """A column keeps its pattern if the linguist put it there, or if it has no new reflex."""
+        sites, predecessors = self._ancestor.sites(aligned), self._predecessors(aligned)
+        candidates = {}
+        for place, site in enumerate(sites):
+            before = predecessors.get(site.column)
+            if before and before.placed_by_linguist and before.set_id == site.set_id:
+                sites[place] = site._replace(pattern=before.pattern, placed_by_linguist=True)
+                continue
+            if before and site.reflexes.items() <= before.reflexes.items():
+                number = before.pattern
+            else:
+                scores = candidates[place] = self._scores(site, before)
+                number = max(sorted(scores), key=scores.__getitem__, default=0)
+            sites[place] = site._replace(pattern=number, placed_by_linguist=False)
+        word = [self._ancestor.sounds.get(site.pattern, ()) for site in sites]
+        for place, scores in candidates.items():
+            # An earlier column of this set may just have founded the right pattern.
+            scores = self._with_contexts(scores or self._scores(sites[place], None), place, word)
+            number = max(sorted(scores), key=scores.__getitem__, default=0)
+            sites[place] = sites[place]._replace(pattern=number or self._founded(sites[place]))
+        store_sites(self._state, self._ancestor, aligned.id, sites)

@@ -1,0 +1,190 @@
+"""Making fevet's part of a project, at the start or anew: alignments, patterns and proposals.
+
+What people have judged stays: their alignments, and every column of a pattern that the linguist
+has decided, annotated or regrouped.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from fevet.comparison.dataset import Comparison
+from fevet.corpus.sets import Corpus, Form, Word
+from fevet.models.reconstruction.draft import ProtoPattern
+from fevet.models.reconstruction.drafting import make_draft
+from fevet.models.spelling import spelling_of
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import composed, to_word
+from fevet.project.aligning import columns_by, laid_out, placement
+from fevet.project.ancestors import Ancestor, Site, cell_of
+from fevet.project.assigning import store_sites
+from fevet.project.drafts import stored_analysis, stored_columns
+from fevet.project.members import AlignedSet, Member, Occupant, as_cell
+from fevet.project.schema import FEVET, LANGUAGES, LINGUIST, MEMBERS, PATTERNS, SETS, SOURCE, YES
+from fevet.project.settling import settle
+from fevet.project.state import State
+from fevet.project.texts import declared_affixes
+
+#: A pattern keeps the chances of the sounds that are at least this probable.
+MIN_STORED_CHANCE = 0.01
+
+
+def _linguists_sites(state: State, ancestor: Ancestor, aligned: AlignedSet) -> list[Site]:
+    def is_linguists(site: Site) -> bool:
+        row = state[PATTERNS][str(site.pattern)]
+        worked_on = "Comment" in row or row.get("Grouped_By") == LINGUIST
+        return site.placed_by_linguist or worked_on or ancestor.decision(row) is not None
+
+    return [site for site in ancestor.sites(aligned) if site.pattern and is_linguists(site)]
+
+
+def _contents(aligned: AlignedSet, column: int) -> tuple[frozenset[Occupant], frozenset[str]]:
+    occupants = (sound for sound, place in aligned.occupants.items() if place == column)
+    return frozenset(occupants), frozenset(aligned.reflexes[column])
+
+
+def _spares_the_linguists_columns(state: State, old: AlignedSet, new: AlignedSet) -> bool:
+    sites = (site for x in state.ancestors for site in _linguists_sites(state, x, old))
+    kept = {_contents(old, site.column) for site in sites}
+    return not kept or kept <= {_contents(new, column) for column in range(new.width)}
+
+
+def _compared_anew(comparison: Comparison, aligned: AlignedSet) -> list[tuple[Member, Form]]:
+    """The members with the comparison's affixes, and its columns unless people aligned the set."""
+    judged = ((member, aligned.judged_form(member)) for member in aligned.members)
+    pairs = [(member, form) for member, form in judged if form]
+    placed = comparison.placed(aligned.judged, [form for _, form in pairs])
+    by_people = any(form.columns for _, form in pairs)
+    return [
+        (member, replace(new, columns=form.columns) if by_people else new)
+        for (member, form), new in zip(pairs, placed, strict=True)
+    ]
+
+
+def _realign(state: State, corpus: Corpus) -> Comparison:
+    comparison = Comparison.of(corpus, Sounds(), state.ancestor().hidden)
+    sets = list(map(state.set, state[SETS]))
+    forms = [_compared_anew(comparison, aligned) for aligned in sets]
+    columns = columns_by(comparison, [[form for _, form in pairs] for pairs in forms])
+    for aligned, pairs, new_columns in zip(sets, forms, columns, strict=True):
+        placed = {m.id: (m.compared, new) for (m, _), new in zip(pairs, new_columns, strict=True)}
+        spoken = [member for member in aligned.members if member.in_word]
+        rows = laid_out([(m.tokens, placement(m, *placed.get(m.id, ((), ())))) for m in spoken])
+        by_people = {
+            m.id for m in spoken if aligned.is_placed(m) and m.aligned_by in (SOURCE, LINGUIST)
+        }
+        cells: dict[str, dict[str, str]] = defaultdict(dict)
+        for member, row in zip(spoken, rows, strict=True):
+            if not (by_people and aligned.is_aligned):
+                method = member.aligned_by if member.id in by_people else FEVET
+                cells[member.id] = {"Alignment": " ".join(row), "Alignment_Method": method}
+        for member, form in pairs:
+            if member.aligned_by != LINGUIST:
+                cells[member.id]["Set_Aside"] = as_cell(
+                    [member.compared[i] for i in form.bracketed]
+                )
+        if aligned.column_rows:
+            members = [Member({**m.row, **cells[m.id]}, m.word) for m in aligned.members]
+            new = AlignedSet(aligned.id, members, {}, state.settings)
+            if not _spares_the_linguists_columns(state, aligned, new):
+                continue
+        for member_id, changed in cells.items():
+            state.put(MEMBERS, member_id, changed)
+    return comparison
+
+
+def _pattern_cells(pattern: ProtoPattern, spelling: Mapping[str, str]) -> dict[str, str]:
+    def written(word: Word) -> str:
+        return cell_of(tuple(spelling.get(sound) or composed(sound) for sound in word))
+
+    chances = {
+        written(word): round(chance, 4)
+        for word, chance in pattern.chances.items()
+        if chance >= MIN_STORED_CHANCE or word == pattern.proposal
+    }
+    return {
+        "Proposal": written(pattern.proposal),
+        "Context": pattern.context,
+        "Chances": json.dumps(chances, ensure_ascii=False),
+        "Grouped_By": FEVET,
+    }
+
+
+def _lasting_numbers(
+    old_numbers: Mapping[ProtoPattern, Collection[int]], next_number: int
+) -> dict[ProtoPattern, int]:
+    """A new pattern takes the number of the old one with which it shares most columns.
+
+    `old_numbers` has the old number of each column of each new pattern, or 0.
+    """
+    overlaps = [
+        (-count, old, pattern.number, pattern)
+        for pattern, numbers in old_numbers.items()
+        for old, count in Counter(numbers).items()
+        if old
+    ]
+    numbers: dict[ProtoPattern, int] = {}
+    taken = set()
+    for _, old, _, pattern in sorted(overlaps, key=lambda overlap: overlap[:3]):
+        if pattern not in numbers and old not in taken:
+            numbers[pattern] = old
+            taken.add(old)
+    unnumbered = [pattern for pattern in old_numbers if pattern not in numbers]
+    return numbers | {pattern: next_number + i for i, pattern in enumerate(unnumbered)}
+
+
+def _exceptions(
+    state: State, ancestor: Ancestor, labels: Mapping[int, Word], sites: list[Site]
+) -> Iterator[str]:
+    """The sets whose own proto-forms go against a decision."""
+    for column, label in labels.items():
+        decision = ancestor.decision(state[PATTERNS].get(str(sites[column].pattern), {}))
+        if decision is not None and to_word(decision) != label:
+            yield sites[column].set_id
+
+
+def _regroup(state: State, ancestor: Ancestor) -> None:
+    sets = list(map(state.set, state[SETS]))
+    by_place = {(x.set_id, x.column): x for aligned in sets for x in ancestor.sites(aligned)}
+    if not by_place:
+        return
+    kept = {(x.set_id, x.column) for s in sets for x in _linguists_sites(state, ancestor, s)}
+    analysis = stored_analysis(state, ancestor)
+    places = stored_columns(analysis)
+    sites = [by_place[place] for place in places]
+    exceptions = set(_exceptions(state, ancestor, analysis.known_sounds, sites))
+    free = {}
+    for pattern in make_draft(analysis, Sounds(), exceptions=exceptions).patterns:
+        if columns := [c for c in pattern.columns.tolist() if places[c] not in kept]:
+            free[pattern] = columns
+    old = {pattern: [sites[c].pattern for c in columns] for pattern, columns in free.items()}
+    numbers = _lasting_numbers(old, state[PATTERNS].next_number())
+    spelling = spelling_of(ancestor.id, [analysis.family])
+    for pattern, columns in free.items():
+        cells = {"Ancestor": ancestor.id, **_pattern_cells(pattern, spelling)}
+        if not pattern.head or pattern.head in numbers:
+            head = str(numbers[pattern.head]) if pattern.head else ""
+            cells |= {"Follows": head, "Condition": pattern.condition}
+        state.put(PATTERNS, str(numbers[pattern]), cells)
+        for column in columns:
+            sites[column] = sites[column]._replace(pattern=numbers[pattern])
+    by_set = defaultdict(list)
+    for site in sites:
+        by_set[site.set_id].append(site)
+    for aligned in sets:
+        store_sites(state, ancestor, aligned.id, by_set[aligned.id])
+
+
+def propose(state: State) -> None:
+    """Align the sets, and give each ancestor its patterns and their proposals."""
+    for id_ in state.ancestor_ids:
+        if id_ not in state[LANGUAGES]:
+            state.put(LANGUAGES, id_, {"Name": id_, "Is_Proto": YES})
+    corpus = state.corpus()
+    if not corpus.sets:
+        return
+    comparison = _realign(state, replace(corpus, affixes=declared_affixes(state, corpus)))
+    settle(state, lambda: comparison)
+    for ancestor in state.ancestors:
+        _regroup(state, ancestor)

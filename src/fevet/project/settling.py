@@ -1,0 +1,56 @@
+"""What follows an edit of words: each touched set is realigned, and its columns find patterns."""
+
+from collections.abc import Callable
+
+from fevet.comparison.dataset import Comparison
+from fevet.project.aligning import fitted, needs_fitting
+from fevet.project.assigning import Assigner
+from fevet.project.members import AlignedSet, is_prediction
+from fevet.project.schema import COLUMNS, MEMBERS, SETS, WORDS
+from fevet.project.state import State
+
+
+def is_settled(state: State, aligned: AlignedSet) -> bool:
+    """Whether the alignment and the patterns fit the words. A change by hand may undo that."""
+    sites = (site for ancestor in state.ancestors for site in ancestor.sites(aligned))
+    return aligned.is_aligned and all(site.pattern for site in sites)
+
+
+def store_row(state: State, member_id: str, row: str, aligned_by: str) -> None:
+    state.put(MEMBERS, member_id, {"Alignment": row, "Alignment_Method": aligned_by})
+
+
+def _tidy_up(state: State, set_id: str) -> None:
+    """Drop what no longer fits a set: its predictions' rows, or the set if nothing is left."""
+    aligned, rows = state.set(set_id), state[MEMBERS].where("Cognateset_ID", set_id)
+    for row in rows:
+        predicted = is_prediction(state[WORDS][row["Form_ID"]])
+        if predicted and len(row.get("Alignment", "").split()) != aligned.width:
+            store_row(state, row["ID"], "", "")
+    for row in aligned.column_rows.values():
+        if not rows:
+            state.remove(COLUMNS, row["ID"])
+    if not rows and set_id in state[SETS] and "Comment" not in state[SETS][set_id]:
+        state.remove(SETS, set_id)
+
+
+def settle(state: State, aligner: Callable[[], Comparison]) -> None:
+    """Bring the sets whose members have changed into line. No other set is looked at.
+
+    `aligner` gives the scores that the project's alignments have taught.
+    """
+    set_ids = list(state.unsettled)
+    if not set_ids:
+        return
+    earlier = [aligned for aligned in state.unsettled.values() if aligned]
+    if to_fit := list(filter(needs_fitting, map(state.set, set_ids))):
+        for member, row, aligned_by in list(fitted(aligner(), to_fit)):
+            store_row(state, member.id, row, aligned_by)
+    for ancestor in state.ancestors:
+        if ancestor.pattern_rows:  # A new ancestor gets its patterns from a proposal.
+            assigner = Assigner(state, ancestor, earlier)
+            for set_id in set_ids:
+                assigner.assign(state.set(set_id))
+    for set_id in set_ids:
+        _tidy_up(state, set_id)
+    state.unsettled.clear()
