@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fevet.tasks.predict.makecldf import add_predictions
     from fevet.tasks.predict.reconstructor import Reconstructor
     from fevet.tasks.profile import draft_profile
+    from fevet.tasks.project import Project
     from fevet.tasks.reconstruct import reconstruct
 
 __version__ = "0.3.0"
@@ -27,6 +28,7 @@ _HOMES = {
     "FeatureScorer": "phonology.scorer",
     "FevetError": "errors",
     "Prediction": "corpus.predictions",
+    "Project": "tasks.project",
     "Reconstructor": "tasks.predict.reconstructor",
     "accept": "tasks.accept",
     "add_predictions": "tasks.predict.makecldf",
@@ -42,6 +44,7 @@ __all__ = [
     "FeatureScorer",
     "FevetError",
     "Prediction",
+    "Project",
     "Reconstructor",
     "accept",
     "add_predictions",

@@ -240,6 +240,11 @@ class ReconstructOptions(DatasetFiles):
 
 
 @dataclass(frozen=True)
+class ProjectOptions:
+    without: Sequence[str] = _without()
+
+
+@dataclass(frozen=True)
 class LawsOptions(Files):
     decisions: Path | None = _decisions()
     reference: str | None = option(
@@ -330,6 +335,7 @@ RECONSTRUCT = Interface(
     ("ancestor", "report", "decisions", "table", "appendix", "output"),
     "DATA --ancestor ProtoX --decisions decisions.tsv --report draft.html",
 )
+PROJECT = Interface("Project.create", ProjectOptions, ("ancestor", *_TREE, *_WITNESSES))
 LAWS = Interface(
     "laws",
     LawsOptions,

@@ -59,15 +59,20 @@ def job_of(source: Source, settings: Settings) -> Job:
     return Job(source, settings, load_model(model) if model else None, inputs_of(settings, source))
 
 
+def source_for(data: Any, settings: Settings, ref: str | None = None) -> Source:
+    """The data, with the ancestor's words if a column beside the daughters' has them."""
+    source = open_source(data, settings.reading, ref)
+    if settings.question.ancestor:
+        source.corpus = with_ancestor_column(source, settings.question.ancestor, settings.reading)
+    return source
+
+
 def open_job(data: Any, settings: Settings, ref: str | None = None) -> Job:
     """The job for a public function's data. Without data, a model's training sets stand in."""
     check_device(settings)
     if data is None and settings.question.model:
         return job_of(_training_sets(settings.question.model, settings), settings)
-    source = open_source(data, settings.reading, ref)
-    if settings.question.ancestor:
-        source.corpus = with_ancestor_column(source, settings.question.ancestor, settings.reading)
-    job = job_of(source, settings)
+    job = job_of(source_for(data, settings, ref), settings)
     origin = getattr(data, "filename", None) if hasattr(data, "add_entries") else None
     if origin and Path(origin).is_file():
         job.inputs.append(Path(origin).absolute())

@@ -1,0 +1,162 @@
+"""Replacing a project's rules, affixes, tree and options, and having fevet propose again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fevet.errors import FevetError, WrongType, counted
+from fevet.io.text import tidy
+from fevet.laws.rule_file import RuleFile, read_rules
+from fevet.options.values import as_names
+from fevet.phonology.classes import Inventory
+from fevet.phonology.features import Sounds
+from fevet.phonology.notation import is_legible, to_word
+from fevet.phonology.prosody import Stress
+from fevet.project import schema
+from fevet.project.editor import Editor, edit
+from fevet.project.edits.checking import given_cells, text_of
+from fevet.project.proposing import propose
+from fevet.project.schema import CHECKS, COLUMNS, LANGUAGES, PATTERNS, WORDS, YES
+from fevet.project.state import State
+from fevet.project.texts import as_newick
+
+
+def _file_text(name: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise WrongType(name, "text", text)
+    return text.removeprefix("\ufeff")
+
+
+def parsed_rules(state: State, text: str) -> RuleFile:
+    """Rules from the project's ancestor to its daughters. A mistake is raised with its line."""
+    ancestor, family = state.ancestor(), state.family
+    words = [to_word(form) for form in ancestor.proto_forms().values()]
+    inventory = Inventory(filter(is_legible, words), Sounds())
+    daughters = [id_ for id_ in family.languages if id_ != ancestor.id]
+    stresses = [degree for degree in Stress if degree]
+    return read_rules(text, schema.RULES, family, inventory, daughters, words, stresses)
+
+
+def _rename_ancestor(state: State, old: str, new: str) -> None:
+    """The patterns go to the new ancestor. An old one that was only a name goes."""
+    if new not in state[LANGUAGES]:
+        state.put(LANGUAGES, new, {"Name": new, "Is_Proto": YES})
+    if not state[PATTERNS].where("Ancestor", new):
+        for table in (PATTERNS, COLUMNS):
+            for row in state[table].where("Ancestor", old):
+                state.put(table, row["ID"], {"Ancestor": new})
+        for word in state[WORDS].where("Language_ID", old):
+            if word.get("Entered_By") == schema.LINGUIST:
+                state.put(WORDS, word["ID"], {"Language_ID": new})
+        if (tree := state.family.tree) and old in tree and new not in tree:
+            renamed = {old: new}
+            parents = {renamed.get(a, a): renamed.get(b, b) for a, b in tree.parents.items()}
+            state.put_text(schema.TREE, as_newick(replace(tree, parents=parents)))
+        if not state[WORDS].where("Language_ID", old):
+            state.remove(LANGUAGES, old)
+
+
+class FileEdits(Editor):
+    def _propose(self) -> None:
+        self.settle()
+        propose(self.state)
+        self._aligner = None
+
+    @edit
+    def propose_again(self) -> str:
+        """Let fevet align and group anew, by all that the project now has.
+
+        Your alignments, proto-forms and decided, annotated or regrouped patterns stay, and other
+        patterns keep their numbers. The edit's `proto_forms` list what changed.
+        """
+        self._propose()
+        changes = self.state.changes
+        members = {change.id for change in changes if change.file == schema.MEMBERS}
+        sets = {self.state[schema.MEMBERS][id_]["Cognateset_ID"] for id_ in members}
+        patterns = {change.id for change in changes if change.file == PATTERNS}
+        renewed = counted(len(sets), "alignment"), counted(len(patterns), "pattern")
+        return f"Proposed again, and renewed {' and '.join(renewed)}"
+
+    @edit
+    def set_rules(self, text: str) -> str:
+        """Replace the sound laws, which are written as for `fevet.laws --rules`."""
+        text = _file_text("The rules", text)
+        if any(line.strip() and not line.strip().startswith("#") for line in text.splitlines()):
+            parsed_rules(self.state, text)
+        self.state.put_text(schema.RULES, text)
+        return "Replaced the rules" if text.strip() else "Removed the rules"
+
+    @edit
+    def set_affixes(self, text: str) -> str:
+        """Replace the table of affixes, and propose again. Without one, fevet seeks them."""
+        self.state.put_text(schema.AFFIXES, _file_text("The affixes", text))
+        self._propose()
+        return "Replaced the affixes"
+
+    @edit
+    def set_tree(self, text: str) -> str:
+        """Replace the Newick tree, and propose again. Each named node becomes an ancestor."""
+        state = self.state
+        state.put_text(schema.TREE, _file_text("The tree", text))
+        tree, ancestor = state.family.tree, state.settings.ancestor
+        if tree and not set(tree.descendants(ancestor)) & set(state[WORDS].distinct("Language_ID")):
+            raise FevetError(
+                f"In the tree, no language descends from {ancestor}. Put its name after the "
+                f"bracket around its daughters, as in (A,B){ancestor};"
+            )
+        for id_ in state.ancestor_ids:
+            if id_ not in state[LANGUAGES]:
+                state.put(LANGUAGES, id_, {"Name": id_, "Is_Proto": YES})
+        self._propose()
+        return "Replaced the tree" if tree else "Removed the tree"
+
+    @edit
+    def set_bibliography(self, text: str) -> str:
+        """Replace the BibTeX file, whose keys the words' sources may cite."""
+        self.state.put_text(schema.BIBLIOGRAPHY, _file_text("The bibliography", text))
+        return "Replaced the bibliography"
+
+    @edit
+    def set_options(
+        self,
+        *,
+        ancestor: str | None = None,
+        without: str | Sequence[str] | None = None,
+        reconstructed: str | Sequence[str] = (),
+        attested: str | Sequence[str] = (),
+        loans: bool | None = None,
+        doubtful: bool | None = None,
+        with_reconstructions: bool | None = None,
+    ) -> str:
+        """Change which language is the ancestor, or which words take part, and propose again."""
+        state = self.state
+        family, settings = state.family, state.settings
+        flags = {"loans": loans, "doubtful": doubtful, "with_reconstructions": with_reconstructions}
+        changed: dict = {name: bool(value) for name, value in flags.items() if value is not None}
+        if without is not None:
+            changed["without"] = list(map(family.language, as_names("without", without)))
+        for names, value in ((reconstructed, YES), (attested, "false")):
+            for id_ in map(family.language, as_names("languages", names)):
+                state.put(LANGUAGES, id_, {"Is_Proto": value})
+                changed["languages"] = True
+        if ancestor is not None:
+            if not (name := tidy(text_of("ancestor", ancestor))):
+                raise FevetError("The ancestor needs a name. It may be a new language.")
+            changed["ancestor"] = family.language(name) if family.named(name) else name
+            if changed["ancestor"] != settings.ancestor:
+                _rename_ancestor(state, settings.ancestor, changed["ancestor"])
+        description = f"Changed the options: {', '.join(changed)}"
+        changed.pop("languages", None)
+        state.put_text(schema.SETTINGS, replace(settings, **changed).text())
+        self._propose()
+        return description
+
+    @edit
+    def check(self, item: str, note: str | None = None, checked: bool = True) -> str:
+        """Remember that you have looked at a suggestion or a to-do item, named by any text."""
+        if not (item := text_of("item", item)):
+            raise FevetError("Name the item that is checked.")
+        if checked:
+            self.state.put(CHECKS, item, given_cells(Comment=note))
+        elif item in self.state[CHECKS]:
+            self.state.remove(CHECKS, item)
+        return f"Marked as {'checked' if checked else 'open'}: {item}"
