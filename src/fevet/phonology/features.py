@@ -11,8 +11,7 @@ from linse.util import get_CLTS
 from soundvectors import FeatureBundle, SoundVectors
 
 from fevet.errors import FevetError
-from fevet.phonology.notation import normalise, parts
-from fevet.phonology.segmenting import is_tone
+from fevet.phonology.notation import is_tone, normalise, parts
 
 FEATURES = tuple(field.name for field in FeatureBundle.fields())
 #: Values are 1 (present), -1 (absent) and 0 (not applicable).

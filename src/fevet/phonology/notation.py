@@ -21,8 +21,12 @@ _LOOKALIKES = str.maketrans(
 # The dot in `k.j` groups two sounds. The one in `o./o` belongs to the source spelling.
 _GROUP_DOT = re.compile(r"(?<=.)\.(?=[^/])")
 _GLUED = re.compile(f"([{BOUNDARIES}])")
-TONES = "0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖"
-_TONE = re.compile(f"[{TONES}]+")
+#: The letters that name tones or tone classes: ᴬ to ᴰ, and high, low, mid, rising and falling.
+TONE_LETTERS = "ᴬᴮᶜꟲᴰᴴᴸᴹᴿꟳ"
+TONES = f"0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖{TONE_LETTERS}"
+#: A prime after a tone makes another tone of it.
+PRIMES = "'’ʼ′″ʹʺ"
+_TONE = re.compile(f"[{TONES}]+[{PRIMES}]*")
 _MODIFIERS = frozenset("ːˑ:·•ʰʱʷʲˠˤˁ˞")
 # Before a letter, LingPy's apostrophe is a stress mark. After one it is IPA's, however typed.
 _STRESS = re.compile(r"^'(?=\w)")
@@ -34,6 +38,11 @@ _IRREGULAR = re.compile("^!(.+)/Ø$")
 def composed(text: str) -> str:
     """Text in NFC, in which letters with accents compare as they look."""
     return unicodedata.normalize("NFC", text)
+
+
+def is_tone(sound: str) -> bool:
+    """Whether a sound is a tone or a tone class, such as `⁵⁵`, `˥˩`, `5’` or `ᴴ`."""
+    return bool(_TONE.fullmatch(sound))
 
 
 def parts(token: str) -> list[str]:
@@ -173,7 +182,7 @@ def divided(tokens: Iterable[str], count: int) -> list[list[str]] | None:
     if len(found) > count:
         found = morphemes(t for t in tokens if t == "+" or t not in BOUNDARIES)
     else:
-        toned = ([t, "+"] if _TONE.fullmatch(normalise(t)) else [t] for t in tokens)
+        toned = ([t, "+"] if is_tone(normalise(t)) else [t] for t in tokens)
         found = morphemes(chain.from_iterable(toned))
     return found if len(found) == count else None
 

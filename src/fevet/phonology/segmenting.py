@@ -5,24 +5,28 @@ from functools import lru_cache
 
 import regex
 
-from fevet.phonology.notation import BOUNDARIES, SYLLABLE_BREAK, TONES, normalise, parts
+from fevet.phonology.notation import (
+    BOUNDARIES,
+    PRIMES,
+    SYLLABLE_BREAK,
+    TONE_LETTERS,
+    TONES,
+    is_tone,
+    normalise,
+    parts,
+)
 
 _VOWELS = "aeiouyæøıœɐɑɒɔɘəɚɛɜɝɞɤɨɩɪɯɵɶɷɿʅʉʊʌʏʮʯεᴀᴇᴜᵻᵿ" + "αηιουω" + "аеиоуыэюяєіәөү"
 _TIE = "[\u0361\u035c]"
-#: The letters that name tones or tone classes: ᴬ to ᴰ, and high, low, mid, rising and falling.
-_TONE_LETTERS = "ᴬᴮᶜꟲᴰᴴᴸᴹᴿꟳ"
-_PRIMES = "'’ʼ′″ʹʺ"
-_TONE = f"[{TONES}{_TONE_LETTERS}]+"
-_TONE_WITH_PRIMES = regex.compile(f"{_TONE}[{_PRIMES}]*")
-_MARK = rf"(?:(?!{_TIE}|[ʻʼ{_TONE_LETTERS}])[\p{{M}}\p{{Lm}}˞:·•])"
+_MARK = rf"(?:(?!{_TIE}|[ʻʼ{TONE_LETTERS}])[\p{{M}}\p{{Lm}}˞:·•])"
 # These open the next consonant where a vowel or nothing comes before them.
 _PREFIX = "ⁿᵐᵑᶮᶯᶬʰʱ"
 _APOSTROPHES = "'’ʼ"
 _PIECE = regex.compile(
     r"h[₁₂₃ₓ](?![₀-₉])"
     # A prime makes another tone, but an apostrophe before a vowel is a glottal stop.
-    rf"|{_TONE}(?:(?![{_APOSTROPHES}][{_VOWELS}])[{_PRIMES}])*"
-    rf"|^(?![ːˑ:·•]){_MARK}*(?![{_TONE_LETTERS}])\p{{L}}(?:{_TIE}.|{_MARK})*"
+    rf"|[{TONES}]+(?:(?![{_APOSTROPHES}][{_VOWELS}])[{PRIMES}])*"
+    rf"|^(?![ːˑ:·•]){_MARK}*(?![{TONE_LETTERS}])\p{{L}}(?:{_TIE}.|{_MARK})*"
     rf"|.(?:{_TIE}.|{_MARK})*"
 )
 _AFFRICATE = regex.compile(r"[tʈ]\p{M}*[sʃɕʂɬ]|[dɖ]\p{M}*[zʒʑʐɮ]|pf")
@@ -37,11 +41,6 @@ _PUNCTUATION = frozenset("~/,;|?*-–+=")
 @lru_cache(maxsize=2**12)
 def is_vowel(piece: str) -> bool:
     return any(letter in _VOWELS for letter in normalise(piece).lower())
-
-
-def is_tone(sound: str) -> bool:
-    """Whether a sound is a tone or a tone class, such as `⁵⁵`, `˥˩`, `5’` or `ᴴ`."""
-    return bool(_TONE_WITH_PRIMES.fullmatch(sound))
 
 
 def _is_consonant(piece: str) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from fevet.corpus.sets import Corpus
 from fevet.io.text import from_text, tidy
-from fevet.phonology.notation import normalise
-from fevet.phonology.segmenting import is_segmented, is_tone
+from fevet.phonology.notation import is_tone, normalise
+from fevet.phonology.segmenting import is_segmented
 
 _NUMBER = re.compile(r"(?<=[^\d\s])\s?(\d\d?|[₁-₉¹²³⁴-⁹]|\(\d\))(?=\s*(?:$|[;,~\r\n]))")
 #: A word's tones, written after it as in `muma HL`.

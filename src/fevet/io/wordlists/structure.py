@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from fevet.phonology.notation import GAP, normalise
-from fevet.phonology.segmenting import is_tone, is_vowel
+from fevet.phonology.notation import GAP, is_tone, normalise
+from fevet.phonology.segmenting import is_vowel
 
 
 def _kind(token: str) -> str:
