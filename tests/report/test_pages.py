@@ -2,7 +2,10 @@
 
 from helpers import EXAMPLE, cldf, family_rows, family_wordlist, proto_words, reflexes, write
 
-from fevet import audit, evaluate, find
+from fevet import Reconstructor, audit, evaluate, find, sound_laws
+from fevet.comparison.evidence import Evidence
+from fevet.report.items import Item
+from fevet.report.page import report
 
 
 def numbered(folder):
@@ -66,3 +69,56 @@ def test_a_match_that_a_search_leaves_names_its_own_gap(tmp_path, browse):
     assert gap.endswith(f"set {second.cognateset_id}")
     page.fill("#search", "maori")
     assert not page.inner_text("#count").startswith("0 of")
+
+
+def test_a_search_finds_names_and_words_without_their_accents_and_brackets(tmp_path, browse):
+    items = [
+        Item("1", "Māori", "eye", ["m", "a"], 0.5, ["(", "h", "i", ")", "+", "m", "ā"]),
+        Item("2", "Tongan", "ear", ["t", "a"], 0.5, ["t", "a"]),
+    ]
+    (tmp_path / "page.html").write_bytes(report("evaluate", "two", items))
+    page = browse(tmp_path / "page.html")
+    for text in ("maori", "MĀORI", "hima", "(hi)mā", "hi-ma"):
+        page.fill("#search", text)
+        assert page.locator(".item td:first-child").all_inner_texts() == ["1"]
+
+
+def test_a_prediction_opens_on_a_column_with_evidence(tmp_path, browse):
+    reconstructor = Reconstructor(family_wordlist(tmp_path / "w.tsv"), "North", preset="instant")
+    reconstructor.fit()
+    prediction = reconstructor.predict_gaps()[0]
+    prefix = Evidence("-", 0, (), aside=(("East", "h"),))
+    word, evidence = prediction.segments, [prefix, *reconstructor.evidence(prediction)]
+    item = Item("1", "North", "eye", word, 0.9, shares=[1] * len(word), evidence=evidence)
+    (tmp_path / "page.html").write_bytes(report("predict", "one", [item]))
+    page = browse(tmp_path / "page.html")
+    page.click(".item")
+    assert "Supporting sets" in page.inner_text(".counts")
+    page.click(".grid .notes")
+    assert "not compared" in page.inner_text(".counts")
+
+
+def test_a_closed_law_opens_again_from_its_cell(tmp_path, browse):
+    sound_laws(family_wordlist(tmp_path / "w.tsv"), ancestor="Proto", report=tmp_path / "page.html")
+    page = browse(tmp_path / "page.html")
+    cell = page.locator("[data-cell]").first
+    cell.click()
+    page.click(".law[open] > summary")
+    assert not page.locator(".law[open]").count()
+    cell.click()
+    assert page.locator(".law[open]").count() == 1
+
+
+def test_a_sheet_breaks_no_gloss_inside_a_word(fevet, tmp_path, browse):
+    data = family_wordlist(tmp_path / "w.tsv")
+    gloss = "grandfather/grandmother_of_Schwiegermuttergeschwister"
+    data.write_text(data.read_text("utf-8").replace("\tc4\t", f"\t{gloss}\t"), "utf-8")
+    fevet("predict", data, "--preset", "instant", "--sheet", tmp_path / "sheet.tsv")
+    page = browse(tmp_path / "sheet.html")
+    lines_of_each_piece = """(gloss) => [...gloss.childNodes].filter((node) => node.data?.trim())
+        .map((node) => {
+            const range = document.createRange();
+            range.selectNode(node);
+            return range.getClientRects().length;
+        })"""
+    assert page.get_by_text(gloss).evaluate(lines_of_each_piece) == [1, 1, 1, 1]

@@ -92,6 +92,10 @@ function follow() {
   law.scrollIntoView();
 }
 addEventListener("hashchange", follow);
+// A link to the law that the address already names changes nothing, but must open it again.
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("a")?.hash === location.hash) follow();
+});
 
 /** Say above the opened law which laws the cases of the clicked cell belong to. */
 function explain(cell) {

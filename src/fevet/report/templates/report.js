@@ -85,6 +85,7 @@ function some(entries, show) {
 }
 
 function counts(row, [own, , numbers]) {
+  if (!numbers.length) return [line("td", ["This column is not compared, so it has no correspondences."])];
   const mark = (language, has) => (has === "-" ? "" : star(language));
   const lines = numbers.map((number) => {
     const [language, has, context, count, total, outcome, list] = correspondences[number];
@@ -131,7 +132,9 @@ function alignment(row) {
   }
   const marked = ([own, position]) => own !== "-" && unsure(row)(position);
   add(own, (column) => sound(column[0], marked(column)));
-  choose(Math.max(0, row.columns.findIndex(marked)));
+  // An affix has no correspondences, so the table opens on the first doubtful column that has some.
+  const compared = row.columns.filter(([, , numbers]) => numbers.length);
+  choose(Math.max(0, row.columns.indexOf(compared.find(marked) ?? compared[0])));
   const chosen = row.witnesses > languages.size ? ` These are the ${languages.size} most informative of ${row.witnesses} witnesses.` : "";
   return make("div", "panes", make("div", "", grid, make("small", "notes", `Click a column.${chosen}`)), table);
 }
@@ -166,9 +169,13 @@ function showMore() {
   byId("count").textContent = `${matching.length} of ${rows.length} words`;
 }
 
+function searchable(row) {
+  const words = [row.predicted.join(""), row.attested.join("")];
+  return fold([row.set, row.form, row.gloss, row.language, named(row.language), ...words].join("\n"));
+}
 
 function refresh() {
-  const search = fold(byId("search").value).replaceAll("*", "");
+  const search = fold(byId("search").value);
   const language = byId("language").value;
   const least = Number(byId("least")?.value ?? 0);
   matching = rows.filter(
@@ -176,7 +183,7 @@ function refresh() {
       (!language || row.language === language) &&
       (!least || row.value >= least) &&
       (!byId("wrong")?.checked || row.wrong) &&
-      fold([row.set, row.form, row.gloss, row.predicted.join(""), row.attested.join("")].join("\n")).includes(search),
+      searchable(row).includes(search),
   );
   byId("words").tBodies[0].replaceChildren();
   shown = 0;
