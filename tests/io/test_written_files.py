@@ -142,3 +142,31 @@ def test_a_prediction_stays_one_after_lingpy_dropped_our_columns(tmp_path):
     saved = read(tmp_path / "saved.tsv")
     assert (len(saved.entries), len(saved.stored)) == (135, 2)
     assert forms_of(saved.corpus) == forms_of(source.corpus)
+
+
+ALIGNED = "ID,DOCULECT,CONCEPT,TOKENS,COGID,ALIGNMENT,NOTE\n" + (
+    "1,A,skin,k i l i,1,k i l i,=1+1\n2,B,skin,i l i,1,- i l i,'@home\n3,C,skin,-,0,,-3\n"
+)
+
+
+def test_a_csv_has_no_formula_and_is_read_back(tmp_path):
+    source = read(write(tmp_path / "in.csv", ALIGNED))
+    source.write(run_of(source, ("1", "D", "i l i")), tmp_path / "out.csv")
+    rows = rows_of(tmp_path / "out.csv")
+    assert [row["ALIGNMENT"] for row in rows] == ["k i l i", "'- i l i", "", "'- i l i"]
+    assert [row["NOTE"] for row in rows] == ["'=1+1", "'@home", "-3", ""]
+    again = read(tmp_path / "out.csv")
+    assert [form.columns for form in again.corpus.sets[0].forms] == [(0, 1, 2, 3), (1, 2, 3)]
+    assert again.stored and not again.edited
+    again.write(run_of(again, ("1", "D", "i l i")), tmp_path / "again.csv")
+    assert rows_of(tmp_path / "again.csv") == rows
+    again.write(run_of(again), tmp_path / "edictor.tsv")
+    assert rows_of(tmp_path / "edictor.tsv", "\t")[1]["ALIGNMENT"] == "- i l i"
+
+
+def test_a_csv_keeps_the_users_cells_in_place(tmp_path):
+    source = read(write(tmp_path / "in.csv", ALIGNED))
+    source.write_in_place(run_of(source, ("1", "D", "l i")))
+    rows = rows_of(tmp_path / "in.csv")
+    assert [row["NOTE"] for row in rows[:2]] == ["=1+1", "'@home"]
+    assert (rows[1]["ALIGNMENT"], rows[3]["ALIGNMENT"]) == ("- i l i", "'- - l i")

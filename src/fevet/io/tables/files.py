@@ -12,7 +12,7 @@ from fevet.io.limits import MAX_ROWS, check_count
 from fevet.io.tables import workbook
 from fevet.io.tables.delimited import DELIMITERS, UNQUOTED, StrayQuote, records
 from fevet.io.tables.sheet import Record, Sheet
-from fevet.io.text import header_key, is_legacy, is_toolbox, open_text, read_bytes, tidy
+from fevet.io.text import from_text, header_key, is_legacy, is_toolbox, open_text, read_bytes, tidy
 
 _HEADER_WITHIN = 200
 IsHeader = Callable[[list[str]], bool]
@@ -108,6 +108,16 @@ def read_sheets(
         yield sheet
 
 
+def _without_text_marks(lines: Iterator[Record], marked: set[str]) -> Iterator[Record]:
+    """The lines without the apostrophes that mark cells as text. Such cells go into `marked`."""
+    for number, cells in lines:
+        for column, cell in enumerate(cells):
+            if cell[:1] == "'" and (plain := from_text(cell)) != cell:
+                cells[column] = plain
+                marked.add(plain)
+        yield number, cells
+
+
 def from_text_file(
     content: bytes, path: Path, is_header: IsHeader, guess: bool = False
 ) -> Sheet | None:
@@ -121,8 +131,13 @@ def from_text_file(
         )
     check_count(path, content.count(b"\n") - _HEADER_WITHIN, MAX_ROWS, "rows")
 
+    has_text_marks = path.suffix.lower() == ".csv" and b"'" in content
+    marked_as_text: set[str] = set()
+
     def lines(delimiter: str, strict: bool = False) -> Lines:
         dialect = {"delimiter": delimiter, "strict": strict, "skipinitialspace": True}
+        if has_text_marks:
+            return lambda: _without_text_marks(records(text, path, dialect), marked_as_text)
         return partial(records, text, path, dialect)
 
     unquoted: Lines = partial(records, text, path, UNQUOTED)
@@ -139,6 +154,7 @@ def from_text_file(
         if best != "\t" or "" not in found:
             raise
         sheet = _sheet(path, unquoted, found[""].position)
+    sheet.marked_as_text = marked_as_text
     sheet.legacy_encoding = is_legacy(text, content)
     if sheet.legacy_encoding:
         sheet.notes.warnings.append(

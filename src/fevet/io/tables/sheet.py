@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,8 @@ class Sheet:
     notes: Notes = field(default_factory=Notes)
     #: Whether it has special letters, and its file is not Unicode.
     legacy_encoding: bool = False
+    #: The cells that had an apostrophe in front in a .csv file, so as not to be taken for formulas.
+    marked_as_text: Collection[str] = ()
 
     @cached_property
     def keys(self) -> list[str]:

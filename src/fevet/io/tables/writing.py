@@ -1,5 +1,6 @@
 """The one writer of tables. The file's name says whether it is a workbook, CSV or TSV."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -64,16 +65,32 @@ def delimiter_for(path: Path, origin: Sheet, usual: str) -> str:
 
 
 def dataset_file(path: Path, sheet: Sheet, origin: Sheet, usual: str) -> bytes:
-    """The content of a table that was read from `origin`. Its cells stay as the user has them."""
+    """The content of a table that was read from `origin`.
+
+    A .csv file is for spreadsheets, so whatever they would take for a formula is marked as text.
+    Other text files are for LingPy and EDICTOR, which know no such mark.
+    """
     check_name(path)
     rows = list(sheet.lines())
     if path.suffix.lower() == ".xlsx":
         return xlsx(rows)
-    if origin.worksheet is not None:  # There the cells were marked as text.
-        rows = [[cell if _is_harmless(cell) else as_text(cell) for cell in row] for row in rows]
+    to_mark: set[str] = set()
+    if path.suffix.lower() == ".csv":
+        to_mark = _formulas(rows)
+        if path.name == origin.path.name:  # In place, the user's cells stay as they were.
+            to_mark = to_mark - _formulas(origin.lines()) | set(origin.marked_as_text)
+    elif origin.worksheet is not None:  # There the cells were marked as text.
+        to_mark = {cell for cell in _formulas(rows) if not _is_alignment(cell)}
+    if to_mark:
+        rows = [[as_text(cell) if cell in to_mark else cell for cell in row] for row in rows]
     return delimited(rows, delimiter_for(path, origin, usual))
 
 
-def _is_harmless(cell: str) -> bool:
-    """Whether a cell is a dash, a negative number or an alignment, which must stay as it is."""
-    return cell[:2] in ("-", "- ") and not set(cell) & set("=!|") or cell[1:].isdecimal()
+def _formulas(rows: Iterable[Sequence[str]]) -> set[str]:
+    """The cells that a spreadsheet would calculate. A lone dash and a number are safe."""
+    cells = {cell for row in rows for cell in row}
+    return {cell for cell in cells if as_text(cell) != cell and not re.fullmatch(r"-\d*", cell)}
+
+
+def _is_alignment(cell: str) -> bool:
+    return cell.startswith("- ") and not set(cell) & set("=!|")
