@@ -36,14 +36,14 @@ _CHECK, _METHOD = header_key(CHECK), header_key(METHOD)
 #: What programs put into cells that were empty.
 _BLANK = frozenset(("", "0", "NA", "nan", "NaN"))
 _UNSTAMPED = re.compile(f"(ID(_IN_SOURCE)*|FORM_ID|{_CHECK})")
-#: The columns of a prediction that hold neither its word nor a note.
-_ABOUT = {
+#: The columns of a prediction that place or describe it, and hold neither its word nor a note.
+_DESCRIBING = {
     *(*columns.LANGUAGE, *columns.CONCEPT, *columns.COGNATES, "SEGMENT_SLICE", "MORPHEME_INDEX"),
     *map(header_key, (*MARKS, DETECTION, ALIGNED_BY)),
 }
 
 
-def _plain(cell: str) -> str:
+def _normalised(cell: str) -> str:
     text = unicodedata.normalize("NFC", from_text(tidy(cell)))
     if re.fullmatch(r"\d+[.,]\d+(E-\d+)?", text):
         return f"{float(text.replace(',', '.')):g}"
@@ -52,7 +52,7 @@ def _plain(cell: str) -> str:
 
 def stamp(values: Iterable[str]) -> str:
     """A hash of the distinct values, in any order."""
-    text = "\n".join(sorted(set(map(_plain, values)) - _BLANK))
+    text = "\n".join(sorted(set(map(_normalised, values)) - _BLANK))
     return "".join(_LETTERS[byte % 16] for byte in hashlib.sha256(text.encode()).digest()[:_LENGTH])
 
 
@@ -83,13 +83,13 @@ def edited_rows(
     """
     rows = own_rows(sheet) if rows is None else rows
     groups = [sheet.values(sheet.column(*names)) for names in (columns.LANGUAGE, columns.CONCEPT)]
-    own = set(rows)
+    fevets_rows = set(rows)
 
     @cache
     def usual(column: int, by: int) -> dict[str, set[str]]:
         values = defaultdict(set)
         for i, (name, cell) in enumerate(zip(groups[by], sheet.values(column), strict=True)):
-            if i not in own:
+            if i not in fevets_rows:
                 values[name].add(cell)
         return values
 
@@ -99,11 +99,13 @@ def edited_rows(
         mark = tidy(dict(cells).get(_CHECK, ""))
         if mark == row_stamp([*cells, *elsewhere]):
             return True
-        # A cell that all words of the language or of the concept have is about those.
+        # A value that all other words of the language or concept share, such as a Glottocode,
+        # was filled in for them all, and is no edit of this row.
         cells = [
             (key, cell)
             for column, (key, cell) in enumerate(cells)
-            if key in _ABOUT or all(usual(column, by)[groups[by][row]] != {cell} for by in (0, 1))
+            if key in _DESCRIBING
+            or all(usual(column, by)[groups[by][row]] != {cell} for by in (0, 1))
         ]
         if mark in _BLANK:
             return _is_consistent([*cells, *elsewhere])
@@ -127,9 +129,9 @@ def _is_consistent(cells: StampedCells) -> bool:
     if not dict(cells).get(_METHOD, "fevet").startswith("fevet"):
         return False
     said = [
-        _plain(cell)
+        _normalised(cell)
         for key, cell in cells
-        if key.removesuffix("_IN_SOURCE") not in _ABOUT and not _UNSTAMPED.fullmatch(key)
+        if key.removesuffix("_IN_SOURCE") not in _DESCRIBING and not _UNSTAMPED.fullmatch(key)
     ]
     fillers = re.compile(r"fevet( \d+\.\d+\.\d+ \([^()]*\).*)?|false")
     words = [_letters(cell) for cell in said if cell not in _BLANK and not fillers.fullmatch(cell)]

@@ -26,12 +26,12 @@ def quiet_lingpy() -> Iterator[None]:
 
     Its first import logs thousands of lines, and every import reconfigures the root logger.
     """
-    manager = logging.root.manager
-    loggers = [
-        logging.root,
-        *(x for x in manager.loggerDict.values() if isinstance(x, logging.Logger)),
+    known = [logging.root, *logging.root.manager.loggerDict.values()]
+    before = [
+        (logger, logger.level, logger.handlers[:], logger.disabled, logger.propagate)
+        for logger in known
+        if isinstance(logger, logging.Logger)
     ]
-    before = [(x, x.level, x.handlers[:], x.disabled, x.propagate) for x in loggers]
     filters = warnings.filters[:]
     try:
         with silenced():
@@ -56,9 +56,10 @@ def import_syllabifier() -> ModuleType:
     import linse.util
 
     lines = linse.util.data_path("normalize.tsv").read_text("utf-8").splitlines()
-    table, own = dict(line.strip().split("\t") for line in lines), linse.util.get_NORMALIZE
+    table = dict(line.strip().split("\t") for line in lines)
+    original = linse.util.get_NORMALIZE
     linse.util.get_NORMALIZE = table.copy
     try:
         return import_module("linse.transform")
     finally:
-        linse.util.get_NORMALIZE = own
+        linse.util.get_NORMALIZE = original

@@ -35,25 +35,29 @@ def check_outputs(
     An input that is a folder stands for all that it now holds. None is an option not given.
     `taken` are files that the output `folder` will hold.
     """
-    read, folders = list(filter(None, inputs)), [folder] if folder else []
-    taken = list(taken)
-    outputs = [*folders, *filter(None, files)]
-    for i, path in enumerate(outputs):
+    sources = [path for path in inputs if path]
+    single_files = [path for path in files if path]
+    outputs = [folder, *single_files] if folder else single_files
+    claimed = [*outputs, *taken]
+    for position, path in enumerate(outputs):
+        is_folder = folder is not None and position == 0
         with writing(path):
-            for source in read:
+            for source in sources:
                 if is_within(source, path) or (path.exists() and is_within(path, source)):
                     raise FevetError(
                         f"The output {path} would replace the input {source}. Choose another "
                         "name. To add predictions to the dataset itself, use --in-place."
                     )
-            for j, other in enumerate([*outputs, *taken]):
-                below = i >= len(folders) and is_within(other, path)
-                if i != j and (below or _identity(other) == _identity(path)):
+            for other in claimed[:position] + claimed[position + 1 :]:
+                # Only a folder may have other outputs inside it.
+                if _identity(other) == _identity(path) or (
+                    is_within(other, path) and not is_folder
+                ):
                     raise FevetError(
                         f"{path} is already an output of this run. Choose another name."
                     )
-    for i, path in enumerate(outputs):
-        check_writable(path, force, folder=i < len(folders))
+    for path in outputs:
+        check_writable(path, force, folder=path == folder)
 
 
 def write_files(

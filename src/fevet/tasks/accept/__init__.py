@@ -31,10 +31,10 @@ def accept(data: File, sheet: File | Sequence[File] | None = None, **options: An
     Parameters:
         data: the dataset's path.
     """
-    own, settings = ACCEPT.parse(options | {"sheet": sheet})
-    if not own.sheet:
+    parsed, settings = ACCEPT.parse(options | {"sheet": sheet})
+    if not parsed.sheet:
         raise FevetError("Name the answers or matches with --sheet.")
-    if bool(own.output) == own.in_place:
+    if bool(parsed.output) == parsed.in_place:
         raise FevetError("Say where the result goes: either --output or --in-place.")
     if (how := str(settings.reading.cognates).lower()) in (AUTO, BY_CONCEPT):
         raise FevetError(
@@ -44,11 +44,11 @@ def accept(data: File, sheet: File | Sequence[File] | None = None, **options: An
     # Loans and doubtful judgements can conflict too.
     reading = replace(settings.reading, loans=True, doubtful=True)
     job = open_job(as_path("data", data), replace(settings, reading=reading))
-    _check_destination(job, own)
+    _check_destination(job, parsed)
     reader = CandidateReader(
-        job.source, Typist(job.corpus, reading), own.source and own.source.strip()
+        job.source, Typist(job.corpus, reading), parsed.source and parsed.source.strip()
     )
-    candidates = [candidate for path in own.sheet for candidate in reader.read(path)]
+    candidates = [candidate for path in parsed.sheet for candidate in reader.read(path)]
     fit(job, candidates)
     intake = Intake(job.source, reader.words)
     result = Accepted([*reader.unclear, *intake.take(candidates)])
@@ -57,13 +57,17 @@ def accept(data: File, sheet: File | Sequence[File] | None = None, **options: An
         intake.replaced,
         {found.source: reader.sources[found.source] for found in intake.findings},
         reading.filters,
-        _provenance(own.sheet),
+        _provenance(parsed.sheet),
         intake.retracted,
     )
     job.source.name_edited(sorted(intake.replaced) if job.source.word_a_row else ())
-    _check_destination(job, own)
-    job.source.save(findings, own.output, own.force)
-    done = f"Wrote {own.output or job.source.path}" if own.output or findings else "Nothing changed"
+    _check_destination(job, parsed)
+    job.source.save(findings, parsed.output, parsed.force)
+    done = (
+        f"Wrote {parsed.output or job.source.path}"
+        if parsed.output or findings
+        else "Nothing changed"
+    )
     closing.info("%s (%s).", done, result.summary)
     return result
 

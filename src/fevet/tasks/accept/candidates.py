@@ -84,7 +84,7 @@ def _note_in(row: Mapping[str, str]) -> str:
     return joined_notes(*(row.get(key, "") for key in (*NOTE_COLUMNS, "REMARK", "REMARKS")))
 
 
-def _divided(word: Typed, predicted: Sequence[Sequence[str]]) -> Typed:
+def _with_predicted_boundaries(word: Typed, predicted: Sequence[Sequence[str]]) -> Typed:
     """An answer that is a predicted word gets its boundaries, unless it has its own."""
     for tokens in predicted if "+" not in word.tokens else ():
         if to_word(tokens) == to_word(word.tokens):
@@ -110,7 +110,7 @@ class CandidateReader:
         self._concepts = {entry.concept for entry in self.data.entries}
         #: The rows that are left to the user, and the places of those whose sets are gone.
         self.unclear: list[Decision] = []
-        self._lost: list[str] = []
+        self._without_set: list[str] = []
         #: The dataset's words, by language and sounds.
         self.words: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in self.data.entries:
@@ -118,14 +118,14 @@ class CandidateReader:
                 self.words[entry.language, spoken(tokens)].append(entry)
 
     def read(self, path: Path) -> list[CandidateWord]:
-        self._lost, unclear = [], len(self.unclear)
+        self._without_set, unclear = [], len(self.unclear)
         if (lines := read_lines(path)) is not None:
             if problem := broken_seal(path, lines):
                 log.warning("%s The answers are taken all the same.", problem)
             candidates = [candidate for line in lines for candidate in self._of_line(line, path)]
         elif (rows := read_table(path, _DRAFT_COLUMNS)) is not None:
             ticked = [(at, row) for at, row in rows if is_ticked(row["ACCEPT"], "Accept", at)]
-            candidates = [own for at, row in ticked for own in self._of_draft(row, at, path)]
+            candidates = [form for at, row in ticked for form in self._of_draft(row, at, path)]
         elif (rows := read_table(path, _MATCH_COLUMNS)) is not None:
             ticked = [(at, row) for at, row in rows if is_ticked(row["ACCEPT"], "Accept", at)]
             candidates = [
@@ -137,11 +137,11 @@ class CandidateReader:
                 "matches or proto-forms, with Accept. fevet.predict --sheet, fevet.find --table "
                 "and fevet.reconstruct --table write them."
             )
-        if len(self._lost) > len({candidate.where for candidate in candidates}):
+        if len(self._without_set) > len({candidate.where for candidate in candidates}):
             raise FevetError(
-                f"{self._lost[0]}: {self.data.path} has no cognate set with these witnesses, nor "
-                "with those of most other rows. Name the dataset and the reading options with "
-                "which this file was made."
+                f"{self._without_set[0]}: {self.data.path} has no cognate set with these "
+                "witnesses, nor with those of most other rows. Name the dataset and the reading "
+                "options with which this file was made."
             )
         if not candidates and len(self.unclear) == unclear:
             log.warning("%s has no word under Answer and no tick under Accept.", path)
@@ -160,15 +160,15 @@ class CandidateReader:
         except FevetError as error:
             raise FevetError(f"{where}: {error}") from None
 
-    def _leave(self, row: Reference, language: str, reason: str) -> None:
+    def _leave_to_user(self, row: Reference, language: str, reason: str) -> None:
         self.unclear.append(Decision(row.set_id, language, row.gloss, (), UNCLEAR, reason))
 
     def _set(self, row: Reference, language: str, where: str) -> CognateSet | None:
         cognates = self._finder.find(row)
         if cognates is None:
-            self._lost.append(where)
+            self._without_set.append(where)
             reason = "No one set has its witnesses any more. Add the word to the data yourself."
-            self._leave(row, language, f"{where}: {reason}")
+            self._leave_to_user(row, language, f"{where}: {reason}")
         return cognates
 
     def _of_line(self, line: SheetLine, path: Path) -> Iterator[CandidateWord]:
@@ -179,14 +179,16 @@ class CandidateReader:
         source = self._source("Answers on the sheet", path.name)
         cognate = is_ticked(line["Cognate"], "Cognate", where)
         whole = [predicted.words[0] for predicted in line.predictions if predicted.words]
-        said = said._replace(words=tuple(_divided(word, whole) for word in said.words))
+        said = said._replace(
+            words=tuple(_with_predicted_boundaries(word, whole) for word in said.words)
+        )
         asked = tidy_id(line["Parameter_ID"]) if self._by_morpheme else ""
-        for predicted in (part for own in line.predictions for part in own.morphemes):
+        for predicted in (part for word in line.predictions for part in word.morphemes):
             words = list(map(to_word, predicted._replace(whole_word="").words))
             about = (line["Parameter_ID"], line["Gloss"], predicted.witness_words)
             row = Reference(predicted.set_id, *about, next(iter(words), ()))
             if said.unclear:
-                self._leave(row, language, f"{where}: {said.unclear}")
+                self._leave_to_user(row, language, f"{where}: {said.unclear}")
                 return
             if cognates := self._set(row, language, where):
                 for word in said.words or [None]:

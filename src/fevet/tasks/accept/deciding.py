@@ -62,7 +62,10 @@ def _worth_listing(
 
 
 class Intake:
-    """`words` are the dataset's own, by language and sounds."""
+    """Rules on each candidate, and collects what the dataset gains.
+
+    `words` are the dataset's words, by language and sounds.
+    """
 
     def __init__(self, source: Source, words: Mapping[tuple[str, str], Sequence[Entry]]) -> None:
         self._corpus, self._words, self._judged = source.corpus, words, Memberships(source)
@@ -129,7 +132,7 @@ class Intake:
         ]
 
     def _settle(self, cognates: CognateSet, language: str) -> bool:
-        """False if this run has done so already."""
+        """Note that a gap is answered. Returns False if this run has noted that already."""
         known = (key := (cognates.id, cognates.scope, language)) in self._settled
         self._settled.add(key)
         return not known
@@ -144,7 +147,10 @@ class Intake:
             return result.ABSENT, ""
         new = self._settle(cognates, language)
         linked = (
-            x.cognates for f in self._findings.values() if f.language == language for x in f.links
+            link.cognates
+            for finding in self._findings.values()
+            if finding.language == language
+            for link in finding.links
         )
         if language in cognates.witnesses or (not new and any(s is cognates for s in linked)):
             return result.CONFLICT, "The answer is that there is no word, but the set has one."
@@ -159,18 +165,14 @@ class Intake:
         return result.ABSENT, ""
 
     def _concept(self, candidate: CandidateWord) -> str:
-        """The one that was asked, unless the word means something else."""
-        asked, own = candidate.concept, senses(candidate.meaning)
-        if (
-            not own
-            or not asked
-            or candidate.cognates.scope
-            or own & senses(self._corpus.gloss(asked))
-        ):
+        """The concept that was asked for, unless the word is said to mean something else."""
+        asked, given_senses = candidate.concept, senses(candidate.meaning)
+        if not given_senses or not asked or candidate.cognates.scope:
             return asked
-        return next(
-            (self._by_sense[x] for x in sorted(own) if x in self._by_sense), candidate.meaning
-        )
+        if given_senses & senses(self._corpus.gloss(asked)):
+            return asked
+        known = sorted(given_senses & self._by_sense.keys())
+        return self._by_sense[known[0]] if known else candidate.meaning
 
     def _finding(self, candidate: CandidateWord, word: Typed) -> Finding:
         """The word as the dataset or an earlier candidate has it, or else as a new one.

@@ -77,13 +77,14 @@ class Memberships:
                 return f"It goes into set {link.cognates.id}."
         if not (entry := finding.entry):
             return ""
-        for own in self.overlapping(entry, span):
-            if any(form.id != entry.id for form in own.forms):
-                return f"{entry.id} is in set {own.id}. If the two sets are one, merge them."
-        cell, plain = self._cell(entry), {own.id for own, _ in self._sets[entry.id]}
+        for other in self.overlapping(entry, span):
+            if any(form.id != entry.id for form in other.forms):
+                return f"{entry.id} is in set {other.id}. If the two sets are one, merge them."
+        cell, plain_ids = self._cell(entry), {other.id for other, _ in self._sets[entry.id]}
         ids = word_ids(cell) if self.unit is Unit.WORD else morpheme_ids(cell)
         if any(
-            id_ not in plain and id_ not in _NO_SET and id_.casefold() not in _NO_SET for id_ in ids
+            id_ not in plain_ids and id_ not in _NO_SET and id_.casefold() not in _NO_SET
+            for id_ in ids
         ):
             return f"{entry.id} is judged as '{cell}'. Change that cell yourself."
         if entry.loan:

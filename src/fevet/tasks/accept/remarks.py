@@ -14,7 +14,7 @@ _IPA = re.compile("[ɐ-ʯʰ-˿ŋθβχ⁰¹²³⁴-⁹]")
 
 
 def _shapes(word: Word) -> set[str]:
-    """Each run of three among vowels, consonants, doubled sounds and the word's edges."""
+    """The word's trigrams of consonants (C), vowels (V), repeated sounds (=) and edges (#)."""
     kinds = (
         "=" if sound == before else "V" if is_vowel(sound) else "C"
         for before, sound in zip(("", *word), word, strict=False)
@@ -23,7 +23,7 @@ def _shapes(word: Word) -> set[str]:
     return {shape[i : i + 3] for i in range(len(word))}
 
 
-class _Habits:
+class _Phonotactics:
     """The sounds and shapes that a language's words have."""
 
     def __init__(self, words: Iterable[Word]) -> None:
@@ -37,8 +37,8 @@ def withhold_remarks(candidates: Sequence[CandidateWord], words: Headwords, rela
 
     An answer less probable than `related` is no reflex. `words` are the dataset's.
     """
-    habits = {
-        language: _Habits(to_word(word.tokens) for word in words[language])
+    phonotactics = {
+        language: _Phonotactics(to_word(word.tokens) for word in words[language])
         for language in {candidate.language for candidate in candidates}
     }
     asked: dict[tuple[str, Word], set[str]] = defaultdict(set)
@@ -52,11 +52,11 @@ def withhold_remarks(candidates: Sequence[CandidateWord], words: Headwords, rela
     for candidate in candidates:
         if candidate.transcribed or candidate.cognate is not None or _IPA.search(candidate.value):
             continue
-        own, sounds = habits[candidate.language], candidate.sounds
+        usual, sounds = phonotactics[candidate.language], candidate.sounds
         start, end = (0, 0) if candidate in unrelated else candidate.span or (0, 0)
-        if foreign := sorted({*sounds[:start], *sounds[end:]} - own.sounds):
+        if foreign := sorted({*sounds[:start], *sounds[end:]} - usual.sounds):
             reason = f"has {', '.join(foreign)}, which no word of {candidate.language} has"
-        elif candidate in unrelated and _shapes(sounds) - own.shapes:
+        elif candidate in unrelated and _shapes(sounds) - usual.shapes:
             reason = f"is shaped like no word of {candidate.language}"
         elif candidate in unrelated and len(asked[candidate.language, sounds]) > 1:
             reason = "is the answer to several glosses"

@@ -81,7 +81,8 @@ def _entry(
 ) -> Etymology:
     """`given` is the data's own proto-form, if the set has one."""
     drafted, cognates, corpus = tables.drafted, form.cognates, tables.drafted.corpus
-    gloss, reflexes, irregular = corpus.gloss(cognates.concept), [], []
+    gloss, irregular = corpus.gloss(cognates.concept), []
+    reflexes: list[Cognate] = []
     placed = drafted.draft.analysis.comparison.placed(cognates, cognates.forms)
     for language in drafted.languages:
         name, words = drafted.name(language), {}
