@@ -143,6 +143,14 @@ class Assigner:
                 continue
         return kept
 
+    def _is_unchallenged(self, site: Site, before: Site) -> bool:
+        """Whether a column has no new reflex, except in languages that are new to its pattern."""
+        tally = self._tallies.get(before.pattern) if before.set_id == site.set_id else None
+        new = site.reflexes.items() - before.reflexes.items()
+        if tally and len(new) < len(site.reflexes):
+            return not any(language in tally.reflexes for language, _ in new)
+        return not new
+
     def assign(self, aligned: AlignedSet) -> None:
         """A column keeps its pattern if the linguist put it there, or if it has no new reflex."""
         sites, predecessors = self._ancestor.sites(aligned), self._predecessors(aligned)
@@ -152,7 +160,7 @@ class Assigner:
             if before and before.placed_by_linguist and before.set_id == site.set_id:
                 sites[place] = site._replace(pattern=before.pattern, placed_by_linguist=True)
                 continue
-            if before and site.reflexes.items() <= before.reflexes.items():
+            if before and self._is_unchallenged(site, before):
                 number = before.pattern
             else:
                 scores = candidates[place] = self._scores(site, before)
