@@ -217,13 +217,17 @@ class Folder:
             texts[schema.METADATA] = metadata
         contents = {self.path / name: text.encode() for name, text in texts.items()}
         history = self.path / schema.HISTORY_FOLDER
+        attached = {self.path / name: content for name, content in tables.attachments.items()}
+        attached = {path: content for path, content in attached.items() if not path.exists()}
         with writing(history):
-            history.mkdir(exist_ok=True)  # Git does not keep an empty folder.
+            for folder in {history, *(path.parent for path in attached)}:
+                folder.mkdir(parents=True, exist_ok=True)  # Git does not keep an empty folder.
         replace_files(
             self.path,
-            {**contents, history / f"{step.number:06}.json": step.text().encode()},
+            {**attached, **contents, history / f"{step.number:06}.json": step.text().encode()},
             {path: self._hashes[path] for path in contents if path in self._hashes},
         )
         tables.texts[schema.METADATA] = metadata
+        tables.attachments.clear()
         self._hashes |= {path: digest(content) for path, content in contents.items()}
         self._stamps |= {name: _stamp(self.path / name) for name in (*texts, history.name)}

@@ -18,6 +18,18 @@ class ChangedProtoForm(NamedTuple):
     after: tuple[str, ...]
 
 
+class Conflict(NamedTuple):
+    """Something in a file that was not taken over as it stands. As text, it is its message."""
+
+    message: str
+    #: The word and the set that it is about, where it is about one.
+    form_id: str = ""
+    cognateset_id: str = ""
+
+    def __str__(self) -> str:
+        return self.message
+
+
 def _now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
@@ -37,6 +49,8 @@ class Edit:
     undoes: int = 0
     redoes: int = 0
     time: str = field(default_factory=_now, repr=False)
+    #: Where a file that it took in disagrees with the project.
+    conflicts: Sequence[Conflict] = field(default_factory=list, repr=False)
 
     def added(self, file: str) -> list[str]:
         """The IDs of the rows that it added to a table, such as `forms.csv`."""
@@ -51,8 +65,10 @@ class Edit:
 
         names = ("number", "description", "time", "undoes", "redoes")
         head = json.dumps({name: getattr(self, name) for name in names}, ensure_ascii=False)
-        changes = listed([vars(change) for change in self.changes])
-        return f'{head[:-1]},\n"proto_forms": {listed(self.proto_forms)},\n"changes": {changes}}}\n'
+        changes = [vars(change) for change in self.changes]
+        lists = {"proto_forms": self.proto_forms, "conflicts": self.conflicts, "changes": changes}
+        body = "".join(f',\n"{name}": {listed(items)}' for name, items in lists.items())
+        return f"{head[:-1]}{body}}}\n"
 
     @classmethod
     def of(cls, text: str) -> "Edit":
@@ -62,6 +78,7 @@ class Edit:
             ChangedProtoForm(ancestor, set_id, tuple(before), tuple(after))
             for ancestor, set_id, before, after in fields["proto_forms"]
         ]
+        fields["conflicts"] = [Conflict(*conflict) for conflict in fields.get("conflicts", ())]
         return cls(**fields)
 
 

@@ -13,8 +13,9 @@ PATTERNS, COLUMNS, CHECKS = "patterns.csv", "columns.csv", "checks.csv"
 
 METADATA, SETTINGS = "Wordlist-metadata.json", "fevet-project.json"
 RULES, AFFIXES, TREE, BIBLIOGRAPHY = "rules.txt", "affixes.tsv", "tree.nwk", "sources.bib"
+SOURCES = "fevet-sources.json"
 #: The files that an edit replaces as a whole.
-TEXTS = (METADATA, SETTINGS, RULES, AFFIXES, TREE, BIBLIOGRAPHY)
+TEXTS = (METADATA, SETTINGS, SOURCES, RULES, AFFIXES, TREE, BIBLIOGRAPHY)
 HISTORY_FOLDER, SOURCE_FOLDER = "history", "source"
 
 #: Who made a judgement.

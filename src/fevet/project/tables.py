@@ -31,6 +31,7 @@ class Table(Mapping[str, Row]):
         self._rows = {row["ID"]: row for row in rows}
         self._lines: dict[str, str] = {}
         self._indexes: dict[str, dict[str, dict[str, None]]] = {}
+        self._highest_number: int | None = None
 
     def __getitem__(self, id_: str) -> Row:
         return self._rows[id_]
@@ -59,7 +60,10 @@ class Table(Mapping[str, Row]):
 
     def next_number(self) -> int:
         """The first whole number after all those that are IDs."""
-        return max((int(id_) for id_ in self._rows if id_.isdecimal()), default=0) + 1
+        if self._highest_number is None:
+            numbers = (int(id_) for id_ in self._rows if id_.isdecimal())
+            self._highest_number = max(numbers, default=0)
+        return self._highest_number + 1
 
     def position(self, id_: str) -> int:
         return list(self._rows).index(id_)
@@ -72,6 +76,9 @@ class Table(Mapping[str, Row]):
             if row is not None:
                 index[row.get(column, "")][id_] = None
         self._lines.pop(id_, None)
+        highest = self._highest_number
+        if highest is not None and id_.isdecimal() and int(id_) >= highest:
+            self._highest_number = None if row is None else int(id_)
         if row is None:
             del self._rows[id_]
         elif id_ in self._rows or position is None:
@@ -120,6 +127,9 @@ class Tables:
         }
         self.texts = dict(texts)
         self.changes: list[Change] = []
+        #: The files that the present edit adds below `source`, by their paths in the project.
+        #: They never change, and stay after an undo.
+        self.attachments: dict[str, bytes] = {}
 
     def __getitem__(self, name: str) -> Table:
         return self.tables[name]
