@@ -1,8 +1,8 @@
-"""Columns beside the words: proto-forms, and LingRex's structures."""
+"""Columns beside the words: rival judgements, proto-forms, and LingRex's structures."""
 
 import pycldf
 import pytest
-from helpers import CASES, family_cldf, rows_of, run_of, words_of, write
+from helpers import CASES, cldf, family_cldf, family_rows, rows_of, run_of, words_of, write
 
 from fevet import sound_laws
 from fevet.io import read
@@ -16,6 +16,18 @@ INPUTS = CASES / "inputs"
 def proto_forms(path, ancestor="PROTO"):
     found = words_of(with_ancestor_column(read(path), ancestor, Reading())).values()
     return [[w.partition(": ")[2] for w in words if w.startswith(ancestor)] for words in found]
+
+
+def test_a_column_of_judgements_that_is_barely_begun_is_passed_over(tmp_path):
+    source = read(INPUTS / "begun-cogids.tsv")
+    assert len(source.corpus.informative) == 40
+    assert "COGIDS groups only 4 words, and COGID 160. COGID is used" in source.notes.warnings[0]
+    forms = [(language, f"c{i}", word, str(i)) for i, language, word in family_rows()]
+    for judged, sets in ((4, 40), (105, 28)):
+        links = [(n, form[3]) for n, form in enumerate(forms[:judged], 1)]
+        source = read(cldf(tmp_path / str(judged), forms, links, ["Cognacy"]))
+        assert len(source.corpus.informative) == sets
+        assert f"CognateTable groups only {judged} words" in source.notes.warnings[0]
 
 
 def test_the_laws_start_from_a_column_of_proto_forms(caplog):

@@ -1,11 +1,12 @@
 """Claims that words are cognate, and the columns that hold them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fevet.errors import FevetError, listing, suggestion
+from fevet.errors import FevetError, counted, listing, suggestion
 from fevet.io.entries import Entry
 from fevet.io.notes import Notes, Skip
 from fevet.io.text import each, header_key, tidy, tidy_id
@@ -20,8 +21,12 @@ BY_CONCEPT_NOTE = "Each concept is treated as one cognate set."
 _PROGRAMS = re.compile("(?i)sca|library|progressive|ling(py|rex)|lexstat|auto|algo|mafft|fevet")
 _PEOPLE = re.compile("(?i)expert|manual|hand|corrected|checked")
 
-#: (set ID, language) pairs.
-NamedCells = Iterable[tuple[str, str]]
+#: A source of judgements is passed over if it groups under this share of the words that another
+#: does, and gets a warning if it groups under the second.
+_BARELY_BEGUN, _INCOMPLETE = 0.5, 0.8
+
+#: Words, each with the ID of a set that it is in.
+Memberships = Iterable[tuple[str, Entry]]
 
 
 @dataclass(slots=True)
@@ -121,25 +126,30 @@ def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> It
             yield Judgement(entry, id_, row, tuple(parts[i]), i, positions=positions, word=tokens)
 
 
-def _joins(pairs: NamedCells) -> int:
-    """2 if an ID puts two languages together, 1 if only `0` does, and otherwise 0."""
-    first: dict[str, str] = {}
-    found = 0
-    for id_, language in pairs:
-        if first.setdefault(id_, language) != language and id_ not in UNJUDGED:
-            if id_ != "0" and id_.casefold() not in PERHAPS_UNJUDGED:
-                return 2
-            found = 1
-    return found
+def _grouped(memberships: Memberships, placeholders: bool = False) -> int:
+    """How many words share a set with another language's.
+
+    IDs such as `0` and `NA` mostly stand for no set, and count only as `placeholders`.
+    """
+    sets: dict[str, list[Entry]] = defaultdict(list)
+    for id_, entry in memberships:
+        sets[id_].append(entry)
+    words: set[Entry] = set()
+    for id_, members in sets.items():
+        is_placeholder = id_ == "0" or id_.casefold() in PERHAPS_UNJUDGED
+        is_set = id_ not in UNJUDGED and (placeholders or not is_placeholder)
+        if is_set and any(entry.language != members[0].language for entry in members):
+            words.update(members)
+    return len(words)
 
 
 def choose_source(
-    sources: Mapping[str, Callable[[], NamedCells]],
+    sources: Mapping[str, Callable[[], Memberships]],
     other_columns: Sequence[str],
     reading: Reading,
     notes: Notes,
 ) -> str | None:
-    """The table or column to take judgements from: the user's, or the first that groups words."""
+    """The table or column of the judgements: the user's, or the first that is more than begun."""
     if reading.cognates == AUTO:
         return None
     if reading.cognates:
@@ -150,17 +160,28 @@ def choose_source(
                 + suggestion(reading.cognates, [*sources, *other_columns, BY_CONCEPT, AUTO])
             )
         return known[header_key(reading.cognates)]
-    joins = {name: _joins(pairs()) for name, pairs in sources.items()}
-    usable = [name for name in joins if joins[name] == max(1, *joins.values())]
-    if len(usable) > 1:
+    sizes = {name: _grouped(memberships()) for name, memberships in sources.items()}
+    if not any(sizes.values()):
+        sizes = {name: _grouped(memberships(), True) for name, memberships in sources.items()}
+    usable = [name for name, size in sizes.items() if size]
+    if not usable:
+        return None
+    first, fullest = usable[0], max(usable, key=sizes.__getitem__)
+    chosen = next(name for name in usable if sizes[name] >= _BARELY_BEGUN * sizes[fullest])
+    if sizes[first] < _INCOMPLETE * sizes[fullest]:
+        notes.warnings.append(
+            f"{first} groups only {counted(sizes[first], 'word')}, and {fullest} "
+            f"{sizes[fullest]}. {chosen} is used; --cognates chooses."
+        )
+    elif len(usable) > 1:
         notes.assumed.append(
             f"There are also judgements in {listing(usable[1:])}; --cognates chooses."
         )
-    return usable[0] if usable else None
+    return chosen
 
 
-def column_pairs(entries: Sequence[Entry], cells: Sequence[str]) -> NamedCells:
-    return ((id_, entry.language) for entry in entries for id_ in morpheme_ids(cells[entry.row]))
+def column_pairs(entries: Sequence[Entry], cells: Sequence[str]) -> Memberships:
+    return ((id_, entry) for entry in entries for id_ in morpheme_ids(cells[entry.row]))
 
 
 def likely_columns(entries: Sequence[Entry], columns: Mapping[str, Sequence[str]]) -> list[str]:
@@ -174,7 +195,7 @@ def likely_columns(entries: Sequence[Entry], columns: Mapping[str, Sequence[str]
         short = all(
             cell.strip("?!- ").replace(" ", "").isdecimal() or not cell for cell in concepts
         )
-        return len(concepts) > 1 and (local or short) and _joins(column_pairs(entries, cells)) == 2
+        return len(concepts) > 1 and (local or short) and _grouped(column_pairs(entries, cells)) > 0
 
     named = [name for name in columns if re.search("COG|ETYM|ROOT|SET|CLASS", header_key(name))]
     return [name for name in dict.fromkeys([*named, *columns]) if is_likely(columns[name])]

@@ -16,7 +16,7 @@ from fevet.io.grouping import group
 from fevet.io.judgements import (
     BY_CONCEPT_NOTE,
     Judgement,
-    NamedCells,
+    Memberships,
     choose_source,
     column_judgements,
     column_pairs,
@@ -132,9 +132,9 @@ class CldfReader:
     def _judgements(self) -> list[Judgement]:
         forms, table = self.tables.forms, self.tables.cognates
         links = self._links(table) if table else []
-        sources: dict[str, Callable[[], NamedCells]] = {}
+        sources: dict[str, Callable[[], Memberships]] = {}
         if table:
-            sources[COGNATE_TABLE] = lambda: ((id_, entry.language) for _, entry, id_ in links)
+            sources[COGNATE_TABLE] = lambda: ((id_, entry) for _, entry, id_ in links)
         for column in self._cognate_columns():
             sources[forms.name(column)] = partial(column_pairs, self.entries, self.set_ids(column))
         names = {forms.name(i): i for i, key in enumerate(forms.keys) if key}
