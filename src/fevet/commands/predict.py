@@ -31,5 +31,5 @@ def run(args: flags.Arguments, options: dict[str, Any]) -> None:
     elif writes or args.evidence:
         raise FevetError("--suggest only prints a list. Run it without an output option.")
     else:
-        job = open_job(args.data, settings)
+        job = open_job(args.data, settings, about_ancestor=True)
         print(suggestions(job, args.suggest, own.min_witnesses).render(args.format))

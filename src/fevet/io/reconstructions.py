@@ -54,9 +54,8 @@ def with_status(source: Source, reading: Reading) -> Corpus:
     if both := set(reconstructed) & set(attested):
         raise FevetError(f"{min(both)} is under both --reconstructed and --attested. Choose one.")
     drafted = [entry.language for entry in accepted_drafts(source)]
-    status = dict.fromkeys(
-        [*corpus.reconstructed, *_starred(source), *drafted, *reconstructed], True
-    )
+    status = {**dict.fromkeys([*_starred(source), *drafted], True), **corpus.reconstructed}
+    status |= dict.fromkeys(reconstructed, True)
     return replace(
         corpus,
         reconstructed=status | dict.fromkeys(attested, False),

@@ -253,7 +253,13 @@ class LawsOptions(Files):
         metavar="LANGUAGE",
         flag="--from",
     )
-    rules: Path | None = option(PATH, "test the laws in this file", metavar="FILE")
+    rules: Path | None = option(
+        PATH,
+        "test the laws in this file; 'none' leaves a project's aside",
+        None,
+        "FILE",
+        words=["none"],
+    )
     earlier: Path | None = option(
         PATH, "list the words that --rules mend or break beside these earlier ones", metavar="FILE"
     )

@@ -17,7 +17,7 @@ from fevet.project import schema
 from fevet.project.drafts import stored_analysis, stored_draft
 from fevet.project.folder import Folder, is_project
 from fevet.project.history import ChangedProtoForm, Edit, History
-from fevet.project.settling import is_settled, settle
+from fevet.project.settling import drop_outdated_drafts, is_settled, settle
 from fevet.project.state import State
 from fevet.util.collecting import without_collection
 
@@ -153,7 +153,10 @@ class Editor:
             if not state.changes:
                 return Edit(0, description)
             after = {ancestor.id: ancestor.proto_forms() for ancestor in state.ancestors}
-            forms, changes = list(_changed(before, after)), list(state.changes)
+            forms = list(_changed(before, after))
+            if not (undoes or redoes):
+                drop_outdated_drafts(state, forms)
+            changes = list(state.changes)
             step = Edit(self._history.next_number, description, forms, changes, undoes, redoes)
             self._folder.write(state, self._mended | {change.file for change in changes}, step)
             self._history.add(step)

@@ -10,7 +10,8 @@ from fevet.errors import FevetError
 from fevet.io.brackets import bracketed
 from fevet.io.forms import narrowed
 from fevet.io.loans import answer
-from fevet.io.marks import METHOD, is_marked
+from fevet.io.marks import CHECK, METHOD, is_marked
+from fevet.io.stamps import stamp
 from fevet.phonology.notation import (
     GAP,
     in_brackets,
@@ -26,6 +27,8 @@ from fevet.project.tables import Row
 
 #: The cells of an alignment that are no part of a word.
 LAYOUT_MARKS = (GAP, "(", ")")
+#: The cells of a predicted word that its stamp covers.
+_STAMPED = ("Value", "Form", "Segments", "Comment", "Source")
 #: One sound of a member: the member's ID, and the sound's position in it.
 Occupant = tuple[str, int]
 
@@ -36,6 +39,15 @@ def says_yes(row: Row, column: str) -> bool:
 
 def is_prediction(word: Row) -> bool:
     return METHOD in word or is_marked(word.get("Value", ""))
+
+
+def prediction_stamp(word: Row) -> str:
+    return stamp(f"{column}={word.get(column, '')}" for column in _STAMPED)
+
+
+def was_edited(word: Row) -> bool:
+    """Whether somebody has changed a predicted word by hand, so that it is never replaced."""
+    return word[CHECK] != prediction_stamp(word) if CHECK in word else "Comment" in word
 
 
 def positions_in(row: Row, column: str, file: str) -> list[int]:

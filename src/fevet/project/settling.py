@@ -1,11 +1,13 @@
 """What follows an edit of words: each touched set is realigned, and its columns find patterns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from fevet.comparison.dataset import Comparison
+from fevet.io.marks import METHOD
 from fevet.project.aligning import fitted, needs_fitting
 from fevet.project.assigning import Assigner
-from fevet.project.members import AlignedSet, is_prediction
+from fevet.project.history import ChangedProtoForm
+from fevet.project.members import AlignedSet, is_prediction, was_edited
 from fevet.project.schema import COLUMNS, MEMBERS, SETS, WORDS
 from fevet.project.state import State
 
@@ -32,6 +34,23 @@ def _tidy_up(state: State, set_id: str) -> None:
             state.remove(COLUMNS, row["ID"])
     if not rows and set_id in state[SETS] and "Comment" not in state[SETS][set_id]:
         state.remove(SETS, set_id)
+
+
+def drop_outdated_drafts(state: State, changed: Iterable[ChangedProtoForm]) -> None:
+    """A draft that was written among the words goes when its set's proto-form changes."""
+    if not state[WORDS].distinct(METHOD):
+        return
+    for form in changed:
+        for row in state[MEMBERS].where("Cognateset_ID", form.cognateset_id):
+            word = state[WORDS][row["Form_ID"]]
+            if (
+                word["Language_ID"] == form.ancestor
+                and is_prediction(word)
+                and not was_edited(word)
+            ):
+                state.remove(MEMBERS, row["ID"])
+                state.remove(WORDS, word["ID"])
+    state.unsettled.clear()  # No alignment rests on a prediction.
 
 
 def settle(state: State, aligner: Callable[[], Comparison]) -> None:

@@ -121,11 +121,14 @@ class State(Tables):
             self._sets[set_id] = AlignedSet(set_id, members, columns, self.settings)
         return self._sets[set_id]
 
-    def corpus(self, as_stored: bool = False) -> Corpus:
+    def corpus(self, as_stored: bool = False, settings: ProjectSettings | None = None) -> Corpus:
         """The attested words, for any comparison. They have the alignments that people made,
-        and `as_stored` also those that fevet made."""
+        and `as_stored` also those that fevet made. Other `settings` may let more take part."""
+        aligned = list(map(self.set, self[SETS]))
+        if settings and settings != self.settings:
+            aligned = [AlignedSet(x.id, x.members, {}, settings) for x in aligned]
         words = [row for row in self[WORDS].values() if not is_prediction(row)]
-        sets = (self.set(id_).stored if as_stored else self.set(id_).judged for id_ in self[SETS])
+        sets = (x.stored if as_stored else x.judged for x in aligned)
         return replace(
             self.family,
             sets=tuple(self._with_lacking(cognates) for cognates in sets if cognates.forms),

@@ -87,7 +87,7 @@ def find_affixes(
         ref: the column of cognate IDs.
     """
     own, settings = AFFIXES.parse(options | {"target": target})
-    job = open_job(data, settings, ref)
+    job = open_job(data, settings, ref, about_ancestor=True)
     check_files(job.inputs, own)
     result = Affixes(job)
     if idle := [f"{a.language} {''.join(a.segments) or a.kind}" for a in result if not a.count]:

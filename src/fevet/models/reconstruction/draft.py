@@ -14,7 +14,7 @@ from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.contexts import Contexts
 from fevet.models.reconstruction.proposals import Chances, first
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import to_word
+from fevet.phonology.notation import normalise, to_word
 
 #: The share of a decided pattern's columns that are taken to be right.
 _DECIDED = 0.95
@@ -116,6 +116,12 @@ class Draft:
     def contexts(self) -> Contexts:
         proposals = [pattern.proposal for pattern in self.of_columns()]
         return Contexts(self.analysis.table, proposals, self.features)
+
+    @property
+    def decided_spellings(self) -> dict[str, str]:
+        """How the linguist writes each sound of the decisions."""
+        segments = (segment for pattern in self.patterns for segment in pattern.decision or ())
+        return {normalise(segment): segment for segment in segments}
 
     def showing(self, pattern: ProtoPattern, sounds: Word) -> list[CognateSet]:
         """The sets whose proto-forms in the data have these sounds for a pattern."""

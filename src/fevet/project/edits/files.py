@@ -26,6 +26,11 @@ def _file_text(name: str, text: object) -> str:
     return text.removeprefix("\ufeff")
 
 
+def has_rules(text: str) -> bool:
+    """Whether a rule file has more than comments."""
+    return any(line.strip() and not line.strip().startswith("#") for line in text.splitlines())
+
+
 def parsed_rules(state: State, text: str) -> RuleFile:
     """Rules from the project's ancestor to its daughters. A mistake is raised with its line."""
     ancestor, family = state.ancestor(), state.family
@@ -80,7 +85,7 @@ class FileEdits(Editor):
     def set_rules(self, text: str) -> str:
         """Replace the sound laws, which are written as for `fevet.laws --rules`."""
         text = _file_text("The rules", text)
-        if any(line.strip() and not line.strip().startswith("#") for line in text.splitlines()):
+        if has_rules(text):
             parsed_rules(self.state, text)
         self.state.put_text(schema.RULES, text)
         return "Replaced the rules" if text.strip() else "Removed the rules"

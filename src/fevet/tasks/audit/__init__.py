@@ -5,16 +5,30 @@ from collections.abc import Sequence
 from typing import Any
 
 from fevet.options.commands import AUDIT
+from fevet.project.members import says_yes
+from fevet.project.schema import SETS
 from fevet.report.result import check_files
 from fevet.tasks.audit.judges import judges, require_decoder
 from fevet.tasks.audit.judging import rank
-from fevet.tasks.audit.result import Audit
-from fevet.tasks.audit.settling import read_checked, with_equivalents
+from fevet.tasks.audit.result import Audit, checked_key
+from fevet.tasks.audit.settling import Checked, read_checked, with_equivalents
 from fevet.tasks.setup.checks import require_cognates
+from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
 from fevet.util.closing import closing
 
 log = logging.getLogger("fevet")
+
+
+def _checked_in_project(job: Job) -> Checked:
+    """The words that the linguist has marked as checked, or whose irregularity they explained."""
+    if not job.project:
+        return set()
+    state = job.project.state
+    members = (member for set_id in state[SETS] for member in state.set(set_id).members)
+    ids = {x.word["ID"] for x in members if says_yes(x.word, "Checked") or "Explanation" in x.row}
+    forms = (form for cognates in job.corpus.sets for form in cognates.forms if form.id in ids)
+    return {checked_key(form, job.corpus) for form in forms}
 
 
 @AUDIT.documents
@@ -30,7 +44,7 @@ def audit(
     own, settings = AUDIT.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     require_cognates(job.source)
-    checked = read_checked(own.checked)
+    checked = read_checked(own.checked) | _checked_in_project(job)
     job.inputs += [path.absolute() for path in own.checked]
     check_files(job.inputs, own)
     if own.equivalent:

@@ -68,6 +68,12 @@ def _compared_segments(form: Form, corpus: Corpus) -> list[str]:
     return [segments[form.in_word(position)] for position in range(len(form.sounds))]
 
 
+def checked_key(form: Form, corpus: Corpus) -> tuple[str, str, tuple[str, ...]]:
+    """What a checked word is known by: its language, its gloss and its sounds."""
+    sounds = to_word(_compared_segments(form, corpus))
+    return form.language, tidy_id(corpus.gloss(form.concept)), sounds
+
+
 class Audit(Reported, Sequence[Suspect]):
     """Every form that has witnesses, the most suspect first. Each is explained when asked for."""
 
@@ -77,9 +83,7 @@ class Audit(Reported, Sequence[Suspect]):
         features = Sounds(job.runtime.clts)
         self._assessments, self._checked = list[Assessment](), list[Assessment]()
         for assessment in assessments:
-            form = assessment.claim.form
-            sounds = to_word(_compared_segments(form, job.corpus))
-            key = form.language, tidy_id(job.corpus.gloss(form.concept)), sounds
+            key = checked_key(assessment.claim.form, job.corpus)
             (self._checked if key in checked else self._assessments).append(assessment)
         #: The pairs of sounds that may be variants of transcription, with their suspects' number.
         self.variants = variants(self._assessments, features)

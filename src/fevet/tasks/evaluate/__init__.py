@@ -85,10 +85,10 @@ def _of_data(job: Job, own: EvaluateOptions) -> Evaluation:
         job.adopt(corpus)
     untrained = not job.model and not job.training.recipe().network
     if untrained and own.test_size is None and own.folds is None and not own.baselines:
-        return leave_one_out(job, own.without, own.min_witnesses)
+        return leave_one_out(job, job.hidden(own.without), own.min_witnesses)
     baselines = own.baselines or (tuple(BASELINES) if own.report else ())
     splits = splits_of(job, own.test_size, own.folds)
-    return cross_validate(job, splits, baselines, own.without, own.min_witnesses)
+    return cross_validate(job, splits, baselines, job.hidden(own.without), own.min_witnesses)
 
 
 def _of_sheet(path: Path, own: EvaluateOptions, settings: Settings) -> Evaluation:

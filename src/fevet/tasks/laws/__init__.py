@@ -4,6 +4,7 @@ import gc
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -15,6 +16,8 @@ from fevet.laws.descent import Descent
 from fevet.laws.family import Family
 from fevet.options.commands import LAWS
 from fevet.phonology.features import Sounds
+from fevet.project.edits.files import has_rules, parsed_rules
+from fevet.project.schema import RULES
 from fevet.report.result import check_files
 from fevet.tasks.laws.languages import daughters_of, drafted, start_of
 from fevet.tasks.laws.result import SoundLaws
@@ -27,6 +30,8 @@ from fevet.util.collecting import without_collection
 from fevet.util.progress import progress
 
 log = logging.getLogger("fevet")
+#: The value of `rules` that leaves a project's rules aside.
+NO_RULES = "none"
 
 
 @LAWS.documents
@@ -40,7 +45,8 @@ def sound_laws(
         ref: the column of cognate IDs.
     """
     own, settings = LAWS.parse(options | {"target": target})
-    job = open_job(data, settings, ref)
+    job = open_job(data, settings, ref, about_ancestor=not own.reference)
+    own = replace(own, rules=_rules_to_test(job, own.rules))
     job.inputs += [path.absolute() for path in (own.rules, own.earlier) if path]
     if own.earlier and not own.rules:
         raise FevetError("--earlier is compared with --rules. Give both.")
@@ -54,6 +60,20 @@ def sound_laws(
     closing.info("%s %s.", "Tested" if own.rules else "Found", result.summary)
     result.save(own)
     return result
+
+
+def _rules_to_test(job: Job, named: Path | None) -> Path | None:
+    """The file that the user names, or else a project's rules if they are about these languages."""
+    if named or not job.project:
+        return None if str(named) == NO_RULES else named
+    state = job.project.state
+    if job.question.ancestor != state.settings.ancestor or not has_rules(state.text(RULES)):
+        return None
+    asked = set(job.question.targets) - {job.question.ancestor}
+    if asked and asked.isdisjoint(parsed_rules(state, state.text(RULES)).rules):
+        return None
+    log.info("Testing the project's own rules. With --rules none, fevet finds the laws itself.")
+    return job.project.folder / RULES
 
 
 def _place_loans(family: Family, job: Job) -> None:

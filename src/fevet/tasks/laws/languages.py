@@ -32,8 +32,11 @@ def drafted(job: Job, decisions: Decisions) -> Corpus | None:
     if ancestor not in corpus.languages and not decisions.rows:
         for close in get_close_matches(ancestor, corpus.compared, 1, 0.8):
             raise FevetError(f"{ancestor} has no word. Write {close}, or another name for a draft.")
-    if decisions.rows or not (own or stored):
-        draft = Drafted(job, decisions).with_draft
+    if decisions.rows or not (own or stored) or ancestor in job.project_ancestors:
+        made = Drafted(job, decisions)
+        if job.project and not made.forms:
+            return None
+        draft = made.with_draft
     elif len(stored) > own and (not own or corpus.is_reconstructed(ancestor)):
         draft = with_forms(corpus, ancestor, stored, spelling_of(ancestor, [corpus]))
     else:
@@ -76,7 +79,7 @@ def start_of(job: Job, reference: str | None) -> str:
 def daughters_of(job: Job, start: str, descended: bool) -> tuple[list[str], list[str]]:
     """The daughters that are asked for, and all of them."""
     corpus, targets = job.corpus, [id_ for id_ in job.question.targets if id_ != start]
-    others = [id_ for id_ in corpus.compared if id_ != start]
+    others = [id_ for id_ in corpus.compared if id_ not in (start, *job.hidden())]
     job.subgroups.note([start] if descended else [])
     if descended and corpus.tree and (below := job.subgroups.daughters(start)):
         tree = corpus.tree

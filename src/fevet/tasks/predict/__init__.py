@@ -19,7 +19,10 @@ def predict(data: Any, **options: Any) -> Predictions:
     own, settings = PREDICT.parse(options)
     job = open_job(data, settings)
     check_destinations(job, own)
-    targets = spoken(job, job.targets()) if own.sheet else job.targets()
+    targets = job.targets()
+    if not job.question.wanted:
+        targets = list(dict.fromkeys([*targets, *job.project_ancestors]))
+    targets = spoken(job, targets) if own.sheet else targets
     gaps = Gaps(job, targets, own)
     trains = gaps and not job.model and job.training.recipe().network
     if trains and (own.in_place or (own.output and not own.results_only)):

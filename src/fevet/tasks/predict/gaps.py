@@ -26,7 +26,7 @@ class Gaps:
         spoken = [x for x in targets if x not in job.ancestors and not corpus.is_reconstructed(x)]
         if spoken and by_morpheme(corpus):
             self._whole = WholeWords(corpus)
-            hidden = [job.language(name) for name in options.without]
+            hidden = job.hidden(options.without)
             self._words += self._whole.gaps(spoken, options.min_witnesses, hidden)
             self.queries = [
                 q

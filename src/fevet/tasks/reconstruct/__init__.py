@@ -1,9 +1,12 @@
 """Reconstructing an ancestor from its daughters' correspondences and the linguist's decisions."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError
 from fevet.options.commands import RECONSTRUCT
+from fevet.project.folder import project_folder
 from fevet.tasks.reconstruct.drafting import Drafted, decisions_for
 from fevet.tasks.reconstruct.result import Reconstruction, check_destinations
 from fevet.tasks.setup.opening import open_job
@@ -21,9 +24,10 @@ def reconstruct(
         ref: the column of cognate IDs.
     """
     own, settings = RECONSTRUCT.parse(options | {"ancestor": ancestor})
-    if not settings.question.ancestor:
+    is_project = isinstance(data, str | os.PathLike) and project_folder(Path(data))
+    if not settings.question.ancestor and not is_project:
         raise FevetError("Name the language to reconstruct with --ancestor. It may be a new one.")
-    job = open_job(data, settings, ref)
+    job = open_job(data, settings, ref, about_ancestor=True)
     decisions = decisions_for(job, own.decisions, own.without)
     check_destinations(job, own)
     result = Reconstruction(Drafted(job, decisions, own.without, own.min_witnesses), own)

@@ -59,7 +59,7 @@ def earlier_result(drafted: Drafted, options: ReconstructOptions) -> tuple[str, 
             return f"the earlier {output}", found
     if found := _stored(drafted.job.source.stored, ancestor):
         return "the draft in the data", found
-    if not any(row.segments is not None for row in drafted.decisions.rows):
+    if not any(pattern.decider for pattern in drafted.draft.patterns):
         return "", {}
     proposed = (
         sum((x.proposal for x in own.patterns), ()) or own.stand_in for own in drafted.forms

@@ -10,13 +10,15 @@ from fevet.comparison.dataset import Comparison
 from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Word
-from fevet.errors import listing
+from fevet.errors import FevetError, listing
 from fevet.io.decisions import Decisions, read_decisions
 from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.draft import Draft
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms
 from fevet.models.reconstruction.matching import RowFitter
 from fevet.models.spelling import to_prediction
+from fevet.options.settings import TreeFrom
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import to_word
 from fevet.tasks.reconstruct.listing import ListedDraft
@@ -26,7 +28,7 @@ log = logging.getLogger("fevet")
 
 
 def _hidden(job: Job, without: Sequence[str]) -> frozenset[str]:
-    return job.corpus.circular(job.question.ancestor or "").union(map(job.language, without))
+    return job.corpus.circular(job.question.ancestor or "").union(job.hidden(without))
 
 
 def witnesses(job: Job, without: Sequence[str]) -> list[str]:
@@ -42,16 +44,46 @@ def decisions_for(job: Job, path: Path | None, without: Sequence[str] = ()) -> D
     return read_decisions(path, job.corpus, witnesses(job, without))
 
 
+def _stored_draft(job: Job, decisions: Decisions, without: Sequence[str]) -> Draft | None:
+    """A project's own draft of the ancestor. Options that would call for another are refused."""
+    if not job.project or job.question.ancestor not in job.project_ancestors:
+        return None
+    settings, reading = job.project.state.settings, job.reading
+    overriding = {
+        "--decisions": decisions.rows,
+        "--without": set(job.hidden(without)) - set(settings.without),
+        "--tree": job.question.names_a_tree or job.question.tree is TreeFrom.NOWHERE,
+        "--affixes": reading.affixes,
+        "--loans": reading.loans > settings.loans,
+        "--doubtful": reading.doubtful > settings.doubtful,
+        "--with-reconstructions": reading.with_reconstructions > settings.with_reconstructions,
+    }
+    for flag in filter(overriding.get, overriding):
+        raise FevetError(
+            f"{job.source.path} is a project, which has its own decisions and options. "
+            f"Leave out {flag}, and make that change in the project."
+        )
+    if not job.project.state.ancestor(job.question.ancestor).tallies:
+        raise FevetError(f"No cognate set reaches {job.question.ancestor}. Check the tree.")
+    return job.project.draft(job.question.ancestor)
+
+
+def _new_draft(job: Job, decisions: Decisions, without: Sequence[str]) -> Draft:
+    ancestor, features = job.question.ancestor or "", Sounds(job.runtime.clts)
+    hidden = _hidden(job, without) - {ancestor}
+    analysis = Analysis(Comparison.of(job.corpus, features, hidden), job.corpus, ancestor, hidden)
+    return make_draft(analysis, features, decisions.rows)
+
+
 class Drafted(ListedDraft):
+    """The draft of a job's ancestor: a project's own, or one that is made for this run."""
+
     def __init__(
         self, job: Job, decisions: Decisions, without: Sequence[str] = (), min_witnesses: int = 2
     ) -> None:
-        self.job, self.decisions, ancestor = job, decisions, job.question.ancestor or ""
-        hidden, features = _hidden(job, without) - {ancestor}, Sounds(job.runtime.clts)
-        analysis = Analysis(
-            Comparison.of(job.corpus, features, hidden), job.corpus, ancestor, hidden
-        )
-        super().__init__(make_draft(analysis, features, decisions.rows), job.corpus)
+        self.job, self.decisions = job, decisions
+        draft = _stored_draft(job, decisions, without) or _new_draft(job, decisions, without)
+        super().__init__(draft, job.corpus)
         self.proto_forms = ProtoForms(self.draft)
         self.queries = job.queries([self.ancestor], "all", min_witnesses, without)
         self.forms = self.proto_forms.of(self.queries)

@@ -8,7 +8,7 @@ from fevet.errors import listing
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.reasons import Reasons
 from fevet.models.spelling import spelling_of
-from fevet.phonology.notation import GAP, composed, normalise
+from fevet.phonology.notation import GAP, composed
 
 NOTHING = "∅"
 
@@ -42,9 +42,7 @@ class ListedDraft:
         self.draft, self.corpus, self.ancestor = draft, corpus, draft.analysis.ancestor
         #: The daughters and outsiders, in the dataset's order.
         self.languages = [id_ for id_ in corpus.languages if id_ in draft.analysis.table.languages]
-        self.spelling = spelling_of(self.ancestor, [corpus])
-        for pattern in draft.patterns:
-            self.spelling |= {normalise(segment): segment for segment in pattern.decision or ()}
+        self.spelling = spelling_of(self.ancestor, [corpus]) | draft.decided_spellings
 
     def name(self, language: str) -> str:
         return self.corpus.full_name(language)

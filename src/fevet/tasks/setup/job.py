@@ -17,10 +17,13 @@ from fevet.io.affixes import read_affixes
 from fevet.io.source import Run, Source
 from fevet.models.fitted import FittedModel
 from fevet.models.marking import marked
+from fevet.models.reconstruction.forms import ProtoForms
+from fevet.models.spelling import spelling_of, to_prediction
 from fevet.models.trained import Model
 from fevet.models.training import learn
 from fevet.options.settings import Settings, flags
 from fevet.phonology.features import Sounds
+from fevet.project.source import ProjectSource
 from fevet.tasks.setup.checks import report_symbols, require_cognates, resolved
 from fevet.tasks.setup.subgroups import Subgroups
 from fevet.tasks.setup.trees import family_tree
@@ -42,6 +45,8 @@ class Job:
         inputs: Sequence[Path] = (),
     ) -> None:
         self.source, self.corpus, self.reading = source, source.corpus, settings.reading
+        #: The project that the data is, if it is one.
+        self.project = source.project if isinstance(source, ProjectSource) else None
         #: Every file that the job reads, which no output may replace.
         self.inputs = list(inputs or source.belongings)
         self.training, self.runtime, asked = settings.training, settings.runtime, settings.question
@@ -70,10 +75,20 @@ class Job:
         known = self.fitted.languages if model else self.corpus.compared
         self.known = [id_ for id_ in self.corpus.languages if id_ in known]
         self.ancestors = set(self.fitted.ancestors if model else ())
-        self.ancestors |= set(self.question.ancestors)
+        self.ancestors |= {*self.question.ancestors, *self.project_ancestors}
         for language in set(self.question.wanted) - set(self.corpus.languages):
             source.check_new_language(language)
         report_symbols(self.corpus, Sounds(self.runtime.clts))
+
+    @property
+    def project_ancestors(self) -> list[str]:
+        """The ancestors whose patterns and decisions the data holds, from the top down."""
+        return list(self.project.state.ancestor_ids) if self.project else []
+
+    def hidden(self, without: Sequence[str] = ()) -> list[str]:
+        """The languages that are no witnesses: those named, and those that a project leaves out."""
+        stored = self.project.state.settings.without if self.project else ()
+        return list(dict.fromkeys([*map(self.language, without), *stored]))
 
     def _declare(self, **facts: Any) -> None:
         """Tell the corpus, and a model that was loaded for it, what the user has said of it."""
@@ -148,7 +163,11 @@ class Job:
             return wanted
         if self.corpus.requests:
             return list(dict.fromkeys(query.language for query in self.corpus.requests))
-        if left_out := [id_ for id_ in self.corpus.languages if id_ not in self.known]:
+        if left_out := [
+            id_
+            for id_ in self.corpus.languages
+            if id_ not in (*self.known, *self.project_ancestors)
+        ]:
             log.warning(
                 "Nothing is predicted for languages with no cognates to learn from: %s.",
                 listing(left_out),
@@ -163,7 +182,7 @@ class Job:
         without: Sequence[str] = (),
     ) -> list[Query]:
         """The `?` cells if the data has any, otherwise the gaps. `without` hides witnesses."""
-        hidden = [self.language(name) for name in without]
+        hidden = self.hidden(without)
         requests = self.corpus.requests
 
         queries = [
@@ -194,13 +213,30 @@ class Job:
 
     def answer(self, queries: Sequence[Query], impartial: bool = False) -> list[Prediction]:
         """Whole words, with their marks. `impartial` ones owe nothing to their own sets."""
-        model = self.fitted
-        plain = model.impartial(queries) if impartial else model.predict(queries)
-        return marked(plain, model.correspondences.comparison) if plain else []
+        answers = self._by_patterns(queries)
+        if rest := [i for i in range(len(queries)) if i not in answers]:
+            model, asked = self.fitted, [queries[i] for i in rest]
+            plain = model.impartial(asked) if impartial else model.predict(asked)
+            answers.update(zip(rest, marked(plain, model.correspondences.comparison), strict=True))
+        return [answers[i] for i in range(len(queries))]
+
+    def _by_patterns(self, queries: Sequence[Query]) -> dict[int, Prediction]:
+        """A project's ancestor has the forms that its patterns spell, whatever a model says."""
+        answers: dict[int, Prediction] = {}
+        for ancestor in self.project_ancestors:
+            asked = {i: query for i, query in enumerate(queries) if query.language == ancestor}
+            if asked and self.project and self.project.state.ancestor(ancestor).tallies:
+                draft = self.project.draft(ancestor)
+                spelling = spelling_of(ancestor, [self.corpus]) | draft.decided_spellings
+                proposals = ProtoForms(draft).propose(list(asked.values()))
+                for (i, query), proposal in zip(asked.items(), proposals, strict=True):
+                    answers[i] = to_prediction(query, proposal, spelling)
+        return answers
 
     def log_expectation(self, predictions: Sequence[Prediction]) -> None:
         """How many to expect right, and the validation on the user's own words that says so."""
         predictions = [p for p in predictions if not self.fitted.is_draft(p.language)]
+        predictions = [p for p in predictions if p.language not in self.project_ancestors]
         if not predictions or not self.fitted.model.decoder:
             return
         calibrations = {self.fitted.calibration(p.query) for p in predictions}

@@ -18,6 +18,8 @@ from fevet.models.storage import load_model
 from fevet.options.reading import Reading
 from fevet.options.settings import Settings
 from fevet.options.values import as_name
+from fevet.project.folder import project_folder
+from fevet.project.source import ProjectSource
 from fevet.tasks.setup.job import Job
 from fevet.util.pytorch import require_torch
 
@@ -40,6 +42,10 @@ def _source(data: Any, reading: Reading, ref: str | None) -> Source:
             )
         reading = replace(reading, cognates=reading.cognates or ref)
         return finished(WordlistInMemory(data, reading), reading)
+    if folder := project_folder(Path(data)):
+        project = ProjectSource(folder, reading)
+        witnesses = reading.with_reconstructions or project.state.settings.with_reconstructions
+        return finished(project, replace(reading, with_reconstructions=witnesses))
     source = read(Path(data), reading)
     # LingPy's own column names mean nothing in the other formats.
     ours = isinstance(source, CldfWordlist) and str(ref).lower() in ("cogid", "cogids")
@@ -67,12 +73,31 @@ def source_for(data: Any, settings: Settings, ref: str | None = None) -> Source:
     return source
 
 
-def open_job(data: Any, settings: Settings, ref: str | None = None) -> Job:
-    """The job for a public function's data. Without data, a model's training sets stand in."""
+def _with_project(settings: Settings, source: ProjectSource, about_ancestor: bool) -> Settings:
+    """The settings with the project's ancestor, if the task or one of its targets is about that."""
+    question, state = settings.question, source.state
+    targets = [id_ for name in question.targets for id_ in source.corpus.named(name)]
+    asked = [id_ for id_ in targets if id_ in state.ancestor_ids]
+    if question.ancestor or question.all_ancestors or not (about_ancestor or asked):
+        return settings
+    ancestor = state.settings.ancestor if about_ancestor else asked[0]
+    return replace(settings, question=replace(question, ancestor=ancestor))
+
+
+def open_job(
+    data: Any, settings: Settings, ref: str | None = None, about_ancestor: bool = False
+) -> Job:
+    """The job for a public function's data. Without data, a model's training sets stand in.
+
+    A task that is `about_ancestor` takes a project's ancestor, unless the user names another.
+    """
     check_device(settings)
     if data is None and settings.question.model:
         return job_of(_training_sets(settings.question.model, settings), settings)
-    job = job_of(source_for(data, settings, ref), settings)
+    source = source_for(data, settings, ref)
+    if isinstance(source, ProjectSource):
+        settings = _with_project(settings, source, about_ancestor)
+    job = job_of(source, settings)
     origin = getattr(data, "filename", None) if hasattr(data, "add_entries") else None
     if origin and Path(origin).is_file():
         job.inputs.append(Path(origin).absolute())
