@@ -44,7 +44,10 @@ def scratch():
 @given(tokens)
 def test_any_segment_has_a_vector_and_a_score(token):
     assert len(SOUNDS[token]) == 39 and set(SOUNDS[token]) <= {-1, 0, 1}
-    assert 0 <= FeatureScorer()[token, "a"] == FeatureScorer()["a", token] <= 1
+    papers, lingpys = FeatureScorer(scale="paper"), FeatureScorer()
+    assert 0 <= papers[token, "a"] == papers["a", token] <= 1
+    assert lingpys[token, "a"] == lingpys["a", token]
+    assert lingpys[token, token] > 0  # LingPy divides by it.
 
 
 @given(st.lists(tokens, max_size=5))

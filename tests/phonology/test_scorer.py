@@ -1,14 +1,36 @@
 import pytest
 from helpers import family_wordlist
 
-from fevet import FeatureScorer
+from fevet import FeatureScorer, FevetError
 from fevet.util.quiet import import_lingpy
 
 lingpy = import_lingpy()
 
 
-def test_costs_and_normalisation():
+def test_usual_correspondences_beat_strangers():
     scorer = FeatureScorer()
+    assert scorer
+    for sound, usual, stranger in ["pfs", "shm", "rlk", "wvt", "jia", "uoi"]:
+        assert scorer[sound, sound] > scorer[sound, usual] > scorer[sound, stranger]
+    assert max(scorer["t", "a"], scorer["a", "⁵⁵"], scorer["+", "t"], scorer["C", "V"]) < -8
+    assert scorer["C", "t"] > 0 and scorer["³¹", "⁵⁵"] > 0
+    assert scorer["á/a", "e"] == scorer["a", "e"]
+
+
+def test_a_gap_beats_a_consonant_under_a_vowel():
+    alignment = lingpy.Multiple([list("stan"), list("tana"), list("tan")])
+    alignment.prog_align(scoredict=FeatureScorer(), classes=False)
+    assert alignment.alm_matrix == [list("stan-"), list("-tana"), list("-tan-")]
+
+
+@pytest.mark.parametrize("keywords", [{"scale": "sca"}, {"scale": "lingpy", "vocabulary": "pt"}])
+def test_a_scale_that_cannot_be_had_is_refused(keywords):
+    with pytest.raises(FevetError, match="'paper'"):
+        FeatureScorer(**keywords)
+
+
+def test_the_papers_costs_and_normalisation():
+    scorer = FeatureScorer(scale="paper")
     assert scorer
     assert scorer["p", "p"] == scorer["á/a", "a"] == scorer["+", "+"] == 1
     assert scorer["p", "b"] == scorer["b", "p"] == pytest.approx(1 - 1 / 78)
@@ -18,8 +40,8 @@ def test_costs_and_normalisation():
 
 
 def test_a_score_does_not_depend_on_other_sounds_unless_asked():
-    scorer = FeatureScorer()
-    assert scorer["a", "⁵⁵"] < scorer["p", "b"] == FeatureScorer()["p", "b"]
+    scorer = FeatureScorer(scale="paper")
+    assert scorer["a", "⁵⁵"] < scorer["p", "b"] == FeatureScorer(scale="paper")["p", "b"]
     papers = FeatureScorer(["p", "b", "t"])
     assert (papers["b", "t"], papers["p", "b"]) == (0, pytest.approx(1 - 1 / 7))
 
@@ -62,10 +84,9 @@ def test_alignments():
 
 
 def test_lexstat():
-    lexstat, scorer = lingpy.LexStat(wordlist()), Counting()
-    scorer.cluster(lexstat, threshold=0.3, ref="found")
+    lexstat = lingpy.LexStat(wordlist())
+    FeatureScorer().cluster(lexstat, threshold=0.3, ref="found")
     assert lexstat[1, "found"] == lexstat[2, "found"] != lexstat[4, "found"]
-    assert scorer.calls
 
 
 def test_the_documented_threshold_keeps_unrelated_words_of_one_shape_apart():

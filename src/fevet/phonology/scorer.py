@@ -1,46 +1,76 @@
-"""The paper's feature-scored similarity, as a scorer for LingPy."""
+"""The similarity of two sounds by their features, as a scorer for LingPy."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from fevet.phonology.features import FEATURES, UNKNOWN, Sounds, distances
-from fevet.phonology.notation import normalise
+from fevet.errors import FevetError
+from fevet.phonology.features import FEATURES, UNKNOWN, VOWEL, Sounds, classes, distances
+from fevet.phonology.notation import BOUNDARIES, normalise
+from fevet.phonology.odds import TONE_WITH_SEGMENT, log_odds
 from fevet.util.quiet import import_lingpy
+
+#: Log-odds are stretched and raised to suit LingPy's gap costs: (factor, offset) for two vowels,
+#: and for any other pair. They were chosen on the expert alignments of four training datasets.
+SCALE_OF_VOWELS, SCALE_OF_OTHERS = (2.5, 0.25), (4.0, 1.6)
+#: `cluster` multiplies its threshold by this, so that its default, 0.3, is the best one.
+THRESHOLD_FACTOR = 1.6
 
 
 class FeatureScorer:
-    """`scorer[a, b]` is 1 for equal features, and falls to 0 with their distance.
+    """`scorer[a, b]` is high for sounds that often correspond in cognates, and negative for others.
 
-    A plus against a minus costs 1, and either against "not applicable" costs 2. The sum is
-    divided by the largest possible one, 78, or, as in the paper, by the largest between two
-    sounds of `vocabulary`. A symbol that is no sound scores 1 with itself, and 0 with others.
+    >>> scorer = FeatureScorer()
+    >>> scorer["p", "p"] > scorer["p", "f"] > scorer["p", "l"] > scorer["p", "a"]
+    True
+
+    With `scale="paper"` it is the paper's similarity, which is 1 for equal features and falls to 0
+    with their distance. A plus against a minus costs 1, and either against "not applicable" costs
+    2. The sum is divided by the largest possible one, 78. A `vocabulary` also selects that scale,
+    and then the sum is divided by the largest between two of its sounds, as in the paper.
+
+    >>> FeatureScorer(["p", "b", "t"])["b", "t"]
+    0.0
     """
 
     def __init__(
-        self, vocabulary: Iterable[str] | None = None, *, clts: str | Path | None = None
+        self,
+        vocabulary: Iterable[str] | None = None,
+        *,
+        clts: str | Path | None = None,
+        scale: Literal["lingpy", "paper"] | None = None,
     ) -> None:
+        if scale not in (None, "lingpy", "paper"):
+            raise FevetError(f"There is no scale '{scale}'. Choose 'lingpy' or 'paper'.")
+        if scale == "lingpy" and vocabulary is not None:
+            raise FevetError("Only the scale 'paper' depends on a vocabulary. Leave it out.")
+        self._on_papers_scale = scale == "paper" or vocabulary is not None
         self._sounds = Sounds(clts)
+        self._odds = _LogOdds(self._sounds)
         self._scores: dict[tuple[str, str], float] = {}
-        self._largest = 2.0 * len(FEATURES)
+        self._largest_distance = 2.0 * len(FEATURES)
         if vocabulary is not None:
-            vectors = self._sounds.matrix(
-                [s for s in set(vocabulary) if self._sounds[s] != UNKNOWN]
-            )
-            self._largest = float(distances(vectors, vectors).max(initial=1))
+            known = [sound for sound in set(vocabulary) if self._sounds[sound] != UNKNOWN]
+            vectors = self._sounds.matrix(known)
+            self._largest_distance = float(distances(vectors, vectors).max(initial=1))
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
         if pair not in self._scores:
-            first, second = pair
-            if UNKNOWN in (self._sounds[first], self._sounds[second]):
-                score = float((normalise(first) or first) == (normalise(second) or second))
-            else:
-                vectors = self._sounds.matrix(pair)
-                score = max(
-                    0.0, 1 - float(distances(vectors[:1], vectors[1:])[0, 0]) / self._largest
-                )
-            self._scores[pair] = score
+            score = self._similarity if self._on_papers_scale else self._scaled_odds
+            self._scores[pair] = score(*pair)
         return self._scores[pair]
+
+    def _scaled_odds(self, first: str, second: str) -> float:
+        are_vowels = (classes(self._sounds.matrix([first, second])) == VOWEL).all()
+        factor, offset = SCALE_OF_VOWELS if are_vowels else SCALE_OF_OTHERS
+        return factor * self._odds[first, second] + offset
+
+    def _similarity(self, first: str, second: str) -> float:
+        """The paper's score. A symbol that is no sound scores 1 with itself, and 0 with others."""
+        if UNKNOWN in (self._sounds[first], self._sounds[second]):
+            return float((normalise(first) or first) == (normalise(second) or second))
+        distance = distances(self._sounds.matrix([first]), self._sounds.matrix([second]))[0, 0]
+        return max(0.0, 1 - float(distance) / self._largest_distance)
 
     def align(self, alignments: Any, **keywords: Any) -> None:
         """Run `Alignments.align` with this scorer. It sets the columns `numbers` and `sonars`."""
@@ -55,21 +85,31 @@ class FeatureScorer:
         alignments.align(scoredict=self, **keywords)
 
     def cluster(self, lexstat: Any, **keywords: Any) -> None:
-        """Run `LexStat.cluster` on a steeper scale. It sets the column `user_tokens`."""
+        """Run `LexStat.cluster` by log-odds, on either scale. It sets the column `user_tokens`."""
         lexstat.add_entries("user_tokens", lexstat._segments, list, override=True)
-        options = {"threshold": 0.3, "gop": -0.01} | keywords
-        lexstat.cluster(method="custom", external_scorer=_Steeper(self), **options)
+        options = {"threshold": 0.3, "gop": -0.5} | keywords
+        options["threshold"] *= THRESHOLD_FACTOR
+        lexstat.cluster(method="custom", external_scorer=self._odds, **options)
 
 
-class _Steeper:
-    """Any two sounds share most features, so on the paper's scale all words look like cognates."""
+class _LogOdds:
+    """The log-odds of two of LingPy's tokens. Each scores above 0 with itself, as LingPy needs."""
 
-    #: The score falls by 1/SCALE for each unit of cost, down to FLOOR.
-    SCALE, FLOOR = 11, 0.35
+    #: A boundary matches only a boundary, and says little about the words.
+    TWO_BOUNDARIES = 0.1
 
-    def __init__(self, scorer: FeatureScorer) -> None:
-        self._scorer = scorer
+    def __init__(self, sounds: Sounds) -> None:
+        self._sounds = sounds
+        self._scores: dict[tuple[str, str], float] = {}
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
-        cost = (1 - self._scorer[pair]) * self._scorer._largest
-        return max(self.FLOOR, 1 - cost / self.SCALE)
+        if pair not in self._scores:
+            self._scores[pair] = self._score(pair)
+        return self._scores[pair]
+
+    def _score(self, pair: tuple[str, str]) -> float:
+        sounds = sorted(normalise(token) or token.rpartition("/")[2] for token in pair)
+        boundaries = sum(sound in set(BOUNDARIES) for sound in sounds)
+        if boundaries:
+            return self.TWO_BOUNDARIES if boundaries == 2 else TONE_WITH_SEGMENT
+        return float(log_odds(sounds, self._sounds.matrix(sounds))[0, 1])
