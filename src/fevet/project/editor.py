@@ -93,12 +93,15 @@ class Editor:
         return self._aligner
 
     def prepare(self) -> None:
-        """Do now what would otherwise slow the first edit."""
+        """Do now what would otherwise slow the first edit: scores, counts, lines and indexes."""
         state = self.state
         if any(state.set(set_id).stored.forms for set_id in state[schema.SETS]):
             self._scores(state)
         for ancestor in state.ancestors:
             len(ancestor.tallies)
+        for name in schema.TABLES:
+            state.text(name)
+        state[schema.MEMBERS].distinct("Form_ID")
         self.all_proto_forms()
 
     def all_proto_forms(self) -> _ProtoForms:
