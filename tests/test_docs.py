@@ -102,3 +102,8 @@ def test_links_lead_somewhere():
             text = (page.parent / target if target else page).read_text("utf-8", "replace")
             headings = re.findall(r"(?m)^#+ (.*)", text)
             assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor
+
+
+def test_projects():
+    exec("\n".join(examples("docs/projects.md", "python")), {})
+    assert is_valid(Path("mine"))
