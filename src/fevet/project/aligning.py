@@ -103,7 +103,7 @@ def fitted(aligner: Comparison, sets: Sequence[AlignedSet]) -> Iterator[tuple[Me
     ]
     columns = columns_by(aligner, [[form for form, _ in pairs] for pairs in forms])
     for spoken, pairs, new_columns in zip(members, forms, columns, strict=True):
-        words, bracketed = [], set()
+        words, bracketed = [], set[int]()
         for member, (form, positions), new in zip(spoken, pairs, new_columns, strict=True):
             words.append((member.tokens, placement(member, positions, new)))
             inside = in_brackets(member.cells)
