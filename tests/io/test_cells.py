@@ -100,6 +100,8 @@ def test_a_commented_row_is_skipped_or_named(tmp_path):
     assert len(source.corpus.sets) == 40 and "line 3" in notes_of(source)
     path = write(tmp_path / "w.tsv", "Gloss|A|B\n#meaning|north|south\neye|mata|maka")
     assert "are read as data: line 2" in notes_of(read(path))
+    path = write(tmp_path / "w.tsv", "Gloss|No|A|B\neye|1|mata|maka\nmeaning|#0|north|south")
+    assert "are read as data: line 3" in notes_of(read(path))
 
 
 @pytest.mark.parametrize("start, encoding", [(0, "utf-8"), (2, "utf-16")])

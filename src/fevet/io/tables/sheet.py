@@ -97,7 +97,6 @@ class Sheet:
         # Only a row that starts in one of these ways can be anything but data.
         odd = (*comments, " ", '"', "\ufeff", "\x1a", "\xa0", self.keys[0][:3] or " ")
         hidden: list[tuple[int, Record]] = []
-        kept_despite_mark: list[str] = []
         short: dict[int, int] = {}
         for count, (number, cells) in enumerate(records):
             if count >= most:
@@ -110,8 +109,6 @@ class Sheet:
                     if len(cells) == width and tidy(cells[0]).startswith("#") and any(cells[1:]):
                         hidden.append((len(rows), (number, cells)))
                     continue
-                if comments and tidy(cells[0]).startswith("#"):
-                    kept_despite_mark.append(str(number))
                 if len(cells) < width and self.worksheet is None:
                     short[len(rows)] = len(cells)
                 cells = self._fitted(cells, number)
@@ -124,11 +121,8 @@ class Sheet:
                 f"{self.where(halves[0])} and the next line are one row, broken inside a cell. "
                 "Join them, or end each with its empty cells."
             )
-        if 0 < len(kept_despite_mark) < len(rows):
-            self.notes.warnings.append(
-                "Rows that start with # but are filled like the others are read as data: line "
-                f"{listing(kept_despite_mark, 3)}. Delete them if they are comments."
-            )
+        if comments and not certain:
+            self._name_marked_rows()
         if hidden and not rows and not certain:  # The mark is part of every ID.
             self.remarks.clear()
             self.fill((record for _, record in hidden), ())
@@ -136,6 +130,21 @@ class Sheet:
             self.notes.warnings.append(
                 f"{counted(len(hidden), 'row')} whose ID starts with # count as comments, as in "
                 f"LingPy: line {listing((str(number) for _, (number, _) in hidden), 3)}."
+            )
+
+    def _name_marked_rows(self) -> None:
+        """Warn of the rows that were kept although their first cell or their ID starts with #."""
+        columns = [i for i, key in enumerate(self.keys) if not i or _ID_COLUMN.fullmatch(key)]
+        marked = {
+            self.numbers[row]
+            for cells in map(self.values, columns)
+            for row, cell in enumerate(cells)
+            if "#" in cell and tidy(cell).startswith("#")
+        }
+        if 0 < len(marked) < len(self.rows):
+            self.notes.warnings.append(
+                "Rows that are marked with # but filled like the others are read as data: line "
+                f"{listing(map(str, sorted(marked)), 3)}. Delete them if they are comments."
             )
 
     def _is_remark(
