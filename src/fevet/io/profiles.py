@@ -14,8 +14,8 @@ from fevet.phonology.notation import composed, morphemes
 from fevet.phonology.segmenting import segment
 
 #: The parser recurses. A longer word exceeds the limit on sounds anyway.
-_LONGEST = 300
-_ABOUT = (
+_MAX_LETTERS = 300
+_COLUMNS_WITHOUT_SOUNDS = (
     *("GRAPHEME", "FREQUENCY", "CODEPOINTS", "EXAMPLES", "LANGUAGES", "NOTE", "NOTES", ""),
     *("COMMENT", "COMMENTS", "EXAMPLE", "SOURCE", "LEFT", "RIGHT", "CLASS"),
 )
@@ -70,7 +70,11 @@ class Profile:
                     f"{where} has a context under Left or Right, which segments and fevet do not "
                     "apply. Make the context a part of the grapheme, as in ^a or ki."
                 )
-            column = "IPA" if "IPA" in row else next((k for k in row if k not in _ABOUT), None)
+            column = (
+                "IPA"
+                if "IPA" in row
+                else next((k for k in row if k not in _COLUMNS_WITHOUT_SOUNDS), None)
+            )
             cell = from_text(tidy(row[column] if column else grapheme))
             sounds = [] if cell == "NULL" else cell.split()
             self.blank += [grapheme] if any(map(str.isalpha, grapheme)) and not cell else []
@@ -107,16 +111,21 @@ class Profile:
     def segment(self, word: str) -> list[str]:
         """As pylexibank does: in NFC, and with ^ and $ around the whole form."""
         tokens: list[str] = []
-        for part in composed(f"^{word.strip()[:_LONGEST]}$").split():
-            own = self._parsed(part)
-            tokens += ["+", *(self._rules.apply(" ".join(own)).split() if self._rules else own)]
+        for part in composed(f"^{word.strip()[:_MAX_LETTERS]}$").split():
+            sounds = self._parsed(part)
+            tokens += [
+                "+",
+                *(self._rules.apply(" ".join(sounds)).split() if self._rules else sounds),
+            ]
         joined = " + ".join(" ".join(morpheme) for morpheme in morphemes(tokens))
         return unicodedata.normalize("NFC", joined).split()
 
     def _parsed(self, text: str) -> list[str]:
         graphemes = self._tree.parse(text, error=str)
         return [
-            sound for own in graphemes for sound in self._sounds.get(own) or self._unlisted(own)
+            sound
+            for grapheme in graphemes
+            for sound in self._sounds.get(grapheme) or self._unlisted(grapheme)
         ]
 
     def _unlisted(self, letter: str) -> list[str]:

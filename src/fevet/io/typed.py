@@ -14,8 +14,10 @@ from fevet.phonology.notation import SYLLABLE_BREAK, normalise, to_word, unstres
 from fevet.phonology.segmenting import is_segmented, segment
 from fevet.phonology.variants import variants
 
-_ENCLOSED = r"\[[^\[\]]+\](?![^\W\d])|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
-_WRAPPED = re.compile(r"\(([^()]+)\)|<([^<>]+)>|[\"“„]([^\"“”]+)[\"”“]|‘([^‘’]+)’")
+_IN_IPA_BRACKETS = (
+    r"\[[^\[\]]+\](?![^\W\d])|⟨[^⟨⟩]+⟩|(?<![^\s,;~])/[^/\s][^/]*(?<!\s)/(?![^\s,;~?])"
+)
+_IN_QUOTES_OR_BRACKETS = re.compile(r"\(([^()]+)\)|<([^<>]+)>|[\"“„]([^\"“”]+)[\"”“]|‘([^‘’]+)’")
 _DOUBT = re.compile(r"\s*(\?+|\(\?\))$|^\?+\s*")
 
 
@@ -37,16 +39,16 @@ def joined(tokens: Iterable[str]) -> str:
 def unwrapped(cell: str) -> str:
     """A cell without the brackets or quotes around all of it."""
     cell = tidy(cell)
-    match = _WRAPPED.fullmatch(cell)
+    match = _IN_QUOTES_OR_BRACKETS.fullmatch(cell)
     return match[match.lastindex or 0].strip() if match else cell
 
 
-def _texts(cell: str, letters: Collection[str]) -> list[str]:
+def _variant_texts(cell: str, letters: Collection[str]) -> list[str]:
     """Each variant. Brackets around a word are IPA's, and those after a bare word a remark."""
     cell = unwrapped(re.sub(r"[\r\n]+", " ; ", cell.strip()))
     cell = re.sub(r"(?<=\S\S) or (?=\S\S)", " ; ", cell)
-    if re.match(_ENCLOSED, cell):
-        cell = re.sub(_ENCLOSED, lambda word: f" ; {word[0][1:-1]} ; ", cell)
+    if re.match(_IN_IPA_BRACKETS, cell):
+        cell = re.sub(_IN_IPA_BRACKETS, lambda word: f" ; {word[0][1:-1]} ; ", cell)
         cell = re.sub(r"; +(\([^()]*\)|‘[^‘’]+’)", "; ", cell)
     spaced = re.sub(r"\s+\([^()]{3,}\)$", "", cell)
     if is_segmented(re.sub(r"[;,](?![^(\[{]*[)\]}])", " ", spaced)):
@@ -54,8 +56,8 @@ def _texts(cell: str, letters: Collection[str]) -> list[str]:
     return variants(cell, False, letters)
 
 
-def _small(text: str, known: Collection[str]) -> str:
-    """Capitals stay only where the language has them as sounds, and the word is not all such."""
+def _lowercased(text: str, known: Collection[str]) -> str:
+    """In small letters, except for capitals that are known sounds in an otherwise small word."""
     if text.isupper() and len(text) > 1:
         return text.lower()
     return "".join(c if not c.isupper() or normalise(c) in known else c.lower() for c in text)
@@ -77,15 +79,16 @@ def typed_words(
         return []
     letters = profile.letters if profile else frozenset()
     found: dict[Tokens, Typed] = {}
-    for text in _texts(cell, letters):
+    for text in _variant_texts(cell, letters):
         text = unwrapped(text if "?" in letters else _DOUBT.sub("", text))
         if is_missing(text):
             continue
         if is_segmented(text):
-            tokens = [x for token in text.split() if (x := _small(token, known).lstrip("*"))]
+            unstarred = (_lowercased(token, known).lstrip("*") for token in text.split())
+            tokens = list(filter(None, unstarred))
             form = joined(tokens)
         else:
-            form = text if profile and profile.has_capitals(text) else _small(text, known)
+            form = text if profile and profile.has_capitals(text) else _lowercased(text, known)
             tokens = profile.segment(form) if profile else segment(form, known)
         if (length := len(to_word(tokens))) > MAX_WORD_LENGTH:
             raise TooLong(
@@ -93,7 +96,9 @@ def typed_words(
                 "Give the word alone."
             )
         if not stress:
-            tokens = [x for x in map(unstressed, tokens) if x not in ("", SYLLABLE_BREAK)]
+            tokens = [
+                token for token in map(unstressed, tokens) if token not in ("", SYLLABLE_BREAK)
+            ]
             form = joined(tokens) if is_segmented(text) else unstressed(form)
         if length:
             found.setdefault(tuple(tokens), Typed(form, tuple(tokens)))
@@ -121,7 +126,7 @@ class Typist:
         return "".join(profile.letters) if profile else ""
 
     def words(self, cell: str, language: str, where: str, spelled: bool = True) -> list[Typed]:
-        """A profile reads only what is `spelled`, and not what is known to be IPA."""
+        """A cell's words. The profile applies only if it is `spelled`, and not already in IPA."""
         known = self._corpus.spellings.get(language, ())
         profile = self.profiles.of(language) if spelled else None
         return typed_words(cell, known, where, profile, language in self._stressed)

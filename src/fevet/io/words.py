@@ -29,18 +29,19 @@ _MISSING = re.compile(
 )
 #: What R, pandas and databases write for no value. Each could also be a word.
 _PERHAPS_MISSING = frozenset(("na", "nan", "none", "null", "nil"))
-_PUNCTUATED = re.compile(f"[,;，；?~|\ufffd{INVISIBLE}]|^([/']|or)$|^'[-+=@]")
+_NOT_ONLY_A_SEGMENT = re.compile(f"[,;，；?~|\ufffd{INVISIBLE}]|^([/']|or)$|^'[-+=@]")
 #: A question mark that does not end a word, or that sticks to a segment.
 _LOST_LETTER = re.compile(r"\w.*\?[? ]*\w|\?\w| \w\?$")
 _UNCERTAIN = re.compile(r"(?<=[^\s?])\s*(\?+|\(\?\))$")
 
+# Each of these completes the sentence "Cells that ..." in the summary.
 _SEVERAL = "hold several words, and each is a form"
 _REMARKS = "have remarks in brackets or quotes, which are left out"
 _CAPITALS = "start with a capital, which is read as a small letter"
 _NOT_RECORDED = "count as not recorded"
 _DOUBTED = "end in a question mark, and are read without it"
 _FRAGMENT = "have a variant that may be only a piece of a word (write each in full)"
-_WHOLE = "hold whole words among segmented ones, which fevet segmented"
+_UNSEGMENTED = "hold whole words among segmented ones, which fevet segmented"
 _APOSTROPHES = "have an apostrophe after no consonant, which is read as a glottal stop"
 
 
@@ -61,7 +62,10 @@ def are_segmented(cells: Sequence[str]) -> bool:
 def check_ipa_survived(
     cells: Sequence[str], where: Callable[[int], str], suspects: Sequence[str] = ()
 ) -> None:
-    """Saving as plain CSV turns every letter outside the local code page into `?`."""
+    """Refuse a file that was saved as plain CSV, which turns most letters of the IPA into `?`.
+
+    `suspects` are further cells whose `?` the caller knows to look like a lost letter.
+    """
     distinct = dict.fromkeys(cells)
     marked = [
         cell for cell in distinct if ("?" in cell or "\ufffd" in cell) and not is_missing(cell)
@@ -95,42 +99,42 @@ class WordReader:
     ) -> None:
         self._cells, self._languages, self._where = cells, languages, where
         self._profiles = profiles
-        self.segmented, self._profiled = are_segmented(cells), False
-        self._seen: dict[str, Counter[str]] = defaultdict(Counter)
+        self.segmented, self._used_profile = are_segmented(cells), False
+        self._cells_by_assumption: dict[str, Counter[str]] = defaultdict(Counter)
 
     def read(self, notes: Notes) -> list[Variants]:
         """The words of each cell."""
-        plain = self._plain() if self.segmented else {}
+        plain = self._plain_segmented_cells() if self.segmented else {}
         others: dict[tuple[str, str], tuple[Variants, list[str]]] = {}
         result = list(map(plain.get, self._cells))
         for i, words in enumerate(result):
             if words is None:
                 key = self._cells[i], self._languages[i]
                 if key not in others:
-                    others[key] = self._cell(*key, self._where(i))
-                result[i], kinds = others[key]
-                for kind in kinds:
-                    self._seen[kind][tidy(key[0])] += 1
-        self._profiles.report(notes, self._profiled)
+                    others[key] = self._read_cell(*key, self._where(i))
+                result[i], assumptions = others[key]
+                for assumption in assumptions:
+                    self._cells_by_assumption[assumption][tidy(key[0])] += 1
+        self._profiles.report(notes, self._used_profile)
         if self.segmented and (twice := list(filter(_is_two_words, dict.fromkeys(self._cells)))):
             notes.warnings.append(
                 f"A slash inside a segment means 'written/spoken', also in '{tidy(twice[0])}' "
                 f"({counted(len(twice), 'such cell')}). Between two words it needs spaces."
             )
-        for kind, cells in self._seen.items():
+        for assumption, cells in self._cells_by_assumption.items():
             examples = listing((f"'{cell}'" for cell in islice(cells, 3)), 3)
-            (notes.warnings if kind in (_DOUBTED, _FRAGMENT) else notes.assumed).append(
-                f"Cells that {kind}: {cells.total()}, such as {examples}."
+            (notes.warnings if assumption in (_DOUBTED, _FRAGMENT) else notes.assumed).append(
+                f"Cells that {assumption}: {cells.total()}, such as {examples}."
             )
         return result  # type: ignore[return-value]
 
-    def _plain(self) -> dict[str, Variants]:
+    def _plain_segmented_cells(self) -> dict[str, Variants]:
         """The cells that are several segments and nothing else, as nearly all are."""
         split = {cell: tuple(map(sys.intern, cell.split())) for cell in set(self._cells)}
         odd = {
             token
             for token in set(chain.from_iterable(split.values()))
-            if _PUNCTUATED.search(token)
+            if _NOT_ONLY_A_SEGMENT.search(token)
             or MOJIBAKE.search(token)
             or is_syllabic(token)
             or not to_word([token])
@@ -142,51 +146,53 @@ class WordReader:
         found[""] = ()
         return found
 
-    def _cell(self, cell: str, language: str, where: str) -> tuple[Variants, list[str]]:
+    def _read_cell(self, cell: str, language: str, where: str) -> tuple[Variants, list[str]]:
+        """A cell's words, and what the summary has to say about how it was read."""
         text = from_text(tidy(cell.replace("\n", " ; ") if "\n" in cell.strip() else cell))
         segments_in(text, where)
         if text == "-":
             return ABSENT, []
-        if self._is_mark(text, language):
+        if self._is_missing_mark(text, language):
             return (), ([_NOT_RECORDED] if text else [])
         # A profile reads spellings, and never segments.
-        spaced = self._is_spaced(text, language)
+        spaced = self._has_segments(text, language)
         profile = None if spaced else self._profiles.of(language)
         letters = profile.letters if profile else frozenset()
-        self._profiled |= bool(profile)
-        kinds = [_WHOLE] if self.segmented and not spaced and not profile else []
+        self._used_profile |= bool(profile)
+        assumptions = [_UNSEGMENTED] if self.segmented and not spaced and not profile else []
         if not spaced and _UNCERTAIN.sub("", without_remarks(text)) != _UNCERTAIN.sub("", text):
-            kinds.append(_REMARKS)
+            assumptions.append(_REMARKS)
         if "?" not in letters and _UNCERTAIN.search(text):
-            kinds.append(_DOUBTED)
+            assumptions.append(_DOUBTED)
         words: dict[Tokens, None] = {}
         spellings = variants(text, spaced, letters)
         for word in spellings:
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
-                small = word if profile.lists(word[:1]) else self._small(word, language)
+                small = word if profile.lists(word[:1]) else self._without_capital(word, language)
                 tokens = profile.segment(small)
             elif spaced:
                 small, tokens = word, word.split()
             else:
-                small = self._small(word, language)
+                small = self._without_capital(word, language)
                 tokens = segment(small)
                 if any(token in "'’‘" for token in tokens):
-                    kinds.append(_APOSTROPHES)
+                    assumptions.append(_APOSTROPHES)
             if small != word:
-                kinds.append(_CAPITALS)
+                assumptions.append(_CAPITALS)
             if to_word(tokens) and (word == text or not is_missing(word)):
                 words[tuple(map(sys.intern, tokens))] = None
-        kinds += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
+        assumptions += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
         if len(words) > 1 and _has_fragment(text, spellings):
-            kinds.append(_FRAGMENT)
-        return tuple(words), list(dict.fromkeys(kinds))
+            assumptions.append(_FRAGMENT)
+        return tuple(words), list(dict.fromkeys(assumptions))
 
     @cached_property
     def _segmented_languages(self) -> set[str]:
-        return {id_ for id_, words in self._of_language.items() if are_segmented(list(words))}
+        return {id_ for id_, words in self._cells_by_language.items() if are_segmented(list(words))}
 
-    def _is_spaced(self, text: str, language: str) -> bool:
+    def _has_segments(self, text: str, language: str) -> bool:
+        """Whether a cell's spaces divide sounds. The other cells decide for short ones."""
         tokens = [token for token in text.split() if token not in "~/,;|?"]
         if self._profiles.of(language) and language not in self._segmented_languages:
             return len(tokens) > 2 and all(segment(token) == [token] for token in tokens)
@@ -194,24 +200,33 @@ class WordReader:
             return is_segmented(text) and not any(map(is_syllabic, tokens))
         return not all(map(is_syllabic, tokens)) or self._segments.issuperset(tokens)
 
-    def _is_mark(self, text: str, language: str) -> bool:
+    def _is_missing_mark(self, text: str, language: str) -> bool:
+        """Whether a cell says that nothing is recorded.
+
+        `na` and the like are words, unless they are too common or stand out by their capitals.
+        """
         if is_missing(text):
             return not (self.segmented and text == "n/a" and text in self._segments)
         if text.lower() not in _PERHAPS_MISSING:
             return False
         if self.segmented:
             return text not in self._segments
-        words = self._of_language[language]
+        words = self._cells_by_language[language]
         if words[text] > max(3, words.total() / 20):
             return True
         return _case(text) not in ("lower", self._usual_case[language])
 
-    def _small(self, word: str, language: str) -> str:
-        """A capital is a cover symbol if it also stands inside words, or in a starred one."""
+    def _without_capital(self, word: str, language: str) -> str:
+        """The word with a small first letter, unless its capital is a cover symbol.
+
+        It is one if it also stands inside words, or after a star.
+        """
         if self._usual_case[language] == "upper":
             return word.lower()
-        habit = self._usual_case[language] == "title" or word[0] not in self._inner_letters
-        return word[0].lower() + word[1:] if habit and _case(word) == "title" else word
+        is_spelling_habit = (
+            self._usual_case[language] == "title" or word[0] not in self._inner_letters
+        )
+        return word[0].lower() + word[1:] if is_spelling_habit and _case(word) == "title" else word
 
     @cached_property
     def _segments(self) -> frozenset[str]:
@@ -225,7 +240,7 @@ class WordReader:
         return frozenset(chain.from_iterable(word[1:] for word in words))
 
     @cached_property
-    def _of_language(self) -> dict[str, Counter[str]]:
+    def _cells_by_language(self) -> dict[str, Counter[str]]:
         words: dict[str, Counter[str]] = defaultdict(Counter)
         for cell, language in zip(self._cells, self._languages, strict=True):
             if cell:
@@ -236,7 +251,7 @@ class WordReader:
     def _usual_case(self) -> dict[str, str]:
         cases = {
             language: Counter(_case(w) for w in words if w.lower() not in _PERHAPS_MISSING)
-            for language, words in self._of_language.items()
+            for language, words in self._cells_by_language.items()
         }
         return {
             language: max(("lower", "title", "upper"), key=counts.__getitem__)

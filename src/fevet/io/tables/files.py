@@ -23,6 +23,7 @@ class _Header(NamedTuple):
     """Where a header stands among the first lines. A known one outranks a guess."""
 
     known: bool
+    #: For a guess: how large the table under it is.
     cells: int
     position: int
 
@@ -76,7 +77,9 @@ def _sheet(path: Path, lines: Lines, position: int, **kind: Any) -> Sheet:
     return sheet
 
 
-def _found(options: Mapping[str, Lines], is_header: IsHeader, guess: bool) -> dict[str, _Header]:
+def _headers_by_option(
+    options: Mapping[str, Lines], is_header: IsHeader, guess: bool
+) -> dict[str, _Header]:
     """The delimiters or worksheets that give a header, the best first."""
     found = {name: _header(lines, is_header, guess) for name, lines in options.items()}
     headers = [(name, header) for name, header in found.items() if header]
@@ -142,7 +145,7 @@ def from_text_file(
 
     unquoted: Lines = partial(records, text, path, UNQUOTED)
     options = {**{delimiter: lines(delimiter) for delimiter in DELIMITERS}, "": unquoted}
-    found = _found(options, is_header, guess)
+    found = _headers_by_option(options, is_header, guess)
     if not found:
         return None
     best = next(iter(found))
@@ -173,7 +176,9 @@ def _from_workbook(
         if not named:
             raise FevetError(f"{path} has no sheet '{name}'. {suggestion(name, sheets)}")
         sheets = {named[0]: sheets[named[0]]}
-    found = _found({title: own.records for title, own in sheets.items()}, is_header, guess)
+    found = _headers_by_option(
+        {title: tab.records for title, tab in sheets.items()}, is_header, guess
+    )
     for title, header in found.items():
         sheet = _sheet(path, sheets[title].records, header.position, worksheet=title)
         if sheets[title].formatting().hidden:

@@ -13,7 +13,7 @@ from fevet.io.words import is_missing
 from fevet.options.reading import Reading
 
 _CODE = re.compile(r"(-?\d+[a-z]?|[A-Z])\??(\s*[,;/ ]\s*(-?\d+[a-z]?|[A-Z])\??)*")
-_OF_CODES = re.compile(r"|.*(COG|CODE|CLASS|SET|#|NO|NR|ID).*|\d+|.*[._]\d+")
+_CODE_COLUMN_NAME = re.compile(r"|.*(COG|CODE|CLASS|SET|#|NO|NR|ID).*|\d+|.*[._]\d+")
 _HEADER = ["ID", "DOCULECT", "CONCEPT", "FORM", "COGID"]
 
 
@@ -30,7 +30,7 @@ def _code_columns(sheet: Sheet) -> dict[int, int]:
         i - 1: i
         for i in range(2, len(keys))
         if coded[i] and not coded[i - 1] and keys[i - 1]
-        if _OF_CODES.fullmatch(keys[i]) or keys[i].startswith(keys[i - 1])
+        if _CODE_COLUMN_NAME.fullmatch(keys[i]) or keys[i].startswith(keys[i - 1])
     }
 
 
@@ -45,9 +45,9 @@ def _code_rows(sheet: Sheet) -> set[int]:
     return {row for row in range(1, len(sheet.rows)) if has_codes(row) and not has_codes(row - 1)}
 
 
-def _judged(word: str, code: str, where: str) -> Iterator[tuple[str, str]]:
-    """Several codes go with as many words."""
-    words = [own for own in re.split(r"\s*[,;\n]\s*|\s+/\s+", word.strip()) if own]
+def _words_with_codes(word: str, code: str, where: str) -> Iterator[tuple[str, str]]:
+    """A cell's words, each with its code. Several codes go with as many words, or with one."""
+    words = list(filter(None, re.split(r"\s*[,;\n]\s*|\s+/\s+", word.strip())))
     codes = re.split(r"\s*[,;/ ]\s*", tidy_id(code))
     if code and not is_missing(code) and not _CODE.fullmatch(tidy_id(code)):
         raise FevetError(f"{where}: '{tidy(code)}' is no cognate code. Write a number.")
@@ -78,12 +78,12 @@ def with_codes(sheet: Sheet, reading: Reading) -> Sheet | None:
     )
     label = found.concepts if found.concepts is not None else found.label
     entries, lines, concept = list[tuple[str, ...]](), [], ""
-    for row, own in zip(rows, cells, strict=True):
-        concept = str(row + 1) if label is None else tidy(own[label]) or concept
+    for row, word_cells in zip(rows, cells, strict=True):
+        concept = str(row + 1) if label is None else tidy(word_cells[label]) or concept
         for language, column in ((id_, columns[i]) for id_, i in found.languages.items()):
             code = sheet.rows[row + 1][column] if row + 1 in under else ""
             code = sheet.rows[row][beside[column]] if column in beside else code
-            for word in _judged(sheet.rows[row][column], code, sheet.where(row)):
+            for word in _words_with_codes(sheet.rows[row][column], code, sheet.where(row)):
                 if tidy(word[0]):
                     entries.append((str(len(entries) + 1), language, concept, *word))
                     lines.append(sheet.numbers[row])

@@ -25,7 +25,7 @@ _NUMBER = re.compile("(ID|NO|NR|N°|№|#|NUM|NUMBER|ITEM|INDEX)\\.?")
 _CONCEPT = re.compile(
     "CONCEPTS?|GLOSS(ES)?|GLOSA|GLOSE|MEANINGS?|PARAMETER|TRANSLATION|SENSE|BEDEUTUNG|SIGNIFICADO"
 )
-_OTHER = re.compile(
+_NO_LANGUAGE = re.compile(
     "NOTES?|COMMENTS?|REMARKS?|SOURCES?|REFS?|REFERENCES?|PAGES?|POS|CATEGORY|FIELD|DOMAIN|CLASS"
     "|CONCEPTICON|SWADESH|CHARACTER|LOANS?|COGIDS?|COGNACY|COGNATES?|ID|STATUS|DATE|SPEECH|#"
 )
@@ -34,10 +34,12 @@ GLOSSING = re.compile(
     "|INDONESIAN|HINDI|SWAHILI)\\d*"
 )
 #: Letters that the spellings of those languages lack.
-_IPA = re.compile("[ɐ-ʯʰ-ʸˈː˥-˩ŋðθ⁰¹²³⁴-⁹]")
-_SAMPLE = 200
-#: A column with so many words is related, or unrelated, if its `_excess` is above or below these.
-_ENOUGH, _RELATED, _UNRELATED = 20, 0.08, 0.025
+_IPA_LETTER = re.compile("[ɐ-ʯʰ-ʸˈː˥-˩ŋðθ⁰¹²³⁴-⁹]")
+_SAMPLE_ROWS = 200
+#: A column needs this many words before its relation to the others can be judged.
+_MIN_WORDS_TO_JUDGE = 20
+#: Its `_row_likeness` shows it to be related or unrelated. In between, it says nothing.
+_RELATED_ABOVE, _UNRELATED_BELOW = 0.08, 0.025
 
 
 class NoLanguages(FevetError):
@@ -60,13 +62,14 @@ class WideLayout:
 
 
 def layout(sheet: Sheet, reading: Reading) -> WideLayout:
-    step = len(sheet.rows) // _SAMPLE + 1
+    """Give each column its role, by the user's choice or by its name and a sample of its cells."""
+    step = len(sheet.rows) // _SAMPLE_ROWS + 1
     sample = {i: [tidy(row[i]) for row in sheet.rows[::step]] for i in range(len(sheet.header))}
     named = [i for i, key in enumerate(sheet.keys) if key]
     unnamed = [i for i in sample if i not in named and any(map(tidy, sheet.values(i)))]
     corner = [i for i in unnamed if named and i < named[0]]
     if reading.language_columns:
-        languages = [_named(sheet, name) for name in reading.language_columns]
+        languages = [_column_named(sheet, name) for name in reading.language_columns]
     else:
         for i in set(unnamed) - set(corner):
             row = next(n for n, row in enumerate(sheet.rows) if tidy(row[i]))
@@ -83,11 +86,11 @@ def layout(sheet: Sheet, reading: Reading) -> WideLayout:
     others = [i for i in (*corner, *named) if i not in languages and i != stamps]
     sets = next((i for key in SETS for i in others if sheet.keys[i] == key), None)
     texts = [i for i in others if i != sets and not _is_numeric(sample[i])]
-    concepts = next((i for i in texts if _has(_CONCEPT, sheet.keys[i])), None)
+    concepts = next((i for i in texts if _name_contains(_CONCEPT, sheet.keys[i])), None)
     if concepts is None:
-        concepts = next((i for i in texts if _has(GLOSSING, sheet.keys[i])), None)
+        concepts = next((i for i in texts if _name_contains(GLOSSING, sheet.keys[i])), None)
     if concepts is None:
-        concepts = next((i for i in texts if not _is_known(sheet.keys[i])), None)
+        concepts = next((i for i in texts if not _names_other_column(sheet.keys[i])), None)
     label = next((i for i in others if i in corner or _NUMBER.fullmatch(sheet.keys[i])), None)
     if sheet.keys[others[0] if others else 0] != "COGID" or len(others) > 1:
         rest = listing((sheet.name(i) or f"column {i + 1}" for i in others), 12)
@@ -98,21 +101,25 @@ def layout(sheet: Sheet, reading: Reading) -> WideLayout:
     return WideLayout(dict(zip(names, languages, strict=True)), sets, concepts, label)
 
 
-def _named(sheet: Sheet, name: str) -> int:
+def _column_named(sheet: Sheet, name: str) -> int:
     if (column := sheet.column(name)) is None:
         known = filter(None, map(tidy, sheet.header))
         raise FevetError(f"--language-columns: no column '{name}'. {suggestion(name, known)}")
     return column
 
 
-def _has(pattern: re.Pattern[str], key: str) -> bool:
+def _name_contains(pattern: re.Pattern[str], key: str) -> bool:
     return any(map(pattern.fullmatch, re.split(r"[_\-./:()]+", key)))
 
 
-def _is_known(key: str) -> bool:
+def _names_other_column(key: str) -> bool:
     """Whether a name is that of something other than a language or a concept."""
     words = re.sub(r"\(.*", "", key)  # As in `Maori (source: Williams)`.
-    return key in (*SETS, header_key(CHECK)) or bool(_NUMBER.fullmatch(key)) or _has(_OTHER, words)
+    return (
+        key in (*SETS, header_key(CHECK))
+        or bool(_NUMBER.fullmatch(key))
+        or _name_contains(_NO_LANGUAGE, words)
+    )
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
@@ -123,14 +130,19 @@ def _is_numeric(cells: Sequence[str]) -> bool:
 def _languages(
     sheet: Sheet, named: list[int], sample: dict[int, list[str]], labelled: bool
 ) -> list[int]:
+    """Guess the columns of languages. A table is `labelled` if a column already names its rows."""
     keys = sheet.keys
     words = {i: [c for c in sample[i] if not is_missing(c) and c[:2] != "? "] for i in named}
     found = [
         i
         for i in named
-        if not _is_known(keys[i]) and not _has(_CONCEPT, keys[i]) and not _is_numeric(words[i])
+        if not _names_other_column(keys[i])
+        and not _name_contains(_CONCEPT, keys[i])
+        and not _is_numeric(words[i])
     ]
-    labelled = labelled or any(_has(_CONCEPT, k) or k in (*SETS, "CHARACTER") for k in keys)
+    labelled = labelled or any(
+        _name_contains(_CONCEPT, k) or k in (*SETS, "CHARACTER") for k in keys
+    )
     spaced = [
         i
         for i in found
@@ -143,8 +155,8 @@ def _languages(
         suspects = [
             i
             for i in found
-            if (_has(GLOSSING, keys[i]) or (i == found[0] and not labelled))
-            and 10 * sum(bool(_IPA.search(word)) for word in words[i]) <= len(words[i])
+            if (_name_contains(GLOSSING, keys[i]) or (i == found[0] and not labelled))
+            and 10 * sum(bool(_IPA_LETTER.search(word)) for word in words[i]) <= len(words[i])
         ]
         sure = [i for i in found if i not in suspects]  # Glosses may be related to each other.
         others = sure if len(sure) > 1 else found
@@ -168,7 +180,7 @@ def _languages(
 
 
 def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -> None:
-    """Whatever the layout, languages have words for names and cells, and those correspond."""
+    """Refuse the guessed languages if they look like a row of words, numbers or glosses."""
     remedy = "If that is right, name the languages with --language-columns."
     names = [sheet.name(i) for i in found]
     alike = [Levenshtein.normalized_similarity(*pair) for pair in pairwise(names)]
@@ -181,10 +193,12 @@ def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -
         filled = [cell for cell in sample[i] if not is_missing(cell)]
         if sum(map(is_number, filled)) > max(2, len(filled) / 5):
             raise FevetError(f"{sheet.path}: many words of {sheet.name(i)} are numbers. {remedy}")
-    full = [i for i in found if sum(not is_missing(cell) for cell in sample[i]) >= _ENOUGH]
-    excess = {i: _excess(i, found, sample) for i in full} if 2 < len(found) <= 60 else {}
-    for i in (i for i, own in excess.items() if own < _UNRELATED):
-        if median(excess.values()) > _RELATED:
+    full = [
+        i for i in found if sum(not is_missing(cell) for cell in sample[i]) >= _MIN_WORDS_TO_JUDGE
+    ]
+    excess = {i: _row_likeness(i, found, sample) for i in full} if 2 < len(found) <= 60 else {}
+    for i in (i for i, likeness in excess.items() if likeness < _UNRELATED_BELOW):
+        if median(excess.values()) > _RELATED_ABOVE:
             raise FevetError(
                 f"{sheet.path}: the words of {sheet.name(i)} correspond to nobody's, so it may be "
                 "a column of glosses or notes. Name the languages with --language-columns."
@@ -192,11 +206,15 @@ def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -
 
 
 def _is_transposed(table: Sequence[Sequence[str]]) -> bool:
-    """Distant rows are compared, as neighbours are alike in a sorted dictionary."""
+    """Whether the words of a column are more alike than those of a row.
+
+    Distant cells are compared, since neighbours are alike in any sorted dictionary.
+    """
 
     def likeness(lines: Iterable[Sequence[str]]) -> list[float]:
         filled = ([cell for cell in line if not is_missing(cell)] for line in lines)
-        pairs = (p for own in filled for p in zip(own, own[len(own) // 2 or 1 :], strict=False))
+        halves = ((words, words[len(words) // 2 or 1 :]) for words in filled)
+        pairs = (pair for words, later in halves for pair in zip(words, later, strict=False))
         return [Levenshtein.normalized_similarity(a, b) for a, b in pairs]
 
     down, across = likeness(table), likeness(zip(*table, strict=True))
@@ -210,7 +228,7 @@ def _is_category(words: Sequence[str]) -> bool:
 
 
 def _likeness(column: int, found: list[int], sample: dict[int, list[str]], shift: int) -> float:
-    """Of a column's words to their most like word, so many rows further down."""
+    """The mean similarity of a column's words to the nearest word `shift` rows further down."""
     others, rows = [sample[i] for i in found if i != column][:30], len(sample[column])
     return fmean(
         [
@@ -222,18 +240,18 @@ def _likeness(column: int, found: list[int], sample: dict[int, list[str]], shift
     )
 
 
-def _excess(column: int, found: list[int], sample: dict[int, list[str]]) -> float:
+def _row_likeness(column: int, found: list[int], sample: dict[int, list[str]]) -> float:
     """How much more a column's words are like the others of their row than of other rows."""
-    own, *shifted = (_likeness(column, found, sample, shift) for shift in (0, 2, 3, 5))
-    return own - fmean(shifted)
+    same_row, *shifted = (_likeness(column, found, sample, shift) for shift in (0, 2, 3, 5))
+    return same_row - fmean(shifted)
 
 
 def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key: str) -> bool:
     if len(set(found) - {column}) < 2 or not any(sample[column]):
         return True
     if len(sample[column]) < 8:
-        return not _has(GLOSSING, key) or _likeness(column, found, sample, 0) > 0.5
-    return _excess(column, found, sample) > _RELATED
+        return not _name_contains(GLOSSING, key) or _likeness(column, found, sample, 0) > 0.5
+    return _row_likeness(column, found, sample) > _RELATED_ABOVE
 
 
 def no_header(path: object, names: Sequence[str] = ()) -> NoLanguages:
