@@ -1,6 +1,6 @@
 """Setting aside the parts of words that their cognates lack: morphemes, affixes and copies."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -15,6 +15,8 @@ from fevet.phonology.notation import Word
 Piece = tuple[range, Affix]
 #: A word loses at most so many affixes at either end.
 _STACKED = 3
+#: A marked morpheme is always an affix if it is one in so many words, and in this share of its own.
+MIN_AFFIX_WORDS, MIN_AFFIX_SHARE = 3, 2 / 3
 
 
 def _copies(word: Supported) -> Iterator[range]:
@@ -32,18 +34,73 @@ def _copies(word: Supported) -> Iterator[range]:
             yield range(length - size, length)
 
 
-def _marked(form: Form, support: Sequence[float]) -> Iterator[Piece]:
-    """The morphemes that are unmatched, though never the best matched one."""
-    parts = [range(*ends) for ends in pairwise((0, *form.boundaries, len(form.sounds)))]
-    shares = [fmean(support[i] for i in part) for part in parts]
-    root = max(range(len(parts)), key=lambda i: shares[i] * len(parts[i]))
-    words = [form.sounds[part.start : part.stop] for part in parts]
-    for i, part in enumerate(parts):
-        if i != root and shares[i] < min(UNMATCHED, shares[root]):
-            if len(part) > 1 and words[i] in (words[root][: len(part)], words[root][-len(part) :]):
-                yield part, Affix(form.language, REDUPLICATION)
-            else:
-                yield part, Affix(form.language, SUFFIX if i > root else PREFIX, words[i])
+def _morphemes(form: Form) -> list[range]:
+    return [range(*ends) for ends in pairwise((0, *form.boundaries, len(form.sounds)))]
+
+
+def _root(morphemes: Sequence[range], shares: Sequence[float]) -> range:
+    """The morpheme with the most matched sounds, and the longest among equals."""
+    return max(morphemes, key=lambda part: (sum(shares[i] for i in part), len(part)))
+
+
+def roots_only(form: Form, support: Sequence[float]) -> Form:
+    """A word that marks its morphemes, with all but the root set aside."""
+    if not form.boundaries or form.bracketed or form.morpheme is not None:
+        return form
+    root = _root(_morphemes(form), support)
+    return replace(form, bracketed=tuple(i for i in range(len(form.sounds)) if i not in root))
+
+
+def _marked(
+    form: Form, support: Sequence[float], likeness: Sequence[float], known: Collection[Affix]
+) -> Iterator[Piece]:
+    """The marked morphemes that are affixes. The root is never one.
+
+    An affix is `known`, or most cognates lack it, or it is unlike what they have in its place.
+    """
+    morphemes = _morphemes(form)
+
+    def affix(part: range, kind: str) -> Affix:
+        return Affix(form.language, kind, form.sounds[part.start : part.stop])
+
+    others = [
+        part
+        for part in morphemes
+        if not (part.stop < len(form.sounds) and affix(part, PREFIX) in known)
+        and not (part.start and affix(part, SUFFIX) in known)
+    ]
+    root = _root(others or morphemes, [a * b for a, b in zip(support, likeness, strict=True)])
+    root_sounds = form.sounds[root.start : root.stop]
+    least_support = min(UNMATCHED, fmean(support[i] for i in root))
+    root_is_like = fmean(likeness[i] for i in root) >= UNMATCHED
+    for part in (part for part in morphemes if part != root):
+        found = affix(part, SUFFIX if part.start > root.start else PREFIX)
+        lacking = fmean(support[i] for i in part) < least_support
+        unlike = root_is_like and fmean(likeness[i] for i in part) <= UNMATCHED
+        if lacking or unlike or found in known:
+            copied = found.sounds in (root_sounds[: len(part)], root_sounds[-len(part) :])
+            yield part, Affix(form.language, REDUPLICATION) if copied and len(part) > 1 else found
+
+
+def recurring_affixes(
+    forms: Sequence[Form], support: Sequence[Sequence[float]], likeness: Sequence[Sequence[float]]
+) -> set[Affix]:
+    """The marked morphemes that are affixes in most of their words, and so are affixes in all.
+
+    In the other words they merely stand beside a sound of the cognates that they resemble.
+    """
+    as_affix, as_morpheme = Counter[Affix](), Counter[tuple[str, Word]]()
+    for form, shares, like in zip(forms, support, likeness, strict=True):
+        if form.boundaries and not form.bracketed and form.morpheme is None:
+            as_affix.update(affix for _, affix in _marked(form, shares, like, ()))
+            for part in _morphemes(form):
+                as_morpheme[form.language, form.sounds[part.start : part.stop]] += 1
+    return {
+        affix
+        for affix, count in as_affix.items()
+        if count
+        >= max(MIN_AFFIX_WORDS, MIN_AFFIX_SHARE * as_morpheme[affix.language, affix.sounds])
+    }
 
 
 def _stripped(word: Supported, endings: Collection[Word]) -> Iterator[Word]:
@@ -93,7 +150,9 @@ def discovered(language: str, words: Sequence[Supported], kind: Callable[[str], 
 def set_aside(
     forms: Sequence[Form],
     support: Sequence[Sequence[float]],
+    likeness: Sequence[Sequence[float]],
     morphologies: dict[str, Morphology],
+    known: Collection[Affix],
 ) -> tuple[list[Form], dict[Affix, list[int]]]:
     """The forms with brackets and boundaries, and the numbers of those that have each affix.
 
@@ -104,17 +163,19 @@ def set_aside(
         if form.bracketed or form.morpheme is not None:
             continue
         if form.boundaries:
-            pieces = list(_marked(form, shares))
+            pieces = list(_marked(form, shares, likeness[number], known))
         elif own := morphologies.get(form.language):
             pieces = list(own.pieces(Supported(form.sounds, shares)))
         else:
             continue
         if pieces:
             cuts = {end for part, _ in pieces for end in (part.start, part.stop)}
+            aside = tuple(sorted(i for part, _ in pieces for i in part))
             result[number] = replace(
                 form,
                 boundaries=tuple(sorted({*form.boundaries, *cuts} - {0, len(form.sounds)})),
-                bracketed=tuple(sorted(i for part, _ in pieces for i in part)),
+                bracketed=aside,
+                marked_affixes=aside if form.boundaries else (),
             )
         for affix in dict.fromkeys(affix for _, affix in pieces):
             having[affix].append(number)

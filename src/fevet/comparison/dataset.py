@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from fevet.comparison.affixes import morphologies, set_aside
+from fevet.comparison.affixes import morphologies, recurring_affixes, roots_only, set_aside
 from fevet.comparison.descent import from_ancestor
 from fevet.comparison.lexicon import GAP, Lexicon
 from fevet.comparison.multiple import align_sets, learn_alignment, realigned
 from fevet.comparison.rows import Columns, Layout, Rows
-from fevet.comparison.unmatched import support
+from fevet.comparison.scoring import Scoring
+from fevet.comparison.unmatched import likeness, support
 from fevet.corpus.affixes import Affix
 from fevet.corpus.sets import CognateSet, Corpus, Form
 from fevet.phonology.features import Sounds
@@ -47,13 +48,23 @@ class Comparison:
         if ancestors := [id_ for id_ in sizes if id_ in wanted]:
             self.layout = from_ancestor(lexicon, self.layout, max(ancestors, key=sizes.__getitem__))
 
+    def _rows_with(self, forms: Sequence[Form]) -> Rows:
+        """The rows once more, with other marks on their forms."""
+        spans = pairwise([*self._first_rows, len(forms)])
+        return Rows(self.lexicon, [forms[start:end] for start, end in spans])
+
     def _set_affixes_aside(self, family: Corpus) -> None:
         forms, shares = self.rows.forms, support(self.layout, self.scoring, family.ancestors)
-        own = morphologies(forms, shares, self.lexicon.kinds.__getitem__, family)
-        forms, self.affixes = set_aside(forms, shares, own)
+        by_language = morphologies(forms, shares, self.lexicon.kinds.__getitem__, family)
+        like, known = shares, set(family.affixes or ())
+        if any(form.boundaries for form in forms):
+            # Only roots teach these scores, or a common affix would vouch for its own mismatches.
+            roots = self._rows_with(list(map(roots_only, forms, shares)))
+            like = likeness(self.layout, Scoring(self.lexicon, Layout(roots, self.layout.columns)))
+            known |= recurring_affixes(forms, shares, like)
+        forms, self.affixes = set_aside(forms, shares, like, by_language, known)
         if self.affixes:
-            spans = pairwise([*self._first_rows, len(forms)])
-            self.rows = Rows(self.lexicon, [forms[start:end] for start, end in spans])
+            self.rows = self._rows_with(forms)
             self.layout, self.scoring = realigned(self.lexicon, self.rows, self.layout)
 
     @classmethod
@@ -110,7 +121,11 @@ class Comparison:
             if (row := rows.get((form.language, form.sounds))) is not None:
                 own, columns = self.rows.forms[row], self._columns[row]
                 return replace(
-                    form, boundaries=own.boundaries, bracketed=own.bracketed, columns=columns
+                    form,
+                    boundaries=own.boundaries,
+                    bracketed=own.bracketed,
+                    marked_affixes=own.marked_affixes,
+                    columns=columns,
                 )
             known = all(column in by_linguist for column in form.columns)
             return replace(form, columns=tuple(by_linguist[c] for c in form.columns if known))

@@ -83,6 +83,9 @@ def _closed_up(layout: Layout, lexicon: Lexicon) -> Layout:
     np.add.at(votes, (column, lexicon.kind[sound]), present)
     kinds = votes.argmax(1)
     free[1:] &= kinds[1:] == kinds[:-1]
+    has_affix = np.bincount(column, layout.marked_affix, size) > 0
+    has_stem = np.bincount(column, present & ~layout.marked_affix, size) > 0
+    free[1:] &= ~(has_affix[1:] & has_stem[:-1] | has_stem[1:] & has_affix[:-1])
     free &= np.bincount(rows.set_of, rows.given[:, 0] != UNPLACED)[owner] == 0
     free[1:] &= ~free[:-1].copy()
     merged = np.cumsum(~free)[layout.starts[rows.set_of][:, None] + layout.columns]

@@ -17,6 +17,9 @@ _AT_AN_EDGE = 0.3
 _LIKE_EDGES = 0.2
 #: A bracketed sound is aligned as if it were only this much of a sound.
 _BRACKETED = 0.3
+#: What it is worth if an affix shares a column with the same sound or with another affix, and what
+#: it costs otherwise. Both are small, so that the stems alone decide how the stems are aligned.
+AFFIX_AGREES, AFFIX_CLASHES = 0.2, 0.02
 
 
 class ColumnProfiles:
@@ -25,7 +28,9 @@ class ColumnProfiles:
     def __init__(self, layout: Layout) -> None:
         self.layout, rows = layout, layout.rows
         row, column, sound, position = layout.cells
-        size, present = layout.widths.sum() + 1, sound != GAP
+        # To the stems of other words, a marked affix is a gap at the edge of a morpheme.
+        affix = layout.marked_affix
+        size, present = layout.widths.sum() + 1, (sound != GAP) & ~affix
         voters = np.maximum(np.bincount(column, minlength=size), 1)
 
         def share(cells: np.ndarray) -> np.ndarray:
@@ -34,12 +39,15 @@ class ColumnProfiles:
         before, after = rows.edges[row, position], rows.edges[row, position + present]
         #: [columns]: what a gap costs before each column and in it, as a share of the full cost.
         self.opening = 1 - (1 - _AT_AN_EDGE) * share(before)
-        self.gaps = share(~present * np.where(before, _AT_AN_EDGE, 1))
+        self.gaps = share(~present * np.where(before | affix, _AT_AN_EDGE, 1))
         self.starting, self.ending = share(present & before), share(present & after)
         #: [columns, _SOUNDS]: the commonest sounds and their shares.
         weights = np.where(layout.aside, _BRACKETED, 1)[present]
         self.sounds, self.shares = _commonest(column[present], sound[present], weights, size)
         self.shares /= voters[:, None]
+        #: [columns]: the sound of one of the column's marked affixes, or GAP if it has none.
+        self.affix = np.full(size, GAP)
+        np.maximum.at(self.affix, column[affix], sound[affix])
 
 
 def _commonest(
@@ -64,6 +72,32 @@ class Fit(NamedTuple):
     #: The sound's column, or for one that finds none, the column that follows it.
     column: np.ndarray
     inserted: np.ndarray
+
+
+def _affixes_apart(
+    scores: MoveScores,
+    profiles: ColumnProfiles,
+    column: np.ndarray,
+    sounds: np.ndarray,
+    is_affix: np.ndarray,
+) -> MoveScores:
+    """Scores by which a marked affix shares a column with a stem only if their sounds are the same.
+
+    `column` is [columns, words]. `sounds` and `is_affix` are [sounds, words].
+    """
+    sounds, is_affix = sounds[:, None], is_affix[:, None]
+    stem_sound, affix_sound = profiles.sounds[column, 0], profiles.affix[column]
+    has_stem, has_affix = profiles.shares[column, 0] > 0, affix_sound != GAP
+    # What it is worth to give the sound a new column, before or after the one that it passes.
+    apart = np.maximum(
+        scores.first[:, :-1] + scores.second[1:], scores.first[:, 1:] + scores.second[:-1]
+    )
+    same = sounds == np.where(has_stem, stem_sound, affix_sound)
+    agreement = np.where(same, AFFIX_AGREES, -AFFIX_CLASHES)
+    agreement += np.where(is_affix & ~has_stem, AFFIX_AGREES, 0)
+    with_affix = is_affix | (has_affix & ~has_stem)
+    both = np.where(with_affix, apart + agreement, scores.both)
+    return scores._replace(both=both.astype(np.float32))
 
 
 def fit(
@@ -92,9 +126,13 @@ def fit(
             edges[:-1, None] * profiles.starting[column] + edges[1:, None] * profiles.ending[column]
         )
         own_gaps = np.where(edges, np.float32(_AT_AN_EDGE), np.float32(1))
-        return MoveScores(
+        scores = MoveScores(
             both * weight[:, None], (alone * weight)[:, None] * opening, own_gaps[:, None] * lost
         )
+        is_affix = rows.marked_affix[row, :length].T
+        if is_affix.any() or (profiles.affix[column] != GAP).any():
+            return _affixes_apart(scores, profiles, column, rows.sounds[row, :length].T, is_affix)
+        return scores
 
     pair, position, place, move = best_paths(rows.words.lengths[chosen], layout.widths[sets], worth)
     column = np.full((len(chosen), rows.sounds.shape[1]), UNPLACED)

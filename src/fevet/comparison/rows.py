@@ -34,6 +34,7 @@ class Rows:
         self.sounds = self.words.sounds[:, 1:-1]
         self.inside = np.arange(self.sounds.shape[1]) < self.words.lengths[:, None]
         self.bracketed = np.zeros_like(self.inside)
+        self.marked_affix = np.zeros_like(self.inside)
         self.given = np.full(self.sounds.shape, UNPLACED)
         #: [rows, longest + 1]: whether a morpheme starts or ends before each sound, or at the end.
         self.edges = np.zeros((len(forms), self.sounds.shape[1] + 1), bool)
@@ -43,6 +44,7 @@ class Rows:
                 self.edges[row, form.boundaries] = True
             if form.bracketed:
                 self.bracketed[row, form.bracketed] = True
+                self.marked_affix[row, list(form.marked_affixes)] = True
             if form.columns:
                 self.given[row, : len(form.columns)] = form.columns
         self.edges[:, 1:-1] |= self.bracketed[:, 1:] != self.bracketed[:, :-1]
@@ -119,6 +121,12 @@ class Layout:
         """For each cell: whether it holds a bracketed sound, which is evidence for nothing."""
         row, _, sound, position = self.cells
         return (sound != GAP) & self.rows.bracketed[row, np.where(sound != GAP, position, 0)]
+
+    @cached_property
+    def marked_affix(self) -> np.ndarray:
+        """For each cell: whether its sound belongs to an affix that the source marks off."""
+        row, _, _, position = self.cells
+        return self.aside & self.rows.marked_affix[row, np.where(self.aside, position, 0)]
 
     @cached_property
     def in_context(self) -> Side:

@@ -48,6 +48,8 @@ class Form:
     #: Each sound's column in a linguist's alignment of the set, if there is one.
     columns: tuple[int, ...] = field(default=(), compare=False)
     prosody: Prosody = field(default=UNMARKED, compare=False)
+    #: The positions of the bracketed sounds that are affixes by the source's own boundaries.
+    marked_affixes: tuple[int, ...] = field(default=(), compare=False)
     #: The whole word as the source segments it, with slashes and boundaries. A form that fevet
     #: has made has none.
     segments: tuple[str, ...] = field(default=(), compare=False)

@@ -24,7 +24,7 @@ class WordPair(NamedTuple):
     word: Word
     reflex: Outcomes
     seats: Seats
-    #: The positions of the affixes that the other word lacks: the ancestor's, and the daughter's.
+    #: The positions that count for no law, such as affixes: the ancestor's, and the daughter's.
     skipped: frozenset[int]
     added: frozenset[int]
 
@@ -50,19 +50,23 @@ def word_pairs(
     forms, others = ([comparison.rows.forms[row] for row in rows] for rows in (first, second))
     reflexes: list[list[Word]] = [[()] * (2 * len(form.sounds) + 1) for form in forms]
     added: list[set[int]] = [set() for _ in forms]
-    sounds = np.stack([pair, 2 * old.position + (old.sound != GAP), new.position], 1)
-    for number, cell, position in sounds[new.sound != GAP].tolist():
-        if cell % 2 == 0 and position in others[number].bracketed:
+    uncounted: list[set[int]] = [set() for _ in forms]
+    sounds = np.stack([pair, old.position, old.sound != GAP, new.position], 1)
+    for number, place, matched, position in sounds[new.sound != GAP].tolist():
+        # As in the evidence, a column counts for nothing if either sound is set aside.
+        if position in others[number].bracketed or (matched and place in forms[number].bracketed):
             added[number].add(position)
+            uncounted[number].update([place] if matched else [])
         else:
-            reflexes[number][cell] += (others[number].sounds[position],)
+            reflexes[number][2 * place + matched] += (others[number].sounds[position],)
     found = {}
-    for row, form, other, cut, own in zip(first, forms, others, reflexes, added, strict=True):
+    for number, (row, form, other) in enumerate(zip(first, forms, others, strict=True)):
         if is_legible(form.sounds + other.sounds):
-            reflex, seats = _attached(form.sounds, cut, inventory), seats_of(form, inventory)
+            reflex = _attached(form.sounds, reflexes[number], inventory)
+            skipped = _skipped(form, reflex) | uncounted[number]
             key = comparison.lexicon.keys[comparison.rows.set_of[row]]
             found[key] = WordPair(
-                form.sounds, reflex, seats, _skipped(form, reflex), frozenset(own)
+                form.sounds, reflex, seats_of(form, inventory), skipped, frozenset(added[number])
             )
     return found
 
