@@ -25,18 +25,23 @@ class Cases:
 
     @cached_property
     def listed(self) -> Sequence[tuple[str, str]]:
-        """Each set's key with what the target has there, once and in the dataset's order."""
-        distinct = dict.fromkeys(zip(self._sets.tolist(), self.outcomes.tolist(), strict=True))
+        """For each column: its set's key and what the target has there, in the dataset's order."""
         keys, sounds = self._lexicon.keys, self._lexicon.sounds
-        return [(keys[number], sounds[outcome]) for number, outcome in distinct]
+        columns = zip(self._sets.tolist(), self.outcomes.tolist(), strict=True)
+        return [(keys[number], sounds[outcome]) for number, outcome in columns]
+
+    @cached_property
+    def by_outcome(self) -> Mapping[str, Sequence[str]]:
+        """The key of each column's set, by what the target has. The counts that are shown."""
+        found = defaultdict(list)
+        for key, sound in self.listed:
+            found[sound].append(key)
+        return dict(found)
 
     @cached_property
     def sets(self) -> Mapping[str, Mapping[str, None]]:
-        """The keys of the sets, by what the target has."""
-        found: dict[str, dict[str, None]] = defaultdict(dict)
-        for key, sound in self.listed:
-            found[sound][key] = None
-        return dict(found)
+        """The keys of the distinct sets, by what the target has."""
+        return {sound: dict.fromkeys(keys) for sound, keys in self.by_outcome.items()}
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,8 @@ class Correspondence:
 
     @property
     def supporting(self) -> tuple[str, ...]:
-        """The IDs of the sets with this correspondence."""
-        return tuple(self.cases.sets.get(self.outcome, ()))
+        """The IDs of the sets with this correspondence. One that has it twice stands twice."""
+        return tuple(self.cases.by_outcome.get(self.outcome, ()))
 
     @property
     def contradicting(self) -> tuple[tuple[str, str], ...]:

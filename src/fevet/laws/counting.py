@@ -5,14 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fevet.corpus.sets import Word
 from fevet.laws.applying import Step, Text, precedence
-from fevet.laws.daughters import Case, Derivation, Law
+from fevet.laws.daughters import Case, Derivation, Law, Split
 from fevet.laws.rules import Rule
-
-
-def _distinct(derivations: Mapping[int, Derivation]) -> dict[int, Derivation]:
-    """A word that stands in several sets is one example."""
-    firsts = {(d.source, d.attested): w for w, d in [*derivations.items()][::-1] if d.reflex}
-    return {w: derivations[w] for w in sorted(firsts.values())}
 
 
 def counted_laws(
@@ -20,7 +14,7 @@ def counted_laws(
 ) -> Iterator[Law]:
     """`derivations` go by the numbers of their words in the text."""
     taken = defaultdict(list)
-    for w, derivation in _distinct(derivations).items():
+    for w, derivation in derivations.items():
         for step in derivation.steps:
             earlier = (n for n, _ in step.earlier if rules[n].line or not rules[n].changes_nothing)
             for number in {step.rule, *earlier}:
@@ -57,20 +51,24 @@ def counted_laws(
 
 def counted_splits(
     language: str, rules: Iterable[Rule], derivations: Mapping[int, Derivation], text: Text
-) -> Iterator[Law]:
+) -> Iterator[Split]:
     """Those of the rules whose examples are mostly exceptions to the laws. Only those count."""
-    own = _distinct(derivations)
     for rule in rules:
         cases = [
-            Case.of(own[w], Step(start, start + len(source), outcome, None))
+            Case.of(derivations[w], Step(start, start + len(source), outcome, None))
             for source, outcome in rule.changes
             for w, start in text.matches(source, rule.context)
-            if w in own and (pair := own[w].pair) and start not in pair.skipped
+            if w in derivations and (pair := derivations[w].pair) and start not in pair.skipped
         ]
         examples = [case for case in cases if case.found == case.step.outcome]
-        explained = {id(x) for x in examples if all(map(x.derivation.explains, range(*x.step[:2])))}
-        if 2 * len(explained) < len(examples):
-            yield _law(language, rule, [case for case in cases if id(case) not in explained], [])
+        unexplained = [
+            case
+            for case in examples
+            if not all(map(case.derivation.explains, range(case.step.start, case.step.end)))
+        ]
+        if 2 * len(unexplained) > len(examples):
+            ranked = _law(language, rule, unexplained, []).examples
+            yield Split(language, rule, ranked, (), places=len(cases))
 
 
 def _law(language: str, rule: Rule, cases: Sequence[Case], broken: Sequence[Case]) -> Law:

@@ -145,6 +145,18 @@ class Law:
         return len(self.examples) + len(self.exceptions)
 
 
+@dataclass(frozen=True, eq=False)
+class Split(Law):
+    """A reflex that recurs beside the regular one. It claims no rule, and so has no exceptions."""
+
+    #: How often the ancestor's sound stands in the split's context, whatever its reflex.
+    places: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.places
+
+
 class Merger(NamedTuple):
     outcome: Word
     #: The sounds that have this outcome unless a condition holds, and only if one does.

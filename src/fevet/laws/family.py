@@ -1,6 +1,6 @@
 """What the daughters say together: the table of correspondences, and the unsupported sounds."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,22 +8,10 @@ from typing import NamedTuple
 
 from fevet.comparison.patterns import Pattern, patterns
 from fevet.corpus.sets import CognateSet, Corpus, Word
-from fevet.laws.daughters import Daughter, Derivation, Law
+from fevet.laws.correspondences import Reflex, reflexes_of
+from fevet.laws.daughters import Daughter, Derivation
 from fevet.laws.descent import Descent
 from fevet.laws.rules import Rule
-
-
-@dataclass(frozen=True)
-class Reflex:
-    sounds: Word
-    count: int
-    #: The law that gives it, or its split, or the law to which most of its cases are exceptions.
-    law: Law
-    regular: bool
-    #: Whether it is pointed out as an unexplained split.
-    split: bool
-    #: How many of its cases each law has, by whether they are its examples or its exceptions.
-    shares: Mapping[tuple[bool, Law], int]
 
 
 class Unsupported(NamedTuple):
@@ -73,27 +61,11 @@ class Family:
 
     @cached_property
     def correspondences(self) -> dict[Word, dict[str, list[Reflex]]]:
-        """For each sound and daughter, the reflexes by frequency.
-
-        A cluster that has a law of its own counts in its own row, and not in those of its sounds.
-        """
+        """For each sound and daughter, the reflexes by frequency."""
         table: dict[Word, dict[str, list[Reflex]]] = defaultdict(dict)
         for daughter in self.daughters:
-            seen: dict[tuple[Word, Word], Counter[tuple[bool, Law]]] = defaultdict(Counter)
-            for law in daughter.laws:
-                for regular, cases in ((True, law.examples), (False, law.exceptions)):
-                    rules = daughter.layers[law.layer]
-                    for case in (x for x in cases if rules[x.step.rule or 0] is law.rule):
-                        seen[case.source, case.found][regular, law] += 1
-            splits = {change: law for law in daughter.splits for change in law.rule.changes}
-            for (source, found), laws in sorted(seen.items(), key=lambda item: -item[1].total()):
-                regular, law = max(laws, key=lambda key: (key[0], laws[key]))
-                split = None if regular else splits.get((source, found))
-                if source or found:
-                    row = table[source].setdefault(daughter.language, [])
-                    row.append(
-                        Reflex(found, laws.total(), split or law, regular, bool(split), laws)
-                    )
+            for source, reflex in reflexes_of(daughter, self.descent):
+                table[source].setdefault(daughter.language, []).append(reflex)
         rank = self.descent.inventory.rank
         return {s: table[s] for s in sorted(table, key=lambda s: (not s, [*map(rank, s)]))}
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fevet.corpus.citing import by_sound, running_text
+from fevet.laws.correspondences import Reflex
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
-from fevet.laws.family import Reflex
 from fevet.phonology.notation import Word
 from fevet.report.laws import tables
-from fevet.report.laws.wording import Wording, joined, notable
+from fevet.report.laws.wording import Wording, joined, notable, rarer
 from fevet.report.page import render
 from fevet.report.tables import Table
 
@@ -89,7 +89,7 @@ class _Data:
             "daughters": [self._daughter(daughter) for daughter in family.daughters],
             "unsupported": [[self.number[id(u.cognates)], u.places] for u in family.unsupported],
             "patterns": [
-                list(dict.fromkeys(self.number[id(s)] for s in pattern.sets))
+                [self.number[id(s)] for s in pattern.sets]
                 for pattern in (family.patterns[:_PATTERNS] if with_patterns else ())
             ],
         }
@@ -106,10 +106,11 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
     def cell(source: Word, reflex: Reflex) -> str:
         """What a cell's count is made of. The law that it opens may have other cases too."""
         change = f"{joined(source, words.star, ' ')} > {joined(reflex.sounds, '', ' ')}"
-        shares = [[anchors[law], regular, n] for (regular, law), n in reflex.shares.items()]
-        return json.dumps(
-            [change, sorted(shares, key=lambda share: share[2], reverse=True)], ensure_ascii=False
-        )
+        shares = [
+            [anchors.get(law), regular, count]
+            for (regular, law), count in reflex.shares.most_common()
+        ]
+        return json.dumps([change, shares, reflex.sets], ensure_ascii=False, separators=(",", ":"))
 
     return render(
         "laws.html",
@@ -121,5 +122,8 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
         classes=tables.classes(words),
         findings=findings,
         data=_Data(words).whole(with_patterns),
-        **{function.__name__: function for function in (cell, joined, notable, tables.summary)},
+        **{
+            function.__name__: function
+            for function in (cell, joined, notable, rarer, tables.summary)
+        },
     )

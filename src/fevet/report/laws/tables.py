@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from fevet.comparison.patterns import Pattern
 from fevet.corpus.sets import Form, Word
 from fevet.errors import listing
-from fevet.laws.daughters import Daughter, Law
+from fevet.laws.daughters import Daughter, Law, Split
 from fevet.laws.rules import NOTHING, classes_in
 from fevet.laws.subgroups import shared_laws
 from fevet.phonology.notation import to_word
 from fevet.report.laws import findings
-from fevet.report.laws.wording import Wording, joined
+from fevet.report.laws.wording import Wording, joined, notable
 from fevet.report.tables import Table
 
 #: So many cases of a law are cited in print, and in a cell of a spreadsheet.
@@ -30,8 +30,9 @@ def correspondences(words: Wording) -> Table:
     ]
     header = [words.name(language) for language in family.languages]
     title = "Correspondences, with counts"
-    if any(len(source) > 1 for source in family.correspondences):
-        title += ". Where a cluster has a law, its sounds count in its row alone"
+    cells = (cell for row in family.correspondences.values() for cell in row.values())
+    if any(reflex.joint for cell in cells for reflex in notable(cell)):
+        title += ". After “as”, several sounds are counted together that also count one by one"
     return Table("correspondences", title, header, rows)
 
 
@@ -48,7 +49,7 @@ def patterns(words: Wording, most: int | None = None) -> Table:
             number,
             len(pattern.sets),
             *(cell(pattern, id_) if id_ in pattern.sounds else "" for id_ in family.languages),
-            listing(dict.fromkeys(s.id for s in pattern.sets), 3 if most else 1000),
+            listing((s.id for s in pattern.sets), 3 if most else len(pattern.sets)),
         )
         for number, pattern in enumerate(family.patterns[:most], 1)
     ]
@@ -170,11 +171,14 @@ def law_list(words: Wording) -> Table:
     """A row a law. A split has a row if a context favours it, and else is a note on its sound."""
 
     def row(law: Law, kind: str, notes: str) -> tuple[object, ...]:
-        rule = law.rule
+        rule, examples = law.rule, words.examples(law.examples, 5)
+        if isinstance(law, Split):
+            examples = words.exceptions(law.examples, _LISTED)
+            notes = f"in {law.count} of {law.total}"
         return (
             *(law.language, rule.source(words.star), rule.outcome(), str(rule.context)),
             *(law.count, len(law.exceptions), len(law.broken), kind, rule.line or None),
-            *(words.examples(law.examples, 5), words.exceptions(law.exceptions, _LISTED), notes),
+            *(examples, words.exceptions(law.exceptions, _LISTED), notes),
             *(rule.stage + 1, rule.layer),
         )
 

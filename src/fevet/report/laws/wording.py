@@ -8,8 +8,9 @@ from functools import lru_cache
 from fevet.corpus.citing import running_text
 from fevet.corpus.sets import CognateSet, Word
 from fevet.errors import listing
+from fevet.laws.correspondences import Reflex
 from fevet.laws.daughters import Case, Daughter, Derivation, Law
-from fevet.laws.family import Family, Reflex
+from fevet.laws.family import Family
 from fevet.laws.rules import NOTHING
 
 
@@ -20,8 +21,14 @@ def joined(word: Word, star: str = "", between: str = "") -> str:
 
 def notable(reflexes: Sequence[Reflex]) -> list[Reflex]:
     """Those of a law or a split, and those that recur in a tenth of the cases."""
-    total = sum(reflex.count for reflex in reflexes)
+    total = sum(reflex.count for reflex in reflexes if not reflex.joint)
     return [r for r in reflexes if r.regular or r.split or r.count >= max(2, total / 10)]
+
+
+def rarer(reflexes: Sequence[Reflex]) -> int:
+    """The number of cases of the reflexes that are not notable."""
+    shown = notable(reflexes)
+    return sum(reflex.count for reflex in reflexes if not reflex.joint and reflex not in shown)
 
 
 class Wording:
@@ -153,7 +160,9 @@ class Wording:
         return listing((joined(word, self.star, " ") for word in words), 100)
 
     def reflexes(self, reflexes: Sequence[Reflex]) -> str:
-        shown = notable(reflexes)
-        rest = sum(reflex.count for reflex in reflexes) - sum(reflex.count for reflex in shown)
-        cells = [f"{joined(reflex.sounds, between=' ')} {reflex.count}" for reflex in shown]
-        return ", ".join(cells + ([f"other {rest}"] if rest > 0 else []))
+        cells = [
+            f"{'as ' * reflex.joint}{joined(reflex.sounds, between=' ')} {reflex.count}"
+            for reflex in notable(reflexes)
+        ]
+        rest = rarer(reflexes)
+        return ", ".join(cells + ([f"other {rest}"] if rest else []))

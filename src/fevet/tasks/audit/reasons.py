@@ -84,14 +84,18 @@ class Reasons:
                 ancestral = c.language in self._corpus.ancestors and margin > 0.5
                 yield (usual == expected, ancestral, margin), c, usual
 
+    def _count(self, c: Correspondence) -> int:
+        """The counts have one form of a language in each set, so its second form adds itself."""
+        return c.count + (self._own not in c.supporting)
+
     def _broken(self, column: Evidence, expected: str) -> str | None:
         """The best-attested correspondence that the column goes against."""
         if not (rivals := list(self._rivals(column, expected))):
             return None
         _, c, usual = max(rivals, key=lambda rival: rival[0])
         return (
-            f"{self._gives(c, usual)} in {counted(len(c.cases.sets[usual]), 'set')}, "
-            f"{self._spell(c.outcome)} in {elsewhere(c, c.outcome, self._own) + 1}"
+            f"{self._gives(c, usual)} in {counted(len(c.cases.by_outcome[usual]), 'case')}, "
+            f"{self._spell(c.outcome)} in {self._count(c)}"
         )
 
     def _unbroken(self, column: Evidence, regular: bool) -> str:
@@ -103,7 +107,7 @@ class Reasons:
         if not spoken:
             return f"No witness has anything for {sound}"
         c = min(spoken, key=lambda c: len(c.supporting))
-        if not (others := elsewhere(c, c.outcome, self._own)):
+        if not elsewhere(c, c.outcome, self._own):
             return f"{self._gives(c, c.outcome)} in no other set"
-        sets = counted(others + 1, "set")
-        return f"No correspondence is broken: {self._gives(c, c.outcome)} in {sets}"
+        cases = counted(self._count(c), "case")
+        return f"No correspondence is broken: {self._gives(c, c.outcome)} in {cases}"
