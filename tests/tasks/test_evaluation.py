@@ -21,6 +21,7 @@ from fevet.tasks.evaluate.baselines import Baseline
 from fevet.tasks.evaluate.error_analysis import ErrorAnalysis
 from fevet.tasks.evaluate.metrics import score
 from fevet.tasks.evaluate.outcomes import Outcome, calibration_error, calibration_tables
+from fevet.tasks.evaluate.result import Evaluation
 
 
 def outcome(predicted, gold, family=""):
@@ -183,3 +184,17 @@ def test_evaluating_a_dataset_with_everything(fevet, tmp_path):
     assert "\\toprule" in (tmp_path / "out" / "feature-errors.tex").read_text()
     for name in ("feature-heatmap", "reliability"):
         assert (tmp_path / "out" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_summary_tells_the_share_of_words_from_the_mean_over_languages():
+    right = [Outcome(str(i), "Large", ("a",), ("a",)) for i in range(3)]
+    result = Evaluation("data", [*right, Outcome("3", "Small", ("a",), ("o",))], [])
+    assert (
+        result.summary == "4 words of data, 75% exact; mean over 2 languages: 50% exact, NED 0.500"
+    )
+    rows = [line.split("\t") for line in result.render("tsv").splitlines()]
+    assert [(row[0], row[-1]) for row in rows[:3]] == [
+        ("Language", "Words"),
+        ("Large", "3"),
+        ("Small", "1"),
+    ]

@@ -1,6 +1,6 @@
 """Predictions beside their answers, and the tables that sum them up."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -50,19 +50,24 @@ def by_language(outcomes: Sequence[Outcome]) -> dict[str, Scores]:
     return {language: score(pairs[language]) for language in sorted(pairs)}
 
 
+def word_counts(outcomes: Sequence[Outcome]) -> Counter[str]:
+    """How many words of each language were tested."""
+    return Counter(outcome.language for outcome in outcomes)
+
+
 def overall(outcomes: Sequence[Outcome]) -> Scores:
     """The mean over languages."""
     return mean(by_language(outcomes).values())
 
 
 def score_table(outcomes: Sequence[Outcome]) -> Table:
-    scores = by_language(outcomes)
-    rows = [(language, *values) for language, values in scores.items()]
+    scores, words = by_language(outcomes), word_counts(outcomes)
+    rows = [(language, *values, words[language]) for language, values in scores.items()]
     return Table(
         "scores",
-        "Scores by language",
-        ("Language", *Scores._fields),
-        [*rows, ("mean", *mean(scores.values()))],
+        "Scores by language, and their mean, in which each language counts once",
+        ("Language", *Scores._fields, "Words"),
+        [*rows, ("mean", *mean(scores.values()), None)],
     )
 
 

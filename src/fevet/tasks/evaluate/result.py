@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 from fevet.corpus.sets import Corpus
-from fevet.errors import require_choice
+from fevet.errors import counted, require_choice
 from fevet.io.saving.outputs import check_outputs
 from fevet.options.commands import BASELINES, PLOT_FORMATS, EvaluateOptions
 from fevet.options.values import File, as_path
@@ -25,6 +26,7 @@ from fevet.tasks.evaluate.outcomes import (
     overall,
     score_table,
     top_five,
+    word_counts,
 )
 
 
@@ -44,12 +46,13 @@ class Evaluation(Result):
         explain: Sequence[Callable[[], list[Item]]] = (),
         cited: Corpus | None = None,
         method: str = "",
+        caveat: str = "",
     ) -> None:
         """`tables` are shown with the scores. `explain` gives evidence from the sets of `cited`.
 
         `method` tells the page's reader how the words were predicted.
         """
-        self._method = method
+        self._method, self._caveat = method, caveat
         self._name, self._inputs, self._clts = name, inputs, clts
         self._outcomes, self._baselines = tuple(outcomes), baselines or {}
         self._more, self._explain, self._cited = tables, explain, cited
@@ -111,8 +114,13 @@ class Evaluation(Result):
         name = self._cited.full_name if self._cited else str
         scores = scores._replace(rows=[(name(str(id_)), *rest) for id_, *rest in scores.rows])
         lead, ranked = f"{self.summary}.", sorted(self.languages.items(), key=lambda x: x[1].NED)
-        for word, (id_, own) in (("Worst", ranked[-1]), ("Best", ranked[0])) if ranked[1:] else ():
-            lead += f" {word}: {name(id_)}, with {own.Exact:.0%} exact and NED {own.NED:.3f}."
+        extremes = {"Worst": ranked[-1], "Best": ranked[0]} if len(ranked) > 1 else {}
+        for label, (language, its_scores) in extremes.items():
+            words = counted(word_counts(self.outcomes)[language], "word")
+            lead += (
+                f" {label}: {name(language)}, with {its_scores.Exact:.0%} exact and NED "
+                f"{its_scores.NED:.3f} in {words}."
+            )
         return report(
             "evaluate",
             self._name,
@@ -121,6 +129,7 @@ class Evaluation(Result):
             [scores, *tables],
             plots,
             lead=f"{lead} {self._method}",
+            caveat=self._caveat,
         )
 
     @cached_property
@@ -148,5 +157,9 @@ class Evaluation(Result):
 
     @property
     def summary(self) -> str:
-        scores = f"{self.scores.Exact:.0%} exact, NED {self.scores.NED:.3f}"
-        return f"{len(self.outcomes)} words of {self._name}, {scores}"
+        exact = fmean(outcome.right for outcome in self.outcomes)
+        summary = f"{counted(len(self.outcomes), 'word')} of {self._name}, {exact:.0%} exact"
+        if len(self.languages) > 1:
+            languages = f"mean over {len(self.languages)} languages"
+            summary += f"; {languages}: {self.scores.Exact:.0%} exact"
+        return f"{summary}, NED {self.scores.NED:.3f}"
