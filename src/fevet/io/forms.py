@@ -47,33 +47,50 @@ def _letters(sound: str) -> str:
     return sound.replace(".", "")
 
 
+def _sounding_cells(row: Sequence[str]) -> list[tuple[str, bool]]:
+    """The cells of an alignment's row that have a sound, and whether each is in brackets."""
+    cells = unglue(row)
+    return [pair for pair in zip(cells, in_brackets(cells), strict=True) if normalise(pair[0])]
+
+
+def _same_sounds(tokens: Tokens, row: Sequence[str]) -> bool:
+    """Whether a row has a word's sounds, however it groups them."""
+    return _letters("".join(to_word(tokens))) == _letters("".join(to_word(row)))
+
+
 def cells_of_sounds(tokens: Tokens, row: Sequence[str]) -> list[tuple[str, bool]] | None:
     """For each sound of a word: its cell in an alignment's row, and whether that is in brackets.
 
-    The row may group the sounds in another way. If it has other sounds, the result is None.
+    The row may group the sounds in another way, or have as many in another transcription.
+    Otherwise it does not fit the word, and the result is None.
     """
-    cells = unglue(row)
-    by_letter = [
-        (letter, cell, inside)
-        for cell, inside in zip(cells, in_brackets(cells), strict=True)
-        for letter in _letters(normalise(cell))
-    ]
-    sounds = [_letters(sound) for sound in to_word(tokens)]
-    if "".join(sounds) != "".join(letter for letter, _, _ in by_letter):
-        return None
-    *starts, _ = accumulate(map(len, sounds), initial=0)
-    return [by_letter[start][1:] for start in starts]
+    cells, sounds = _sounding_cells(row), to_word(tokens)
+    if not _same_sounds(tokens, row):
+        return cells if len(cells) == len(sounds) else None
+    by_letter = [pair for pair in cells for _ in _letters(normalise(pair[0]))]
+    *starts, _ = accumulate((len(_letters(sound)) for sound in sounds), initial=0)
+    return [by_letter[start] for start in starts]
+
+
+def _words(judgement: Judgement) -> list[Tokens]:
+    """What a judgement's alignment may be a row of."""
+    return [judgement.part or (), judgement.entry.tokens, *judgement.entry.variants]
 
 
 def is_stale(judgement: Judgement) -> bool:
     """Whether the alignment has other sounds than the word, as after a corrected typo."""
     entry, row = judgement.entry, judgement.alignment.split()
-    if not entry.tokens or not to_word(row):
-        return False
     if tuple(cell for cell in row if cell != GAP) == (judgement.part or entry.tokens):
         return False
-    words = (judgement.part or (), entry.tokens, *entry.variants)
-    return all(cells_of_sounds(word, row) is None for word in words)
+    if not entry.tokens or not to_word(row):
+        return False
+    return not any(_same_sounds(word, row) for word in _words(judgement))
+
+
+def still_fits(judgement: Judgement) -> bool:
+    """Whether a stale alignment has a cell for each sound, as after a change of transcription."""
+    row = judgement.alignment.split()
+    return any(cells_of_sounds(word, row) for word in _words(judgement))
 
 
 def has_bracketed_sound(alignment: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form
 from fevet.errors import counted, listing
 from fevet.io.entries import Entries, Entry
-from fevet.io.forms import has_bracketed_sound, is_stale, judged_form, with_alignment
+from fevet.io.forms import has_bracketed_sound, is_stale, judged_form, still_fits, with_alignment
 from fevet.io.judgements import UNJUDGED, Judgement, Membership, membership
 from fevet.io.limits import MAX_FORMS, check_count
 from fevet.io.notes import Notes, Skip
@@ -56,8 +56,9 @@ class _Claims:
         self.by_id: dict[str, list[Form]] = defaultdict(list)
         #: By the form's number: its row of an alignment, and whether a linguist made that.
         self.aligned: dict[int, tuple[str, bool]] = {}
-        #: By row: the IDs of the words whose alignments have other sounds.
+        #: By row: the IDs of the words whose alignments have more or fewer sounds, or other ones.
         self.stale: dict[int, str] = {}
+        self.respelled: dict[int, str] = {}
         #: The IDs of the words of which an alignment has a sound in brackets.
         self.with_brackets: set[str] = set()
         meanings: dict[str, Membership] = {}
@@ -70,8 +71,11 @@ class _Claims:
                 member = Membership(id_) if judgement.by_concept else membership(id_)
                 member = meanings[id_] = meanings.setdefault(composed(id_), member)
             if judgement.alignment and is_stale(judgement):
-                self.stale[entry.row] = entry.id
-            elif judgement.alignment:
+                if still_fits(judgement):
+                    self.respelled[entry.row] = entry.id
+                else:
+                    self.stale[entry.row] = entry.id
+            if judgement.alignment and entry.row not in self.stale:
                 self.aligned[len(self.forms)] = judgement.alignment, not judgement.by_program
                 if has_bracketed_sound(judgement.alignment):
                     self.with_brackets.add(entry.id)
@@ -189,10 +193,13 @@ def _note_alignments(claims: _Claims, sheet: Sheet, notes: Notes) -> None:
         notes.assumed.append(
             f"Brackets in the alignments leave sounds of {forms} out of the comparison."
         )
-    if claims.stale:
-        notes.warnings.append(
-            f"In {counted(len(claims.stale), 'form')} the alignment has other sounds than the "
-            f"segments: ID {listing(claims.stale.values(), 20)} (first at "
-            f"{sheet.where(min(claims.stale))}). The segments are the word, and are aligned anew. "
-            "Correct whichever is wrong."
-        )
+    for ids, fault, effect in (
+        (claims.stale, "more or fewer sounds", "are aligned anew"),
+        (claims.respelled, "other sounds", "take the row's columns"),
+    ):
+        if ids:
+            notes.warnings.append(
+                f"In {counted(len(ids), 'form')} the alignment has {fault} than the segments: ID "
+                f"{listing(ids.values(), 20)} (first at {sheet.where(min(ids))}). The segments "
+                f"are the word, and {effect}. Correct whichever is wrong."
+            )
