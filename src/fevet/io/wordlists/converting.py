@@ -1,13 +1,13 @@
 """Any dataset as a wordlist, which LingPy and EDICTOR open."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Query
+from fevet.corpus.sets import Corpus, Query
 from fevet.errors import listing
 from fevet.io.entries import Entry
 from fevet.io.findings import joined_notes
@@ -24,6 +24,8 @@ from fevet.options.reading import Reading
 from fevet.phonology.notation import divided, morphemes, unglue
 
 log = logging.getLogger("fevet")
+#: A wordlist has the gloss under CONCEPT, as EDICTOR shows it, and the concept's ID here.
+CONCEPT_ID = "CONCEPT_ID"
 _Key = tuple[str, str]
 
 
@@ -33,6 +35,16 @@ def kept_columns(source: Source, taken: Iterable[str]) -> Iterator[tuple[int, st
     for column in source.other_columns:
         if key := source.sheet.keys[column]:
             yield column, f"EARLIER_{key}" if key in clashing else source.sheet.name(column)
+
+
+def distinct_glosses(corpus: Corpus) -> dict[str, str]:
+    """The glosses that are more than their concepts' IDs. One that is shared gets the ID too."""
+    times = Counter(corpus.glosses.values())
+    return {
+        concept: gloss if times[gloss] == 1 else f"{gloss} ({concept})"
+        for concept, gloss in corpus.glosses.items()
+        if gloss and gloss != concept
+    }
 
 
 def _stored(entry: Entry, ids: str) -> list[Judgement]:
@@ -51,6 +63,7 @@ class Converted:
         self, source: Source, judgements: Iterable[Judgement], predicted: Iterable[Entry] = ()
     ) -> None:
         self._source, sets = source, source.corpus.sets
+        self._glosses = distinct_glosses(source.corpus)
         self._local = any(cognates.scope for cognates in sets)
         whole = not self._local and all(is_number(s.id) and s.id[0] != "0" for s in sets)
         self._numbers = {(s.id, s.scope): int(s.id) if whole else n for n, s in enumerate(sets, 1)}
@@ -73,6 +86,12 @@ class Converted:
                 listing(twice),
             )
         self.wordlist = self._wordlist(predicted)
+
+    def _concept(self, concept: str) -> str:
+        return self._glosses.get(concept, concept)
+
+    def _concept_id(self, concept: str) -> str:
+        return concept if concept in self._glosses else ""
 
     def _key(self, judgement: Judgement) -> _Key:
         return membership(judgement.set_id).set_id, judgement.entry.concept if self._local else ""
@@ -99,7 +118,7 @@ class Converted:
         return [(part, j) for part, j in (*found, (rest, None)) if part]
 
     def _cells(self, entry: Entry) -> Row:
-        """The cells from CONCEPT to COGNATE_DETECTION_METHOD."""
+        """The cells from CONCEPT to CONCEPT_ID."""
         parts = self._parts(entry)
         if self._partial and len(parts) == 1:  # One ID must go with one morpheme.
             parts = [([token for token in unglue(parts[0][0]) if token != "+"], parts[0][1])]
@@ -111,7 +130,7 @@ class Converted:
         )
         by_program = aligned and all(judgement.by_program for judgement in aligned)
         return (
-            entry.concept or ids,
+            self._concept(entry.concept) or ids,
             " + ".join(" ".join(part) for part, _ in parts)
             or ("-" if entry.written == "-" else ""),
             " ".join(str(self._numbers[self._key(j)]) if j else "0" for _, j in parts),
@@ -121,6 +140,7 @@ class Converted:
             alignment_stamp(alignment) if by_program else "",
             "yes" if any(j.doubt or membership(j.set_id).doubt for j in judgements) else "",
             joined_notes(*(judgement.method for judgement in judgements)),
+            self._concept_id(entry.concept),
         )
 
     def _wordlist(self, predicted: Sequence[Entry]) -> Wordlist:
@@ -128,6 +148,7 @@ class Converted:
         sets = "COGIDS" if self._partial else "COGID"
         header = ["DOCULECT", "CONCEPT", "TOKENS", sets, "FORM_ID", "COGNATESET_ID"]
         header += [columns.ALIGNMENT, header_key(ALIGNED_BY), "DOUBT", header_key(DETECTION)]
+        header.append(CONCEPT_ID)
         kept = dict(kept_columns(source, [*header, "BORROWED"])) if source.word_a_row else {}
         entries = sorted((*source.entries, *source.lacking, *predicted), key=lambda e: e.row)
         loans = {e.row for e in entries if e.loan} - loan_rows(old, Reading(loans=True))
@@ -158,11 +179,13 @@ class Converted:
             old = p.query.cognates
             number = str(self._numbers[old.id, old.scope])
             query = Query(sets.get(number) or replace(old, id=number, scope=""), p.language)
-            return replace(p, query=query, morphemes=tuple(map(renumbered, p.morphemes)))
+            morphemes = tuple(map(renumbered, p.morphemes))
+            return replace(p, query=query, morphemes=morphemes, meaning=self._concept(p.concept))
 
         predictions = list(map(renumbered, run.predictions))
         names = {
             new.cognateset_id: {"COGNATESET_ID": old.cognateset_id}
+            | ({CONCEPT_ID: old.concept} if self._concept_id(old.concept) else {})
             for old, new in zip(run.predictions, predictions, strict=True)
         }
         return replace(run, predictions=predictions, set_cells=names)
