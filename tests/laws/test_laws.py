@@ -155,7 +155,7 @@ def test_the_textbook_laws_of_polynesian(polynesian):
     assert [(x.language, str(x)) for x in polynesian.splits] == [("Tongan", "*t > s / _ i")]
     text = re.sub(" +", " ", str(polynesian))
     assert "claim no chronology" in text
-    assert "| *t | t 38, s 2 |" in text
+    assert "| *t | t 39, s 2 |" in text
     assert "| *fafine > wahine ‘woman’ (w) |" in text
     assert "| Hawaiian | n | *ŋ, *n |" in text
     assert "*ʔalelo ‘tongue’" in text.partition("no daughter supports")[2]
@@ -166,7 +166,7 @@ def test_counts_are_those_of_the_data(polynesian, tmp_path):
     polynesian.write_table(tmp_path / "laws.tsv")
     rows = [r for r in rows_of(tmp_path / "laws.tsv", "\t") if r["Language_ID"] == "Hawaiian"]
     own = (d for d in polynesian.derivations if d.language == "Hawaiian" and d.attested)
-    words = [source for source, _ in {(d.source, d.attested) for d in own}]
+    words = [d.source for d in own]
     assert sum(int(r["Count"]) + int(r["Exceptions"]) for r in rows) == sum(map(len, words))
     (row,) = [r for r in rows if r["From"] == "*t"]
     count = sum(word.count("t") for word in words)
@@ -289,9 +289,10 @@ def test_shared_innovations_support_groups_and_may_go_against_the_tree(tmp_path)
     assert found.render().partition("Groups with")[0].count("*m > w") == 1
 
 
-def test_unrelated_changes_stay_apart_and_a_repeated_word_is_one_example():
+def test_unrelated_changes_stay_apart_and_a_repeated_word_makes_no_law():
     words = [" ".join(word).replace("l", "ɽ") for word in proto_words(150)]
     change = replacing(("k", "h"), ("ɽ", "r"))
     once, twice = daughter(change, words).stated, daughter(change, 2 * words).stated
     assert [str(law) for law in once] == ["*k > h", "*ɽ > r"]
-    assert [law.count for law in twice] == [law.count for law in once]
+    assert [law.count for law in twice] == [2 * law.count for law in once]
+    assert daughter(replacing(("x", "h")), [*words, "x a t a", "x a t a"]).stated == []

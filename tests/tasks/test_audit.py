@@ -55,7 +55,7 @@ def test_nothing_is_trained_and_the_counts_are_those_of_all_sets(tmp_path, monke
     result = audit(with_errors(tmp_path / "t.tsv", words))
     slip = next(s for s in result[:4] if (s.cognateset_id, s.language) == ("3", "South"))
     witness, has, context, usual, times = re.match(
-        r"(\w+) \*?(\S+)(?: / (.*))? gives (\S+) in (\d+) sets, \S+ in 1$", slip.correspondence
+        r"(\w+) \*?(\S+)(?: / (.*))? gives (\S+) in (\d+) cases, \S+ in 1$", slip.correspondence
     ).groups()
     left, right = (side.strip() for side in (context or "_").split("_"))
     pattern = f"{left} {has} {right}".strip().replace("#", "@")

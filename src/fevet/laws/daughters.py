@@ -124,10 +124,12 @@ class Law:
         """Whether it only says that a sound stays where no law takes it."""
         return self.rule.idle
 
-    @property
+    @cached_property
     def lone(self) -> bool:
         """Whether it was found in a single word, which makes no law. Derivations use it."""
-        return not recurs(self.count) and not (self.rule.changes_nothing or self.rule.line)
+        # A word that stands in several sets is listed under each, but is still a single word.
+        places = {(c.derivation.source, c.derivation.attested, c.step.start) for c in self.examples}
+        return not recurs(len(places)) and not (self.rule.changes_nothing or self.rule.line)
 
     @property
     def weak(self) -> bool:

@@ -99,15 +99,17 @@ document.addEventListener("click", ({ target }) => {
 
 /** Say above the opened law which laws the cases of the clicked cell belong to. */
 function explain(cell) {
-  const [change, shares] = JSON.parse(cell.dataset.cell);
+  const [change, shares, sets] = JSON.parse(cell.dataset.cell);
   const parts = shares.flatMap(([id, regular, count], i) => {
+    if (!id) return [i ? "; " : "", `${count} under no law of their own`];
     const link = make("a", "", byId(id).querySelector(".rule").textContent);
     link.href = `#${id}`;
     return [i ? "; " : "", `${count} ${regular ? "by" : "against"} `, link];
   });
-  const total = shares.reduce((sum, share) => sum + share[2], 0);
+  const links = paged(make("div", ""), sets, (number) => make("div", "", setLink(number)), PAGE);
+  const list = make("details", "", make("summary", "", "The set of each"), ...links);
   document.querySelector(".cell")?.remove();
-  byId(cell.hash.slice(1)).before(make("p", "cell", `The table counts ${total} of ${change}: `, ...parts, "."));
+  byId(cell.hash.slice(1)).before(make("div", "cell", make("p", "", `The table counts ${sets.length} of ${change}: `, ...parts, "."), list));
 }
 for (const cell of document.querySelectorAll("[data-cell]")) cell.addEventListener("click", () => explain(cell));
 addEventListener("beforeprint", () => document.querySelector(".cell")?.remove());
