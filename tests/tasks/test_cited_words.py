@@ -1,5 +1,6 @@
 """A word that is shown is a word of the input, whole and as the source writes it."""
 
+import csv
 import re
 
 import pytest
@@ -30,6 +31,7 @@ def only_form(tmp_path, tokens, alignment, ids="1", column="COGID"):
         ("!t/Ø a r i", "!t/Ø a r i", "t a r i", "(t)ari"),
         ("t a r i", "t a !r/Ø i", "t a r i", "ta(r)i"),
         ("t a h/Ø", "t a", "t a", "tah"),
+        ("tɕ a m i", "tʃ a m ( i )", "tɕ a m", "tɕam(i)"),
         ("ʔ a m", "ʔ a m i ( - )", "ʔ a m", "ʔam"),
     ],
 )
@@ -54,10 +56,34 @@ def test_only_forms_with_a_sound_in_brackets_are_counted():
 
 def test_a_stale_alignment_is_named_and_dropped():
     source = read(CASES / "stale-alignment.tsv")
-    assert "In 1 form the alignment has other sounds than the segments: ID 6 " in notes_of(source)
+    assert "In 1 form the alignment has more or fewer sounds than the segments: ID 6 " in notes_of(
+        source
+    )
     form = source.corpus.sets[1].witnesses["Beri"]
     assert (form.sounds, form.columns) == (("ʔ", "a", "m"), ())
     assert fevet.audit(CASES / "stale-alignment.tsv")[0].form_id == "6"
+
+
+def test_an_alignment_in_another_transcription_is_named_and_keeps_its_columns(tmp_path):
+    text = (CASES / "stale-alignment.tsv").read_text("utf-8").replace("ʔ a m\t", "h a m i\t")
+    source = read(write(tmp_path / "respelled.tsv", text))
+    assert "In 1 form the alignment has other sounds than the segments: ID 6 " in notes_of(source)
+    form = source.corpus.sets[1].witnesses["Beri"]
+    assert (form.sounds, form.columns) == (("h", "a", "m", "i"), (0, 1, 2, 3))
+
+
+def test_a_written_wordlist_has_the_glosses(tmp_path):
+    fevet.reconstruct(TRUTH / "glosses", "Anc", output=tmp_path / "words.tsv")
+    lines = (tmp_path / "words.tsv").read_text("utf-8").splitlines()
+    rows = csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t")
+    found = {(row["DOCULECT"], row["CONCEPT"], row["CONCEPT_ID"]) for row in rows}
+    assert {("A", "red ant", "0_x"), ("Anc", "red ant", "0_x"), ("Anc", "to sew", "1_x")} <= found
+
+
+@pytest.mark.parametrize("name", ["book.html", "book.tex"])
+def test_a_dictionary_says_that_the_sets_are_automatic(tmp_path, name):
+    fevet.reconstruct(TRUTH / "family.tsv", "Anc", cognates="auto", appendix=tmp_path / name)
+    assert "cognate sets are automatic" in (tmp_path / name).read_text("utf-8")
 
 
 def appendix_text(tmp_path, data, ancestor="Anc", **options):

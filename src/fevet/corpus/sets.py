@@ -199,6 +199,8 @@ class Corpus:
     ancestor: str | None = None
     #: The affixes that the user has declared. Without any declaration, fevet seeks them.
     affixes: frozenset[Affix] | None = None
+    #: How a program judged the cognate sets, as in `automatic (SCA, threshold 0.45)`, if one did.
+    automatic: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.
@@ -215,6 +217,11 @@ class Corpus:
         """The languages that share a set with another, so that something can be learned of them."""
         seen = {language for cognates in self.informative for language in cognates.witnesses}
         return tuple(language for language in self.languages if language in seen)
+
+    @property
+    def caveat(self) -> str:
+        """What every page and document must say about the sets, if anything."""
+        return self.automatic and f"The cognate sets are {self.automatic}, so some are wrong."
 
     def gloss(self, concept: str) -> str:
         return self.glosses.get(concept, concept)

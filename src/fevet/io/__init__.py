@@ -1,6 +1,7 @@
 """The formats. Each reads into a corpus, and writes itself again with predictions."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from fevet.errors import FevetError
@@ -46,6 +47,7 @@ def finished(source: Source, reading: Reading) -> Source:
     source.corpus = with_status(source, reading)
     if reading.cognates == AUTO:
         source = AutomaticWordlist(source, reading)
+    source.corpus = replace(source.corpus, automatic=source.automatic)
     note_conventions(source)
     return source
 

@@ -15,7 +15,8 @@ from fevet.report.tables import Table
 from fevet.util.quiet import import_lingpy
 
 
-def render(template: str, **values: Any) -> bytes:
+def render(template: str, caveat: str = "", **values: Any) -> bytes:
+    """A page with the corpus's `caveat`, if it has one, above all else."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("fevet.report"),
         autoescape=True,
@@ -24,7 +25,11 @@ def render(template: str, **values: Any) -> bytes:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    return environment.get_template(template).render(version=__version__, **values).encode()
+    return (
+        environment.get_template(template)
+        .render(version=__version__, caveat=caveat, **values)
+        .encode()
+    )
 
 
 def _colour(segment: str) -> str:
@@ -123,6 +128,7 @@ def report(
     figures: Mapping[str, bytes] | None = None,
     total: int = 0,
     lead: str = "",
+    caveat: str = "",
 ) -> bytes:
     """A page of words with their evidence, which may be the first of a greater `total`.
 
@@ -131,6 +137,7 @@ def report(
     images = {text: base64.b64encode(svg).decode() for text, svg in (figures or {}).items()}
     return render(
         "report.html",
+        caveat,
         kind=kind,
         dataset=readable(dataset),
         data=_data(items, kind, cited),

@@ -61,7 +61,7 @@ class Wording:
             )
         if not self.family.descended:
             caveat += f" {ancestor} is no ancestor: they state correspondences, not changes."
-        return caveat
+        return f"{self.family.corpus.caveat} {caveat}".lstrip()
 
     def gloss(self, cognates: CognateSet, language: str) -> str:
         form = cognates.witnesses.get(language) or cognates.witnesses[self.family.ancestor]

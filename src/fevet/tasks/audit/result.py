@@ -176,11 +176,13 @@ class Audit(Reported, Sequence[Suspect]):
         return self._table(top, stars=style not in ("tsv", "csv")).render(style)
 
     def _file(self, option: str, path: Path) -> bytes:
+        corpus = self._corpus
         if option == "table":
             table = self._table(None, stars=False)
             rows = [*((*row, "") for row in table.rows), *map(self._checked_row, self._checked)]
-            return table._replace(header=(*_HEADER, "Checked"), rows=rows).file(path)
-        return report("audit", self._corpus.name, self._items(), self._corpus, total=len(self))
+            return table._replace(header=(*_HEADER, "Checked"), rows=rows).file(path, corpus.caveat)
+        items = self._items()
+        return report("audit", corpus.name, items, corpus, total=len(self), caveat=corpus.caveat)
 
     def _checked_row(self, assessment: Assessment) -> tuple[object, ...]:
         form, corpus = assessment.claim.form, self._corpus

@@ -64,6 +64,7 @@ def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1)
         explain=explain,
         cited=corpus,
         method="The count decoder predicted each word with its own set left out of the counts.",
+        caveat=corpus.caveat,
     )
 
 
@@ -134,4 +135,5 @@ def cross_validate(
         explain,
         cited,
         _method(job, splits),
+        job.corpus.caveat,
     )

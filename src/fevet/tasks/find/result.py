@@ -126,7 +126,9 @@ class Matches(Reported, Listing[Match]):
     def _file(self, option: str, path: Path) -> bytes:
         if option == "report":
             return self._page()
-        return Table("matches", "Matches", COLUMNS, list(map(self._row, self))).file(path)
+        return Table("matches", "Matches", COLUMNS, list(map(self._row, self))).file(
+            path, self._job.corpus.caveat
+        )
 
     def _row(self, m: Match) -> Sequence[str]:
         return (
@@ -141,6 +143,7 @@ class Matches(Reported, Listing[Match]):
         likely = [m for m in self if m.probability >= WORTH_A_LOOK]
         return render(
             "matches.html",
+            self._job.corpus.caveat,
             dataset=self._job.corpus.name,
             lexicon=self._lexicon,
             summary=self.summary,

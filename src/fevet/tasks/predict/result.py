@@ -62,9 +62,12 @@ class Predictions(Reported, list[Prediction]):
     def _file(self, option: str, path: Path) -> bytes:
         job = self._job
         if option == "table":
-            return prediction_table(self, job.run(self, self._targets).method).file(path)
+            table = prediction_table(self, job.run(self, self._targets).method)
+            return table.file(path, job.corpus.caveat)
         cited = job.fitted.training if self else None
-        return report("predict", job.corpus.name, self._explained(), cited)
+        return report(
+            "predict", job.corpus.name, self._explained(), cited, caveat=job.corpus.caveat
+        )
 
     def write_all(self, options: PredictOptions) -> None:
         """Write the dataset with the predictions, and the other files that the options name."""

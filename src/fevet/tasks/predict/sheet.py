@@ -211,6 +211,7 @@ class FieldSheet:
         cells = ([*(row.get(name, "") for name in header), seal] for row in rows)
         page = render(
             "sheet.html",
+            job.corpus.caveat,
             dataset=job.corpus.name,
             names=job.corpus.language_names,
             prompts=prompts,

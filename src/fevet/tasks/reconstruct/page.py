@@ -105,6 +105,7 @@ def page(tables: Tables) -> bytes:
     }
     return render(
         "reconstruction.html",
+        drafted.corpus.caveat,
         ancestor=drafted.name(drafted.ancestor),
         dataset=drafted.corpus.name,
         warnings=drafted.row_warnings,

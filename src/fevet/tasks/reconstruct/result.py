@@ -118,10 +118,10 @@ class Reconstruction(Reported, Listing[Prediction]):
         if option == "appendix":
             return appendix(views, path)
         if option == "changes":
-            return self._changes(None).file(path)
-        return (views.patterns() if option == "patterns" else views.forms(self._run.method)).file(
-            path
-        )
+            table = self._changes(None)
+        else:
+            table = views.patterns() if option == "patterns" else views.forms(self._run.method)
+        return table.file(path, self._drafted.corpus.caveat)
 
     def write_all(self, options: ReconstructOptions) -> None:
         """Write the dataset with the draft, and the other files that the options name."""
