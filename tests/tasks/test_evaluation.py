@@ -142,8 +142,8 @@ def test_any_output_can_be_scored(fevet, tmp_path, make):
     ).out
     rows = [line.split("\t") for line in out.splitlines()]
     assert rows[:2] == [
-        ["Language", "ED", "NED", "BC", "Exact"],
-        ["North", "0.0000", "0.0000", "1.0000", "1.0000"],
+        ["Language", "ED", "NED", "BC", "Exact", "Words"],
+        ["North", "0.0000", "0.0000", "1.0000", "1.0000", "1"],
     ]
     assert rows[3][:3] == ["mean", "0.5000", f"{0.5 / len(south):.4f}"]
 
@@ -157,7 +157,7 @@ def test_flat_tables_and_the_result_layout_can_be_scored(fevet, tmp_path, text):
         write(tmp_path / "g.tsv", "COGID|A|B\n1|t a|m a"),
     )
     out = fevet("evaluate", "--predictions", predictions, "--gold", gold, "--format", "tsv").out
-    assert out.splitlines()[-1] == "mean\t1.0000\t0.5000\t1.0000\t0.0000"
+    assert out.splitlines()[-1] == "mean\t1.0000\t0.5000\t1.0000\t0.0000\t"
 
 
 def test_evaluating_a_dataset_with_everything(fevet, tmp_path):
