@@ -15,7 +15,6 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import check_intact
 from fevet.options.reading import Reading
 from fevet.phonology.notation import GAP, composed, spellings
-from fevet.util.pairs import PairSet
 
 
 def _forms(judgement: Judgement, sheet: Sheet, written: str) -> list[Form]:
@@ -141,7 +140,7 @@ def group(
         name,
         tuple(dict.fromkeys(entry.language for entry in entries)),
         sets,
-        filled=PairSet((entry.language, entry.concept) for entry in entries if entry.recorded),
+        filled={(entry.language, entry.concept) for entry in entries if entry.recorded},
         spellings=spelled(entries),
     )
 
