@@ -93,6 +93,8 @@ class Source(ABC):
     form_column: int | None = None
     #: A table with a row for each of the corpus's glosses, if the format has one.
     concept_table: Sheet | None = None
+    #: A table with a row for each language, if the format has one.
+    language_table: Sheet | None = None
     #: A table with a row for each cognate set, if the format has one.
     set_table: Sheet | None = None
     #: How a program judged the cognates, if one did.

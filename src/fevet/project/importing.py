@@ -29,11 +29,11 @@ _TAKEN_OVER = {
 #: The columns of a source that the project's own tables replace.
 _REPLACED = {
     *map(header_key, (columns.ALIGNMENT, "COGID", "COGIDS", "PATTERNS", ALIGNED_BY, DETECTION)),
-    *map(header_key, (*MARKS, CHECK, columns.QUINTILES, LACKS)),
+    *map(header_key, (*MARKS, CHECK, columns.QUINTILES, LACKS, columns.PROJECT_ROW)),
 }
 
 
-def _column_name(name: str, taken: Sequence[str]) -> str:
+def column_name(name: str, taken: Sequence[str]) -> str:
     """A source's column keeps its name, as far as CLDF allows and no other column has it."""
     name = re.sub(r"\W+", "_", name).strip("_") or "Column"
     while header_key(name) in map(header_key, taken):
@@ -52,7 +52,7 @@ def _word_columns(source: Source) -> dict[int, str]:
         kept = i not in names and sheet.keys[i] not in _REPLACED and not is_spelling
         if kept and any(map(tidy, sheet.values(i))):
             taken = [*schema.TABLES[WORDS].columns, *names.values()]
-            names[i] = _column_name(sheet.name(i), taken)
+            names[i] = column_name(sheet.name(i), taken)
     return names
 
 
@@ -70,7 +70,7 @@ def _further_cells(sheet: Sheet | None, table: str) -> dict[str, dict[str, str]]
         ):
             names[i] = "Comment"
         elif key and key not in map(header_key, ours):
-            names[i] = _column_name(sheet.name(i), [*ours, *names.values()])
+            names[i] = column_name(sheet.name(i), [*ours, *names.values()])
     ids = map(tidy, sheet.values(sheet.keys.index("ID")))
     return {
         id_: {names[i]: row[i] for i in names} for id_, row in zip(ids, sheet.rows, strict=True)
@@ -228,7 +228,7 @@ class _Importer:
 
     def _add_languages_and_concepts(self) -> None:
         corpus, source, words = self._corpus, self._source, self.tables[WORDS]
-        further = _further_cells(getattr(source, "language_table", None), LANGUAGES)
+        further = _further_cells(source.language_table, LANGUAGES)
         for id_ in dict.fromkeys([*corpus.languages, *words.distinct("Language_ID")]):
             cells = {
                 "Name": corpus.language_names.get(id_, id_),
@@ -247,7 +247,7 @@ class _Importer:
         keys = {(s.id, s.scope): s.key for s in self._corpus.sets}
         for entry, set_id in self._source.lacking.items():
             self._add_entry(entry, {LACKS: keys.get((set_id, entry.concept), set_id)})
-        further = _further_cells(getattr(self._source, "set_table", None), SETS)
+        further = _further_cells(self._source.set_table, SETS)
         for cognates in self._corpus.sets:
             if cognates.forms:
                 self._add_set(cognates, further.get(cognates.id, {}))

@@ -98,6 +98,8 @@ class CldfWordlist(Source):
         self.edited, self.lacking = reader.edited_places(), reader.table.lacking
         self.decided = reader.table.decided
         self.concept_table, self.set_table = reader.tables.parameters, reader.tables.cognatesets
+        self.language_table = reader.tables.languages
+        self.has_cognate_table = reader.tables.cognates is not None
         self.profiles, self.form_column = reader.table.profiles.files, reader.table.form_column
         read = [forms.find(term, name) for name, term in _DEFAULT_COLUMNS.items()]
         self.other_columns = [i for i in range(len(forms.header)) if i not in read[:3] + read[5:6]]

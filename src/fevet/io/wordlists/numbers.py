@@ -12,6 +12,18 @@ def are_numbers(cells: Sequence[str]) -> bool:
     return all(is_number(id_[1:] if id_[0] in "-!" else id_) for id_ in ids)
 
 
+def whole_numbers(ids: Sequence[str]) -> dict[str, str]:
+    """A number from 1 for each ID. One that is such a number stays.
+
+    >>> whole_numbers(["water", "7", "0"])
+    {'7': '7', 'water': '8', '0': '9'}
+    """
+    kept = {id_: id_ for id_ in ids if id_.isascii() and is_number(id_) and id_[0] != "0"}
+    others = (id_ for id_ in ids if id_ not in kept)
+    first = max(map(int, kept), default=0) + 1
+    return kept | {id_: str(number) for number, id_ in enumerate(others, first)}
+
+
 def _ids(cell: str, partial: bool) -> list[str]:
     """One ID for each morpheme, or the first of a word's."""
     return morpheme_ids(cell) if partial else word_ids(cell)[:1]
