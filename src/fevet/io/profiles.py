@@ -141,6 +141,12 @@ class Profile:
         return [letter]
 
 
+class UnknownLanguage(FevetError):
+    """A profile is given for a language that the data lacks."""
+
+    language = ""
+
+
 class Profiles:
     """The profile of each language, from `--profile FILE`, `LANGUAGE=FILE` or a folder."""
 
@@ -163,10 +169,14 @@ class Profiles:
                 if composed(language) in map(composed, (id_, name))
             ]
             if language and not ids:
-                raise FevetError(
+                error = UnknownLanguage(
                     f"--profile: there is no language '{language}'. {suggestion(language, names)}"
                 )
+                error.language = language
+                raise error
             paths |= dict.fromkeys(ids or [""], path)
+        #: By language ID, with "" for all others.
+        self.paths = paths
         loaded = {path: Profile(path) for path in paths.values()}
         self.files, self.all = list(loaded), list(loaded.values())
         self._of = {language: loaded[path] for language, path in paths.items()}

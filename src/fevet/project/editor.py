@@ -1,5 +1,6 @@
 """Applying one edit to a project: whole or not at all, on disk before it returns, and undoable."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
@@ -21,6 +22,7 @@ from fevet.project.settling import drop_outdated_drafts, is_settled, settle
 from fevet.project.state import State
 from fevet.util.collecting import without_collection
 
+log = logging.getLogger("fevet")
 Arguments = ParamSpec("Arguments")
 Self = TypeVar("Self", bound="Editor")
 #: By ancestor, and then by set.
@@ -141,6 +143,8 @@ class Editor:
             raise
         finally:
             self._editing = False
+            state.attachments.clear()
+            state.conflicts = []
 
     def apply(self, change: Callable[[], str], undoes: int = 0, redoes: int = 0) -> Edit:
         """Make one edit of whatever `change` does to the state. It returns the description.
@@ -153,14 +157,19 @@ class Editor:
             before = self.all_proto_forms()
             description = change()
             self.settle()
+            for conflict in state.conflicts:
+                log.warning("%s", conflict)
             if not state.changes:
-                return Edit(0, description)
+                return Edit(0, description, conflicts=state.conflicts)
             after = {ancestor.id: ancestor.proto_forms() for ancestor in state.ancestors}
             forms = list(_changed(before, after))
             if not (undoes or redoes):
                 drop_outdated_drafts(state, forms)
             changes = list(state.changes)
-            step = Edit(self._history.next_number, description, forms, changes, undoes, redoes)
+            number = self._history.next_number
+            step = Edit(
+                number, description, forms, changes, undoes, redoes, conflicts=state.conflicts
+            )
             self._folder.write(state, self._mended | {change.file for change in changes}, step)
             self._history.add(step)
             self._proto_forms, self._mended = after, set()

@@ -228,6 +228,5 @@ class Folder:
             {path: self._hashes[path] for path in contents if path in self._hashes},
         )
         tables.texts[schema.METADATA] = metadata
-        tables.attachments.clear()
         self._hashes |= {path: digest(content) for path, content in contents.items()}
         self._stamps |= {name: _stamp(self.path / name) for name in (*texts, history.name)}

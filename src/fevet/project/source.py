@@ -23,6 +23,7 @@ from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
 from fevet.project import schema
 from fevet.project.edits.results import ResultEdits, stored_predictions
+from fevet.project.exchange.edictor import write_wordlist
 from fevet.project.members import says_yes, was_edited
 from fevet.project.schema import CONCEPTS, LANGUAGES, MEMBERS, SETS, WORDS
 from fevet.project.texts import declared_affixes
@@ -156,6 +157,11 @@ class ProjectSource(Source):
     def _without_edited(self, run: Run | Findings) -> Run | Findings:
         return self.keeping_edited(run) if isinstance(run, Run) else run
 
+    def _drafted_ancestor(self, run: Run) -> str | None:
+        """The ancestor, if the run is the project's own draft of it and no model's prediction."""
+        drafted = (id_ for id_ in run.targets if id_ in self.state.ancestor_ids)
+        return next(drafted, None) if "decisions" in run.provenance else None
+
     def write_in_place(self, run: Run | Findings) -> None:
         if isinstance(run, Findings) and self.project.state is not self.state:
             raise FevetError(f"{self.path} changed while fevet was working. Run fevet again.")
@@ -170,6 +176,8 @@ class ProjectSource(Source):
                 _apply(ResultEdits(copy), self._without_edited(run))
                 for path in copy.glob(f"{HIDDEN}*"):
                     remove(path)
+        elif isinstance(run, Run) and (ancestor := self._drafted_ancestor(run)):
+            write_wordlist(self.state, self.path, output, force, ancestor)
         elif isinstance(run, Run):
             Converted(self, self._judgements(), self._predicted).write(run, output, force)
         else:

@@ -15,6 +15,7 @@ from fevet.io.newick import Labels, parse, to_tree
 from fevet.phonology.notation import spellings
 from fevet.project import schema
 from fevet.project.ancestors import Ancestor
+from fevet.project.history import Conflict
 from fevet.project.members import AlignedSet, Member, is_prediction, says_yes
 from fevet.project.schema import COLUMNS, CONCEPTS, LANGUAGES, MEMBERS, PATTERNS, SETS, WORDS
 from fevet.project.settings import ProjectSettings
@@ -30,8 +31,12 @@ class State(Tables):
         self.unsettled: dict[str, AlignedSet | None] = {}
         #: This number grows with every change that an alignment may rest on.
         self.words_version = 0
+        #: Where a file that the present edit takes in disagrees with the project.
+        self.conflicts: list[Conflict] = []
 
     def notice(self, file: str, versions: Sequence[Row]) -> None:
+        if file == schema.SOURCES:
+            return
         if file == PATTERNS or file == schema.CHECKS:
             for ancestor in self._ancestors.values():
                 ancestor.forget_sounds()

@@ -83,15 +83,20 @@ def put_new_word(
     return id_
 
 
-def put_member(state: State, word_id: str, set_id: str, parts: Sequence[int] = ()) -> None:
-    """Put a word into a set, in place of any prediction for its language there."""
+def put_member(state: State, word_id: str, set_id: str, parts: Sequence[int] = ()) -> str:
+    """Put a word into a set, in place of any prediction for its language there.
+
+    The result is the ID of the new row of `cognates.csv`.
+    """
     language = state[WORDS][word_id]["Language_ID"]
     for row in state[MEMBERS].where("Cognateset_ID", set_id):
         other = state[WORDS].get(row["Form_ID"])
         if other and is_prediction(other) and other["Language_ID"] == language:
             drop_word(state, other["ID"])
     cells = {"Form_ID": word_id, "Cognateset_ID": set_id, "Morpheme_Index": as_cell(parts)}
-    state.put(MEMBERS, str(state[MEMBERS].next_number()), cells | {"Judged_By": LINGUIST})
+    id_ = str(state[MEMBERS].next_number())
+    state.put(MEMBERS, id_, cells | {"Judged_By": LINGUIST})
+    return id_
 
 
 def drop_word(state: State, word_id: str) -> None:

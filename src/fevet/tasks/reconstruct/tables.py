@@ -14,6 +14,7 @@ from fevet.models.reconstruction.draft import MAX_SETS_NAMED, ProtoPattern
 from fevet.models.reconstruction.forms import DRAFT
 from fevet.models.reconstruction.matching import RowFitter, column_names
 from fevet.phonology.classes import Inventory
+from fevet.project.edits.decisions import kept_decisions
 from fevet.report.predictions import prediction_table
 from fevet.report.tables import Table
 from fevet.tasks.reconstruct.drafting import Drafted
@@ -26,6 +27,13 @@ _WITNESSES = 8
 class Tables:
     def __init__(self, drafted: Drafted) -> None:
         self.drafted, self.reasons, self.listed = drafted, drafted.reasons, drafted.listed
+        project = drafted.job.project
+        #: The rows and the columns of notes that the written table has to keep.
+        self._decisions = (
+            kept_decisions(project.state, drafted.ancestor)
+            if project and not drafted.decisions.rows
+            else drafted.decisions
+        )
 
     def _ambiguous_columns(self) -> dict[ProtoPattern, list[str]]:
         """The columns that the written table must name, to be read back with the same effect."""
@@ -39,7 +47,7 @@ class Tables:
         return ambiguous
 
     def _pattern_rows(self) -> Iterator[Sequence[object]]:
-        drafted, languages, more = self.drafted, self.drafted.languages, self.drafted.decisions.more
+        languages, more = self.drafted.languages, self._decisions.more
         ambiguous = self._ambiguous_columns()
         for pattern, x in self.listed.items():
             decision = "" if x.decision is None else " ".join(x.decision) or NOTHING
@@ -49,10 +57,13 @@ class Tables:
                 *(", ".join(sound for sound, _ in x.reflexes.get(id_, ())) for id_ in languages),
                 *(x.reason, x.follows, "; ".join(counts), listing(x.sets, MAX_SETS_NAMED)),
                 ", ".join(ambiguous.get(pattern, ())),
-                *(pattern.row.cells.get(name, "") if pattern.row else "" for name in more),
+                *(
+                    pattern.row.cells.get(name, "") if pattern.row else pattern.note
+                    for name in more
+                ),
             )
         used = {pattern.row for pattern in self.listed}
-        for row in (row for row in drafted.decisions.rows if row not in used):
+        for row in (row for row in self._decisions.rows if row not in used):
             if row.segments is not None or any(row.cells.get(name) for name in more):
                 cells = {header_key(name): cell for name, cell in row.cells.items()}
                 yield (
@@ -64,7 +75,7 @@ class Tables:
 
     def patterns(self) -> Table:
         """To fill in. It has every row of the decisions that came in, and their notes."""
-        header = (*BEFORE, *self.drafted.languages, *AFTER, *self.drafted.decisions.more)
+        header = (*BEFORE, *self.drafted.languages, *AFTER, *self._decisions.more)
         return Table("patterns", "Patterns", header, list(self._pattern_rows()))
 
     def next_patterns(self, most: int) -> Table:
