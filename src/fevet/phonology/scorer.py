@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from fevet.errors import FevetError
-from fevet.phonology.features import FEATURES, UNKNOWN, VOWEL, Sounds, classes, distances
+from fevet.phonology.features import FEATURES, UNKNOWN, Sounds, distances
 from fevet.phonology.notation import BOUNDARIES, normalise
 from fevet.phonology.odds import TONE_WITH_SEGMENT, log_odds
 from fevet.util.quiet import import_lingpy
 
-#: Log-odds are stretched and raised to suit LingPy's gap costs: (factor, offset) for two vowels,
-#: and for any other pair. They were chosen on the expert alignments of four training datasets.
-SCALE_OF_VOWELS, SCALE_OF_OTHERS = (2.5, 0.25), (4.0, 1.6)
+#: LingPy's gap costs suit scores of about -10 to 10, so log-odds are stretched and raised by these.
+SLOPE, OFFSET = 3.0, 2.0
 #: `cluster` multiplies its threshold by this, so that its default, 0.3, is the best one.
 THRESHOLD_FACTOR = 1.6
 
@@ -47,7 +46,7 @@ class FeatureScorer:
         self._on_papers_scale = scale == "paper" or vocabulary is not None
         self._sounds = Sounds(clts)
         self._odds = _LogOdds(self._sounds)
-        self._scores: dict[tuple[str, str], float] = {}
+        self._similarities: dict[tuple[str, str], float] = {}
         self._largest_distance = 2.0 * len(FEATURES)
         if vocabulary is not None:
             known = [sound for sound in set(vocabulary) if self._sounds[sound] != UNKNOWN]
@@ -55,15 +54,11 @@ class FeatureScorer:
             self._largest_distance = float(distances(vectors, vectors).max(initial=1))
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
-        if pair not in self._scores:
-            score = self._similarity if self._on_papers_scale else self._scaled_odds
-            self._scores[pair] = score(*pair)
-        return self._scores[pair]
-
-    def _scaled_odds(self, first: str, second: str) -> float:
-        are_vowels = (classes(self._sounds.matrix([first, second])) == VOWEL).all()
-        factor, offset = SCALE_OF_VOWELS if are_vowels else SCALE_OF_OTHERS
-        return factor * self._odds[first, second] + offset
+        if not self._on_papers_scale:
+            return SLOPE * self._odds[pair] + OFFSET
+        if pair not in self._similarities:
+            self._similarities[pair] = self._similarity(*pair)
+        return self._similarities[pair]
 
     def _similarity(self, first: str, second: str) -> float:
         """The paper's score. A symbol that is no sound scores 1 with itself, and 0 with others."""
