@@ -124,13 +124,6 @@ def test_an_unusable_index_falls_back_to_whole_words(tmp_path):
     assert "whole words" in source.notes.warnings[0]
 
 
-def test_a_form_with_too_many_ids_is_skipped_by_name(tmp_path):
-    forms = [(*COMPOUNDS[0], "7 8"), (*COMPOUNDS[1], "8 9"), ("C", "hand", "m u n", "8 9")]
-    source = read(cldf(tmp_path, forms, None, ["Partial_Cognacy"]))
-    assert words_of(source.corpus)["8"] == MAN
-    assert "differ in number: f3" in notes(source)
-
-
 def test_the_commonest_shape_is_a_languages_witness(tmp_path):
     forms = [("A", "hand", word) for word in ("m i n", "m a n", "m a n")] + PAIR[1:]
     (cognates,) = read(cldf(tmp_path, forms, [(n, "1") for n in (1, 2, 3, 4)])).corpus.sets
@@ -170,7 +163,7 @@ def test_a_dataset_of_loans_names_the_option(tmp_path):
 @pytest.mark.parametrize("cognates", [None, [], [(1, "1"), (2, "2")]])
 def test_without_cognates_it_stops_and_offers_a_way(tmp_path, cognates):
     cldf(tmp_path, PAIR, cognates)
-    with pytest.raises(FevetError, match="LexStat.*cognates=.concept."):
+    with pytest.raises(FevetError, match="cognates.+auto.*cognates.+concept"):
         require_cognates(read(tmp_path))
     assert words_of(read(tmp_path, Reading("concept")).corpus) == {"hand": MAN}
 

@@ -1,18 +1,30 @@
 """Claims that words are cognate, and the columns that hold them."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
+from fevet.comparison.cognates.placing import place
 from fevet.errors import FevetError, counted, listing, suggestion
 from fevet.io.entries import Entry
-from fevet.io.notes import Notes, Skip
+from fevet.io.limits import checked_word
+from fevet.io.notes import Notes
 from fevet.io.text import each, header_key, tidy, tidy_id
 from fevet.io.words import Tokens
 from fevet.options.reading import AUTO, BY_CONCEPT, Reading
-from fevet.phonology.notation import divided, sound_positions
+from fevet.phonology.notation import (
+    Word,
+    boundaries_of,
+    divided,
+    normalise,
+    sound_positions,
+    to_word,
+    unglue,
+)
 
 UNJUDGED = frozenset(("", "?", "??", "???", "-", "--", "–", "—", "None"))
 #: What people, R, pandas and databases write for no value. Each could also name a set.
@@ -105,25 +117,76 @@ def column_judgements(
 ) -> Iterator[Judgement]:
     """The judgements in a column of the word table: whole words, or one ID a morpheme."""
     ids = each(morpheme_ids if partial else word_ids, cells)
-    for entry in entries:
-        if partial:
-            yield from _morphemes(entry, ids[entry.row], alignments[entry.row], notes)
-        else:
-            for id_ in ids[entry.row]:
-                yield Judgement(entry, id_, alignments[entry.row])
+    if not partial:
+        for entry in entries:
+            yield from (Judgement(entry, id_, alignments[entry.row]) for id_ in ids[entry.row])
+        return
+    by_word = [
+        _morphemes(entry, tokens, ids[entry.row], alignments[entry.row])
+        for entry in entries
+        for tokens in (entry.tokens, *entry.variants)
+    ]
+    misfits = [word for word in by_word if word and word[0].word and word[0].part is None]
+    place_by_likeness(misfits, chain.from_iterable(by_word), notes)
+    yield from (judgement for word in by_word for judgement in word if judgement.set_id)
 
 
-def _morphemes(entry: Entry, ids: list[str], alignment: str, notes: Notes) -> Iterator[Judgement]:
-    if not entry.tokens:
-        yield from (Judgement(entry, id_) for id_ in ids)
-    for tokens in (entry.tokens, *entry.variants) if entry.tokens and ids else ():
-        if not (parts := divided(tokens, len(ids))):
-            notes.skip(Skip.MORPHEMES, entry.id)
-            continue
+def _morphemes(entry: Entry, tokens: Tokens, ids: list[str], alignment: str) -> list[Judgement]:
+    """One judgement for each ID. They have no parts if the word has another number of morphemes."""
+    judgements = [Judgement(entry, id_, word=tokens) for id_ in ids]
+    parts = divided(tokens, len(ids))
+    if parts:
         rows = alignment and divided(alignment.split(), len(ids))
-        for i, id_ in enumerate(ids):
-            row, positions = " ".join(rows[i]) if rows else "", sound_positions(parts, [i])
-            yield Judgement(entry, id_, row, tuple(parts[i]), i, positions=positions, word=tokens)
+        for i, judgement in enumerate(judgements):
+            judgement.alignment = " ".join(rows[i]) if rows else ""
+            judgement.part, judgement.place = tuple(parts[i]), i
+            judgement.positions = sound_positions(parts, [i])
+    return judgements
+
+
+def place_by_likeness(
+    misfits: Sequence[Sequence[Judgement]], judgements: Iterable[Judgement], notes: Notes
+) -> None:
+    """Give each judgement of some words the part that is most like its set, and warn of that.
+
+    `misfits` has the judgements of each such word in order. Those among `judgements` that have a
+    part show what the sets are like. A judgement for which no part is left loses its set ID.
+    """
+    if not misfits:
+        return
+    # IDs may restart in each concept, so a set's members under the word's own concept come first.
+    members: dict[tuple[str, str | None], set[Word]] = defaultdict(set)
+    for judgement in judgements:
+        if judgement.part and judgement.set_id not in (*UNJUDGED, "0"):
+            for concept in (judgement.entry.concept, None):
+                members[membership(judgement.set_id).set_id, concept].add(to_word(judgement.part))
+    readings = []
+    for word in misfits:
+        entry, ids = word[0].entry, [membership(judgement.set_id).set_id for judgement in word]
+        tokens = word[0].word or entry.tokens
+        sounds, boundaries = checked_word(tokens, f"Form {entry.id}"), boundaries_of(tokens)
+        cognates = [members[id_, entry.concept] or members[id_, None] for id_ in ids]
+        spans = place(sounds, boundaries, cognates)
+        segments = [token for token in unglue(tokens) if token != "+"]
+        spoken = [i for i, token in enumerate(segments) if normalise(token)]
+        is_cut = len(word) > len(boundaries) + 1
+        for number, (judgement, span) in enumerate(zip(word, spans, strict=True)):
+            judgement.alignment, judgement.positions = "", tuple(span)
+            if span:
+                judgement.part = tuple(segments[spoken[span[0]] : spoken[span[-1]] + 1])
+                judgement.place = number if is_cut else bisect(boundaries, span.start)
+            else:
+                judgement.set_id = ""
+        parts = ("".join(sounds[span.start : span.stop]) or "nothing" for span in spans)
+        reading = ", ".join(f"{id_} = {part}" for id_, part in zip(ids, parts, strict=True))
+        readings.append(f"{entry.id} ({reading})")
+    warning = (
+        f"The cognate IDs do not fit the morphemes in {counted(len(misfits), 'form')}, so each ID "
+        f"was given to the part that is most like its set: {listing(readings, 3)}. To be sure, "
+        "write one ID for each morpheme, with + between the morphemes and 0 for no set."
+    )
+    if warning not in notes.warnings:
+        notes.warnings.append(warning)
 
 
 def _grouped(memberships: Memberships, placeholders: bool = False) -> int:

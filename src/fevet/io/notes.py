@@ -17,8 +17,6 @@ class Skip(Enum):
     LACKING = "that only say that a language has no word in a set"
     UNSEGMENTED = "without segments"
     NO_SOUND = "with no sound in the set"
-    MORPHEMES = "whose cognate IDs and morphemes differ in number"
-    SLICE = "whose slice or morpheme index points outside the word"
 
 
 class Notes:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate, chain
 
 from fevet.io.entries import Entry
-from fevet.io.judgements import Judgement
-from fevet.io.notes import Notes, Skip
+from fevet.io.judgements import Judgement, place_by_likeness
+from fevet.io.notes import Notes
 from fevet.io.text import each, tidy_id
 from fevet.phonology.notation import divided, morphemes, sound_positions
 
@@ -73,11 +73,11 @@ def apply_slices(
         return None
     unit = f"morphemes from {first}" if fits is as_morphemes else "segments from 1"
     notes.assumed.append(f"{name} counts {unit}.")
-    for judgement, at in pairs:
+    misfits: dict[Entry, list[Judgement]] = {j.entry: [] for j, at in pairs if not fits(j, at)}
+    for judgement, at in sorted(pairs, key=lambda pair: (pair[1] or [], pair[0].set_id)):
         tokens = judgement.entry.tokens
-        if not at or not fits(judgement, at):
-            notes.skip(Skip.SLICE, judgement.entry.id)
-            judgement.set_id = ""
+        if not at or judgement.entry in misfits:
+            misfits[judgement.entry].append(judgement)
         elif fits is as_segments:
             judgement.part, judgement.place = tuple(tokens[i - 1] for i in at), at[0] - 1
             pieces = [[token] for token in tokens]
@@ -89,4 +89,5 @@ def apply_slices(
             judgement.positions = sound_positions(own, (i - first for i in at))
             if 1 < len(rows) == len(own) > len(at):  # The alignment is of the whole word.
                 judgement.alignment = " + ".join(" ".join(rows[i - first]) for i in at)
+    place_by_likeness(list(misfits.values()), judgements, notes)
     return Slicing(column, first if fits is as_morphemes else None)
