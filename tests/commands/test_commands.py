@@ -172,7 +172,7 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
     ("arguments", "message"),
     [
         ("predict nowhere --output out", "nowhere does not exist"),
-        ("predict unjudged --output out", "LexStat"),
+        ("predict unjudged --output out", "--cognates auto"),
         ("predict in --target Nort --output out", "Did you mean North"),
         ("predict in --without Nort --output out", "Did you mean North"),
         ("predict in --ancestor Ur/Alt --output out", "cannot be a CLDF language ID"),
@@ -203,7 +203,7 @@ def test_clts_gives_the_same_predictions(fevet, tmp_path, data):
         ("audit in --preset paper", "needs the count decoder"),
         ("evaluate --sheet junk", "no elicitation sheet"),
         ("train in --output junk", "--force"),
-        ("train in unjudged --output model", "LexStat"),
+        ("train in unjudged --output model", "--cognates auto"),
         ("evaluate", "either DATA"),
         ("evaluate in --folds 99", "--folds must lie"),
         ("evaluate in --test-size 20", "between 0 and 1"),

@@ -10,7 +10,7 @@ from fevet.errors import FevetError, WrongType
 from fevet.options.declaring import FLAG, NAME, NAMES, PATH, Kind, option
 from fevet.options.values import File, as_name, as_names, as_path
 
-#: The values of `cognates` that name no column: a set for each concept, and sets by LexStat.
+#: The values of `cognates` that name no column: a set for each concept, and automatic sets.
 BY_CONCEPT, AUTO = "concept", "auto"
 
 
@@ -58,7 +58,7 @@ class Reading:
     cognates: str | None = option(
         NAME,
         "the column or table with the judgements; 'concept' treats each concept as a set, and "
-        "'auto' judges them with LexStat",
+        "'auto' lets fevet judge them",
         metavar="COLUMN",
         words=(BY_CONCEPT, AUTO),
     )

@@ -28,7 +28,7 @@ def require_cognates(source: Source) -> None:
         remedy = f"if the judgements are in {listing(likely)}, say so with --cognates {likely[0]}"
     elif source.word_a_row and not source.automatic:
         remedy = (
-            "let LingPy's LexStat judge them with --cognates auto, or treat each concept as a set "
+            "let fevet judge them with --cognates auto, or treat each concept as a set "
             "with --cognates concept"
         )
     else:
