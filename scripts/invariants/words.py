@@ -63,14 +63,23 @@ def _laws(runs: Runs) -> Iterator[Shown]:
             yield Shown("the page of laws", data["languages"][language], set_id, word)
 
 
+def _dictionary(page: str) -> Iterator[Shown]:
+    """An entry names its set, and each language before its words."""
+    entries = re.findall(r'<div id="entry-.*?</div>', page.replace("<u>", "").replace("</u>", ""))
+    assert entries, "The dictionary has no entries."
+    for entry in entries:
+        latest = {}
+        for role, text in re.findall(r'class="(set|language|word)">([^<]*)', entry):
+            latest[role] = html.unescape(text)
+            if role == "word":
+                yield Shown("the dictionary", latest["language"], latest["set"], latest["word"])
+
+
 def _reconstruction(runs: Runs) -> Iterator[Shown]:
     files = runs.files("reconstruct")
     for row in read_rows(files["table"]):
         yield from _witnesses("the draft's table", row["Cognateset_ID"], row["Witnesses"])
-    entry = r"<small>\(set ([^<]*)\)</small>:\n(.*)"
-    for set_id, reflexes in re.findall(entry, files["appendix"].read_text("utf-8")):
-        for name, word in re.findall(r"(?:^|(?<=</i>); |’; )([^<]*) <i>([^<]*)</i>", reflexes):
-            yield Shown("the dictionary", *map(html.unescape, (name, set_id, word)))
+    yield from _dictionary(files["appendix"].read_text("utf-8"))
     data = page_data(files["report"])
     for cognates in data["sets"]:
         for language, cells in cognates["rows"]:

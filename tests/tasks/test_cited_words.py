@@ -97,7 +97,8 @@ def test_the_dictionary_has_whole_words(tmp_path):
 
 
 def test_the_dictionary_names_the_irregular_word_of_two(tmp_path):
-    assert "expected B *tima for bima" in appendix_text(tmp_path, TRUTH / "two-forms.tsv")
+    text = appendix_text(tmp_path, TRUTH / "two-forms.tsv")
+    assert "bima (for\u00a0×tima)" in text and "tima (for" not in text
 
 
 def test_the_audit_shows_the_word_that_it_judged():

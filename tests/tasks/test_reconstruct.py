@@ -1,8 +1,6 @@
 """fevet.reconstruct on a made-up family, whose true ancestor is known."""
 
 import random
-import shutil
-import subprocess
 
 import pytest
 from helpers import (
@@ -230,19 +228,6 @@ def test_the_page_and_the_command_agree(words, tmp_path, browse):
     assert shown() == forms(draft(words, decisions=tmp_path / "decisions.tsv"))
     page.locator("#forms .item").first.press("Enter")
     assert "South" in page.inner_text(".alignment")
-
-
-def test_the_dictionary(tmp_path, browse):
-    names = ("North & Co", "South_1", "East%")
-    words = table(tmp_path / "words.tsv", names=names, known=["1"])
-    result = draft(words, appendix=tmp_path / "book.html")
-    text = browse(tmp_path / "book.html").inner_text("body")
-    assert f"*{''.join(TRUE['2'])}°" in text and f"*{''.join(TRUE['1'])}°" not in text
-    assert "*s > h" in text and "North & Co" in text
-    result.write_appendix(tmp_path / "book.tex")
-    assert r"North \& Co" in (tmp_path / "book.tex").read_text("utf-8")
-    if shutil.which("xelatex"):
-        subprocess.run(["xelatex", "-halt-on-error", "book.tex"], cwd=tmp_path, check=True)
 
 
 def test_a_hidden_language_leaves_no_trace_in_the_draft(tmp_path):

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from fevet.comparison.dataset import Comparison
-from fevet.corpus.sets import Corpus, Form, Word
-from fevet.models.reconstruction.draft import ProtoPattern
+from fevet.corpus.sets import Form, Word
+from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.spelling import spelling_of
 from fevet.phonology.features import Sounds
@@ -62,8 +62,7 @@ def _compared_anew(comparison: Comparison, aligned: AlignedSet) -> list[tuple[Me
     ]
 
 
-def _realign(state: State, corpus: Corpus) -> Comparison:
-    comparison = Comparison.of(corpus, Sounds(), state.ancestor().hidden)
+def _realign(state: State, comparison: Comparison) -> None:
     sets = list(map(state.set, state[SETS]))
     forms = [_compared_anew(comparison, aligned) for aligned in sets]
     columns = columns_by(comparison, [[form for _, form in pairs] for pairs in forms])
@@ -91,7 +90,6 @@ def _realign(state: State, corpus: Corpus) -> Comparison:
                 continue
         for member_id, changed in cells.items():
             state.put(MEMBERS, member_id, changed)
-    return comparison
 
 
 def _pattern_cells(pattern: ProtoPattern, spelling: Mapping[str, str]) -> dict[str, str]:
@@ -176,15 +174,44 @@ def _regroup(state: State, ancestor: Ancestor) -> None:
         store_sites(state, ancestor, aligned.id, by_set[aligned.id])
 
 
-def propose(state: State) -> None:
-    """Align the sets, and give each ancestor its patterns and their proposals."""
+def _take_over(state: State, ancestor: Ancestor, draft: Draft) -> None:
+    """Store a draft's patterns as they are, in a project that has its alignments and no others."""
+    spelling = spelling_of(ancestor.id, [draft.analysis.family]) | draft.decided_spellings
+    for pattern in draft.patterns:
+        cells = {
+            "Ancestor": ancestor.id,
+            "Decision": "" if pattern.decision is None else cell_of(pattern.decision),
+            "Follows": str(pattern.head.number) if pattern.head else "",
+            "Condition": pattern.condition,
+        }
+        state.put(PATTERNS, str(pattern.number), cells | _pattern_cells(pattern, spelling))
+    patterns, starts = draft.of_columns(), draft.analysis.table.starts
+    for cognates, start in zip(draft.analysis.comparison.sets, starts, strict=False):
+        sites = enumerate(ancestor.sites(state.set(cognates.key)), start)
+        numbered = [site._replace(pattern=patterns[column].number) for column, site in sites]
+        store_sites(state, ancestor, cognates.key, numbered)
+
+
+def propose(state: State, draft: Draft | None = None) -> None:
+    """Align the sets, and give each ancestor its patterns and their proposals.
+
+    A new project may start from a `draft` of its ancestor that was made from the same words.
+    """
     for id_ in state.ancestor_ids:
         if id_ not in state[LANGUAGES]:
             state.put(LANGUAGES, id_, {"Name": id_, "Is_Proto": YES})
     corpus = state.corpus()
     if not corpus.sets:
         return
-    comparison = _realign(state, replace(corpus, affixes=declared_affixes(state, corpus)))
+    if draft:
+        comparison = draft.analysis.comparison
+    else:
+        corpus = replace(corpus, affixes=declared_affixes(state, corpus))
+        comparison = Comparison.of(corpus, Sounds(), state.ancestor().hidden)
+    _realign(state, comparison)
     settle(state, lambda: comparison)
     for ancestor in state.ancestors:
-        _regroup(state, ancestor)
+        if draft and ancestor.id == draft.analysis.ancestor:
+            _take_over(state, ancestor, draft)
+        else:
+            _regroup(state, ancestor)

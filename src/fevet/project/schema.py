@@ -13,9 +13,9 @@ PATTERNS, COLUMNS, CHECKS = "patterns.csv", "columns.csv", "checks.csv"
 
 METADATA, SETTINGS = "Wordlist-metadata.json", "fevet-project.json"
 RULES, AFFIXES, TREE, BIBLIOGRAPHY = "rules.txt", "affixes.tsv", "tree.nwk", "sources.bib"
-SOURCES = "fevet-sources.json"
+SOURCES, INTRODUCTION = "fevet-sources.json", "introduction.txt"
 #: The files that an edit replaces as a whole.
-TEXTS = (METADATA, SETTINGS, SOURCES, RULES, AFFIXES, TREE, BIBLIOGRAPHY)
+TEXTS = (METADATA, SETTINGS, SOURCES, RULES, AFFIXES, TREE, BIBLIOGRAPHY, INTRODUCTION)
 HISTORY_FOLDER, SOURCE_FOLDER = "history", "source"
 
 #: Who made a judgement.

@@ -23,6 +23,11 @@ class ProjectSettings:
     with_reconstructions: bool = False
     #: The keywords with which the source was read, by which a new edition is read too.
     reading: Mapping[str, Any] = field(default_factory=dict)
+    #: The groups of sounds that count as one in judging a word, each as in `i=j`.
+    equivalent: Sequence[str] = ()
+    #: Of the dictionary.
+    title: str = ""
+    author: str = ""
 
     def text(self) -> str:
         fields = {"format_version": FORMAT_VERSION, **asdict(self)}

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from fevet.io.tables.writing import as_delimited, cell_text, table_file
-from fevet.report.latex import document
+from fevet.report.printing.document import Block, Document, Grid, Heading, Paragraph
+from fevet.report.printing.latex import as_latex
 
 
 class Table(NamedTuple):
@@ -23,7 +24,7 @@ class Table(NamedTuple):
     def file(self, path: Path, lead: str = "") -> bytes:
         """The content of a file of the kind that its name says. LaTeX has the `lead` above."""
         if path.suffix.lower() == ".tex":
-            return document("", lead, [(self.title, [list(self.header), *self.cells()])])
+            return latex_tables([self], path, "", lead)
         return table_file(path, [self.header, *self.rows])
 
     def render(self, style: str) -> str:
@@ -45,6 +46,14 @@ class Table(NamedTuple):
         for mark in "*[" if style.startswith("latex") else "":
             text_table = text_table.replace(f"\n {mark}", f"\n {{{mark}}}")
         return text_table
+
+
+def latex_tables(tables: Sequence[Table], path: Path, title: str, lead: str) -> bytes:
+    """A LaTeX document with a first paragraph, and each table under its own title."""
+    blocks: list[Block] = [Paragraph(lead)]
+    for table in tables:
+        blocks += [Heading(2, table.title), Grid(table.header, table.cells())]
+    return as_latex(Document(title, blocks, landscape=True), path)
 
 
 def render_all(tables: Sequence[Table], style: str, titled: bool = False) -> str:

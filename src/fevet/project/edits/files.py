@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fevet.corpus.equivalents import equivalent_groups
 from fevet.errors import FevetError, WrongType, counted
 from fevet.io.text import tidy
 from fevet.laws.rule_file import RuleFile, read_rules
@@ -119,6 +120,33 @@ class FileEdits(Editor):
         """Replace the BibTeX file, whose keys the words' sources may cite."""
         self.state.put_text(schema.BIBLIOGRAPHY, _file_text("The bibliography", text))
         return "Replaced the bibliography"
+
+    @edit
+    def set_equivalents(self, groups: str | Sequence[str]) -> str:
+        """Name the sounds that count as one, as in "i=j u=w". An empty text names none.
+
+        A word that differs from its expected form only in these is neither irregular nor suspect.
+        """
+        state = self.state
+        equivalent = equivalent_groups(as_names("equivalents", groups or []), state.corpus())
+        state.put_text(schema.SETTINGS, replace(state.settings, equivalent=equivalent).text())
+        return f"Declared as equivalent: {', '.join(equivalent) or 'no sounds'}"
+
+    @edit
+    def set_front_matter(
+        self, title: str | None = None, author: str | None = None, introduction: str | None = None
+    ) -> str:
+        """Give the dictionary a title, an author or an introduction. What is not given stays.
+
+        The introduction is plain text, with an empty line between its paragraphs.
+        """
+        state = self.state
+        changed: dict = given_cells(title=title, author=author)
+        if changed:
+            state.put_text(schema.SETTINGS, replace(state.settings, **changed).text())
+        if introduction is not None:
+            state.put_text(schema.INTRODUCTION, _file_text("The introduction", introduction))
+        return "Edited the dictionary's front matter"
 
     @edit
     def set_options(

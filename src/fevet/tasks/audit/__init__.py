@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+from fevet.corpus.equivalents import equivalent_groups, with_equivalents
 from fevet.options.commands import AUDIT
 from fevet.project.members import says_yes
 from fevet.project.schema import SETS
@@ -11,7 +12,7 @@ from fevet.report.result import check_files
 from fevet.tasks.audit.judges import judges, require_decoder
 from fevet.tasks.audit.judging import rank
 from fevet.tasks.audit.result import Audit, checked_key
-from fevet.tasks.audit.settling import Checked, read_checked, with_equivalents
+from fevet.tasks.audit.settling import Checked, read_checked
 from fevet.tasks.setup.checks import require_cognates
 from fevet.tasks.setup.job import Job
 from fevet.tasks.setup.opening import open_job
@@ -47,8 +48,9 @@ def audit(
     checked = read_checked(own.checked) | _checked_in_project(job)
     job.inputs += [path.absolute() for path in own.checked]
     check_files(job.inputs, own)
-    if own.equivalent:
-        job.adopt(with_equivalents(job.corpus, own.equivalent))
+    declared = job.project.state.settings.equivalent if job.project else ()
+    if equivalent := [*declared, *equivalent_groups(own.equivalent, job.corpus)]:
+        job.adopt(with_equivalents(job.corpus, equivalent))
     require_decoder(job)
     wanted = job.question.wanted or job.corpus.compared
     languages = [id_ for id_ in job.corpus.compared if id_ in wanted]

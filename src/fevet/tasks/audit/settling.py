@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from fevet.corpus.sets import Corpus, Form, Word
+from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.io.flat import read_table
 from fevet.io.text import tidy_id
 from fevet.io.ticks import is_ticked
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import GAP, columns_of, normalise, to_word
+from fevet.phonology.notation import GAP, columns_of, to_word
 from fevet.tasks.audit.assessment import Assessment
 
 #: A pair is proposed if it is the worst difference of so many of the first suspects.
@@ -22,32 +21,6 @@ _FINE = ({"long"}, {"tense"}, {"long", "tense"}, {"sg"}, {"distr"}, {"cont"})
 _GLIDES = {"j": "iɪ", "w": "uʊ", "ɥ": "y"}
 #: A form is known by its language, its gloss and its compared sounds.
 Checked = set[tuple[str, str, Word]]
-
-
-def _equivalents(groups: Sequence[str], corpus: Corpus) -> dict[str, str]:
-    known = {sound for cognates in corpus.sets for form in cognates.forms for sound in form.sounds}
-    first: dict[str, str] = {}
-    for group in (
-        own for text in groups for own in text.replace(" = ", "=").replace(",", " ").split()
-    ):
-        sounds = list(map(normalise, group.split("=")))
-        if len(sounds) < 2 or not known.issuperset(sounds):
-            raise FevetError(f"--equivalent {group}: name sounds of {corpus.name}, as in i=j.")
-        heads = [first.get(sound, sound) for sound in sounds]
-        first = {x: heads[0] if own in heads else own for x, own in first.items()}
-        first |= dict.fromkeys(heads, heads[0])
-    return first
-
-
-def with_equivalents(corpus: Corpus, groups: Sequence[str]) -> Corpus:
-    """Each group such as `i=j` is written as its first sound."""
-    first = _equivalents(groups, corpus)
-
-    def plain(form: Form) -> Form:
-        return replace(form, sounds=tuple(first.get(sound, sound) for sound in form.sounds))
-
-    sets = (replace(own, forms=tuple(map(plain, own.forms))) for own in corpus.sets)
-    return replace(corpus, sets=tuple(sets))
 
 
 def variants(assessments: Sequence[Assessment], features: Sounds) -> Mapping[tuple[str, str], int]:

@@ -4,12 +4,13 @@ import logging
 from collections import Counter
 from difflib import get_close_matches
 
+from fevet.corpus.drafts import with_forms
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
 from fevet.io.decisions import Decisions
 from fevet.models.spelling import spelling_of
 from fevet.phonology.notation import is_legible
-from fevet.tasks.reconstruct.drafting import Drafted, with_forms
+from fevet.tasks.reconstruct.drafting import Drafted
 from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")

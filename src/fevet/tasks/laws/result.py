@@ -13,12 +13,11 @@ from fevet.laws.rule_file import write_rules
 from fevet.laws.subgroups import Subgroup, subgroups
 from fevet.options.commands import LawsOptions
 from fevet.options.values import File
-from fevet.report.latex import document
 from fevet.report.laws import findings, tables
 from fevet.report.laws.page import page
 from fevet.report.laws.wording import Wording
 from fevet.report.result import Reported
-from fevet.report.tables import Table, render_all
+from fevet.report.tables import Table, latex_tables, render_all
 from fevet.tasks.laws.testing import Review
 from fevet.tasks.setup.job import Job
 
@@ -117,8 +116,7 @@ class SoundLaws(Reported):
             return write_rules(family).encode()
         title = f"Sound laws from {words.name(family.ancestor)}: {family.corpus.name}"
         if option == "report" and path.suffix.lower() == ".tex":
-            printed = [(t.title, [list(t.header), *t.cells()]) for t in self._tables()]
-            return document(title, words.caveat(), printed)
+            return latex_tables(self._tables(), path, title, words.caveat())
         if option == "report":
             return page(words, self._with_patterns, self._findings())
         table = {

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from fevet.corpus.sets import Word
-from fevet.options.commands import PROJECT
+from fevet.io.saving.outputs import write_files
+from fevet.options.commands import PROJECT, ReconstructOptions
 from fevet.options.values import File, as_path
 from fevet.project import schema
 from fevet.project.edits.alignments import AlignmentEdits
@@ -15,6 +16,8 @@ from fevet.project.edits.sets import SetEdits
 from fevet.project.edits.words import WordEdits
 from fevet.project.folder import project_folder
 from fevet.project.tables import Row
+from fevet.report.dictionary import dictionary_file
+from fevet.report.result import check_files
 from fevet.tasks.project.creating import create
 from fevet.tasks.reconstruct.listing import ListedDraft, ListedPattern
 
@@ -124,3 +127,14 @@ class Project(WordEdits, SetEdits, AlignmentEdits, PatternEdits, FileEdits):
             return []
         draft = self.draft(ancestor)
         return list(ListedDraft(draft, draft.analysis.family).listed.values())
+
+    def write_dictionary(self, path: File, force: bool = False) -> None:
+        """Write the etymological dictionary, as LaTeX (.tex) or as a page (.html).
+
+        `force` replaces an earlier file.
+        """
+        options = ReconstructOptions(appendix=as_path("path", path), force=force)
+        inputs = [self.folder / name for name in (*schema.TABLES, *schema.TEXTS)]
+        check_files(inputs, options)
+        contents = {file: dictionary_file(self.state, file) for file in options.files.values()}
+        write_files(inputs, contents, force)

@@ -13,6 +13,7 @@ from fevet.io.notes import Skip
 from fevet.io.saving.files import beside, flush_to_disk, locked, remove, writing
 from fevet.io.source import Source
 from fevet.io.text import read_text
+from fevet.models.reconstruction.draft import Draft
 from fevet.options.reading import AUTO, Reading
 from fevet.options.settings import Settings
 from fevet.project import schema
@@ -124,15 +125,18 @@ def _write(folder: Path, texts: Mapping[str, str], source_files: Sequence[Path])
                 remove(scratch)
 
 
-def create(
-    data: Any, folder: Path, settings: Settings, without: Sequence[str], ref: str | None
-) -> None:
-    """Read a dataset, let fevet propose alignments and patterns, and write the project."""
-    _check_free(folder)
-    job = open_job(data, settings, ref)
+def in_memory(
+    data: Any,
+    job: Job,
+    settings: Settings,
+    without: Sequence[str],
+    ref: str | None,
+    draft: Draft | None = None,
+) -> State:
+    """The project of the data that a job has read: with fevet's proposals, or with a `draft`."""
     hidden, reading = list(map(job.language, without)), settings.reading
     protos = [id_ for id_ in job.corpus.reconstructions if id_ not in hidden]
-    own = ProjectSettings(
+    project_settings = ProjectSettings(
         job.corpus.name,
         job.question.ancestor or (protos[0] if len(protos) == 1 else DEFAULT_ANCESTOR),
         hidden,
@@ -142,8 +146,20 @@ def create(
         _stored_reading(replace(reading, cognates=reading.cognates or ref)),
     )
     with without_collection():
-        state = State(tables_of(data, job.source, settings, ref).tables, _texts(job, own))
-        propose(state)
+        state = State(
+            tables_of(data, job.source, settings, ref).tables, _texts(job, project_settings)
+        )
+        propose(state, draft)
+    return state
+
+
+def create(
+    data: Any, folder: Path, settings: Settings, without: Sequence[str], ref: str | None
+) -> None:
+    """Read a dataset, let fevet propose alignments and patterns, and write the project."""
+    _check_free(folder)
+    job = open_job(data, settings, ref)
+    state = in_memory(data, job, settings, without, ref)
     texts = {name: state.text(name) for name in (*schema.TABLES, *schema.TEXTS)}
     texts = {name: text for name, text in texts.items() if text or name == schema.BIBLIOGRAPHY}
     texts |= {schema.METADATA: current_metadata(state), **GIT_FILES}

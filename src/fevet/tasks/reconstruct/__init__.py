@@ -1,12 +1,14 @@
 """Reconstructing an ancestor from its daughters' correspondences and the linguist's decisions."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fevet.errors import FevetError
 from fevet.options.commands import RECONSTRUCT
 from fevet.project.folder import project_folder
+from fevet.tasks.project.creating import in_memory
 from fevet.tasks.reconstruct.drafting import Drafted, decisions_for
 from fevet.tasks.reconstruct.result import Reconstruction, check_destinations
 from fevet.tasks.setup.opening import open_job
@@ -30,7 +32,8 @@ def reconstruct(
     job = open_job(data, settings, ref, about_ancestor=True)
     decisions = decisions_for(job, own.decisions, own.without)
     check_destinations(job, own)
-    result = Reconstruction(Drafted(job, decisions, own.without, own.min_witnesses), own)
+    drafted = Drafted(job, decisions, own.without, own.min_witnesses)
+    result = Reconstruction(drafted, own, partial(in_memory, data, job, settings, own.without, ref))
     result.write_all(own)
     closing.info("Reconstructed %s.", result.summary)
     return result

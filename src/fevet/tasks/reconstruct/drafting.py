@@ -1,15 +1,15 @@
 """A job's draft of its ancestor: the forms, and what the linguist should know about them."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.decisions import DecisionRow
+from fevet.corpus.drafts import with_forms
 from fevet.corpus.predictions import Prediction
-from fevet.corpus.sets import Corpus, Form, Word
+from fevet.corpus.sets import Corpus, Form
 from fevet.errors import FevetError, listing
 from fevet.io.decisions import Decisions, read_decisions
 from fevet.models.reconstruction.analysis import Analysis
@@ -172,22 +172,3 @@ class Drafted(ListedDraft):
             {p.query.cognates.key: p.sounds for p in self.predictions},
             self.spelling,
         )
-
-
-def with_forms(
-    corpus: Corpus, ancestor: str, words: Mapping[str, Word], spelling: Mapping[str, str]
-) -> Corpus:
-    """The corpus as if an ancestor had these words, by the keys of their sets."""
-    sets = (
-        replace(s, forms=(*s.forms, Form("", ancestor, words[s.key], s.concept)))
-        if s.key in words and ancestor not in s.witnesses
-        else s
-        for s in corpus.sets
-    )
-    return replace(
-        corpus,
-        sets=tuple(sets),
-        languages=tuple(dict.fromkeys([*corpus.languages, ancestor])),
-        reconstructed={ancestor: True, **corpus.reconstructed},
-        spellings={**corpus.spellings, ancestor: spelling},
-    )

@@ -11,7 +11,7 @@ from fevet.options.commands import ReconstructOptions
 from fevet.options.values import File, as_path
 from fevet.report.result import Listing, Reported
 from fevet.report.tables import Table, render_all
-from fevet.tasks.reconstruct.appendix import appendix
+from fevet.tasks.reconstruct.appendix import ProjectMaker, appendix
 from fevet.tasks.reconstruct.changes import ChangedForm, changed_forms, earlier_result
 from fevet.tasks.reconstruct.drafting import Drafted
 from fevet.tasks.reconstruct.listing import ListedPattern
@@ -42,7 +42,10 @@ class Reconstruction(Reported, Listing[Prediction]):
 
     _options = ReconstructOptions
 
-    def __init__(self, drafted: Drafted, options: ReconstructOptions) -> None:
+    def __init__(
+        self, drafted: Drafted, options: ReconstructOptions, make_project: ProjectMaker
+    ) -> None:
+        self._make_project = make_project
         self._drafted, self._views, self._inputs = drafted, Tables(drafted), drafted.job.inputs
         self._items = drafted.predictions
         self._since, earlier = earlier_result(drafted, options)
@@ -116,7 +119,7 @@ class Reconstruction(Reported, Listing[Prediction]):
         if option == "report":
             return page(views)
         if option == "appendix":
-            return appendix(views, path)
+            return appendix(self._drafted, self._make_project, path)
         if option == "changes":
             table = self._changes(None)
         else:
