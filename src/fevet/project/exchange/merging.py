@@ -43,7 +43,11 @@ def part_of(word: Row, row: Row) -> str:
 
 
 def _sets_named(memberships: Iterable[Membership]) -> str:
-    return listing(f"set {set_id}" for _, set_id in sorted(memberships)) or "no set"
+    places = (
+        f"set {set_id} with morpheme {part}" if part else f"set {set_id}"
+        for part, set_id in sorted(memberships)
+    )
+    return listing(places) or "no set"
 
 
 class Merger:
@@ -186,7 +190,8 @@ class Merger:
                 continue
             leaving = mine - theirs
             is_free = mine == was and (corrects or not mine)
-            is_vouched_for = any(self._is_linguists(ours[x], base.get(x, {})) for x in leaving)
+            abandoned = (x for x in leaving if all(x[1] != set_id for _, set_id in theirs))
+            is_vouched_for = any(self._is_linguists(ours[x], base.get(x, {})) for x in abandoned)
             if is_free and not is_vouched_for and (same_division or parts == {""}):
                 lost, gained = lost | leaving, gained | (theirs - mine)
             else:
@@ -219,14 +224,20 @@ class Merger:
         lost, gained = self._moves(id_, was, same_division, corrects)
         theirs = self._memberships(new, self._new.members.get(id_, ()))
         present = self._present(id_)
-        for membership in sorted(lost):
-            state.remove(MEMBERS, present.pop(membership)["ID"])
+        removed = [present.pop(membership) for membership in sorted(lost)]
+        for row in removed:
+            state.remove(MEMBERS, row["ID"])
         if "Segments" in taken and not self._put_segments(ours, new, present, theirs):
             disputed.append("Segments")
-            taken, gained = {}, set()
+            taken, lost, gained = {}, set(), set()
+            for row in removed:
+                state.put(MEMBERS, row["ID"], row)
         state.put(WORDS, id_, taken)
-        for membership in sorted(gained):
-            self._join(id_, membership[1], theirs[membership])
+        for part, set_id in sorted(gained):
+            # A word that is only divided in another way keeps what was said of its membership.
+            same_set = next((row for row in removed if row["Cognateset_ID"] == set_id), {})
+            kept = {x: same_set[x] for x in ("Judged_By", "Explanation", "Doubt") if x in same_set}
+            self._join(id_, set_id, {**theirs[part, set_id], **kept})
         for membership in sorted(present.keys() & theirs.keys() & was.keys()):
             self._merge_member(present[membership], was[membership], theirs[membership], corrects)
         for column in disputed:

@@ -104,7 +104,7 @@ class Intake:
         new = new if is_whole else completed(new, base, self._conflicts)
         changes = self._merge(base, new, recognised.others(earlier), SOURCE)
         is_news = not new.says_the_same(base) if earlier else bool(self._conflicts)
-        name = source.corpus.name
+        name = earlier.name if earlier else source.corpus.name
         if self._state.changes or is_news:
             self._keep(source, new, KnownSource(name, "", reading=reading), earlier)
         return self._described(
