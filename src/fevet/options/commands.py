@@ -242,6 +242,8 @@ class ReconstructOptions(DatasetFiles):
 @dataclass(frozen=True)
 class ProjectOptions:
     without: Sequence[str] = _without()
+    decisions: Path | None = _decisions()
+    rules: Path | None = option(PATH, "take the sound laws from this file", metavar="FILE")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from fevet.options.values import File, as_path
 from fevet.project import schema
 from fevet.project.edits.alignments import AlignmentEdits
 from fevet.project.edits.checking import ID, set_id_of
+from fevet.project.edits.decisions import DecisionEdits
 from fevet.project.edits.files import FileEdits
 from fevet.project.edits.patterns import PatternEdits
 from fevet.project.edits.sets import SetEdits
@@ -18,11 +19,16 @@ from fevet.project.folder import project_folder
 from fevet.project.tables import Row
 from fevet.report.dictionary import dictionary_file
 from fevet.report.result import check_files
-from fevet.tasks.project.creating import create
+from fevet.tasks.project.adding import SourceEdits
+from fevet.tasks.project.founding import create
+from fevet.tasks.reconstruct import reconstruct
 from fevet.tasks.reconstruct.listing import ListedDraft, ListedPattern
+from fevet.util.quiet import silenced
 
 
-class Project(WordEdits, SetEdits, AlignmentEdits, PatternEdits, FileEdits):
+class Project(
+    WordEdits, SetEdits, AlignmentEdits, PatternEdits, FileEdits, SourceEdits, DecisionEdits
+):
     """A folder that is a CLDF Wordlist, and holds the words, the judgements and their history.
 
     There is no Save: an edit is on disk when it returns. Each returns an `Edit`, which says what
@@ -54,7 +60,7 @@ class Project(WordEdits, SetEdits, AlignmentEdits, PatternEdits, FileEdits):
             ref: the column of cognate IDs.
         """
         own, settings = PROJECT.parse(options | {"ancestor": ancestor})
-        create(data, as_path("folder", folder), settings, own.without, ref)
+        create(data, as_path("folder", folder), settings, own, ref)
         return cls.open(folder)
 
     @classmethod
@@ -138,3 +144,9 @@ class Project(WordEdits, SetEdits, AlignmentEdits, PatternEdits, FileEdits):
         check_files(inputs, options)
         contents = {file: dictionary_file(self.state, file) for file in options.files.values()}
         write_files(inputs, contents, force)
+
+    def write_decisions(self, path: File, force: bool = False, ancestor: str | None = None) -> None:
+        """Write the patterns with their decisions and notes, for `take_decisions`, or as the
+        `decisions` of `fevet.reconstruct` on the source."""
+        with silenced():
+            reconstruct(self, self.state.ancestor(ancestor).id).write_patterns(path, force)
