@@ -59,15 +59,15 @@ class Runs:
     @cached_property
     def commands(self) -> dict[str, tuple[list[str], list[str]]]:
         """By command: its arguments, and the files to write, each named for its option."""
-        first, target = self.attested[0], self.attested[-1]
+        first, second, target = self.attested[0], self.attested[:2][-1], self.attested[-1]
         gaps = ["--target", target, "--gaps", "all", "--min-witnesses", "1", "--preset", "instant"]
         tables = ["table.tsv", "report.html"]
         output = f"output{self.suffix}"
         return {
             "affixes": ([], ["table.tsv"]),
-            "audit": (["--target", target], tables),
+            "audit": (["--target", second], tables),
             "laws": (
-                ["--from", first, *(["--target", target] if target != first else [])],
+                ["--from", first, *(["--target", second] if second != first else [])],
                 [*tables, "derivations.tsv", "correspondences.tsv", "write-rules.txt"],
             ),
             "predict": (gaps, [*tables, output, "sheet.tsv"]),

@@ -49,7 +49,7 @@ def _second_forms(corpus: Corpus) -> str:
                 example = f"{used}, not {unused}"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
-        f"first is the witness: {example}."
+        f"shortest is the witness: {example}."
     )
 
 
