@@ -52,7 +52,8 @@ def _table_beside_evidence(runs: Runs) -> Iterator[Claim]:
     listed = {}
     for cell, count in re.findall(r'data-cell="([^"]*)".*?<small>(\d+)</small>', page):
         change, shares, sets = json.loads(html.unescape(cell))
-        key = tuple(map(_sound, change.split(" > ")))
+        source, reflex = change.split(" > ")
+        key = _sound(source), _sound(reflex)
         listed[key] = Counter(set_ids[number][0] for number in sets)
         counts = {int(count), len(sets), sum(share[2] for share in shares), printed.get(key)}
         yield len(counts) == 1, f"{change} has one count on the page and in the table: {counts}"

@@ -22,6 +22,7 @@ class Word(NamedTuple):
     concept: str
     segments: str
     sets: frozenset[str]
+    spelling: str = ""
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -74,7 +75,9 @@ class Dataset:
             )
             cells = judged[id_] or [cell for name, cell in row.items() if "COG" in name.upper()]
             sets = frozenset().union(*map(_set_ids, cells))
-            yield Word(id_, language, concept, segments, sets)
+            yield Word(
+                id_, language, concept, segments, sets, row.get("Form") or row.get("FORM", "")
+            )
 
     def _cells(self) -> Iterator[Word]:
         for row in self.rows:

@@ -109,9 +109,9 @@ def shown_words(runs: Runs) -> Iterator[Shown]:
 
 
 def check(runs: Runs) -> Iterator[Claim]:
-    sets = defaultdict(set)
+    sets: dict[tuple[str, str], set[str]] = defaultdict(set)
     for word in runs.dataset.words:
-        for variant in [word.segments, *re.split(" ?[,;~] | / ", word.segments)]:
+        for variant in [word.segments, word.spelling, *re.split(" ?[,;~] | / ", word.segments)]:
             # Where IDs start anew in each concept, a page puts the concept before the ID.
             scoped = (f"{word.concept}:{id_}" for id_ in word.sets)
             sets[word.language, letters(variant)].update(("", *word.sets, *scoped))

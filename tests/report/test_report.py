@@ -116,7 +116,9 @@ def test_a_cell_of_the_laws_table_says_what_its_count_is_made_of(fevet, browse, 
     page = browse(tmp_path / "r.html")
     for cell in page.locator("[data-cell]").all()[:20]:
         cell.click()
-        total, *shares = re.findall(r"(\d+) (?:of \*|by |against |under )", page.text_content(".cell"))
+        total, *shares = re.findall(
+            r"(\d+) (?:of \*|by |against |under )", page.text_content(".cell")
+        )
         assert int(cell.locator("small").text_content()) == int(total) == sum(map(int, shares))
         assert page.locator(".cell details a").count() == min(int(total), 24)
         assert page.is_visible(".cell + .law[open]")

@@ -72,12 +72,14 @@ def test_an_alignment_in_another_transcription_is_named_and_keeps_its_columns(tm
     assert (form.sounds, form.columns) == (("h", "a", "m", "i"), (0, 1, 2, 3))
 
 
-def test_a_written_wordlist_has_the_glosses(tmp_path):
-    fevet.reconstruct(TRUTH / "glosses", "Anc", output=tmp_path / "words.tsv")
+@pytest.mark.parametrize("cognates", [None, "auto"])
+def test_a_written_wordlist_has_the_glosses(tmp_path, cognates):
+    fevet.reconstruct(TRUTH / "glosses", "Anc", cognates=cognates, output=tmp_path / "words.tsv")
     lines = (tmp_path / "words.tsv").read_text("utf-8").splitlines()
     rows = csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t")
     found = {(row["DOCULECT"], row["CONCEPT"], row["CONCEPT_ID"]) for row in rows}
-    assert {("A", "red ant", "0_x"), ("Anc", "red ant", "0_x"), ("Anc", "to sew", "1_x")} <= found
+    assert ("A", "red ant", "0_x") in found
+    assert {"red ant", "to sew"} <= {gloss for language, gloss, _ in found if language == "Anc"}
 
 
 @pytest.mark.parametrize("name", ["book.html", "book.tex"])

@@ -71,6 +71,9 @@ class Affixes(Listing[ListedAffix]):
         ]
         return [Table("affixes", "Affixes", COLUMNS, rows)]
 
+    def _file(self, option: str, path: Path) -> bytes:
+        return self._tables()[0].file(path, self._corpus.caveat)
+
     def write_table(self, path: str | Path, force: bool = False) -> None:
         """Write the list, to correct and give back as `affixes`."""
         self._write("table", path, force)

@@ -18,7 +18,7 @@ from fevet.io.stamps import stamped
 from fevet.io.tables.sheet import Row, Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
-from fevet.io.wordlists.converting import kept_columns
+from fevet.io.wordlists.converting import CONCEPT_ID, distinct_glosses, kept_columns
 from fevet.io.wordlists.dataset import Wordlist
 from fevet.options.reading import Reading
 from fevet.phonology.notation import to_word
@@ -54,7 +54,8 @@ class AutomaticWordlist(Wordlist):
         set_column = "COGIDS" if any(len(ids) > 1 for ids in sets) else "COGID"
         # `lingpy.Alignments` fails without IPA.
         header = ["ID", "DOCULECT", "CONCEPT", "VALUE", "IPA", "TOKENS", set_column]
-        header.append(header_key(DETECTION))
+        glosses = distinct_glosses(source.corpus)
+        header += [header_key(DETECTION), *([CONCEPT_ID] if glosses else [])]
 
         ours = {*map(header_key, MARKS), columns.QUINTILES, "VALUE"}
         kept = {i: name for i, name in kept_columns(source, header) if old.keys[i] not in ours}
@@ -67,12 +68,13 @@ class AutomaticWordlist(Wordlist):
             (
                 entry.id if same_ids else str(number),
                 word.language,
-                word.concept,
+                glosses.get(word.concept, word.concept),
                 values[entry.row] or entry.written,
                 "".join(to_word(tokens)),
                 " ".join(tokens) or ("-" if entry.written == "-" else ""),
                 " ".join(id_ or "0" for id_ in ids) or "0",
                 LABEL,
+                *([word.concept] if glosses else []),
                 *(old.rows[entry.row][column] for column in kept),
                 *([("yes" if entry.row in loans else "")] if loans else []),
             )
@@ -91,7 +93,7 @@ class AutomaticWordlist(Wordlist):
         self.corpus = replace(
             self.corpus,
             name=source.corpus.name,
-            glosses=source.corpus.glosses,
+            glosses={glosses.get(id_, id_): gloss for id_, gloss in source.corpus.glosses.items()},
             reconstructed=source.corpus.reconstructed,
             with_reconstructions=reading.with_reconstructions,
             language_names=source.corpus.language_names,

@@ -107,7 +107,7 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
         """What a cell's count is made of. The law that it opens may have other cases too."""
         change = f"{joined(source, words.star, ' ')} > {joined(reflex.sounds, '', ' ')}"
         shares = [
-            [anchors.get(law), regular, count]
+            [anchors[law] if law else None, regular, count]
             for (regular, law), count in reflex.shares.most_common()
         ]
         return json.dumps([change, shares, reflex.sets], ensure_ascii=False, separators=(",", ":"))
@@ -122,8 +122,9 @@ def page(words: Wording, with_patterns: bool, findings: Sequence[Table]) -> byte
         classes=tables.classes(words),
         findings=findings,
         data=_Data(words).whole(with_patterns),
-        **{
-            function.__name__: function
-            for function in (cell, joined, notable, rarer, tables.summary)
-        },
+        cell=cell,
+        joined=joined,
+        notable=notable,
+        rarer=rarer,
+        summary=tables.summary,
     )

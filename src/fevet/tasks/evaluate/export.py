@@ -25,10 +25,17 @@ def figures(errors: ErrorAnalysis, plot_format: str) -> dict[str, bytes]:
 
 
 def export(
-    folder: Path, tables: Sequence[Table], errors: ErrorAnalysis, plot_format: str, force: bool
+    folder: Path,
+    tables: Sequence[Table],
+    errors: ErrorAnalysis,
+    plot_format: str,
+    force: bool,
+    caveat: str = "",
 ) -> None:
     with staged(folder, force, folder=True) as new:
         new.mkdir()
+        if caveat:
+            (new / "README.txt").write_text(caveat + "\n", "utf-8")
         for table in (*tables, *errors.tables()):
             for suffix, style in _STYLES.items():
                 (new / f"{table.name}.{suffix}").write_text(table.render(style) + "\n", "utf-8")

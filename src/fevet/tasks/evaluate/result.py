@@ -96,7 +96,7 @@ class Evaluation(Result):
         require_choice("plot format", plot_format, PLOT_FORMATS)
         path = as_path("folder", folder)
         check_outputs(self._inputs, [], force, path)
-        export(path, self._with_calibration(), self._errors, plot_format, force)
+        export(path, self._with_calibration(), self._errors, plot_format, force, self._caveat)
 
     def write_report(self, path: File, force: bool = False) -> None:
         """A page with all tables and plots, and every word with its evidence."""
