@@ -98,6 +98,10 @@ class History:
     def next_number(self) -> int:
         return max(self.steps, default=0) + 1
 
+    def ids_used(self, file: str) -> set[str]:
+        """The IDs of the rows of a table that the edits in force have touched, or removed."""
+        return {change.id for step in self.done for change in step.changes if change.file == file}
+
     def add(self, step: Edit) -> None:
         self.steps[step.number] = step
         if step.undoes:

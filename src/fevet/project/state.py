@@ -10,8 +10,9 @@ from functools import cached_property
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, suggestion
-from fevet.io.marks import LACKS
+from fevet.io.marks import DETECTION, LACKS, automatic_method
 from fevet.io.newick import Labels, parse, to_tree
+from fevet.io.notes import Notes
 from fevet.phonology.notation import spellings
 from fevet.project import schema
 from fevet.project.ancestors import Ancestor
@@ -136,6 +137,7 @@ class State(Tables):
         sets = (x.stored if as_stored else x.judged for x in aligned)
         return replace(
             self.family,
+            automatic=automatic_method(self[MEMBERS].distinct(DETECTION), Notes()),
             sets=tuple(self._with_lacking(cognates) for cognates in sets if cognates.forms),
             filled={(x["Language_ID"], x.get("Parameter_ID", "")) for x in words if LACKS not in x},
             spellings=spellings((x["Language_ID"], x.get("Segments", "").split()) for x in words),

@@ -13,6 +13,7 @@ from fevet.phonology.features import Sounds
 from fevet.phonology.notation import is_legible, to_word
 from fevet.phonology.prosody import Stress
 from fevet.project import schema
+from fevet.project.cognacy import judge_again
 from fevet.project.editor import Editor, edit
 from fevet.project.edits.checking import given_cells, text_of
 from fevet.project.proposing import propose
@@ -69,11 +70,12 @@ class FileEdits(Editor):
 
     @edit
     def propose_again(self) -> str:
-        """Let fevet align and group anew, by all that the project now has.
+        """Let fevet judge its automatic sets, align and group anew, by all that it now knows.
 
-        Your alignments, proto-forms and decided, annotated or regrouped patterns stay, and other
-        patterns keep their numbers. The edit's `proto_forms` list what changed.
+        Your sets, alignments and proto-forms stay, and so do the patterns that you have decided,
+        annotated or regrouped. Others keep their numbers. `proto_forms` lists what changed.
         """
+        judge_again(self.state, self.history.ids_used(schema.SETS))
         self._propose()
         changes = self.state.changes
         members = {change.id for change in changes if change.file == schema.MEMBERS}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fevet.errors import FevetError, listing
 from fevet.io.marks import ALIGNED_BY, DETECTION, LACKS
 from fevet.phonology.notation import morphemes
+from fevet.project.cognacy import new_set
 from fevet.project.editor import Editor, edit
 from fevet.project.edits.checking import (
     ID,
@@ -24,14 +25,6 @@ from fevet.project.state import State
 from fevet.project.tables import Row
 
 _JUDGED_BY_LINGUIST = {"Judged_By": LINGUIST, DETECTION: ""}
-
-
-def _new_set(state: State, used: Iterable[str]) -> str:
-    """A set gets a number that no set has had, so that an old citation never means a new set."""
-    last = max((int(id_) for id_ in used if id_.isdecimal()), default=0)
-    set_id = str(max(state[SETS].next_number(), last + 1))
-    state.put(SETS, set_id, {})
-    return set_id
 
 
 def _leaving(state: State, word: Row, morpheme: int | None) -> list[Member]:
@@ -62,10 +55,6 @@ def _transfer(state: State, member: Member, set_id: str, judged: bool) -> None:
 
 
 class SetEdits(Editor):
-    def _used_set_ids(self) -> list[str]:
-        changes = (change for step in self.history.done for change in step.changes)
-        return [change.id for change in changes if change.file == SETS]
-
     @edit
     def move_word(self, form_id: ID, cognateset_id: ID | None, morpheme: int | None = None) -> str:
         """Move a word to a set, or with None out of its set.
@@ -98,7 +87,7 @@ class SetEdits(Editor):
     @edit
     def new_set(self, form_ids: Iterable[ID | tuple[ID, int]]) -> str:
         """Move some words into a new set. A pair of an ID and a number names one morpheme."""
-        set_id = _new_set(self.state, self._used_set_ids())
+        set_id = new_set(self.state, self.history.ids_used(SETS))
         items = [form_ids] if isinstance(form_ids, str | int) else list(form_ids)
         if not items:
             raise FevetError("A new set needs a word. Name one.")
@@ -118,9 +107,11 @@ class SetEdits(Editor):
             raise FevetError(f"The word {id_} is not in set {old.id}.")
         if not 0 < len(leaving) < len(old.members):
             raise FevetError(f"To split set {old.id}, name some of its words, but not all.")
-        set_id = _new_set(state, self._used_set_ids())
-        for member in leaving:  # They stay aligned with each other as they are.
-            state.put(MEMBERS, member.id, {"Cognateset_ID": set_id, **_JUDGED_BY_LINGUIST})
+        set_id = new_set(state, self.history.ids_used(SETS))
+        for member in old.members:  # Either half stays aligned as it is.
+            home = set_id if member in leaving else old.id
+            judged = _JUDGED_BY_LINGUIST if member in leaving or DETECTION in member.row else {}
+            state.put(MEMBERS, member.id, {"Cognateset_ID": home, **judged})
         words = listing((named(state, member.word) for member in leaving), 3)
         return f"Split set {set_id} off set {old.id}, with {words}"
 

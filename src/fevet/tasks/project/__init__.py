@@ -8,6 +8,7 @@ from fevet.io.saving.outputs import write_files
 from fevet.options.commands import PROJECT, ReconstructOptions
 from fevet.options.values import File, as_path
 from fevet.project import schema
+from fevet.project.cognacy import Suggestions, suggestions
 from fevet.project.edits.alignments import AlignmentEdits
 from fevet.project.edits.checking import ID, set_id_of
 from fevet.project.edits.decisions import DecisionEdits
@@ -133,6 +134,11 @@ class Project(
             return []
         draft = self.draft(ancestor)
         return list(ListedDraft(draft, draft.analysis.family).listed.values())
+
+    def suggestions(self, min_probability: float = 0.1) -> Suggestions:
+        """The words in no set that may belong to one, also under another concept, and the sets
+        that may be one. It takes seconds, and changes nothing."""
+        return suggestions(self.state, min_probability)
 
     def write_dictionary(self, path: File, force: bool = False) -> None:
         """Write the etymological dictionary, as LaTeX (.tex) or as a page (.html).
