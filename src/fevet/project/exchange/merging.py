@@ -59,8 +59,8 @@ class Merger:
         self._state, self._base, self._new, self._others = state, base, new, others
         self._author = author
         self.conflicts: list[Conflict] = []
-        #: How many words were added, changed, moved and removed.
-        self.counts: Counter[str] = Counter()
+        #: The IDs of the words that were "added", "changed", "moved" and "removed".
+        self._touched: dict[str, set[str]] = defaultdict(set)
         self._successors = self._merged_sets()
 
     def _merged_sets(self) -> dict[str, str]:
@@ -169,7 +169,7 @@ class Merger:
         self._state.put(WORDS, id_, word)
         for (_, set_id), row in memberships.items():
             self._join(id_, set_id, row)
-        self.counts["added"] += 1
+        self._touched["added"].add(id_)
 
     def _moves(
         self, id_: str, base: Mapping[Membership, Row], same_division: bool, corrects: bool
@@ -242,7 +242,10 @@ class Merger:
             self._merge_member(present[membership], was[membership], theirs[membership], corrects)
         for column in disputed:
             self._conflict(id_, ours, self._difference(column, new, ours))
-        self.counts.update(["changed"] * bool(taken) + ["moved"] * bool(lost or gained))
+        if taken:
+            self._touched["changed"].add(id_)
+        if lost or gained:
+            self._touched["moved"].add(id_)
 
     def _put_segments(
         self,
@@ -273,7 +276,7 @@ class Merger:
         was_judged = self._author != LINGUIST and ours.get("Judged_By") == LINGUIST
         if cells and corrects and not was_judged:
             self._state.put(MEMBERS, ours["ID"], cells | {"Judged_By": new["Judged_By"]})
-            self.counts["changed"] += 1
+            self._touched["changed"].add(ours["Form_ID"])
 
     def _remove_word(self, id_: str) -> None:
         word, base = self._state[WORDS][id_], self._base.words[id_]
@@ -288,7 +291,7 @@ class Merger:
             )
         elif not edited:
             drop_word(self._state, id_)
-            self.counts["removed"] += 1
+            self._touched["removed"].add(id_)
 
     def run(self) -> None:
         state, base, new, others = self._state, self._base, self._new, self._others
@@ -318,8 +321,8 @@ class Merger:
 
     @property
     def summary(self) -> list[str]:
-        verbs = (verb for verb in ("added", "changed", "moved", "removed") if self.counts[verb])
-        return [f"{counted(self.counts[verb], 'word')} {verb}" for verb in verbs]
+        verbs = (verb for verb in ("added", "changed", "moved", "removed") if self._touched[verb])
+        return [f"{counted(len(self._touched[verb]), 'word')} {verb}" for verb in verbs]
 
 
 def _judgements(rows: Sequence[Row]) -> list[tuple[str, ...]]:
