@@ -81,3 +81,25 @@ def test_a_bad_table_makes_no_project_and_changes_none(project, tmp_path):
     with pytest.raises(FevetError, match="line 2"):
         Project.create(FAMILY, tmp_path / "new", "Anc", decisions=path)
     assert snapshot(project.folder) == before and not (tmp_path / "new").exists()
+
+
+def test_a_column_outside_its_patterns_context_keeps_its_sound(project, tmp_path):
+    old = pattern(project, "p", "f", "f").number
+    (number,) = project.split_pattern(old, context="_ a").added("patterns.csv")
+    project.move_column("1", 3, number)
+    project.decide(number, "B")
+    project.write_decisions(tmp_path / "out.tsv")
+    assert drafted(FAMILY, "Anc", tmp_path / "out.tsv")["1"] == ("t", "u", "B", "i")
+
+
+def test_a_table_names_sets_whose_ids_restart_in_each_concept(tmp_path):
+    data = {0: ["doculect", "concept", "tokens", "cogid"]}
+    for line in FAMILY.read_text("utf-8").splitlines()[1:]:
+        id_, language, concept, tokens, _ = line.split("\t")
+        data[int(id_)] = [language, concept, tokens, "1"]
+    project = Project.create(data, tmp_path / "p", "Anc", cognate_scope="concept")
+    (number,) = project.move_column("c1:1", 3, None).added("patterns.csv")
+    project.decide(number, "W")
+    project.write_decisions(tmp_path / "out.tsv")
+    result = fevet.reconstruct(data, "Anc", decisions=tmp_path / "out.tsv", cognate_scope="concept")
+    assert {x.query.cognates.key: tuple(x.segments) for x in result} == project.proto_forms

@@ -26,11 +26,14 @@ Rank = tuple[int, ...]
 ContextMask = Callable[[DecisionRow], np.ndarray]
 
 
-def column_names(table: ColumnTable) -> list[str]:
-    """Each column's name in a table of decisions, such as `12:3` for the third one of set 12."""
-    sets, starts = table.lexicon.sets, table.starts
+def column_names(table: ColumnTable, by_key: bool = False) -> list[str]:
+    """Each column's name in a table of decisions, such as `12:3` for the third one of set 12.
+
+    Where IDs restart in each concept, a project names a set `by_key`, as in `eel:2:3`.
+    """
+    ids, starts = [s.key if by_key else s.id for s in table.lexicon.sets], table.starts
     return [
-        f"{sets[number].id}:{column - starts[number] + 1}"
+        f"{ids[number]}:{column - starts[number] + 1}"
         for column, number in enumerate(table.set_of.tolist())
     ]
 
@@ -39,7 +42,10 @@ class RowFitter:
     """Finds the columns that a row fits, and how closely."""
 
     def __init__(self, table: ColumnTable) -> None:
-        self._table, self._names = table, column_names(table)
+        self._table = table
+        self._names = list(
+            map(set, zip(column_names(table), column_names(table, True), strict=True))
+        )
         self._heard = (table.cells != ABSENT).sum(1)
         self._numbers = table.lexicon.index | {notation.GAP: GAP}
         self._having = cache(lambda language, sound: table.cells[:, language] == sound)
@@ -60,10 +66,11 @@ class RowFitter:
         counts = ((cells != ABSENT).sum(1), (cells == firsts).sum(1), (cells > GAP).sum(1))
         return zip(columns.tolist(), *(count.tolist() for count in counts), strict=True)
 
-    def _naming(self, written: WrittenPattern, column: int) -> int:
+    @staticmethod
+    def _naming(written: WrittenPattern, column_name: str) -> int:
         """2 if a row of fevet's names the column, 1 if it names the column's set, and else 0."""
         # An ID with a comma was split when the row's cells were read.
-        *start, last = self._names[column].split(", ")
+        *start, last = column_name.split(", ")
         if last in written.columns:
             return 2
         return int(written.sets.issuperset([*start, last.rpartition(":")[0]]))
@@ -80,7 +87,8 @@ class RowFitter:
                 if enough:
                     yield column, (bool(row.context), shared, languages - len(listed))
                 continue
-            naming, rarer = self._naming(row.written, column), shared - first
+            naming = max(self._naming(row.written, name) for name in self._names[column])
+            rarer = shared - first
             if (naming and shared) or (enough and rarer <= MAX_RARER_SHARE * shared):
                 yield column, (naming, bool(row.context), first - rarer, row.written.count)
 

@@ -56,7 +56,7 @@ def _decision(pattern: ProtoPattern) -> Word | None:
     return pattern.decider.decision if pattern.decider else None
 
 
-def source_set_id(set_id: str, concept: str) -> str:
+def _source_set_id(set_id: str, concept: str) -> str:
     """Where IDs restart in each concept, a table names the project's set `eel:2` as `2`."""
     return set_id.removeprefix(f"{concept}:")
 
@@ -65,7 +65,7 @@ def _naming_project_sets(rows: Iterable[DecisionRow], analysis: Analysis) -> lis
     """The rows, which also name their sets and columns by the project's IDs."""
     by_source_id = defaultdict(list)
     for cognates in analysis.comparison.sets:
-        by_source_id[source_set_id(cognates.id, cognates.concept)].append(cognates.id)
+        by_source_id[_source_set_id(cognates.id, cognates.concept)].append(cognates.id)
 
     def naming(row: DecisionRow) -> DecisionRow:
         if not row.written:

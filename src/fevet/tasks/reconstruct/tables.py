@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from fevet.corpus.predictions import shown
 from fevet.corpus.sets import Word
-from fevet.errors import listing
+from fevet.errors import FevetError, listing
 from fevet.io.decisions import AFTER, BEFORE
 from fevet.io.flat import DRAFT_COLUMNS
 from fevet.io.text import header_key
+from fevet.models.reconstruction.contexts import ContextTest
 from fevet.models.reconstruction.draft import MAX_SETS_NAMED, ProtoPattern
 from fevet.models.reconstruction.forms import DRAFT
 from fevet.models.reconstruction.matching import RowFitter, column_names
@@ -35,10 +37,31 @@ class Tables:
             else drafted.decisions
         )
 
+    @cached_property
+    def _loose_contexts(self) -> set[ProtoPattern]:
+        """A project's patterns whose contexts a table can only describe. As a condition, such a
+        context would lose the pattern a column that stands outside it, or one that follows it."""
+        draft = self.drafted.draft
+        conditioned = [pattern for pattern in draft.patterns if pattern.context]
+        if not self.drafted.job.project or not conditioned:
+            return set()
+        proposals = [pattern.proposal for pattern in draft.of_columns()]
+        test = ContextTest(draft.analysis.table.starts, [proposals], draft.features)
+        heads = {pattern.head for pattern in draft.patterns}
+
+        def holds(pattern: ProtoPattern) -> bool:
+            try:
+                return bool(test.mask(pattern.context)[pattern.columns].all())
+            except FevetError:  # It names a sound that only a decision has.
+                return False
+
+        return {pattern for pattern in conditioned if pattern in heads or not holds(pattern)}
+
     def _ambiguous_columns(self) -> dict[ProtoPattern, list[str]]:
         """The columns that the written table must name, to be read back with the same effect."""
         draft, ambiguous = self.drafted.draft, defaultdict(list)
         rows = {pattern: pattern.as_row() for pattern in draft.patterns}
+        rows |= {pattern: replace(rows[pattern], context="") for pattern in self._loose_contexts}
         best = RowFitter(draft.analysis.table).best(list(rows.values()))
         names = column_names(draft.analysis.table)
         for column, pattern in enumerate(draft.of_columns()):
@@ -51,9 +74,12 @@ class Tables:
         ambiguous = self._ambiguous_columns()
         for pattern, x in self.listed.items():
             decision = "" if x.decision is None else " ".join(x.decision) or NOTHING
+            context = x.context
+            if pattern in self._loose_contexts:
+                context = f"({context.replace('(', '').replace(')', '')})"
             counts = (f"{id_} {counted_reflexes(own)}" for id_, own in x.reflexes.items())
             yield (
-                *(x.number, " ".join(x.proposal) or NOTHING, decision, x.context, x.count),
+                *(x.number, " ".join(x.proposal) or NOTHING, decision, context, x.count),
                 *(", ".join(sound for sound, _ in x.reflexes.get(id_, ())) for id_ in languages),
                 *(x.reason, x.follows, "; ".join(counts), listing(x.sets, MAX_SETS_NAMED)),
                 ", ".join(ambiguous.get(pattern, ())),
