@@ -17,7 +17,7 @@ from rapidfuzz.distance import Levenshtein
 
 from fevet.corpus.sets import Corpus, Word
 from fevet.io import read
-from fevet.models.compounds import Chance, Structure
+from fevet.models.compounds import Structure
 from fevet.models.training import learn
 from fevet.options.settings import Training
 from fevet.report.tables import Table
@@ -43,8 +43,8 @@ def hidden(corpus: Corpus) -> tuple[Corpus, dict[tuple[str, str], list[Word]]]:
 
 
 class Copying(WholeWords):
-    def _likeliest(self, gap: WordGap) -> dict[Structure, Chance]:
-        return {next(iter(gap.witnesses.values())): Chance(1, 1)}
+    def _likeliest(self, gap: WordGap) -> dict[Structure, float]:
+        return {next(iter(gap.witnesses.values())): 1.0}
 
 
 def measured(path: Path) -> list[object]:

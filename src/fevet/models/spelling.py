@@ -1,4 +1,4 @@
-"""The way out: a proposal becomes a prediction, spelled as its dataset spells."""
+"""Turning a proposal of normalised sounds into a prediction, spelled as its dataset spells."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,16 +9,17 @@ from fevet.corpus.sets import Corpus, Query, Word
 from fevet.models.predictor import Proposal
 from fevet.phonology.distance import sound_shares
 
-#: At most so many alternatives are shown, and none that is less probable than this.
-ALTERNATIVES, WORTH_SHOWING = 4, 0.01
+#: At most this many alternatives are shown, and only those with at least this probability.
+MAX_ALTERNATIVES = 4
+MIN_SHOWN_PROBABILITY = 0.01
 
 
 def spelling_of(language: str, corpora: Sequence[Corpus]) -> dict[str, str]:
     """The language's own spellings, and plain ones from its relatives for other sounds."""
     spelling: dict[str, str] = {}
     for corpus in corpora:
-        for own in corpus.spellings.values():
-            spelling |= {s: written for s, written in own.items() if "/" not in written}
+        for by_sound in corpus.spellings.values():
+            spelling |= {s: written for s, written in by_sound.items() if "/" not in written}
     for corpus in corpora:
         spelling |= corpus.spellings.get(language, {})
     return spelling
@@ -31,7 +32,8 @@ def to_prediction(query: Query, proposal: Proposal, spelling: Mapping[str, str])
         return tuple(spelling.get(sound, sound) for sound in word)
 
     order = np.argsort(-chances, kind="stable")
-    others = [i for i in order if i != best and chances[i] >= WORTH_SHOWING][:ALTERNATIVES]
+    probable = [i for i in order if i != best and chances[i] >= MIN_SHOWN_PROBABILITY]
+    others = probable[:MAX_ALTERNATIVES]
     return Prediction(
         query,
         spelled(words[best]),

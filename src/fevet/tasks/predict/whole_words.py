@@ -1,7 +1,7 @@
 """Predicting the whole word for a concept, where cognates are judged by morpheme."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple
@@ -10,13 +10,15 @@ import numpy as np
 
 from fevet.corpus.predictions import Alternative, Prediction
 from fevet.corpus.sets import CognateSet, Corpus, Form, Query, Word
-from fevet.models.compounds import Chance, Compounds, Structure
-from fevet.models.spelling import ALTERNATIVES, WORTH_SHOWING
+from fevet.models.compounds import Compounds, Structure
+from fevet.models.spelling import MAX_ALTERNATIVES, MIN_SHOWN_PROBABILITY
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import joined_morphemes
 
-#: The words of so many structures are spelled out, none less probable than this share of the best.
-_SPELLED, _LEAST = 8, 0.05
+#: At most this many structures are spelled out for a gap.
+MAX_STRUCTURES = 8
+#: A structure is passed over if its probability is below this share of the best one's.
+MIN_SHARE_OF_BEST = 0.05
 
 
 class WordGap(NamedTuple):
@@ -33,17 +35,30 @@ def by_morpheme(corpus: Corpus) -> bool:
     return any(form.morpheme for cognates in corpus.sets for form in cognates.forms)
 
 
+def _constancy(occurrences: Collection[Sequence[Form]]) -> float:
+    """The chance that two occurrences of a morpheme in one language have the same sounds.
+
+    `occurrences` has the forms of each morpheme in each language. Without any, the chance is 0.8.
+    """
+    alike, total = 1.6, 2
+    for forms in occurrences:
+        if len(forms) > 1:
+            counts = Counter(form.sounds for form in forms).values()
+            alike += sum(count * (count - 1) for count in counts) / (len(forms) - 1)
+            total += len(forms)
+    return alike / total
+
+
 class WholeWords:
+    """Puts a word together from its likeliest morphemes, each known or else predicted."""
+
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self.compounds = corpus, Compounds(corpus)
         self._sets = {cognates.key: cognates for cognates in corpus.sets}
-        self._complex = {f.id for cognates in corpus.sets for f in cognates.forms if f.morpheme}
-        shapes = (Counter(f.sounds for f in own) for own in self.compounds.forms.values())
-        pairs = [(n * (n - 1), own.total() - 1, n) for own in shapes for n in own.values()]
-        #: How often two occurrences of a morpheme in one language have one shape.
-        self._constancy = (sum(x[0] / x[1] for x in pairs if x[1]) + 1.6) / (
-            sum(x[2] for x in pairs if x[1]) + 2
-        )
+        self._compound_ids = {
+            f.id for cognates in corpus.sets for f in cognates.forms if f.morpheme
+        }
+        self._constancy = _constancy(self.compounds.forms.values())
 
     def gaps(
         self, languages: Sequence[str], min_witnesses: int, without: Collection[str] = ()
@@ -56,13 +71,16 @@ class WholeWords:
                     yield WordGap(concept, id_, words, hidden[id_])
 
     def is_synonym(self, cognates: CognateSet) -> bool:
-        """Whether a set is a second word for its concept, and so is predicted beside the first."""
+        """Whether a set holds only synonyms of its concept, which get a prediction of their own."""
         first = self.compounds.words.get(cognates.concept, {}).values()
-        whole = all(form.id not in self._complex for form in cognates.forms)
+        whole = all(form.id not in self._compound_ids for form in cognates.forms)
         return whole and not any(cognates.key in structure for structure in first)
 
     def _known(self, query: Query, forms: Sequence[Form], place: int) -> Prediction:
-        """A morpheme in the shape that the language gives it, above all at this place in a word."""
+        """A morpheme in the shape that it has in the language's other words, its `forms`.
+
+        A form counts twice if it is word-initial like the wanted `place`, or non-initial like it.
+        """
         votes: Counter[Word] = Counter()
         for form in forms:
             votes[form.sounds] += 2 if bool(form.morpheme) == bool(place) else 1
@@ -80,10 +98,12 @@ class WholeWords:
         found = Prediction(query, best.segments, best.probability, tuple(shapes[1:]), sure)
         return replace(found, known_from=tuple(dict.fromkeys(glosses)))
 
-    def _likeliest(self, gap: WordGap) -> dict[Structure, Chance]:
-        chances = self.compounds.structures(gap.concept, gap.language, gap.witnesses)
-        ranked = sorted(chances.items(), key=lambda item: -item[1].weight)[:_SPELLED]
-        return {own: x for own, x in ranked if x.weight >= _LEAST * ranked[0][1].weight}
+    def _likeliest(self, gap: WordGap) -> dict[Structure, float]:
+        """The structures that are worth spelling out, with their probabilities."""
+        probabilities = self.compounds.probabilities(gap.language, gap.witnesses)
+        least = MIN_SHARE_OF_BEST * max(probabilities.values())
+        ranked = list(probabilities.items())[:MAX_STRUCTURES]
+        return {structure: chance for structure, chance in ranked if chance >= least}
 
     def predict(
         self, gaps: Sequence[WordGap], answer: Callable[[Sequence[Query]], list[Prediction]]
@@ -92,8 +112,8 @@ class WholeWords:
         structures = list(map(self._likeliest, gaps))
         queries = {
             (gap.language, key): Query(self._sets[key], gap.language, gap.hidden)
-            for gap, own in zip(gaps, structures, strict=True)
-            for structure in own
+            for gap, candidates in zip(gaps, structures, strict=True)
+            for structure in candidates
             for key in structure
         }
         new = [name for name in queries if name not in self.compounds.forms]
@@ -104,13 +124,13 @@ class WholeWords:
                 queries[name], self.compounds.forms[name], place
             )
 
-        def word(gap: WordGap, structure: Structure, chance: Chance) -> Prediction:
+        def word(gap: WordGap, structure: Structure, chance: float) -> Prediction:
             parts = [morpheme((gap.language, key), i) for i, key in enumerate(structure)]
-            return _joined(parts, gap.concept, chance.probability)
+            return _joined(parts, gap.concept, chance)
 
         return [
-            _chosen([word(gap, *candidate) for candidate in own.items()], own.values())
-            for gap, own in zip(gaps, structures, strict=True)
+            _chosen([word(gap, *item) for item in candidates.items()], list(candidates.values()))
+            for gap, candidates in zip(gaps, structures, strict=True)
         ]
 
 
@@ -119,7 +139,7 @@ def _spelled(parts: Sequence[Prediction | Alternative]) -> tuple[str, ...]:
 
 
 def _joined(parts: Sequence[Prediction], concept: str, chance: float) -> Prediction:
-    """The word of some morphemes, whose structure has this `chance`."""
+    """Join predicted morphemes into a word. `chance` is the probability of its structure."""
     probability = chance * prod(part.probability for part in parts)
     others = (
         Alternative(
@@ -129,7 +149,7 @@ def _joined(parts: Sequence[Prediction], concept: str, chance: float) -> Predict
         for i, part in enumerate(parts)
         for other in part.alternatives
     )
-    options = [own for part in parts for own in ((("+", 1.0),), *part.sound_alternatives)]
+    options = [sound for part in parts for sound in ((("+", 1.0),), *part.sound_alternatives)]
     return Prediction(
         max(parts, key=lambda part: (not part.known_from, len(part.query.witnesses))).query,
         _spelled(parts),
@@ -142,20 +162,17 @@ def _joined(parts: Sequence[Prediction], concept: str, chance: float) -> Predict
     )
 
 
-def _chosen(words: Sequence[Prediction], chances: Iterable[Chance]) -> Prediction:
+def _chosen(words: Sequence[Prediction], chances: Sequence[float]) -> Prediction:
     """The word that is nearest to the right one on average, with the others as alternatives."""
-    candidates = [
-        own
-        for word in words
-        for own in (Alternative(word.segments, word.probability), *word.alternatives)
-    ]
-    weights = np.array([chance.weight for chance in chances])
-    best = words[least_expected_distance([word.sounds for word in words], weights)]
+    best = words[least_expected_distance([word.sounds for word in words], np.array(chances))]
     totals: Counter[tuple[str, ...]] = Counter()
-    for own in candidates:
-        totals.update({own.segments: own.probability})
+    for word in words:
+        for candidate in (word, *word.alternatives):
+            totals.update({candidate.segments: candidate.probability})
     probability = totals.pop(best.segments)
     others = (
-        Alternative(*own) for own in totals.most_common(ALTERNATIVES) if own[1] >= WORTH_SHOWING
+        Alternative(segments, total)
+        for segments, total in totals.most_common(MAX_ALTERNATIVES)
+        if total >= MIN_SHOWN_PROBABILITY
     )
     return replace(best, probability=probability, alternatives=tuple(others))
