@@ -95,11 +95,11 @@ def test_a_front_vowel_in_hiatus_goes_into_its_consonant():
     assert [str(law) for law in laws] == ["*l i > ʎ / _ V"]
 
 
-def test_a_nasal_continues_the_nasal_and_not_the_stop_beside_it():
+def test_a_stop_after_a_nasal_that_merged_into_its_vowel_is_inserted():
     words = [" ".join(word) for word in proto_words(150)]
-    words += [f"{word[:3]} m p t o" for word in words[:12]]
-    laws = [str(law) for law in daughter(replacing(("m p t", "n t")), words).stated]
-    assert laws and not any(law.startswith("*p > n") for law in laws)
+    words += [f"{word[0]} o m u l {word[-1]}" for word in words[:20]]
+    laws = [str(law) for law in daughter(replacing(("o m u l", "õ b l")), words).stated]
+    assert any(law.startswith("∅ > b") for law in laws), laws
 
 
 def test_two_sounds_that_become_one_are_one_law():

@@ -1,7 +1,6 @@
 """What each sound of an ancestor's word has become in a daughter's word."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -72,9 +71,10 @@ def word_pairs(
 
 
 def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
-    """A new sound that broke off from its neighbour, as in *ɛ > j e, is no insertion."""
+    """Join an inserted sound to the neighbour from which it broke off, as in *ɛ > j e."""
 
     def claim(new: str, at: int, edge: bool) -> int:
+        """How strongly the sound in cell `at` claims the `new` sound beside it, from 0 to 3."""
         if not 0 < at < len(reflex) or len(reflex[at]) != 1:
             return 0
         old, traits = inventory.traits(word[at // 2]), inventory.traits(new)
@@ -97,29 +97,19 @@ def _attached(word: Word, reflex: list[Word], inventory: Inventory) -> Outcomes:
                 reflex[at - 1], reflex[at] = reflex[at - 1] + reflex[at], ()
             elif after:
                 reflex[at], reflex[at + 1] = (), reflex[at] + reflex[at + 1]
-    _return_nasals(word, reflex, inventory)
     _free_nasals(word, reflex, inventory)
     return _geminated(word, reflex)
 
 
-def _is_nasal(sounds: Word, inventory: Inventory) -> bool:
-    return any("nas" in inventory.traits(sound) for sound in sounds)
-
-
-def _return_nasals(word: Word, reflex: list[Word], inventory: Inventory) -> None:
-    """Of a nasal and a stop, the nasal is what a nasal continues: promptum > pronto."""
-    for cell in range(1, len(reflex) - 2, 2):
-        if not any(reflex[cell : cell + 2]) and _is_nasal(reflex[cell + 2], inventory):
-            nasal, other = (word[at : at + 1] for at in (cell // 2, cell // 2 + 1))
-            consonants = inventory.vowels.isdisjoint(other + reflex[cell + 2])
-            if consonants and _is_nasal(nasal, inventory) and not _is_nasal(other, inventory):
-                reflex[cell], reflex[cell + 2] = reflex[cell + 2], ()
-
-
 def _free_nasals(word: Word, reflex: list[Word], inventory: Inventory) -> None:
-    """A nasal that has gone into its vowel did not also become the stop after it: kumulu > kɔ̃bl."""
+    """Where a nasal has merged into its vowel, count the stop that follows as inserted.
 
-    nasal = partial(_is_nasal, inventory=inventory)
+    In kumulu > kɔ̃bl, the alignment matches b with m. The law should be ∅ > b, and not *m > b.
+    """
+
+    def nasal(sounds: Word) -> bool:
+        return any("nas" in inventory.traits(sound) for sound in sounds)
+
     for at in range(1, len(word) - 1):
         cell = 2 * at + 1
         absorbed = nasal(reflex[cell - 2]) and word[at - 1] in inventory.vowels
