@@ -1,6 +1,5 @@
-"""Which proto-forms to ask the linguist for."""
+"""Choosing the sets whose proto-forms would teach fevet most, for `--suggest`."""
 
-import heapq
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,14 +10,13 @@ from fevet.report.result import Result
 from fevet.report.tables import Table
 from fevet.tasks.setup.job import Job
 
-#: Each further example of a sound teaches this much of what the one before taught.
-_REPETITION = 0.4
-#: A daughter and one of its sounds.
-Lesson = tuple[str, str]
+#: Each further example of a sound teaches this share of what the one before it taught.
+REPETITION_VALUE = 0.4
 
 
-def _lessons(cognates: CognateSet, ancestor: str) -> list[Lesson]:
-    daughters = (form for id_, form in cognates.witnesses.items() if id_ != ancestor)
+def _daughter_sounds(cognates: CognateSet, ancestor: str) -> list[tuple[str, str]]:
+    """Each daughter of a set with each of its distinct sounds."""
+    daughters = (form for language, form in cognates.witnesses.items() if language != ancestor)
     return list(dict.fromkeys((form.language, s) for form in daughters for s in form.sounds))
 
 
@@ -30,28 +28,18 @@ def most_instructive(
     A set is worth the frequency of its daughters' sounds, less so where a reconstructed set, or
     one chosen before it, already shows where a sound comes from.
     """
-    frequency: Counter[Lesson] = Counter()
-    shown: Counter[Lesson] = Counter()
+    frequency, shown = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for cognates in corpus.sets:
-        (shown if ancestor in cognates.witnesses else frequency).update(
-            _lessons(cognates, ancestor)
-        )
-    lessons = [_lessons(cognates, ancestor) for cognates in candidates]
-
-    def entry(i: int) -> tuple[float, int]:
-        return -sum(frequency[x] * _REPETITION ** shown[x] for x in lessons[i]), i
-
-    # A set's worth only falls, so only the best one needs a second look.
-    heap = sorted(map(entry, range(len(candidates))))
+        counter = shown if ancestor in cognates.witnesses else frequency
+        counter.update(_daughter_sounds(cognates, ancestor))
+    left = dict(enumerate(_daughter_sounds(cognates, ancestor) for cognates in candidates))
     chosen: list[tuple[CognateSet, list[str]]] = []
-    while heap and len(chosen) < count:
-        _, i = fresh = entry(heapq.heappop(heap)[1])
-        if heap and fresh > heap[0]:
-            heapq.heappush(heap, fresh)
-            continue
-        new = Counter(sound for id_, sound in lessons[i] if not shown[id_, sound])
-        chosen.append((candidates[i], [sound for sound, _ in new.most_common()]))
-        shown.update(lessons[i])
+    while left and len(chosen) < count:
+        worth = {key: times * REPETITION_VALUE ** shown[key] for key, times in frequency.items()}
+        best = max(left, key=lambda number: sum(map(worth.__getitem__, left[number])))
+        new = Counter(sound for language, sound in left[best] if not shown[language, sound])
+        chosen.append((candidates[best], [sound for sound, _ in new.most_common()]))
+        shown.update(left.pop(best))
     return chosen
 
 
