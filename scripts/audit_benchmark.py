@@ -12,15 +12,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from sklearn.linear_model import LogisticRegression
-
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Corpus, Form
 from fevet.io import read
 from fevet.io.wordlists.objects import as_rows
 from fevet.phonology.features import Sounds, classes
 from fevet.report.tables import Table
-from fevet.tasks.audit.assessment import Assessment
 from fevet.tasks.audit.judges import by_decoder
 from fevet.tasks.audit.judging import rank
 from fevet.util.quiet import import_lingpy, quiet_lingpy
@@ -115,17 +112,6 @@ def found(ranking: Sequence[Key], planted: dict[Key, str], size: int) -> list[in
     return [top[kind] for kind in KINDS]
 
 
-def print_weights(examples: Sequence[tuple[Assessment, str | None]]) -> None:
-    stages = {
-        "screened": [(f.screening, kind) for f, kind in examples if f.differences],
-        "scored": [(f.signs, kind) for f, kind in examples if f.by_model is not None],
-    }
-    for (stage, own), kind in product(stages.items(), reversed(KINDS)):
-        signs, labels = zip(*((x, y == kind) for x, y in own if y in (kind, None)), strict=True)
-        fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(signs, labels)
-        print(stage, kind, fitted.coef_[0].round(2).tolist())
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+")
@@ -133,9 +119,8 @@ def main() -> None:
     parser.add_argument(
         "--without-lingrex", action="store_true", help="which takes most of the time"
     )
-    parser.add_argument("--fit", action="store_true", help="print the weights that fit best")
     args = parser.parse_args()
-    names, counts, examples = [], [], list[tuple[Assessment, str | None]]()
+    names, counts = [], []
     for path, seed in product(args.data, args.seeds):
         corpus, planted = plant(read(path).corpus, seed)
         size = sum(len(cognates.forms) for cognates in corpus.sets)
@@ -144,7 +129,6 @@ def main() -> None:
         ours = [
             (assessment.claim.cognates.key, assessment.claim.form.id) for assessment in assessments
         ]
-        examples += zip(assessments, map(planted.get, ours), strict=True)
         names.append(corpus.name)
         counts.append(
             [
@@ -162,8 +146,6 @@ def main() -> None:
     ]
     rows = [(name, *row) for name, row in zip([*names, "all"], counts, strict=True)]
     print(Table("", "", header, rows).render("pipe"))
-    if args.fit:
-        print_weights(examples)
 
 
 if __name__ == "__main__":

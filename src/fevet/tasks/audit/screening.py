@@ -14,16 +14,17 @@ from fevet.comparison.lexicon import GAP, Lexicon
 from fevet.corpus.near_duplicates import near_duplicate_groups
 from fevet.corpus.sets import CognateSet, Corpus
 from fevet.phonology.trigrams import Trigrams
-from fevet.tasks.audit.assessment import Assessment, Difference, Signs
+from fevet.tasks.audit.assessment import Assessment, Difference, Symptoms
 from fevet.tasks.audit.expectation import Expectation, Expectations
 from fevet.util.progress import progress
 
-#: A sound is left out or added so many times as often as it is mistyped. Affixes do both.
-_WRONG_LENGTH = 0.05
-#: A slip is likelier to write a common sound than a rare one, by this power of its frequency.
-_COMMON = 0.25
-#: Sounds that differ in so many features are as unlike as any.
-_MOST_UNLIKE = 8
+#: Leaving out or adding a sound counts as this much rarer than mistyping one, since affixes also
+#: change a word's length.
+INDEL_RATE = 0.05
+#: A slip more often gives a common sound than a rare one. Its rate is this power of the frequency.
+FREQUENCY_EXPONENT = 0.25
+#: Sounds that differ in this many features count as wholly unlike.
+MAX_FEATURE_DISTANCE = 8
 
 
 class _Cell(NamedTuple):
@@ -44,26 +45,29 @@ def _cells(found: Expectation, lexicon: Lexicon) -> list[_Cell]:
     actual, chances = found.actual, found.probabilities
     right, expected = chances[np.arange(len(actual)), actual], chances.argmax(1)
     others = np.maximum(1 - right, 1e-6)
-    mistyped = others - (1 - _WRONG_LENGTH) * chances[:, GAP]
-    common = (np.bincount(actual)[actual] / len(actual)) ** _COMMON
-    odds = np.maximum(np.where(actual == GAP, _WRONG_LENGTH * others, mistyped), 1e-7) / right
-    rate = np.where((actual == GAP) | (expected == GAP), _WRONG_LENGTH, 1) * common
+    mistyped = others - (1 - INDEL_RATE) * chances[:, GAP]
+    common = (np.bincount(actual)[actual] / len(actual)) ** FREQUENCY_EXPONENT
+    odds = np.maximum(np.where(actual == GAP, INDEL_RATE * others, mistyped), 1e-7) / right
+    rate = np.where((actual == GAP) | (expected == GAP), INDEL_RATE, 1) * common
     distance = lexicon.distance[found.inventory[actual], found.inventory[expected]]
-    unlike = np.minimum(distance / _MOST_UNLIKE, 1)
+    unlike = np.minimum(distance / MAX_FEATURE_DISTANCE, 1)
     values = found.position, actual, expected, odds * common, rate, unlike, right, chances.max(1)
-    return list(map(_Cell, *(own.tolist() for own in values)))
+    return list(map(_Cell, *(array.tolist() for array in values)))
 
 
 def _substitutions(cells: Sequence[_Cell]) -> list[_Cell]:
-    """A wrong sound often gets a column of its own, beside that of the sound which it replaced."""
+    """Join a missing sound and an extra sound in adjacent columns into one substitution.
+
+    The alignment often puts a mistyped sound into a column of its own.
+    """
     found = list(cells[:1])
     for cell in cells[1:]:
         lacking, extra = sorted((found[-1], cell), key=lambda c: c.actual)
         if lacking.actual == GAP == extra.expected and GAP not in (lacking.expected, extra.actual):
             found[-1] = extra._replace(
                 expected=lacking.expected,
-                odds=min(lacking.odds, extra.odds) / _WRONG_LENGTH,
-                rate=extra.rate / _WRONG_LENGTH,
+                odds=min(lacking.odds, extra.odds) / INDEL_RATE,
+                rate=extra.rate / INDEL_RATE,
             )
         else:
             found.append(cell)
@@ -73,7 +77,7 @@ def _substitutions(cells: Sequence[_Cell]) -> list[_Cell]:
 def _assessment(
     claim: Claim, cells: Sequence[_Cell], inventory: Sequence[str], trigrams: Trigrams
 ) -> Assessment:
-    """Sounds in brackets are not judged."""
+    """Assess one form from its columns. Sounds in brackets are not judged."""
     form = claim.form
     outside = [c for c in cells if c.actual == GAP or c.position not in form.bracketed]
     judged = _substitutions(outside or cells)
@@ -93,7 +97,7 @@ def _assessment(
     word = tuple(form.sounds[c.position] for c in judged if c.actual != GAP)
     _, by_chance = trigrams.by_chance(word)
     wrong = [c for c in judged if GAP != c.actual != c.expected != GAP]
-    signs = Signs(
+    symptoms = Symptoms(
         slip=log(fmean([c.odds for c in judged])),
         unrelated=by_chance - sum(log(c.of_actual) for c in judged),
         distance=1 - fmean([c.of_actual for c in judged]),
@@ -103,7 +107,7 @@ def _assessment(
     )
     if form.bracketed:
         _, by_chance = trigrams.by_chance(form.sounds)
-    return Assessment(claim, sorted(differences, key=lambda d: -d.odds), signs, by_chance)
+    return Assessment(claim, sorted(differences, key=lambda d: -d.odds), symptoms, by_chance)
 
 
 def _assessments(
@@ -121,12 +125,12 @@ def _assessments(
 
 
 def language_models(sets: Sequence[CognateSet]) -> dict[str, Trigrams]:
-    """Of each language's words. One that near-duplicate sets repeat counts once."""
+    """A trigram model of each language. A word that near-duplicate sets repeat counts once."""
     words = defaultdict(set)
     for group, cognates in zip(near_duplicate_groups(sets), sets, strict=True):
         for form in cognates.forms:
             words[form.language].add((group, form.sounds))
-    return {id_: Trigrams(word for _, word in own) for id_, own in words.items()}
+    return {language: Trigrams(word for _, word in words[language]) for language in words}
 
 
 def screen(
@@ -135,7 +139,7 @@ def screen(
     languages: Sequence[str],
     trigrams: Mapping[str, Trigrams],
 ) -> list[Assessment]:
-    """Every form of these languages that has witnesses."""
+    """Assess, by the counts alone, every form of these languages that has witnesses."""
     expectations, assessments = Expectations(comparison), list[Assessment]()
     with progress("auditing", len(languages), "language") as bar:
         for language in languages:
