@@ -6,15 +6,21 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
-from fevet.comparison.endings import FEWEST, SHORTEST_STEM, UNMATCHED, Endings, Supported
+from fevet.comparison.endings import (
+    MIN_UNMATCHED_WORDS,
+    SHORTEST_STEM,
+    UNMATCHED,
+    Endings,
+    Supported,
+)
 from fevet.corpus.affixes import PREFIX, REDUPLICATION, SUFFIX, Affix
 from fevet.corpus.sets import Corpus, Form
 from fevet.phonology.notation import Word
 
 #: A stretch of a word, and the affix that it is.
 Piece = tuple[range, Affix]
-#: A word loses at most so many affixes at either end.
-_STACKED = 3
+#: At most this many affixes are set aside at either end of a word.
+MAX_STACKED_AFFIXES = 3
 #: A marked morpheme is always an affix if it is one in so many words, and in this share of its own.
 MIN_AFFIX_WORDS, MIN_AFFIX_SHARE = 3, 2 / 3
 
@@ -24,7 +30,10 @@ def _copies(word: Supported) -> Iterator[range]:
     sounds, length = word.sounds, len(word.sounds)
 
     def once(shares: Sequence[float]) -> bool:
-        """The alignment may have matched either half, or a part of each."""
+        """Whether these sounds are matched about once, though they are there twice.
+
+        The alignment may have matched either half, or a part of each.
+        """
         return UNMATCHED < 2 * fmean(shares) < 1 + UNMATCHED / 2
 
     for size in range(length // 2, 1, -1):
@@ -104,8 +113,8 @@ def recurring_affixes(
 
 
 def _stripped(word: Supported, endings: Collection[Word]) -> Iterator[Word]:
-    """The unmatched endings that a word has, from the last inwards, each as long as can be."""
-    for _ in range(_STACKED):
+    """Strip `endings` off a word where they are unmatched: the last first, the longest first."""
+    for _ in range(MAX_STACKED_AFFIXES):
         sizes = range(len(word.sounds) - SHORTEST_STEM, 0, -1)
         fitting = (n for n in sizes if word.sounds[-n:] in endings and word.is_unmatched(n))
         if not (size := next(fitting, 0)):
@@ -115,7 +124,7 @@ def _stripped(word: Supported, endings: Collection[Word]) -> Iterator[Word]:
 
 
 class Morphology:
-    """One language's affixes."""
+    """One language's affixes, which are looked for in its words that have no boundaries."""
 
     def __init__(self, language: str, affixes: Collection[Affix]) -> None:
         self._language, self._copies = language, Affix(language, REDUPLICATION) in affixes
@@ -142,7 +151,7 @@ def discovered(language: str, words: Sequence[Supported], kind: Callable[[str], 
     backwards = Endings([word.backwards() for word in words], kind)
     found = {Affix(language, SUFFIX, ending) for ending in Endings(words, kind).affixes()}
     found |= {Affix(language, PREFIX, ending[::-1]) for ending in backwards.affixes()}
-    if len({word.sounds for word in words if any(_copies(word))}) >= FEWEST - 1:
+    if len({word.sounds for word in words if any(_copies(word))}) >= MIN_UNMATCHED_WORDS - 1:
         found.add(Affix(language, REDUPLICATION))
     return found
 
@@ -164,8 +173,8 @@ def set_aside(
             continue
         if form.boundaries:
             pieces = list(_marked(form, shares, likeness[number], known))
-        elif own := morphologies.get(form.language):
-            pieces = list(own.pieces(Supported(form.sounds, shares)))
+        elif morphology := morphologies.get(form.language):
+            pieces = list(morphology.pieces(Supported(form.sounds, shares)))
         else:
             continue
         if pieces:
@@ -200,5 +209,5 @@ def morphologies(
         for form, shares in zip(forms, support, strict=True):
             if form.morpheme is None and form.language not in family.ancestors:
                 words[form.language].append(Supported(form.sounds, shares))
-        affixes = {id_: discovered(id_, own, kind) for id_, own in words.items()}
-    return {id_: Morphology(id_, own) for id_, own in affixes.items() if own}
+        affixes = {language: discovered(language, found, kind) for language, found in words.items()}
+    return {language: Morphology(language, found) for language, found in affixes.items() if found}

@@ -4,11 +4,14 @@ Both are left unmatched at the edge of a word. An affix is one string that stand
 often than its sounds would by chance. A prefix is an ending of the words read backwards.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 from math import fsum, log, prod
 from operator import mul
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -17,10 +20,14 @@ from fevet.phonology.notation import Word
 #: Sounds are unmatched if less than this share of the cognates match them, on average.
 UNMATCHED = 0.5
 LONGEST_AFFIX, SHORTEST_STEM = 5, 2
-#: An affix is unmatched in at least so many different words.
-FEWEST = 3
-#: So many different endings, in this share of the words, were worn off by the relatives' changes.
-_COUNTLESS, _WORN = 20, 0.4
+#: An affix must be unmatched in at least this many different words.
+MIN_UNMATCHED_WORDS = 3
+#: With this many distinct unmatched endings, in this share of the words, the relatives have lost
+#: their final sounds, and the endings are not suffixes.
+MIN_ERODED_ENDINGS = 20
+MIN_ERODED_SHARE = 0.4
+#: `scripts/fit_affixes.py` writes this file.
+SHIPPED_WEIGHTS = Path(__file__).parents[1] / "data" / "affixes.json"
 
 
 class Supported(NamedTuple):
@@ -33,20 +40,20 @@ class Supported(NamedTuple):
         return Supported(self.sounds[::-1], self.support[::-1])
 
     def is_unmatched(self, size: int) -> bool:
-        """Whether its last so many sounds are, after a stem that is matched better."""
+        """Whether the last `size` sounds are unmatched, after a stem that is matched better."""
         if len(self.sounds) < size + SHORTEST_STEM:
             return False
         return fmean(self.support[-size:]) < min(UNMATCHED, max(self.support[:-size]))
 
     def tail(self) -> Word:
-        """The end that its cognates match least."""
-        sums = list(accumulate((x - UNMATCHED for x in self.support[::-1]), initial=0))
+        """The word's unmatched ending, as long as makes its support lowest. It may be empty."""
+        sums = list(accumulate((share - UNMATCHED for share in self.support[::-1]), initial=0))
         size = min(range(len(sums)), key=sums.__getitem__)
         return self.sounds[-size:] if size and self.is_unmatched(size) else ()
 
 
 class Traits(NamedTuple):
-    """What may show that an ending is an affix."""
+    """The inputs of the logistic regression that says whether an ending is an affix."""
 
     #: The logarithm of the number of words whose unmatched tail it is.
     tails: float
@@ -66,14 +73,16 @@ class Traits(NamedTuple):
     constant: float = 1.0
 
 
-#: A logistic fit to the boundaries that datasets mark, by `scripts/affix_benchmark.py --fit`.
-#: Authors leave many affixes unmarked, so the constant is then raised. The weights of single sounds
-#: are lowered, since an inherited sound that is set aside costs more than an affix that is not.
-_WEIGHTS = Traits(-0.58, 2.37, -4.82, 0.22, 1.81, 5.67, -4.0, -2.6, -2.96, -2.8)
+@cache
+def shipped_weights() -> Traits:
+    return Traits(**json.loads(SHIPPED_WEIGHTS.read_text("utf-8")))
 
 
 class Endings:
-    """`kind` says whether a sound is a consonant, a vowel or a tone: "C", "V" or "T"."""
+    """The endings of one language's words.
+
+    `kind` says whether a sound is a consonant, a vowel or a tone: "C", "V" or "T".
+    """
 
     def __init__(self, words: Sequence[Supported], kind: Callable[[str], str]) -> None:
         self._words, self._kind = list({word.sounds: word for word in words}.values()), kind
@@ -90,14 +99,15 @@ class Endings:
             self._kinds[kind(sound)] += len(shares)
         self._shapes: Counter[str] = Counter()
         self._tail_shapes: Counter[str] = Counter()
-        for ending, own in self._ending_in.items():
-            self._shapes[shape := self._shape(ending)] += len(own)
+        for ending, ending_words in self._ending_in.items():
+            self._shapes[shape := self._shape(ending)] += len(ending_words)
             self._tail_shapes[shape] += self._tails[ending]
 
     def _shape(self, ending: Word) -> str:
         return "".join(map(self._kind, ending))
 
     def _is_conditioned(self, ending: Word, having: Sequence[Supported]) -> bool:
+        """Whether a single sound follows the sounds before it in nearly all words that end so."""
         before = Counter(word.sounds[-len(ending) - 1] for word in having)
         without = sum(len(self._ending_in.get((sound,), ())) for sound in before)
         return len(ending) == 1 and 4 * without < len(having)
@@ -122,12 +132,19 @@ class Endings:
         )
 
     def candidates(self) -> Iterator[tuple[Word, Traits]]:
-        """The tails that recur. A tone is no affix by itself."""
+        """The tails that recur, with their traits. A tone alone is never an affix."""
         for ending, count in self._tails.items():
-            if count >= FEWEST and 0 < len(ending) <= LONGEST_AFFIX and self._shape(ending) != "T":
+            fits = 0 < len(ending) <= LONGEST_AFFIX and self._shape(ending) != "T"
+            if fits and count >= MIN_UNMATCHED_WORDS:
                 yield ending, self._traits(ending)
 
     def affixes(self) -> list[Word]:
-        found = [ending for ending, own in self.candidates() if fsum(map(mul, own, _WEIGHTS)) > 0]
-        having = sum(self._tails[ending] for ending in found)
-        return [] if len(found) >= _COUNTLESS and having >= _WORN * len(self._words) else found
+        """The endings that are affixes. There are none if the relatives' words have eroded."""
+        found = [
+            ending
+            for ending, traits in self.candidates()
+            if fsum(map(mul, traits, shipped_weights())) > 0
+        ]
+        words_with_one = sum(self._tails[ending] for ending in found)
+        is_widespread = words_with_one >= MIN_ERODED_SHARE * len(self._words)
+        return [] if len(found) >= MIN_ERODED_ENDINGS and is_widespread else found
