@@ -1,4 +1,4 @@
-"""The one alignment kernel: Needleman-Wunsch for many pairs of sequences at once.
+"""Needleman-Wunsch alignment of many pairs of sequences at once.
 
 A path is a sequence of moves: an item of both sequences, of the first alone, or of the second.
 """
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 BOTH, FIRST, SECOND = range(3)
-#: So many pairs of about one length are aligned together.
+#: This many pairs of similar length are aligned together.
 _CHUNK = 512
 #: Scores nearer than this are equal, and then the earlier kind of move wins.
 _TIE = 1e-4

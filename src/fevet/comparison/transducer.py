@@ -1,7 +1,9 @@
 """Cutting a daughter's words into the reflexes of their ancestors' sounds.
 
-The chance of a reflex goes by the sound, its place in the word and its neighbour. It is fitted by
-EM over all ways to cut all words, in which no case vouches for itself.
+The multiple alignment goes by likeness, which misleads where whole syllables are lost, as in
+French. This transducer learns what each sound becomes, given its place in the word and the next
+sound. It is fitted by EM over all ways to cut all words, and each case is left out of its own
+counts.
 """
 
 from itertools import pairwise
@@ -10,23 +12,23 @@ import numpy as np
 
 from fevet.comparison.lexicon import EDGE, GAP, EncodedWords, Lexicon
 from fevet.comparison.rows import spread
-from fevet.comparison.structure import Role, Seat
+from fevet.comparison.structure import Role, SyllablePlace
 from fevet.phonology.features import OTHER, VOWEL
 
 LONGEST_REFLEX = 2
-#: The chances of a longer word's sounds may multiply to less than a float can hold.
+#: Longer words are not cut, because the product of their chances could underflow.
 LONGEST_SOURCE = 24
 #: The kinds of sounds, and the edge of the word.
 _KINDS = OTHER + 2
-_ROUNDS = 4
-#: The weight, in cases, that a wider context has in a narrower one.
-_WIDER = 6.0
+EM_ROUNDS = 4
+#: The estimate from a wider context counts as this many cases in a narrower one.
+WIDER_CONTEXT_WEIGHT = 6.0
 #: Before any counting: the chances of a reflex of no, one and two sounds.
-_SIZES = np.array([0.15, 0.8, 0.05])
-#: A stressed vowel is lost so many times as readily as the counts say.
-_STRESSED = 0.1
-#: The power to which the likeness of the sounds still counts, however much was seen.
-_LIKENESS = 0.7
+REFLEX_SIZE_PRIOR = np.array([0.15, 0.8, 0.05])
+#: The chance of losing a stressed vowel is multiplied by this.
+STRESSED_LOSS_FACTOR = 0.1
+#: However many cases were counted, a reflex's likeness to its source counts with this exponent.
+LIKENESS_EXPONENT = 0.7
 
 
 def _numbered(keys: np.ndarray) -> np.ndarray:
@@ -36,20 +38,24 @@ def _numbered(keys: np.ndarray) -> np.ndarray:
 def _sources(
     lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
-    """Some sounds, whether each is a stressed vowel, and its contexts from the widest on.
+    """The ancestor's sounds, whether each is a stressed vowel, and its contexts, the widest first.
 
-    A vowel's place is its syllable's seat, and a consonant's the kinds of its neighbours.
+    A vowel's context is its syllable's place. A consonant's is the kinds of its neighbours.
     """
     before, source, after = (words.sounds[word, position + k] for k in range(3))
     left, right = (np.where(x == EDGE, 0, lexicon.kind[x] + 1) for x in (before, after))
-    seat, vowel = words.syllable[word, position + 1] // len(Role), lexicon.kind[source] == VOWEL
-    place = source * _KINDS**2 + np.where(vowel, seat, left * _KINDS + right)
+    syllable, vowel = words.syllable[word, position + 1] // len(Role), lexicon.kind[source] == VOWEL
+    place = source * _KINDS**2 + np.where(vowel, syllable, left * _KINDS + right)
     contexts = source, place, place * len(lexicon.sounds) + after
-    return source, vowel & (seat == Seat.TONIC), list(map(_numbered, contexts))
+    return source, vowel & (syllable == SyllablePlace.TONIC), list(map(_numbered, contexts))
 
 
 class Transducer:
-    """An arc is one way to go on: from so many sounds of both words, by a reflex of some size."""
+    """All ways to cut some pairs of words, as a graph.
+
+    A node says how many sounds of both words are read. An arc reads one more sound of the ancestor,
+    and a reflex of no, one or two sounds.
+    """
 
     def __init__(
         self, lexicon: Lexicon, words: EncodedWords, old: np.ndarray, new: np.ndarray
@@ -57,8 +63,8 @@ class Transducer:
         """`old[k]` and `new[k]` are the words of the ancestor and of the daughter in pair k."""
         sources, sounds = words.lengths[old], words.lengths[new]
         position, pair = np.nonzero(np.arange(sources.max())[:, None] < sources)
-        cell, start = spread((sounds[pair] + 1) * len(_SIZES))
-        start, size = np.divmod(start, len(_SIZES))
+        cell, start = spread((sounds[pair] + 1) * len(REFLEX_SIZE_PRIOR))
+        start, size = np.divmod(start, len(REFLEX_SIZE_PRIOR))
         left = sounds[pair[cell]] - start - size
         room = LONGEST_REFLEX * (sources[pair] - position - 1)[cell]
         possible = (start <= LONGEST_REFLEX * position[cell]) & (left >= 0) & (left <= room)
@@ -82,28 +88,33 @@ class Transducer:
         #: From the widest context to the narrowest: each arc's, and that with its reflex.
         self._keys = [(x[cell], _numbered(x[cell] * (reflex.max() + 1) + reflex)) for x in contexts]
         self._weigh(lexicon, source[cell], first, second)
-        self._bias[stressed[cell] & (self.size == 0)] = _STRESSED
+        self._bias[stressed[cell] & (self.size == 0)] = STRESSED_LOSS_FACTOR
 
     def _weigh(self, lexicon: Lexicon, source: np.ndarray, *reflex: np.ndarray) -> None:
         """What features say of each arc. `reflex` is its first and its second sound, or GAP."""
         kept, other = ([lexicon.prior[s, x] for x in reflex] for s in (source, GAP))
         both = (kept[0] * other[1] + other[0] * kept[1]) / 2
-        self._by_features = _SIZES[self.size] * np.choose(self.size, [1, kept[0], both])
+        self._by_features = REFLEX_SIZE_PRIOR[self.size] * np.choose(self.size, [1, kept[0], both])
         first, second = (lexicon.affinity[source, x] for x in reflex)
         #: Which sound of the reflex is most like its source.
         self.head = (self.size == 2) & (second > first)
-        self._bias = np.exp(_LIKENESS * np.choose(self.size, [0, first, (first + second) / 2]))
+        self._bias = np.exp(
+            LIKENESS_EXPONENT * np.choose(self.size, [0, first, (first + second) / 2])
+        )
 
     def _chances(self, shares: np.ndarray) -> np.ndarray:
-        """Of each arc, if the arcs have these shares of the cases."""
+        """The chance of each arc, counted from the `shares` with which the other arcs are taken."""
         chances = self._by_features
         for context, reflex in self._keys:
             times = np.maximum(np.bincount(reflex, shares)[reflex] - shares, 0)
             others = np.bincount(context, shares)[context] - 1
-            chances = (times + _WIDER * chances) / (others + _WIDER)
+            chances = (times + WIDER_CONTEXT_WEIGHT * chances) / (others + WIDER_CONTEXT_WEIGHT)
         return chances * self._bias
 
     def _forward(self, chances: np.ndarray, combine: np.ufunc) -> np.ndarray:
+        """The chance of reaching each node: by all paths with `np.add`, by the best with
+        `np.maximum`.
+        """
         reached = np.zeros(self._last[-1] + 1)
         reached[self._first] = 1
         for step in self._steps:
@@ -111,6 +122,7 @@ class Transducer:
         return reached
 
     def _shares(self, chances: np.ndarray) -> np.ndarray:
+        """The probability with which each arc is taken, by the forward-backward algorithm."""
         reached = self._forward(chances, np.add)
         onwards = np.zeros_like(reached)
         onwards[self._last] = 1 / reached[self._last]
@@ -123,7 +135,7 @@ class Transducer:
         cell = self.pair, self.position
         given = (sizes[cell] == self.size) & ((sizes.cumsum(1) - sizes)[cell] == self.start)
         chances = self._chances(given.astype(float))
-        for _ in range(_ROUNDS):
+        for _ in range(EM_ROUNDS):
             chances = self._chances(self._shares(chances))
         reached = self._forward(chances, np.maximum)
         into = np.full(len(reached), -1)

@@ -1,4 +1,8 @@
-"""The ensemble's weight and the correction of its probabilities, fitted to the user's own words."""
+"""Turning the scores of candidate words into probabilities that come true as often as they say.
+
+Some of the user's attested words are predicted without their sets. They show how much the
+Transformer should count beside the decoder, and fit a line that corrects the log-odds.
+"""
 
 import math
 import random
@@ -14,12 +18,17 @@ from fevet.models.predictor import Proposal
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import Word
 
-#: So many words, of at most so many languages, are tried.
-_WORDS, _LANGUAGES = 200, 10
-#: The standard deviations of the slope, the intercept and the weight among datasets.
-_SLOPE, _INTERCEPT, _WEIGHT = 0.15, 0.4, 0.15
-#: The usual weight for reflexes, and for ancestors by the number of sounds in the data.
-_FOR_REFLEXES, _FOR_ANCESTORS = 0.1, ((20_000, 80_000), (0.2, 0.35))
+#: At most this many words, of this many languages, are predicted for a calibration.
+MAX_WORDS = 200
+MAX_LANGUAGES = 10
+#: How much the fitted values vary among datasets. These are the standard deviations of the priors.
+SLOPE_DEVIATION = 0.15
+INTERCEPT_DEVIATION = 0.4
+WEIGHT_DEVIATION = 0.15
+#: The Transformer's usual weight when it predicts reflexes.
+REFLEX_WEIGHT = 0.1
+#: For ancestors, the usual weight rises between these two numbers of sounds in the data.
+ANCESTOR_WEIGHT_BY_SOUNDS = {20_000: 0.2, 80_000: 0.35}
 
 
 class Caution(NamedTuple):
@@ -31,7 +40,7 @@ class Caution(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """The words that may answer a query, with their log-probabilities by each part."""
+    """The words that may answer a query, with the log-probabilities from each of the models."""
 
     words: list[Word]
     decoder: np.ndarray
@@ -63,6 +72,8 @@ def _chance(log_odds: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Calibration:
+    """How the scores of some `languages` become probabilities."""
+
     languages: tuple[str, ...] = ()
     #: The Transformer's share of a word's log-probability. The decoder has the rest.
     weight: float = 0.0
@@ -76,10 +87,12 @@ class Calibration:
     hidden: tuple[str, ...] = ()
 
     def proposal(self, candidates: Candidates) -> Proposal:
+        """The candidates with calibrated probabilities, and the one nearest to all on average."""
         scores = candidates.log_chances(self.weight)
         chances, top = np.exp(scores), _log_odds(scores.max())
         choice = least_expected_distance(candidates.words, np.exp(scores - scores.max()))
-        # The line is for the most probable word. The others give way to it, or fall with it.
+        # The line corrects the most probable word. If that rises, the others make room for it, and
+        # if it falls, they fall in proportion.
         before, after = _chance(top), _chance(self.slope * top + self.intercept)
         chances *= min(after / before, (1 - after) / (1 - before))
         chances[scores.argmax()] = after
@@ -91,9 +104,9 @@ class Calibration:
         )
 
     def weighed(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Calibration":
-        """With the weight that ranks the answers best, drawn towards the present one."""
+        """A copy with the weight that ranks the answers best. The present weight is the prior."""
         weights = np.linspace(0, 1, 21)
-        fit = -((weights - self.weight) ** 2) / (2 * _WEIGHT**2)
+        fit = -((weights - self.weight) ** 2) / (2 * WEIGHT_DEVIATION**2)
         for candidates, answer in zip(tried, answers, strict=True):
             if answer in candidates.words and candidates.network is not None:
                 scores = candidates.blended(weights[:, None])
@@ -101,7 +114,10 @@ class Calibration:
         return replace(self, weight=float(weights[fit.argmax()]))
 
     def calibrated(self, tried: Sequence[Candidates], answers: Sequence[Word]) -> "Calibration":
-        """With the likeliest line, by Newton's method. Few words move it little."""
+        """A copy with the line that fits the answers best, by Newton's method.
+
+        The present line is the prior, so a few words move it only a little.
+        """
         odds, right, chosen = np.ones((len(tried), 2)), np.zeros(len(tried)), 0
         for i, (candidates, answer) in enumerate(zip(tried, answers, strict=True)):
             scores = candidates.log_chances(self.weight)
@@ -111,11 +127,13 @@ class Calibration:
             )
             chosen += self.proposal(candidates).word == answer
         line = usual = np.array([self.slope, self.intercept])
-        pull = np.diag([_SLOPE**-2, _INTERCEPT**-2])
+        precision = np.diag([SLOPE_DEVIATION**-2, INTERCEPT_DEVIATION**-2])
         for _ in range(12):
-            p = _chance(odds @ line)
-            curvature = odds.T * np.maximum(p * (1 - p), 0.05) @ odds + pull
-            line = line + np.linalg.solve(curvature, odds.T @ (right - p) - pull @ (line - usual))
+            chances = _chance(odds @ line)
+            curvature = odds.T * np.maximum(chances * (1 - chances), 0.05) @ odds + precision
+            line = line + np.linalg.solve(
+                curvature, odds.T @ (right - chances) - precision @ (line - usual)
+            )
         slope, intercept = line.round(4).tolist()
         return replace(
             self,
@@ -127,14 +145,16 @@ class Calibration:
 
 
 def usual_weight(corpus: Corpus, for_ancestor: bool) -> float:
-    """The Transformer's weight where there are too few words to try it.
+    """The Transformer's weight where there are too few words to fit it.
 
-    It knows what ancestors look like, and learns more of that from many daughters' words.
+    It counts more for an ancestor, since it knows what ancestors look like, and still more if there
+    are many daughters' words to learn from.
     """
     if not for_ancestor:
-        return _FOR_REFLEXES
+        return REFLEX_WEIGHT
     sounds = sum(len(form.sounds) for cognates in corpus.informative for form in cognates.forms)
-    return round(float(np.interp(sounds, *_FOR_ANCESTORS)), 2)
+    sizes, weights = zip(*ANCESTOR_WEIGHT_BY_SOUNDS.items(), strict=True)
+    return round(float(np.interp(sounds, sizes, weights)), 2)
 
 
 def validation_words(
@@ -142,16 +162,19 @@ def validation_words(
     sets: Sequence[CognateSet],
     languages: Collection[str],
     without: Collection[str] = (),
-    most: int = _WORDS,
+    most: int = MAX_WORDS,
 ) -> list[tuple[Query, Word]]:
-    """A fixed sample of attested words with their queries. Each language needs its own counts.
+    """A fixed sample of attested words, each with the query that predicts it.
 
-    `corpus` and `without` say which languages are no witnesses.
+    It keeps to a few languages, because each target needs count tables of its own. `corpus` and
+    `without` say which languages are no witnesses.
     """
     rng = random.Random(0)
     sizes = Counter(id_ for cognates in sets for id_ in cognates.witnesses)
     known = sorted(id_ for id_ in languages if sizes[id_])
-    chosen = sorted(sorted(known, key=lambda id_: -(rng.random() ** (1 / sizes[id_])))[:_LANGUAGES])
+    chosen = sorted(
+        sorted(known, key=lambda id_: -(rng.random() ** (1 / sizes[id_])))[:MAX_LANGUAGES]
+    )
     words = [(cognates, id_) for cognates in sets for id_ in chosen if id_ in cognates.witnesses]
     hidden = {id_: corpus.circular(id_).union(without) for id_ in chosen}
     words = [(s, id_) for s, id_ in words if s.witnesses.keys() - hidden[id_] - {id_}]

@@ -25,8 +25,8 @@ from fevet.phonology.notation import Word
 from fevet.util.progress import progress
 from fevet.util.workers import numpy_workers
 
-#: The counts of so many targets are kept.
-_KEPT = 20
+#: The count tables of this many target languages stay in memory.
+MAX_CACHED_TARGETS = 20
 
 
 class CorrespondenceModel:
@@ -39,8 +39,8 @@ class CorrespondenceModel:
         self.lexicon, self.features, self.family = lexicon, lexicon.features, family
         self._numbers = {key: i for i, key in enumerate(lexicon.keys)}
         self._groups = np.array(near_duplicate_groups(lexicon.sets))
-        self.target = lru_cache(_KEPT)(self._target)
-        self.proto_forms = lru_cache(_KEPT)(self._proto_forms)
+        self.target = lru_cache(MAX_CACHED_TARGETS)(self._target)
+        self.proto_forms = lru_cache(MAX_CACHED_TARGETS)(self._proto_forms)
         self._comparison, self._lock = comparison, Lock()
 
     @property
@@ -53,14 +53,14 @@ class CorrespondenceModel:
         """Align the sets, and count for these targets, so that no worker has to do it again."""
         _ = self.comparison
         with numpy_workers() as team:
-            list(team.map(lambda id_: self.target(id_).backwards, targets[:_KEPT]))
+            list(team.map(lambda id_: self.target(id_).backwards, targets[:MAX_CACHED_TARGETS]))
 
     def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
         analysis = Analysis(self.comparison, self.family, ancestor, hidden)
         return ProtoForms(make_draft(analysis, self.features))
 
     def _target(self, language: str) -> Target:
-        """An ancestor without forms is counted from its draft."""
+        """The counts for a language. An ancestor without forms is counted from its draft."""
         comparison = self.comparison
         if language not in self.lexicon.languages:
             hidden = self.family.circular(language)
@@ -72,17 +72,20 @@ class CorrespondenceModel:
         return Target(TargetPairs(comparison, language), self._groups)
 
     def group(self, query: Query) -> int:
-        """The group of near-duplicates with the query's set, if that was counted under any ID."""
+        """The group of counted sets to which the query's set belongs, or NOBODY.
+
+        A set that was counted under another ID is recognised by its words.
+        """
         words = query.witnesses.items()
         number = self._numbers.get(query.cognates.key)
         if number is not None and not self.lexicon.sets[number].words.isdisjoint(words):
             return int(self._groups[number])
-        first, *others = (self._having.get(word, set()) for word in words)
+        first, *others = (self._sets_by_word.get(word, set()) for word in words)
         same = first.intersection(*others)
         return int(self._groups[min(same)]) if same else NOBODY
 
     @cached_property
-    def _having(self) -> dict[tuple[str, Word], set[int]]:
+    def _sets_by_word(self) -> dict[tuple[str, Word], set[int]]:
         sets = defaultdict(set)
         for number, cognates in enumerate(self.lexicon.sets):
             for word in cognates.words:
@@ -90,20 +93,29 @@ class CorrespondenceModel:
         return sets
 
     def has(self, query: Query) -> bool:
+        """Whether the query's set is among those that were counted."""
         return self.group(query) != NOBODY
 
     def explain(self, predictions: Sequence[Prediction]) -> list[list[Evidence]]:
         """The columns of each prediction, morpheme by morpheme if it is in several sets."""
         found = iter(
-            self.explain_words([(x.query, x.sounds) for p in predictions for x in p.parts])
+            self.explain_words(
+                [
+                    (part.query, part.sounds)
+                    for prediction in predictions
+                    for part in prediction.parts
+                ]
+            )
         )
         return [
             [
                 replace(column, position=start + column.position)
-                for start in accumulate((len(x.sounds) for x in p.parts[:-1]), initial=0)
+                for start in accumulate(
+                    (len(part.sounds) for part in prediction.parts[:-1]), initial=0
+                )
                 for column in next(found)
             ]
-            for p in predictions
+            for prediction in predictions
         ]
 
     def explain_words(self, words: Sequence[tuple[Query, Word]]) -> list[list[Evidence]]:
@@ -113,13 +125,13 @@ class CorrespondenceModel:
         for number, (query, _) in enumerate(words):
             numbers[query.language].append(number)
         with progress("evidence", len(words), "word") as bar:
-            for language, own in numbers.items():
+            for language, word_numbers in numbers.items():
                 target = self.target(language)
                 claims = [
                     Claim(query.cognates, Form("", language, word), [*target.best(query.forms)])
-                    for query, word in (words[number] for number in own)
+                    for query, word in (words[number] for number in word_numbers)
                 ]
                 columns = evidence(target.pairs.comparison, claims)
-                found |= dict(zip(own, columns, strict=True))
-                bar.update(len(own))
+                found |= dict(zip(word_numbers, columns, strict=True))
+                bar.update(len(word_numbers))
         return [found[number] for number in range(len(words))]

@@ -30,6 +30,7 @@ log = logging.getLogger("fevet")
 
 
 def _decoder_alone(model: Model) -> Model:
+    """The model without its Transformer, for a computer that lacks PyTorch."""
     if not model.decoder:
         require_torch("a model of --preset paper", "Leave out --model.")
     log.warning("%s, so the model's Transformer is left out, as with --preset instant.", NO_TORCH)
@@ -40,7 +41,11 @@ def _decoder_alone(model: Model) -> Model:
 
 
 class FittedModel:
-    """`dataset` says which of the model's datasets `data` is, where its languages do not."""
+    """A model together with the dataset whose words it predicts.
+
+    A model may be trained on several datasets. `dataset` says which of them `data` is, where its
+    languages do not show that.
+    """
 
     def __init__(
         self,
@@ -68,7 +73,7 @@ class FittedModel:
         self.data = replace(data, languages=languages, reconstructed=known)
         self.languages, self.ancestors = model.languages(name), model.ancestors(name)
         self._runtime, self._novel_sounds = runtime, novel_sounds
-        self._tried: dict[tuple[tuple[str, ...], frozenset[str]], Calibration] = {}
+        self._decoder_calibrations: dict[tuple[tuple[str, ...], frozenset[str]], Calibration] = {}
         self._calibrations: dict[tuple[str, frozenset[str]], Calibration] = {}
 
     @cached_property
@@ -108,43 +113,53 @@ class FittedModel:
         return tuple(sorted(frozenset[str]().union(*map(self.data.circular, languages))))
 
     def calibration(self, query: Query) -> Calibration:
-        """What training found with the query's witnesses, or else what leaving words out shows."""
+        """The calibration for a query's language and witnesses.
+
+        The one from training is used if it was made with the same witnesses. Otherwise it is fitted
+        now, on the decoder alone.
+        """
         language, key = query.language, (query.language, query.hidden)
         if key not in self._calibrations:
             stored = self.model.calibration.get(self.training.name)
             if not stored or language not in stored.languages:
                 weight = usual_weight(self.training, language in self.ancestors)
                 stored = replace(self._by_counts(query), weight=weight)
-            elif self._without(query) or stored.hidden != self.circular(stored.languages):
+            elif self._hidden_by_user(query) or stored.hidden != self.circular(stored.languages):
                 stored = replace(self._by_counts(query), weight=stored.weight)
             self._calibrations[key] = stored
         return self._calibrations[key]
 
-    def _without(self, query: Query) -> frozenset[str]:
+    def _hidden_by_user(self, query: Query) -> frozenset[str]:
         """The witnesses that the user has hidden."""
         return query.hidden - self.data.circular(query.language)
 
     def _by_counts(self, query: Query) -> Calibration:
-        """Reconstructions, and the languages that the model was trained for, are tried apart."""
+        """Calibrate the decoder on attested words of languages like the query's.
+
+        Languages are alike if both or neither are the model's targets, and both or neither are
+        reconstructions.
+        """
         asked, language = self.model.record["settings"], query.language
         wanted = asked["targets"] or [asked["ancestor"]]
 
         def kind(id_: str) -> tuple[bool, bool]:
-            return id_ in wanted, self.data.is_reconstructed(
-                id_
-            ) and not self.data.with_reconstructions
+            is_reconstructed = self.data.is_reconstructed(id_)
+            return id_ in wanted, is_reconstructed and not self.data.with_reconstructions
 
         attested = (
             self.training.compared if language in self.correspondences.lexicon.languages else ()
         )
-        key = tuple(id_ for id_ in attested if kind(id_) == kind(language)), self._without(query)
-        if key not in self._tried:
+        key = (
+            tuple(id_ for id_ in attested if kind(id_) == kind(language)),
+            self._hidden_by_user(query),
+        )
+        if key not in self._decoder_calibrations:
             items = validation_words(self.data, self.training.informative, *key)
             candidates = self.left_out.candidates([query for query, _ in items])
-            self._tried[key] = Calibration(key[0]).calibrated(
+            self._decoder_calibrations[key] = Calibration(key[0]).calibrated(
                 candidates, [word for _, word in items]
             )
-        return self._tried[key]
+        return self._decoder_calibrations[key]
 
     def __getstate__(self) -> dict[str, Any]:
         """Predictors hold caches, locks and devices, so each process builds its own."""
@@ -199,6 +214,7 @@ class FittedModel:
         return self.model.decoder and language not in self.correspondences.lexicon.languages
 
     def _proposals(self, queries: Sequence[Query], by: Predictor | None) -> dict[int, Proposal]:
+        """Each query's proposal by its number: from a draft if its language has no forms."""
         groups, found = defaultdict(list), dict[int, Proposal]()
         for i, query in enumerate(queries):
             groups[

@@ -26,6 +26,7 @@ def fit_with_imputation(
     runtime: Runtime,
     ancestors: set[tuple[str, str]],
 ) -> Model:
+    """Train one network to fill in missing reflexes, and then the model that uses them."""
     if not question.wanted:
         raise FevetError("Imputation needs a language to predict. Give --ancestor or --target.")
     brief = replace(recipe, beam=1, decoder=False)

@@ -15,7 +15,7 @@ from fevet.phonology.prosody import PRIMARY, Stress, Syllable, syllables
 
 
 def _counterparts(source: Word, word: Word) -> list[int]:
-    """For each sound of `source` and for its end, the position in `word` that answers to it."""
+    """For each sound of `source` and for its end, the corresponding position in `word`."""
     found = [len(word)] * (len(source) + 1)
     for block in Levenshtein.opcodes(source, word):
         for at in range(block.src_start, block.src_end):
@@ -24,7 +24,11 @@ def _counterparts(source: Word, word: Word) -> list[int]:
 
 
 class Boundaries:
-    """A boundary stands where the language's words that start or end alike mostly have one."""
+    """Predicts a language's morpheme boundaries.
+
+    A word gets one where most of the language's words with the same start, or the same end, have
+    one.
+    """
 
     def __init__(self, forms: Sequence[Form]) -> None:
         self._seen: Counter[tuple[bool, Word]] = Counter()
@@ -39,7 +43,10 @@ class Boundaries:
         return [(False, word[:at]), (True, word[at:])]
 
     def of(self, word: Word, witnesses: Sequence[Form]) -> set[int]:
-        """The witnesses together have one vote, which is not enough by itself."""
+        """The positions of the word's boundaries.
+
+        The witnesses' boundaries together count as one more word, which is never enough by itself.
+        """
         votes: Counter[int] = Counter()
         for form in (form for form in witnesses if form.boundaries and self._marked):
             places = _counterparts(form.sounds, word)
@@ -54,7 +61,7 @@ class Boundaries:
 
 
 class Accent:
-    """Where a language puts its stress: by naive Bayes over its own words and their cognates."""
+    """Predicts a language's stress, by naive Bayes over its own words and their cognates."""
 
     def __init__(self, comparison: Comparison, language: str) -> None:
         self._shape = comparison.lexicon.shape
@@ -62,33 +69,38 @@ class Accent:
         self._counts: Counter[tuple[Hashable, bool]] = Counter()
         #: How many words have no mark and a mark, by whether they have several syllables.
         self._marked: Counter[tuple[bool, bool]] = Counter()
+        #: This is positive if the language mostly writes the mark before the vowel, and not the
+        #: onset.
         self._on_vowel = 0
         for cognates in comparison.sets if language in comparison.lexicon.stressed else ():
             if form := cognates.witnesses.get(language):
                 self._count(form, Query(cognates, language).forms)
 
     def _count(self, form: Form, witnesses: Mapping[str, Form]) -> None:
-        own = syllables(self._shape(form.sounds), form.prosody)
-        self._marked[len(own) > 1, bool(form.prosody.primary)] += 1
-        for syllable, traits in zip(own, self._traits(form.sounds, own, witnesses), strict=True):
+        word_syllables = syllables(self._shape(form.sounds), form.prosody)
+        self._marked[len(word_syllables) > 1, bool(form.prosody.primary)] += 1
+        for syllable, traits in zip(
+            word_syllables, self._traits(form.sounds, word_syllables, witnesses), strict=True
+        ):
             tonic = syllable.stress == Stress.PRIMARY
-            if form.prosody.primary and len(own) > 1:
+            if form.prosody.primary and len(word_syllables) > 1:
                 self._counts.update((trait, tonic) for trait in traits)
             if tonic and syllable.start < syllable.nucleus:
                 self._on_vowel += 1 if syllable.nucleus in form.prosody.primary else -1
 
     def _traits(
-        self, word: Word, own: Sequence[Syllable], witnesses: Mapping[str, Form]
+        self, word: Word, word_syllables: Sequence[Syllable], witnesses: Mapping[str, Form]
     ) -> Iterator[list[Hashable]]:
+        """For each syllable of a word, the traits that may tell whether it is stressed."""
         votes = [
             _counterparts(form.sounds, word)[syllable.nucleus]
             for form in witnesses.values()
             for syllable in (syllables(self._shape(form.sounds), form.prosody))
             if syllable.stress == Stress.PRIMARY
         ]
-        penult = own[max(0, len(own) - 2)]
-        for number, syllable in enumerate(own):
-            from_the_end = min(len(own) - number, 4)
+        penult = word_syllables[max(0, len(word_syllables) - 2)]
+        for number, syllable in enumerate(word_syllables):
+            from_the_end = min(len(word_syllables) - number, 4)
             share = sum(syllable.start <= at < syllable.end for at in votes) / max(1, len(votes))
             yield [
                 ("first", number == 0),
@@ -100,19 +112,22 @@ class Accent:
 
     def of(self, word: Word, witnesses: Mapping[str, Form]) -> int | None:
         """The position of the sound that gets the mark, if the language marks such words."""
-        own = syllables(self._shape(word))
-        if self._marked[len(own) > 1, True] <= self._marked[len(own) > 1, False]:
+        word_syllables = syllables(self._shape(word))
+        if (
+            self._marked[len(word_syllables) > 1, True]
+            <= self._marked[len(word_syllables) > 1, False]
+        ):
             return None
         odds = [
             sum(log((self._counts[x, True] + 0.3) / (self._counts[x, False] + 0.5)) for x in traits)
-            for traits in self._traits(word, own, witnesses)
+            for traits in self._traits(word, word_syllables, witnesses)
         ]
-        tonic = own[odds.index(max(odds))]
+        tonic = word_syllables[odds.index(max(odds))]
         return tonic.nucleus if self._on_vowel > 0 else tonic.start
 
 
 class Marker:
-    """One language's habits of marking."""
+    """Adds boundaries and stress marks to one language's predictions."""
 
     def __init__(self, comparison: Comparison, language: str) -> None:
         forms = [form for form in comparison.rows.forms if form.language == language]
@@ -132,17 +147,29 @@ class Marker:
             segments.append(PRIMARY + segment if at == tonic else segment)
         return replace(other, segments=tuple(segments))
 
-    def marked(self, p: Prediction) -> Prediction:
-        segments = self._alternative(Alternative(p.segments, 1, p.sounds), p.query).segments
-        alternatives = tuple(self._alternative(other, p.query) for other in p.alternatives)
-        if segments == p.segments:
-            return replace(p, alternatives=alternatives)
-        plain, options = zip(p.segments, p.sound_alternatives, strict=True), []
+    def marked(self, prediction: Prediction) -> Prediction:
+        segments = self._alternative(
+            Alternative(prediction.segments, 1, prediction.sounds), prediction.query
+        ).segments
+        alternatives = tuple(
+            self._alternative(other, prediction.query) for other in prediction.alternatives
+        )
+        if segments == prediction.segments:
+            return replace(prediction, alternatives=alternatives)
+        plain, options = zip(prediction.segments, prediction.sound_alternatives, strict=True), []
         for segment in segments:
-            old, own = ("+", (("+", 1.0),)) if segment == "+" else next(plain)
-            options.append(tuple((segment if x == old else x, share) for x, share in own))
+            old, alternatives_here = ("+", (("+", 1.0),)) if segment == "+" else next(plain)
+            options.append(
+                tuple(
+                    (segment if option == old else option, share)
+                    for option, share in alternatives_here
+                )
+            )
         return replace(
-            p, segments=segments, alternatives=alternatives, sound_alternatives=tuple(options)
+            prediction,
+            segments=segments,
+            alternatives=alternatives,
+            sound_alternatives=tuple(options),
         )
 
 

@@ -20,16 +20,19 @@ from fevet.options.settings import Question, Runtime, Settings, Start, Training
 
 #: The share of training after which the Transformer is tried on words that were kept from it.
 _BEFORE_VALIDATION = 0.75
-_FEWEST_WIDE_STEPS, _MOST_WIDENING = 1200, 8
+#: On a GPU, batches grow by at most this factor, and only while this many steps remain.
+MAX_WIDENING = 8
+MIN_WIDE_STEPS = 1200
 
 
 def built(model: Model, weights: NetworkWeights) -> Network:
-    """One of a model's networks."""
+    """The PyTorch network for one of a model's sets of weights."""
     assert model.architecture, "a model with weights has their shape"
     return network_from(weights, model.architecture, model.vocabulary)
 
 
 def starting_point(training: Training, recipe: Preset) -> Model | None:
+    """The base model from which training starts, or None for random weights."""
     if isinstance(training.base, Start):
         shipped = training.base is Start.USUAL and recipe.shipped_base
         return load_model(SHIPPED_BASE) if shipped else None
@@ -44,14 +47,15 @@ def starting_point(training: Training, recipe: Preset) -> Model | None:
 def _rows_in_base(
     base: Model, corpora: Sequence[Corpus], vocabulary: Vocabulary, chosen: str | None
 ) -> list[int | None]:
+    """Each language's row in the base's embeddings, or None if the base does not know it."""
     datasets = {c.name: base.dataset(c.name, c.languages, chosen) or "" for c in corpora}
     known = base.vocabulary.language_index
     return [HIDDEN, *(known.get((datasets[name], id_)) for name, id_ in vocabulary.languages[1:])]
 
 
 def for_a_gpu(schedule: Schedule, steps: int) -> Schedule:
-    """A small step leaves a card idle. Short stages need all their updates."""
-    return schedule.widened(min(_MOST_WIDENING, max(1, steps // _FEWEST_WIDE_STEPS)))
+    """The schedule with larger batches, since small ones leave a GPU idle."""
+    return schedule.widened(min(MAX_WIDENING, max(1, steps // MIN_WIDE_STEPS)))
 
 
 def fit_networks(
@@ -83,8 +87,10 @@ def fit_networks(
     steps = whole.steps()
 
     def stage(name: str, sampler: Sampler, span: range) -> None:
-        own = checkpoint and checkpoint / name
-        train(network, sampler, training.seed, device, own, runtime.compile, span, steps)
+        stage_checkpoint = checkpoint and checkpoint / name
+        train(
+            network, sampler, training.seed, device, stage_checkpoint, runtime.compile, span, steps
+        )
         model.networks = [weights_of(network)]
 
     # A base that knows the languages may know the words too, which would flatter it.

@@ -1,4 +1,4 @@
-"""The one interface of everything that predicts words. It speaks only normalised sounds."""
+"""The interface of everything that predicts words. Its words are in normalised sounds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -26,10 +26,12 @@ from fevet.options.settings import Start, Training
 log = logging.getLogger("fevet")
 SHIPPED_FINGERPRINTS = DATA / "base-words.safetensors"
 #: Two wordlists are of one language if they share this many words, and this share of the shorter.
-_FEWEST, _SHARE = 5, 0.5
+MIN_SHARED_WORDS = 5
+MIN_SHARED_SHARE = 0.5
 
 
 def _hashes(corpus: Corpus, one_in: int) -> dict[str, list[int]]:
+    """By language, the hashes of its words that are divisible by `one_in`."""
     found = defaultdict(set)
     for cognates in corpus.informative:
         for form in cognates.forms:
@@ -39,7 +41,7 @@ def _hashes(corpus: Corpus, one_in: int) -> dict[str, list[int]]:
 
 
 class Fingerprints(NamedTuple):
-    """The hashes of one in so many distinct words, for each language of some datasets."""
+    """A sample of word hashes for each language of some datasets: about one word in `one_in`."""
 
     hashes: np.ndarray  # uint32 [words], language by language
     sizes: np.ndarray  # int32 [languages]
@@ -49,10 +51,14 @@ class Fingerprints(NamedTuple):
 
     @classmethod
     def of(cls, corpora: Sequence[Corpus], one_in: int = 1) -> "Fingerprints":
-        lists = [(c.name, own) for c in corpora for own in _hashes(c, one_in).values()]
+        lists = [
+            (c.name, word_hashes) for c in corpora for word_hashes in _hashes(c, one_in).values()
+        ]
         return cls(
-            np.array([number for _, own in lists for number in own], dtype=np.uint32),
-            np.array([len(own) for _, own in lists], dtype=np.int32),
+            np.array(
+                [number for _, word_hashes in lists for number in word_hashes], dtype=np.uint32
+            ),
+            np.array([len(word_hashes) for _, word_hashes in lists], dtype=np.int32),
             [name for name, _ in lists],
             one_in,
         )
@@ -68,17 +74,21 @@ class Fingerprints(NamedTuple):
         return save({"hashes": self.hashes, "sizes": self.sizes}, {"fevet": rest})
 
     def seen(self, corpus: Corpus) -> dict[str, str]:
-        """Each language of the corpus that is among these, with the dataset that has it."""
+        """The corpus's languages that are in the sample, each with the dataset that has it."""
         owner, found = np.repeat(np.arange(len(self.sizes)), self.sizes), {}
-        for language, own in _hashes(corpus, self.one_in).items():
-            shared = np.bincount(owner[np.isin(self.hashes, own)], minlength=len(self.sizes))
-            shared[shared < np.maximum(_FEWEST, _SHARE * np.minimum(self.sizes, len(own)))] = 0
+        for language, word_hashes in _hashes(corpus, self.one_in).items():
+            shared = np.bincount(
+                owner[np.isin(self.hashes, word_hashes)], minlength=len(self.sizes)
+            )
+            shorter = np.minimum(self.sizes, len(word_hashes))
+            shared[shared < np.maximum(MIN_SHARED_WORDS, MIN_SHARED_SHARE * shorter)] = 0
             if shared.any():
                 found[language] = self.datasets[shared.argmax()]
         return found
 
 
 def _warn(who: str, prints: Fingerprints, corpus: Corpus, remedy: str) -> bool:
+    """Warn if the model `who` was trained on words of the corpus, and say whether it was."""
     if seen := prints.seen(corpus):
         log.warning(
             "%s has seen this data: it was trained on words of %s (in %s). "
@@ -96,7 +106,7 @@ def seen_by_shipped_base(corpus: Corpus) -> dict[str, str]:
 
 
 def fair_start(training: Training, corpus: Corpus) -> Training:
-    """The training for an evaluation. It does without the shipped base if that knows the words."""
+    """The training settings for an evaluation: without the shipped base if that saw the words."""
     recipe = training.recipe()
     shipped = recipe.network and recipe.shipped_base and training.base is Start.USUAL
     if shipped and (seen := seen_by_shipped_base(corpus)):
@@ -115,7 +125,7 @@ def _warn_of_shipped_base(corpus: Corpus) -> None:
 
 
 def warn_if_model_has_seen(model: Model, name: str, corpus: Corpus) -> None:
-    """By its own training sets, or through the shipped base that it started from."""
+    """Warn if the model saw the corpus in training, or through the shipped base it started from."""
     remedy = "For a fair test, train it without these languages' words."
     if not _warn(name, Fingerprints.of(model.corpora), corpus, remedy):
         made = model.record["settings"]

@@ -88,7 +88,7 @@ def _corpus_to_json(corpus: Corpus) -> dict[str, Any]:
 
 
 def _form(language: str, word: str, gloss: str, *marks: tuple[int, ...]) -> Form:
-    """The marks are its boundaries, brackets and columns, and then its prosody."""
+    """A stored word. Its `marks` are its boundaries, brackets and columns, and then its prosody."""
     form = Form("", language, tuple(word.split(" ")), gloss)
     if not any(marks):
         return form
@@ -102,10 +102,12 @@ def _corpus_from_json(stored: dict[str, Any]) -> Corpus:
     glosses = stored.get("glosses") or [""] * len(stored["sets"])
     parts = stored.get("parts") or [[()] * len(words) for *_, words in stored["sets"]]
     sets = []
-    for (id_, scope, words), gloss, own in zip(stored["sets"], glosses, parts, strict=True):
+    for (id_, scope, words), gloss, marks_by_word in zip(
+        stored["sets"], glosses, parts, strict=True
+    ):
         forms = (
             _form(language, word, gloss, *map(tuple, marks))
-            for (language, word), marks in zip(words, own, strict=True)
+            for (language, word), marks in zip(words, marks_by_word, strict=True)
         )
         sets.append(CognateSet(id_, tuple(forms), scope))
     return Corpus(
@@ -150,7 +152,10 @@ def load_model(path: Path) -> Model:
 
 
 def _migrated(content: dict[str, Any], tensors: NetworkWeights) -> dict[str, Any]:
-    """Version 1 held a ranker, whose place the decoder takes, and kept stress marks on sounds."""
+    """The content in today's format.
+
+    Version 1 held a ranker, whose place the decoder takes, and kept stress marks on sounds.
+    """
     if content["format_version"] > 1:
         return content
     renamed = {old: normalise(old) or old for old in content["sounds"]}
@@ -162,11 +167,13 @@ def _migrated(content: dict[str, Any], tensors: NetworkWeights) -> dict[str, Any
         stored
         | {
             "spellings": {
-                language: {renamed.get(sound, sound): written for sound, written in own.items()}
-                for language, own in stored["spellings"].items()
+                language: {
+                    renamed.get(sound, sound): written for sound, written in spellings.items()
+                }
+                for language, spellings in stored["spellings"].items()
             },
             "sets": [
-                [id_, scope, [[by, word(w)] for by, w in words]]
+                [id_, scope, [[speaker, word(text)] for speaker, text in words]]
                 for id_, scope, words in stored["sets"]
             ],
         }

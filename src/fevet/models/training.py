@@ -1,4 +1,4 @@
-"""From corpora to a model."""
+"""Training a model on one or more corpora, with or without a Transformer."""
 
 import logging
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ log = logging.getLogger("fevet")
 
 
 def say_why_untrained(training: Training) -> None:
+    """Tell the user if PyTorch is missing, or if their training options have no effect."""
     if "preset" not in training.given and not has_torch():
         log.info("%s, so fevet uses --preset instant.", NO_TORCH)
     if ignored := training.given - {"preset", "seed"}:

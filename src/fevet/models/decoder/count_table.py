@@ -25,14 +25,20 @@ def condition(*parts: np.ndarray | int) -> np.ndarray:
 
 
 class Observed(NamedTuple):
-    """An entry for each outcome of each condition that was asked for."""
+    """The result of a look-up: an entry for each outcome seen under each condition.
+
+    `asked` is the condition's position among those that were looked up.
+    """
 
     asked: np.ndarray
     outcome: np.ndarray
     times: np.ndarray
 
     def table(self, columns: np.ndarray, rows: int, width: int) -> "Frequencies":
-        """With each entry in one of `columns`. Column `width` is for those that are not wanted."""
+        """The counts as a dense table, with each entry in the column that `columns` gives it.
+
+        Entries in the column `width` are dropped, but still count in the totals.
+        """
         times = np.zeros((rows, width + 1), np.float32)
         times[self.asked, columns] = self.times
         total, kinds = (
@@ -42,12 +48,12 @@ class Observed(NamedTuple):
         return Frequencies(times[:, :width], total[:, None], np.maximum(kinds, 1)[:, None])
 
 
-#: The outcomes of some conditions, flattened, each without the events of its group.
+#: Takes conditions and the group that each leaves out, and returns the counts of the other groups.
 LookUp = Callable[[np.ndarray, np.ndarray], Observed]
 
 
 class Frequencies(NamedTuple):
-    """How often each outcome was seen [..., outcomes], all of them, and how many kinds [..., 1]."""
+    """Each outcome's count [..., outcomes], the total [..., 1], and the distinct ones [..., 1]."""
 
     times: np.ndarray
     total: np.ndarray
@@ -79,7 +85,10 @@ def _ranges(first: np.ndarray, end: np.ndarray) -> np.ndarray:
 
 
 class _Tally:
-    """Events in the order of their hashes, whose first bits therefore say where each stands."""
+    """A hash table of counts, which looks up many conditions at once.
+
+    The events are sorted by their hashes, so a hash's leading bits say where to start looking.
+    """
 
     def __init__(self, events: np.ndarray) -> None:
         # A last event that nothing matches keeps every search inside the arrays.
@@ -111,7 +120,7 @@ class _Tally:
 
 
 class CountTable:
-    """A look-up costs as much as the condition has outcomes, however many events were counted."""
+    """Counts outcomes by condition. A look-up costs the same however many events there were."""
 
     def __init__(self, conditions: np.ndarray, outcomes: np.ndarray, groups: np.ndarray) -> None:
         """`conditions` is [events], or [kinds of condition, events]."""
@@ -130,18 +139,18 @@ class CountTable:
             return lambda conditions, _: self._all[conditions.ravel()]
         (order, ranked), wanted = self._by_group, np.unique(groups)
         first, end = ranked.searchsorted([wanted, wanted + 1])
-        theirs = order[_ranges(first, end)]
-        events = self._events.take(theirs, -1)
+        left_out = order[_ranges(first, end)]
+        events = self._events.take(left_out, -1)
         outcomes = events & _OUTCOME_MASK
-        by_group = _Tally(condition(events - outcomes, self._groups[theirs]) + outcomes)
+        by_group = _Tally(condition(events - outcomes, self._groups[left_out]) + outcomes)
 
         def look_up(conditions: np.ndarray, group: np.ndarray) -> Observed:
             seen = self._all[conditions.ravel()]
-            if len(theirs) and len(seen.times):
-                own = by_group[condition(conditions, group).ravel()]
-                keys, wanted = ((x.asked << _OUTCOME_BITS) + x.outcome for x in (seen, own))
+            if len(left_out) and len(seen.times):
+                in_group = by_group[condition(conditions, group).ravel()]
+                keys, wanted = ((x.asked << _OUTCOME_BITS) + x.outcome for x in (seen, in_group))
                 at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-                seen.times[at] -= np.minimum(own.times, seen.times[at])  # Hashes may collide.
+                seen.times[at] -= np.minimum(in_group.times, seen.times[at])  # Hashes may collide.
             return seen
 
         return look_up

@@ -9,11 +9,13 @@ from fevet.models.decoder.places import Places, directed, each_place, histories,
 
 
 class Counts:
-    """Each alignment column is an event at a place in a witness's word.
+    """The count tables of one target language.
 
-    Its outcome is the target's sound, GAP where the witness's is lost, or EDGE at the end. A sound
-    that the target inserts before the place has its number raised by the number of sounds.
-    `groups` has a number for each set; the sets of one group are subtracted together.
+    Each column of a pairwise alignment is an event at a place in the witness's word. Its outcome is
+    the target's sound, GAP where the target has lost the witness's sound, or EDGE at the end. A
+    sound that the target inserts before the place has its number raised by the number of sounds.
+
+    `groups` has a number for each set. The sets of one group are left out together.
     """
 
     def __init__(self, pairs: TargetPairs, groups: np.ndarray, backwards: bool) -> None:
@@ -21,13 +23,15 @@ class Counts:
         self.lexicon = lexicon = pairs.lexicon
         size = len(lexicon.sounds)
 
-        own = np.flatnonzero(lexicon.language_of == lexicon.languages.get(pairs.target, -1))
-        targets = directed(lexicon.words, own, backwards)
+        target_words = np.flatnonzero(
+            lexicon.language_of == lexicon.languages.get(pairs.target, -1)
+        )
+        targets = directed(lexicon.words, target_words, backwards)
         word, position = each_place(targets.lengths)
         history = histories(lexicon, targets)
-        #: A slot is a sound or the end of a target word. The last stands for none.
+        #: A slot is a sound or the end of a target word. An extra last slot stands for none.
         self.slot_sound = np.append(targets.sounds[word, position + 1], GAP)
-        self.slot_group = np.append(groups[lexicon.set_of[own]][word], NOBODY)
+        self.slot_group = np.append(groups[lexicon.set_of[target_words]][word], NOBODY)
         self.slot_history = np.append(history.packed(), np.uint64(0))
         sound, group = self.slot_sound[:-1], self.slot_group[:-1]
         self.unigrams = CountTable(condition(sound * 0), sound, group)
@@ -36,14 +40,19 @@ class Counts:
         pair, at, written, outcome = self._events()
         witnesses = directed(lexicon.words, pairs.witnesses, backwards)
         place, language = places(lexicon, witnesses, pair, at), pairs.language[pair]
-        slot = np.flatnonzero(position == 0)[np.searchsorted(own, pairs.targets)][pair] + written
+        slot = (
+            np.flatnonzero(position == 0)[np.searchsorted(target_words, pairs.targets)][pair]
+            + written
+        )
         group, contexts = self.slot_group[slot], place.contexts(language)
         self.in_context = CountTable(np.stack([*contexts.values()]), outcome, group)
         self.after = CountTable(condition(contexts["plain"], history.last[slot]), outcome, group)
         self.by_language = CountTable(condition(language), outcome % size, group)
-        heard = outcome < size
-        lost = (outcome[heard] == GAP).astype(np.int64)
-        self.losses = CountTable(place.loss_contexts(language)[:, heard], lost, group[heard])
+        not_inserted = outcome < size
+        lost = (outcome[not_inserted] == GAP).astype(np.int64)
+        self.losses = CountTable(
+            place.loss_contexts(language)[:, not_inserted], lost, group[not_inserted]
+        )
         changed = (outcome > EDGE) & (outcome < size)
         change = self.change(language[changed], place.sound[changed], outcome[changed])
         self.changes = CountTable(change, change * 0, group[changed])
@@ -55,12 +64,13 @@ class Counts:
         self.patterns[slot[spoken], language[spoken]] = place.packed()[spoken]
         keys = self.sort_key(language, place)[spoken]
         order = np.argsort(keys, kind="stable")
-        #: The slots by what a witness has there, so that like ones are neighbours, between two -1.
+        #: The slots, sorted by what a witness has there, so that similar ones are adjacent.
+        #: `sorted_slots` is padded with -1 at both ends.
         self.sorted_keys = keys[order]
         self.sorted_slots = np.pad(slot[spoken][order], 1, constant_values=-1)
 
     def _events(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Each event's pair, the sounds before it in the witness and the target, its outcome."""
+        """Each event's pair, its positions in the witness and in the target, and its outcome."""
         pairs, size = self.pairs, len(self.lexicon.sounds)
         pair, first, second = pairs.columns
         lengths = [self.lexicon.words.lengths[words] for words in (pairs.witnesses, pairs.targets)]
@@ -85,6 +95,7 @@ class Counts:
         group: np.ndarray,
         groups: int,
     ) -> None:
+        """Store the sums that `reliability` needs, in all and for each group."""
         size, languages = len(self.lexicon.sounds), len(self.pairs.kept) + 1
         given = language * size + sound
         _, which, times = np.unique(
@@ -92,21 +103,26 @@ class Counts:
         )
         others, total, real = times[which] - 1, np.bincount(given)[given], sound != EDGE
         agreeing = np.bincount(given, others)[given]
-        # What the sum of the events' probabilities, each by all the others, loses with an event.
+        # Regularity sums each event's probability, as estimated from all the others. This is how
+        # much that sum falls if one event is removed.
         loss = agreeing / total - (agreeing - 2 * others) / np.maximum(total - 1, 1)
         parts = [loss * real, real & (sound == outcome), real, outcome == EDGE]
         cells = group * languages + language
-        own = np.stack([np.bincount(cells, x, (groups + 1) * languages) for x in parts], -1)
-        self._own = own.reshape(groups + 1, languages, -1)  # The last is NOBODY's.
-        self._sums = self._own.sum(0)
+        by_group = np.stack([np.bincount(cells, x, (groups + 1) * languages) for x in parts], -1)
+        self._by_group = by_group.reshape(groups + 1, languages, -1)  # The last is NOBODY's.
+        self._sums = self._by_group.sum(0)
         self._sums[:, 0] = np.bincount(language, real * others / total, languages)
 
     def reliability(
         self, language: np.ndarray, group: np.ndarray | int = NOBODY
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """How regularly a language predicts the target, how alike they are, the sets they share."""
+        """Three measures of a witness language, without the sets of `group`.
+
+        They are how regularly it predicts the target, the share of sounds that are the same in
+        both, and the number of sets that they share.
+        """
         regular, same, sounds, shared = np.moveaxis(
-            self._sums[language] - self._own[group, language], -1, 0
+            self._sums[language] - self._by_group[group, language], -1, 0
         )
         return (regular + 3) / (sounds + 10), (same + 3) / (sounds + 10), shared
 

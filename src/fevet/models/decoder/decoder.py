@@ -1,4 +1,4 @@
-"""The decoder on one dataset, spoken to in words rather than numbers."""
+"""The way into the decoder. It takes and returns words, where the other modules use numbers."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -15,11 +15,11 @@ from fevet.models.decoder.witnesses import Witnesses
 from fevet.phonology.notation import Word
 
 #: How many of a query's witnesses are read.
-MOST_WITNESSES = 10
+MAX_WITNESSES = 10
 
 
 class Target:
-    """The counts for one language. `groups` says which sets are left out together."""
+    """The counts for one target language. `groups` says which sets are left out together."""
 
     def __init__(self, pairs: TargetPairs, groups: np.ndarray) -> None:
         self.pairs, self.groups = pairs, groups
@@ -33,11 +33,14 @@ class Target:
     def best(self, witnesses: Mapping[str, Form]) -> dict[str, Form]:
         """The witnesses that predict the target most regularly, whatever their order was."""
         ranked = sorted(witnesses, key=lambda id_: (-self._regularity[self.pairs.number(id_)], id_))
-        return {id_: witnesses[id_] for id_ in ranked[:MOST_WITNESSES]}
+        return {id_: witnesses[id_] for id_ in ranked[:MAX_WITNESSES]}
 
 
 class Decoding:
-    """Some queries for one target, each with its group of sets left out, read in one direction."""
+    """A batch of queries for one target, whose words are written forwards or backwards.
+
+    `groups` has, for each query, the group of sets that is left out of the counts.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,7 @@ class Decoding:
         return tuple(map(self._lexicon.number, word[:: self._step]))
 
     def support(self, words: Sequence[Word]) -> np.ndarray:
-        """[queries, witnesses]: how well each witness alone accounts for its query's word."""
+        """How well each witness alone accounts for its query's word: [queries, witnesses]."""
         return support(self.witnesses, [self.numbers(word) for word in words])
 
     def score(self, words: Sequence[Sequence[Word]]) -> list[np.ndarray]:

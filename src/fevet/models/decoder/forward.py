@@ -1,4 +1,8 @@
-"""Following the witnesses while words are written: the forward pass of a transducer for each."""
+"""Tracking how far each witness has been read while a word is written.
+
+Each witness is a small transducer whose sounds are kept or lost, and between which the target may
+insert others. This is its forward pass, which keeps a distribution over the witness's places.
+"""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -10,8 +14,10 @@ from fevet.comparison.lexicon import EDGE
 from fevet.models.decoder.places import History
 from fevet.models.decoder.witnesses import ALPHABET, Witnesses
 
-#: Affixes and compounds make losses and insertions come in runs. These are their chances to go on.
-_LOSS_GOES_ON, _INSERTION_GOES_ON = 0.3, 0.25
+#: Affixes and compounds make losses and insertions come in runs. These are the chances that a run
+#: continues.
+_LOSS_GOES_ON = 0.3
+_INSERTION_GOES_ON = 0.25
 
 
 class Hypotheses(NamedTuple):
@@ -19,7 +25,7 @@ class Hypotheses(NamedTuple):
 
     query: np.ndarray
     history: History
-    #: Where each witness stands, if its last sound was matched, and if the last was inserted.
+    #: The chance that a witness is at each place, with the last written sound matched, or inserted.
     matched: np.ndarray
     inserting: np.ndarray
     #: [H, W]: the log-probability of the word so far by each witness, and of its last sound.
@@ -47,7 +53,8 @@ class ForwardPass:
         skipped = np.zeros_like(start)
         for i in range(1, len(skipped)):
             skipped[i] = fresh[i - 1] + further[i - 1] * skipped[i - 1]
-        #: [I, H, W]: the chance to reach each place by losses, at all, and to speak there.
+        #: The chances of reaching each place by losses, of reaching it at all, and that the next
+        #: sound comes from it: [I, H, W].
         self.skipped = (1 - going_on) * skipped
         self.reached = start + self.skipped
         self.speaking = self.reached * (1 - lost)
@@ -77,7 +84,10 @@ class ForwardPass:
 
 
 def support(witnesses: Witnesses, words: Sequence[Sequence[int]]) -> np.ndarray:
-    """[Q, W]: the log-odds of each query's word by each witness, against that witness's best."""
+    """How well each witness accounts for its query's word: [Q, W].
+
+    This is the log-odds of the word against the one that this witness alone would predict.
+    """
     best = np.maximum(witnesses.kept.max(1), witnesses.lost)
     found = -np.log(np.where(best > 0, best, 1))[witnesses.row].sum(0)
     hypotheses = Hypotheses.empty(witnesses)

@@ -1,4 +1,7 @@
-"""What the counts say about each hypothesis's next sound, in numbers that suit every family."""
+"""The network's inputs: what the counts say about each hypothesis's next sound.
+
+No input names a sound or a language, so one network serves every family.
+"""
 
 from typing import Any, NamedTuple
 
@@ -13,7 +16,7 @@ from fevet.models.decoder.witnesses import ALPHABET
 #: How many next sounds are measured. One more class stands for all the others.
 OPTIONS = 8
 #: How many of a witness's likeliest places are read.
-_PLACES = 2
+PLACES_READ = 2
 
 
 class Inputs(NamedTuple):
@@ -42,6 +45,7 @@ class NextSounds(NamedTuple):
 
 
 def _log(probability: np.ndarray) -> np.ndarray:
+    """A logarithm that is scaled to lie between about -2 and 1."""
     values = probability + np.float32(1e-4)
     np.log(values, out=values)
     values *= 1 / 3
@@ -50,17 +54,19 @@ def _log(probability: np.ndarray) -> np.ndarray:
 
 
 def _ngrams(forward: ForwardPass) -> dict[str, np.ndarray]:
-    """[H, ALPHABET]: the next sound by the target's own words."""
+    """The next sound's probability by each n-gram of the target's own words: [H, ALPHABET]."""
     witnesses, query = forward.witnesses, forward.hypotheses.query
     contexts = forward.hypotheses.history.contexts()
     seen = witnesses.ngrams(np.stack([*contexts.values()]), witnesses.groups[query])
     letters = witnesses.letter[np.tile(query, len(contexts))[seen.asked], seen.outcome]
     table = seen.table(letters, len(contexts) * len(query), ALPHABET)
-    n = dict(zip(contexts, table.split(len(contexts)), strict=True))
-    p = {"unigram": witnesses.unigram[query]}
+    counted = dict(zip(contexts, table.split(len(contexts)), strict=True))
+    estimate = {"unigram": witnesses.unigram[query]}
     for name in ("class", "bigram", "trigram", "tetragram", "beginning"):
-        p[name] = n[name].smoothed([*p.values()][-1])
-    return p | {name: n[name].smoothed(p["class"]) for name in ("vowel", "position")}
+        estimate[name] = counted[name].smoothed([*estimate.values()][-1])
+    return estimate | {
+        name: counted[name].smoothed(estimate["class"]) for name in ("vowel", "position")
+    }
 
 
 def _after_last_sound(forward: ForwardPass, row: np.ndarray, fallback: np.ndarray) -> np.ndarray:
@@ -75,19 +81,20 @@ def _after_last_sound(forward: ForwardPass, row: np.ndarray, fallback: np.ndarra
 
 
 def _likeliest_places(forward: ForwardPass) -> tuple[np.ndarray, np.ndarray]:
-    """[H, W, _PLACES]: their rows and their chances."""
+    """The rows of each witness's likeliest places, and their chances: [H, W, PLACES_READ]."""
     chance = forward.speaking.reshape(len(forward.row), -1).copy()
     lane, rows, chances = np.arange(chance.shape[1]), [], []
-    for _ in range(_PLACES):
+    for _ in range(PLACES_READ):
         best = chance.argmax(0)
         rows.append(forward.row.reshape(chance.shape)[best, lane])
         chances.append(chance[best, lane])
         chance[best, lane] = 0
-    shape = (*forward.row.shape[1:], _PLACES)
+    shape = (*forward.row.shape[1:], PLACES_READ)
     return np.stack(rows, 1).reshape(shape), np.stack(chances, 1).reshape(shape)
 
 
 def inputs_for(forward: ForwardPass) -> NextSounds:
+    """Choose each hypothesis's options for its next sound, and gather the evidence on them."""
     witnesses, hypotheses = forward.witnesses, forward.hypotheses
     query, lexicon, written = hypotheses.query, witnesses.counts.lexicon, hypotheses.history.length
     counts = witnesses.counts
@@ -98,16 +105,16 @@ def inputs_for(forward: ForwardPass) -> NextSounds:
     weight = np.exp(3 * witnesses.regularity[query] + fit) * present
     weight /= weight.sum(1, keepdims=True)
 
-    each = (shares @ witnesses.blend[rows])[:, :, 0]
-    after = _after_last_sound(forward, rows[..., 0], each)
-    ngrams, blend = _ngrams(forward), (weight[:, None] @ (each + after))[:, 0] / 2
-    worth = blend + 0.05 * ngrams["trigram"]
-    worth[:, 0] *= written > 0
-    letters = np.argsort(-worth, axis=1)[:, :OPTIONS]
+    by_place = (shares @ witnesses.blend[rows])[:, :, 0]
+    after = _after_last_sound(forward, rows[..., 0], by_place)
+    ngrams, blend = _ngrams(forward), (weight[:, None] @ (by_place + after))[:, 0] / 2
+    first_estimate = blend + 0.05 * ngrams["trigram"]
+    first_estimate[:, 0] *= written > 0
+    letters = np.argsort(-first_estimate, axis=1)[:, :OPTIONS]
     options = np.where(
-        worth[hypothesis, letters] > 0, witnesses.alphabet[query[:, None], letters], GAP
+        first_estimate[hypothesis, letters] > 0, witnesses.alphabet[query[:, None], letters], GAP
     )
-    others = np.concatenate([worth + 1e-4, np.full((len(query), 1), 5e-4, np.float32)], 1)
+    others = np.concatenate([first_estimate + 1e-4, np.full((len(query), 1), 5e-4, np.float32)], 1)
     others[hypothesis, letters] = 0
 
     cells = rows[..., None] * ALPHABET + letters[:, None, None]
@@ -117,7 +124,7 @@ def inputs_for(forward: ForwardPass) -> NextSounds:
     after = np.take_along_axis(after, letters[:, None], 2)[..., None]
     by_both = [logarithms, both[..., witnesses.probabilities :], both[..., :1], _log(after)]
 
-    moving = [
+    progress = [
         chances[..., 0],
         chances.sum(2),
         forward.skipped.sum(0),
@@ -127,13 +134,18 @@ def inputs_for(forward: ForwardPass) -> NextSounds:
         weight * present.sum(1, keepdims=True, dtype=np.float32) - 1,
     ]
     about_place = (shares @ witnesses.about_place[rows])[:, :, 0]
-    by_witness = [witnesses.about_witness[query], about_place, np.stack(moving, -1)]
+    by_witness = [witnesses.about_witness[query], about_place, np.stack(progress, -1)]
 
     estimates = _log(np.stack([blend, *ngrams.values()], -1)[hypothesis, letters])
-    heard = weight[:, None] @ lexicon.traits[witnesses.sound[rows[..., 0]]]
+    witness_traits = weight[:, None] @ lexicon.traits[witnesses.sound[rows[..., 0]]]
     unused = witnesses.usage[query[:, None], letters] == 0
     flags = np.stack([options == EDGE, unused, options == hypotheses.history.last[:, None]], -1)
-    by_option = [estimates, flags, lexicon.traits[options], lexicon.traits[options] - heard]
+    by_option = [
+        estimates,
+        flags,
+        lexicon.traits[options],
+        lexicon.traits[options] - witness_traits,
+    ]
 
     about_hypothesis = [
         np.log1p(witnesses.size[query]) / 3 - 1.5,

@@ -1,6 +1,7 @@
-"""The network that weighs the inputs. It holds no sound and no language.
+"""The small network that turns the inputs into the next sound's probabilities.
 
-One function serves NumPy, which predicts, and PyTorch, which trains.
+It has no weights for particular sounds or languages. One function serves NumPy, which predicts, and
+PyTorch, which trains.
 """
 
 from collections.abc import Callable, Mapping
@@ -20,9 +21,12 @@ def _relu(x: np.ndarray) -> np.ndarray:
 
 
 def next_sound(
-    weights: Weights, m: Inputs, xp: ModuleType = np, relu: Callable[[Any], Any] = _relu
+    weights: Weights, inputs: Inputs, xp: ModuleType = np, relu: Callable[[Any], Any] = _relu
 ) -> Any:
-    """[H, K + 1]: the log-probability of each option, and of all other sounds together."""
+    """The log-probability of each option, and of all other sounds together: [H, K + 1].
+
+    `xp` is the array library: NumPy or PyTorch.
+    """
 
     def layer(name: str, x: Any) -> Any:
         # Products are faster a hypothesis at a time, which fits the cache.
@@ -31,17 +35,21 @@ def next_sound(
             y += weights[f"{name}+"]
         return y.reshape(*x.shape[:-1], -1)
 
-    hypotheses, witnesses = m.present.shape
-    present = m.present[:, :, None]
+    hypotheses, witnesses = inputs.present.shape
+    present = inputs.present[:, :, None]
 
     # What each witness says of each option, pooled by attention and by a gated sum.
-    witness = layer("witness", m.by_witness) + layer("hypothesis", m.by_hypothesis)[:, None]
-    votes = layer("both", m.by_both)
+    witness = (
+        layer("witness", inputs.by_witness) + layer("hypothesis", inputs.by_hypothesis)[:, None]
+    )
+    votes = layer("both", inputs.by_both)
     votes += witness[:, :, None]
     votes = relu(layer("votes", relu(votes)))
     reliance = layer(
         "reliance",
-        relu(layer("credit", xp.concatenate([m.by_witness, votes[:, :, 0], votes[:, :, 1]], -1))),
+        relu(
+            layer("credit", xp.concatenate([inputs.by_witness, votes[:, :, 0], votes[:, :, 1]], -1))
+        ),
     )
     reliance = xp.exp(reliance.clip(-15, 15)) * present
     attention = reliance[:, :, :1] / reliance[:, :, :1].sum(1)[:, None]
@@ -50,23 +58,25 @@ def next_sound(
     pooled = [(share.mT @ flat).reshape(hypotheses, OPTIONS, -1) for share in (attention, gate)]
 
     # What the neighbours say, by several learned kinds of likeness.
-    likeness = xp.exp(layer("likeness", relu(layer("neighbour", m.by_neighbour))).clip(-15, 10))
-    has = m.neighbour_option[:, None] == xp.arange(OPTIONS + 1)[:, None]
-    mass = xp.asarray(has, dtype=xp.float32) @ likeness
+    likeness = xp.exp(
+        layer("likeness", relu(layer("neighbour", inputs.by_neighbour))).clip(-15, 10)
+    )
+    has_option = inputs.neighbour_option[:, None] == xp.arange(OPTIONS + 1)[:, None]
+    mass = xp.asarray(has_option, dtype=xp.float32) @ likeness
     total = mass.sum(1) + 0.1
     support = [xp.log(mass[:, :OPTIONS] + 0.01) / 3, mass[:, :OPTIONS] / total[:, None]]
 
-    x = xp.concatenate([*pooled, *support, m.by_option], -1)
+    x = xp.concatenate([*pooled, *support, inputs.by_option], -1)
     option = relu(layer("option", x))
     situation = [
         option.mean(1),
-        (attention.mT @ m.by_witness)[:, 0],
+        (attention.mT @ inputs.by_witness)[:, 0],
         xp.log(total) / 3,
-        m.by_hypothesis,
+        inputs.by_hypothesis,
     ]
     situation = layer("situation", xp.concatenate(situation, -1))
     hidden = relu(layer("hidden", option + situation[:, None]))
-    scores = (layer("score", hidden) + layer("direct", x))[..., 0] + m.estimate
+    scores = (layer("score", hidden) + layer("direct", x))[..., 0] + inputs.estimate
     scores = xp.concatenate([scores, layer("others", relu(situation * 1))], -1)
     scores = scores - xp.amax(scores, 1)[:, None]
     return scores - xp.log(xp.exp(scores).sum(1))[:, None]

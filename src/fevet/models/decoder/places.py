@@ -1,4 +1,4 @@
-"""What stands around each place in a word, read forwards or backwards, and the contexts from it."""
+"""The contexts in which sounds are counted: around a witness's place, and before a target's."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,10 @@ from fevet.phonology.features import VOWEL
 
 
 class Places(NamedTuple):
-    """Places in witnesses' words: each sound, and the end. Left is what was read before."""
+    """Places in witnesses' words, each a sound or the end, with what surrounds them.
+
+    "Left" is what was read before, which is on the right if the words are read backwards.
+    """
 
     sound: np.ndarray
     family: np.ndarray
@@ -61,7 +64,7 @@ class Places(NamedTuple):
             (language, self.morpheme),
             (self.morpheme,),
         )
-        return np.stack([condition(i, self.sound == EDGE, *own) for i, own in enumerate(kinds)])
+        return np.stack([condition(i, self.sound == EDGE, *parts) for i, parts in enumerate(kinds)])
 
 
 class History(NamedTuple):
@@ -85,6 +88,7 @@ class History(NamedTuple):
         return History(*(field[rows] for field in self))
 
     def then(self, sound: np.ndarray, lexicon: Lexicon) -> "History":
+        """The history after one more sound."""
         return History(
             sound,
             self.last,
@@ -130,6 +134,7 @@ def directed(words: EncodedWords, rows: np.ndarray, backwards: bool) -> EncodedW
 
 
 def places(lexicon: Lexicon, words: EncodedWords, word: np.ndarray, position: np.ndarray) -> Places:
+    """The place at each `position` of each `word`."""
     padded = np.full((len(words.lengths), words.sounds.shape[1] + 3), EDGE)
     padded[:, 1:-2] = words.sounds
     at = word * padded.shape[1] + position

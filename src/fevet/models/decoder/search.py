@@ -65,7 +65,10 @@ def search(
 
 
 class Followed(NamedTuple):
-    """One step, and for each word that has come so far: its number, hypothesis and next sound."""
+    """One step of teacher forcing.
+
+    For each word that has not ended, it has the word's number, its hypothesis and its next sound.
+    """
 
     step: NextSounds
     word: np.ndarray

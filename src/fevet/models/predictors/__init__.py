@@ -1,1 +1,1 @@
-"""The algorithms behind `Predictor`, one a module. `model.applied` picks among them."""
+"""The algorithms behind `Predictor`, one a module. `FittedModel.predictor` picks among them."""

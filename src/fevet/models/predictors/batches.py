@@ -18,7 +18,11 @@ def in_batches(
     size: int,
     team: Workers,
 ) -> list[T]:
-    """`answer` gets a target and the numbers of some of its queries, of about one shape."""
+    """Each query's answer, in order, computed in batches of at most `size`.
+
+    `answer` gets a target and the numbers of some of its queries. Queries with witnesses of similar
+    number and length go together, so that little is padded. `what` labels the progress bar.
+    """
     by_target: dict[str, list[int]] = defaultdict(list)
     for i, query in enumerate(queries):
         by_target[query.language].append(i)

@@ -21,10 +21,12 @@ from fevet.models.warnings import warnings
 from fevet.phonology.notation import Word
 from fevet.util.workers import numpy_workers
 
-#: The search keeps so many hypotheses, none of whose log-probability is this far below the best.
-_BEAM, _MARGIN = 8, 4.0
-_SECONDS_A_WORD = 0.005
-_BATCH = 100
+BEAM_SIZE = 8
+#: A hypothesis is dropped if its log-probability is this far below the best one's.
+BEAM_MARGIN = 4.0
+#: This rough cost decides whether worker processes are worth starting.
+SECONDS_PER_WORD = 0.005
+BATCH_SIZE = 100
 T = TypeVar("T")
 
 
@@ -34,7 +36,7 @@ def shipped_weights() -> Weights:
 
 
 class DecoderPredictor:
-    """Words are written forwards, and scored by the mean of that and of writing them backwards.
+    """Searches for words forwards, and averages their scores from both directions of writing.
 
     With `leave_out`, a query's own set and its near-duplicates are subtracted from every count.
     """
@@ -45,11 +47,9 @@ class DecoderPredictor:
         calibration: Callable[[Query], Calibration],
         leave_out: bool = False,
     ) -> None:
-        self.correspondences, self.calibration, self._leave_out = (
-            correspondences,
-            calibration,
-            leave_out,
-        )
+        self.correspondences = correspondences
+        self.calibration = calibration
+        self._leave_out = leave_out
 
     def propose(self, queries: Sequence[Query]) -> list[Proposal]:
         kinds = {(query.language, query.hidden): query for query in queries}
@@ -77,45 +77,51 @@ class DecoderPredictor:
         correspondences = self.correspondences
 
         def search(numbers: list[int], forwards: Decoding, back: Decoding) -> Iterator[Candidates]:
-            found = forwards.search(_BEAM, _MARGIN)
-            more = [
-                [w for w in also[i] if w not in own] for i, own in zip(numbers, found, strict=True)
+            found = forwards.search(BEAM_SIZE, BEAM_MARGIN)
+            extra = [
+                [w for w in also[i] if w not in scored]
+                for i, scored in zip(numbers, found, strict=True)
             ]
-            for own, words, scores in zip(found, more, forwards.score(more), strict=True):
-                own.update(zip(words, scores.tolist(), strict=True))
-            reverse = back.score([list(own) for own in found])
-            support = forwards.support([max(own, key=own.__getitem__) for own in found])
-            for q, (i, own) in enumerate(zip(numbers, found, strict=True)):
-                scores = (np.array([*own.values()]) + reverse[q]) / 2
+            for scored, words, scores in zip(found, extra, forwards.score(extra), strict=True):
+                scored.update(zip(words, scores.tolist(), strict=True))
+            reverse = back.score([list(scored) for scored in found])
+            support = forwards.support([max(scored, key=scored.__getitem__) for scored in found])
+            for q, (i, scored) in enumerate(zip(numbers, found, strict=True)):
+                scores = (np.array([*scored.values()]) + reverse[q]) / 2
                 reasons = warnings(correspondences, queries[i], forwards.witnesses, q, support[q])
-                yield Candidates(list(own), scores, warnings=reasons)
+                yield Candidates(list(scored), scores, warnings=reasons)
 
         return self._in_batches("predicting", queries, search)
 
     def _in_batches(
         self, what: str, queries: Sequence[Query], answer: Callable[..., Iterator[T]]
     ) -> list[T]:
-        """Workers may get a copy of all that `answer` refers to, which must not be `self`."""
+        """Call `answer` with each batch's query numbers, and its forward and backward decodings.
+
+        Worker processes may get a copy of everything that `answer` refers to, so it must not refer
+        to `self`.
+        """
         correspondences, leave_out = self.correspondences, self._leave_out
 
         def read(language: str, numbers: list[int]) -> Iterator[T]:
-            target, own = correspondences.target(language), [queries[i] for i in numbers]
+            target, batch = correspondences.target(language), [queries[i] for i in numbers]
             # A set's own draft must not vouch for itself.
             subtract = leave_out or language not in correspondences.lexicon.languages
-            groups = np.array([correspondences.group(q) if subtract else NOBODY for q in own])
-            witnesses = [target.best(query.forms) for query in own]
+            groups = np.array([correspondences.group(q) if subtract else NOBODY for q in batch])
+            witnesses = [target.best(query.forms) for query in batch]
             ways = (
-                Decoding(shipped_weights(), target, witnesses, groups, b) for b in (False, True)
+                Decoding(shipped_weights(), target, witnesses, groups, backwards)
+                for backwards in (False, True)
             )
             return answer(numbers, *ways)
 
-        if len(queries) >= _BATCH:
+        if len(queries) >= BATCH_SIZE:
             sizes = Counter(query.language for query in queries)
-            correspondences.prepare([id_ for id_, n in sizes.most_common() if n > _BATCH])
-        with numpy_workers(_SECONDS_A_WORD * len(queries)) as team:
-            return in_batches(what, queries, read, _BATCH, team)
+            correspondences.prepare([id_ for id_, n in sizes.most_common() if n > BATCH_SIZE])
+        with numpy_workers(SECONDS_PER_WORD * len(queries)) as team:
+            return in_batches(what, queries, read, BATCH_SIZE, team)
 
 
 def uncalibrated(correspondences: CorrespondenceModel) -> DecoderPredictor:
-    """For scores that owe nothing to a word's own set, where no probabilities are needed."""
+    """A decoder that leaves each word's own set out. It gives scores, and no true probabilities."""
     return DecoderPredictor(correspondences, lambda _: Calibration(), leave_out=True)

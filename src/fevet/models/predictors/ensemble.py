@@ -14,8 +14,9 @@ from fevet.phonology.notation import Word
 if TYPE_CHECKING:
     from fevet.models.predictors.network import NetworkPredictor
 
-#: With less weight than this, a word that only the Transformer thinks of does not win.
-_WORTH_A_SEARCH = 0.35
+#: With less weight than this, the Transformer only scores the decoder's words, since a word of its
+#: own could not win.
+MIN_WEIGHT_TO_SEARCH = 0.35
 
 
 class EnsemblePredictor(DecoderPredictor):
@@ -31,18 +32,21 @@ class EnsemblePredictor(DecoderPredictor):
 
     def candidates(self, queries: Sequence[Query]) -> list[Candidates]:
         weights = self._weights(queries)
-        asked = [i for i, weight in enumerate(weights) if weight >= _WORTH_A_SEARCH]
+        asked = [i for i, weight in enumerate(weights) if weight >= MIN_WEIGHT_TO_SEARCH]
         proposed = dict(zip(asked, self._network.propose([queries[i] for i in asked]), strict=True))
         also = [proposed[i].words if i in proposed else [] for i in range(len(queries))]
         found = self._searched(queries, also)
         scores = self._network.score(queries, [candidates.words for candidates in found])
-        return [own._replace(network=x) for own, x in zip(found, scores, strict=True)]
+        return [
+            candidate._replace(network=score)
+            for candidate, score in zip(found, scores, strict=True)
+        ]
 
     def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
         parts = super().score(queries, words), self._network.score(queries, words)
         return [
-            Candidates(list(own), decoder, network).blended(weight)
-            for own, decoder, network, weight in zip(
+            Candidates(list(options), decoder, network).blended(weight)
+            for options, decoder, network, weight in zip(
                 words, *parts, self._weights(queries), strict=True
             )
         ]

@@ -22,15 +22,15 @@ from fevet.options.settings import Runtime
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import Word
 
-#: Queries in a batch, on a CPU and on a GPU.
-_BATCH, _GPU_BATCH = 48, 1024
-#: The log-probability of a sound that the network may not say in the language.
-_UNSAYABLE = -9.0
+CPU_BATCH_SIZE = 48
+GPU_BATCH_SIZE = 1024
+#: No sound scores lower than this, not even one that is outside the language's inventory.
+MIN_LOG_PROBABILITY = -9.0
 T = TypeVar("T")
 
 
 class NetworkPredictor:
-    """A model's networks, for one of its datasets. Counts only explain their words."""
+    """Predicts one of a model's datasets with its Transformer. The counts only rank witnesses."""
 
     def __init__(
         self,
@@ -42,16 +42,15 @@ class NetworkPredictor:
     ) -> None:
         shape = model.architecture
         assert shape, "a model with weights has their shape"
-        self._correspondences, self._beam, self._novel_sounds = (
-            correspondences,
-            model.beam,
-            novel_sounds,
-        )
+        self._correspondences = correspondences
+        self._beam = model.beam
+        self._novel_sounds = novel_sounds
         self._imputed = sorted({*model.languages(dataset)} - {*model.ancestors(dataset)})
         self._ranking = cache(correspondences.lexicon.ranking)
         self._device = resolve_device(runtime.device)
-        # Smoothed labels teach a network to hold back this much at every sound.
-        self._modesty = -np.log1p(-Schedule().smoothing) if model.decoder else 0.0
+        # Label smoothing lowers the log-probability of every sound by this much. It is added back
+        # when scores are blended with the decoder's.
+        self._smoothing_loss = -np.log1p(-Schedule().smoothing) if model.decoder else 0.0
 
         def proposer(members: Sequence[NetworkWeights]) -> Proposer:
             networks = [network_from(weights, shape, model.vocabulary) for weights in members]
@@ -77,8 +76,13 @@ class NetworkPredictor:
     def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
         def scores(target: str, numbers: list[int], encoded: Encoded) -> Iterator[np.ndarray]:
             asked = [words[i] for i in numbers]
-            for own, found in zip(asked, self._proposer.score(target, encoded, asked), strict=True):
-                each = (np.clip(found[word] + self._modesty, _UNSAYABLE, 0) for word in own)
+            for options, found in zip(
+                asked, self._proposer.score(target, encoded, asked), strict=True
+            ):
+                each = (
+                    np.clip(found[word] + self._smoothing_loss, MIN_LOG_PROBABILITY, 0)
+                    for word in options
+                )
                 yield np.array([sounds.sum(dtype=float) for sounds in each])
 
         return self._in_batches("scoring", queries, scores)
@@ -94,7 +98,7 @@ class NetworkPredictor:
             return attested
         heard = [dict(witnesses) for witnesses in attested]
         for language in self._imputed:
-            lacking = [i for i, own in enumerate(attested) if language not in (target, *own)]
+            lacking = [i for i, words in enumerate(attested) if language not in (target, *words)]
             if lacking:
                 encoded = self._imputer.encode([attested[i] for i in lacking])
                 for i, beam in zip(
@@ -113,6 +117,6 @@ class NetworkPredictor:
             heard = self.heard(target, [queries[i] for i in numbers])
             return answer(target, numbers, self._proposer.encode(heard))
 
-        size = _BATCH if self._device.type == "cpu" else _GPU_BATCH
+        size = CPU_BATCH_SIZE if self._device.type == "cpu" else GPU_BATCH_SIZE
         with workers(self._device) as team:
             return in_batches(what, queries, read, size, team)

@@ -51,7 +51,9 @@ def _liken_new_sounds(
     blend = torch.from_numpy(-distance).softmax(1)
     for name in BY_SOUND:
         weights[name][new] = blend @ base.state_dict()[name][real].cpu()
-    own, theirs = (
+    new_features, known_features = (
         one_hot(torch.from_numpy(v)) for v in (vocabulary.values[new], known.values[real])
     )
-    weights["sound_out.weight"][new] += (blend @ theirs - own) @ weights["feature_out.weight"].T
+    weights["sound_out.weight"][new] += (blend @ known_features - new_features) @ weights[
+        "feature_out.weight"
+    ].T

@@ -15,10 +15,11 @@ from fevet.models.transformer.vocabulary import END, HIDDEN, PAD, Language, Voca
 from fevet.options.presets import Schedule
 
 ROW_LENGTH = 96
-#: Further shapes of one language in one set add little but noise.
+#: Of a language's different forms in one set, only this many are used. More would add little but
+#: noise.
 SHAPES_PER_LANGUAGE = 2
 #: How many drawn sets may wait for a row that they fit.
-_WAITING = 12
+MAX_WAITING_SETS = 12
 
 
 class EncodedWord(NamedTuple):
@@ -90,6 +91,7 @@ def lay_out(
 
 
 def _places(row: Sequence[Group]) -> Iterator[tuple[int, int, Group, EncodedWord]]:
+    """Each word of a row with its start, and the number of its group."""
     start = 0
     for g, group in enumerate(row):
         for member in group.members:
@@ -148,6 +150,7 @@ class Sampler:
         return self.sets, self.draws.tolist(), self.schedule, sorted(self.targets), roles, vectors
 
     def _members(self, dataset: str, cognates: CognateSet) -> list[EncodedWord]:
+        """A set's words as numbers, with the commonest forms of each language."""
         sound, language = self.vocabulary.sound_index, self.vocabulary.language_index
         members = []
         taken: Counter[str] = Counter()
@@ -177,7 +180,7 @@ class Sampler:
         return list(shares / max(tokens, 1) ** 0.3)
 
     def steps(self) -> int:
-        """The length of the stage."""
+        """The number of training steps that the schedule asks for on this data."""
         schedule = self.schedule
         if schedule.words is None and schedule.epochs is None:
             low, high = schedule.step_range
@@ -189,7 +192,7 @@ class Sampler:
         return math.ceil((schedule.words or (schedule.epochs or 0) * per_epoch) / per_step)
 
     def _group(self, members: Sequence[EncodedWord], random: np.random.Generator) -> Group:
-        """A random part of a set that fits a row and has two languages, a target first."""
+        """A random part of a set that fits a row, with two languages or more, a target first."""
         order = [members[i] for i in random.permutation(len(members))]
         first = next((m for m in order if m.language in self.targets), order[0])
         second = next(m for m in order if m.language != first.language)
@@ -217,7 +220,7 @@ class Sampler:
         while True:
             rows = []
             for _ in range(self.rows):
-                while len(waiting) < _WAITING:
+                while len(waiting) < MAX_WAITING_SETS:
                     group = next(groups)
                     waiting.append((group.size, group))
                 row, left, room = [], [], self.length

@@ -14,7 +14,7 @@ from fevet.models.transformer.network import Network, Output, PackedRows
 from fevet.models.transformer.vocabulary import END, NEW
 
 #: An unfinished word is given up when its log-probability is this far below a finished one's.
-_HOPELESS = 4.0
+BEAM_MARGIN = 4.0
 
 
 class Hypothesis(NamedTuple):
@@ -57,7 +57,7 @@ def _pooled(logits: Sequence[Tensor]) -> Tensor:
 
 
 class _Cursor:
-    """One network's state in a search."""
+    """One network's state during a search: the keys and values of the sounds written so far."""
 
     def __init__(
         self, network: Network, source: PackedRows, witnesses: list[KeysValues], language: int
@@ -88,14 +88,14 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
     """The best words in `language` for each row of witnesses, the likeliest first."""
     longest = 2 * int(encoded.source.position.max()) + 6
     found = beams(encoded, language, beam, min(longest, MAX_WORD_LENGTH))
-    return [_hypotheses(*own) for own in zip(*(x.cpu().numpy() for x in found), strict=True)]
+    return [_hypotheses(*arrays) for arrays in zip(*(x.cpu().numpy() for x in found), strict=True)]
 
 
 @torch.inference_mode()
 def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tensor]:
-    """Sounds, their scores and their predicted features: [queries, beams, steps, ...].
+    """Search for words, and return their sounds, scores and features: [queries, beams, steps, ...].
 
-    No shape depends on a value, so the host never waits for a GPU.
+    No tensor's shape depends on a computed value, so the host never waits for a GPU.
     """
     source, first, device = encoded.source, encoded.networks[0], encoded.source.sound.device
     cursors = [
@@ -126,7 +126,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
         parent = (choice // len(inventory) + width * queries).flatten()
         sound = inventory[choice % len(inventory)]
         best_whole = total.masked_fill(sound != END, BLOCKED).amax(1, keepdim=True)
-        dead = (total < BLOCKED / 2) | ((sound != END) & (total < best_whole - _HOPELESS))
+        dead = (total < BLOCKED / 2) | ((sound != END) & (total < best_whole - BEAM_MARGIN))
         total, sound = total.masked_fill(dead, BLOCKED), sound.masked_fill(dead, END)
         gained = options.flatten(1).gather(1, choice).masked_fill(dead, BLOCKED)
         predicted = steps[0].features[:, 0].max(-2).indices[parent].to(values.dtype)
@@ -143,6 +143,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
 
 
 def _hypotheses(sounds: np.ndarray, scores: np.ndarray, values: np.ndarray) -> list[Hypothesis]:
+    """One query's finished words, from the arrays of `beams`."""
     lengths = (sounds[:, 1:] == END).argmax(1)
     return [
         Hypothesis(tuple(sounds[i, 1 : n + 1].tolist()), scores[i, : n + 1], values[i, :n])
@@ -157,12 +158,12 @@ def score(encoded: Encoded, target: PackedRows) -> list[np.ndarray]:
     source, networks, witnesses = encoded
     options = _pooled(
         [
-            network.decode(own, source, target).sounds
-            for network, own in zip(networks, witnesses, strict=True)
+            network.decode(seen, source, target).sounds
+            for network, seen in zip(networks, witnesses, strict=True)
         ]
     )
-    own = networks[0].inventory[target.language] == target.sound.unsqueeze(-1)
-    scores = options.masked_fill(~own, BLOCKED).amax(-1)
+    is_written = networks[0].inventory[target.language] == target.sound.unsqueeze(-1)
+    scores = options.masked_fill(~is_written, BLOCKED).amax(-1)
     real = target.word >= 0
     starts = (target.position[real] == 0).nonzero().flatten().tolist()
     return np.split(scores[real].cpu().numpy(), starts[1:])

@@ -14,7 +14,7 @@ from fevet.errors import FevetError
 
 log = logging.getLogger("fevet")
 #: The oldest compute capability for which Triton compiles.
-_TRITON_FROM = 7, 0
+MIN_TRITON_CAPABILITY = 7, 0
 
 
 def resolve_device(name: str | None) -> torch.device:
@@ -44,7 +44,11 @@ def all_devices(name: str | None) -> list[str]:
 
 @cache
 def _automatic() -> torch.device:
-    """Never MPS: it compiles a graph for every shape, and these small networks meet thousands."""
+    """CUDA if it works, and else the CPU.
+
+    MPS is never chosen. It compiles a graph for every shape of tensor, and these networks meet
+    thousands of shapes.
+    """
     if torch.cuda.is_available():
         if not (problem := _problem(torch.device("cuda"))):
             return torch.device("cuda")
@@ -53,7 +57,10 @@ def _automatic() -> torch.device:
 
 
 def _problem(device: torch.device) -> str:
-    """PyTorch calls a card available even if its build has no code for it."""
+    """Why a trial computation fails on the device, or "" if it works.
+
+    PyTorch calls a card available even if its build has no code for it.
+    """
     try:
         torch.ones(2, device=device).sum().item()
     except (RuntimeError, AssertionError) as error:
@@ -64,7 +71,10 @@ def _problem(device: torch.device) -> str:
 def require_compiler(device: torch.device) -> None:
     """What `torch.compile` needs: Triton for a GPU, and otherwise a C++ compiler."""
     if device.type == "cuda":
-        if not find_spec("triton") or torch.cuda.get_device_capability(device) < _TRITON_FROM:
+        if (
+            not find_spec("triton")
+            or torch.cuda.get_device_capability(device) < MIN_TRITON_CAPABILITY
+        ):
             raise FevetError(
                 "--compile needs Triton, which this system lacks or this card is too old for. "
                 "Leave the option out."

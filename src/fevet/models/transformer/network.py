@@ -105,7 +105,7 @@ class Network(nn.Module):
             nn.init.normal_(self.feature_out.weight, std=0.01)
 
     def _add_tables(self, vocabulary: Vocabulary) -> None:
-        """What each language may say. The paper's head lets every language say everything."""
+        """Store the sounds that each language may have. The paper's head allows every sound."""
         frequencies = vocabulary.frequencies()
         if self.architecture.two_step_head:
             frequencies = np.ones_like(frequencies)
@@ -132,17 +132,17 @@ class Network(nn.Module):
     def speaker(self, language: Tensor, shown: Tensor, side: int) -> Tensor:
         """The embedding of a language and its role, as a witness (side 0) or a target (1)."""
         halves = (table.weight.chunk(2, 1)[side] for table in (self.language, self.role))
-        own = functional.embedding(shown, next(halves), padding_idx=HIDDEN)
-        return own + functional.embedding(self.roles[language], next(halves))
+        embedded = functional.embedding(shown, next(halves), padding_idx=HIDDEN)
+        return embedded + functional.embedding(self.roles[language], next(halves))
 
     def encode(self, source: PackedRows, drop: Dropout = NO_DROPOUT) -> list[KeysValues]:
         """What each decoder layer attends to."""
         x = self.embed(source.sound, source.values) + self.position(source.position)
         x = x + self.speaker(source.language, source.shown, 0)
         if self.architecture.inputs == "mixed":
-            own = one_hot(source.values)
-            before = own.roll(1, 1) * (source.position > 0).unsqueeze(-1)
-            after = own.roll(-1, 1) * (source.remaining > 0).unsqueeze(-1)
+            features = one_hot(source.values)
+            before = features.roll(1, 1) * (source.position > 0).unsqueeze(-1)
+            after = features.roll(-1, 1) * (source.remaining > 0).unsqueeze(-1)
             x = x + self.neighbours(torch.cat([before, after], -1))
             x = x + self.remaining(source.remaining)
         x = drop(x)

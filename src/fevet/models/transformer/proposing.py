@@ -1,4 +1,4 @@
-"""The networks of a model, spoken to in words rather than numbers."""
+"""The way into the Transformer. It takes and returns words, where the network uses numbers."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -16,7 +16,8 @@ from fevet.models.transformer.vocabulary import END, HIDDEN, Vocabulary
 from fevet.phonology.features import Sounds
 
 #: The network reads a query's best witnesses up to these limits, about two training rows.
-_MOST_WORDS, _MOST_SOUNDS = 24, 192
+MAX_WITNESSES = 24
+MAX_SOUNDS = 192
 
 #: Words with the log-probability of each of their sounds, and of their end.
 Scored = dict[Word, np.ndarray]
@@ -39,7 +40,8 @@ class Proposer:
     def _language(self, id_: str) -> int:
         return self.vocabulary.language_index.get((self._dataset, id_), HIDDEN)
 
-    def _member(self, language: str, word: Word) -> EncodedWord:
+    def _encoded(self, language: str, word: Word) -> EncodedWord:
+        """A word as numbers. An unseen sound gets a new number, with its features."""
         with self._growing:
             for sound in word:
                 if sound not in self._numbers:
@@ -53,9 +55,9 @@ class Proposer:
     def encode(self, queries: Sequence[Mapping[str, Word]]) -> Encoded:
         rows = []
         for witnesses in queries:
-            members = [self._member(*item) for item in islice(witnesses.items(), _MOST_WORDS)]
+            members = [self._encoded(*item) for item in islice(witnesses.items(), MAX_WITNESSES)]
             ends = np.cumsum([len(member.sounds) for member in members])
-            rows.append(members[: int((ends <= _MOST_SOUNDS).sum())])
+            rows.append(members[: int((ends <= MAX_SOUNDS).sum())])
         return decoding.encode(
             self.networks, decoding.rows_of(rows, self._values, self.networks[0])
         )
@@ -73,10 +75,10 @@ class Proposer:
         return beams
 
     def score(self, target: str, queries: Encoded, words: Sequence[Sequence[Word]]) -> list[Scored]:
-        """The same scores for given words."""
+        """The log-probabilities of each query's `words`, in the form that `search` returns."""
         if not any(words):
             return [{} for _ in words]
-        members = [[self._member(target, word) for word in options] for options in words]
+        members = [[self._encoded(target, word) for word in options] for options in words]
         scores = iter(
             decoding.score(queries, decoding.rows_of(members, self._values, self.networks[0]))
         )

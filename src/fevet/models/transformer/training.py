@@ -75,8 +75,8 @@ class Trainer:
 
     def reseed(self, random: np.random.Generator) -> None:
         if self._pooled:
-            own = [random, *random.spawn(len(self._drops) - 1)]
-            for drop, generator in zip(self._drops, own, strict=True):
+            generators = [random, *random.spawn(len(self._drops) - 1)]
+            for drop, generator in zip(self._drops, generators, strict=True):
                 drop.random = generator
         else:
             torch.manual_seed(int(random.integers(2**62)))
@@ -93,7 +93,9 @@ class Trainer:
 
         @torch.no_grad()
         def update(optimiser: AdamW | Muon) -> None:
-            first, *others = ([own[p] for p in optimiser.parameters] for own in gradients)
+            first, *others = (
+                [by_parameter[p] for p in optimiser.parameters] for by_parameter in gradients
+            )
             optimiser.step(reduce(torch._foreach_add, others, first), pace)  # type: ignore
 
         parts = batch.parts(self._team.cores)
@@ -103,7 +105,7 @@ class Trainer:
 
 
 def _pace(step: int, steps: int) -> float:
-    """A short warm-up, then a straight line to zero."""
+    """The learning rate as a share of its peak: a short warm-up, then a straight line to zero."""
     warm_up = min(200, max(1, steps // 20))
     return min((step + 1) / warm_up, (steps - step) / max(1, steps - warm_up))
 
@@ -118,7 +120,7 @@ def train(
     span: range | None = None,
     steps: int | None = None,
 ) -> None:
-    """Train in place, through `span` of so many steps, or through all of the sampler's.
+    """Train in place. `span` picks some of the `steps`, which are by default the sampler's.
 
     With `checkpoint`, an interrupted run goes on where it stopped.
     """

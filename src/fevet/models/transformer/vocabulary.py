@@ -15,7 +15,7 @@ SPECIAL = ("<pad>", "<end>", "<new>")
 #: The language whose embedding is zero: one that is unknown, or hidden in training.
 HIDDEN = 0
 #: A language with fewer sounds than this in the data may also use those of its relatives.
-SCANT = 120
+MIN_SOUNDS_FOR_INVENTORY = 120
 
 #: A language is known by its dataset and its ID.
 Language = tuple[str, str]
@@ -77,7 +77,7 @@ class Vocabulary:
         """How often each language is expected to use each sound: [languages, sounds]."""
         counts = self.counts.astype(np.float32)
         datasets = np.array([dataset for dataset, _ in self.languages])
-        for row in np.flatnonzero(counts.sum(1) < SCANT)[1:]:
+        for row in np.flatnonzero(counts.sum(1) < MIN_SOUNDS_FOR_INVENTORY)[1:]:
             relatives = self.counts[datasets == datasets[row]].sum(0)
             counts[row] += 20 * relatives / max(relatives.sum(), 1)
         counts[:, END] = np.maximum(counts[:, END], 1)

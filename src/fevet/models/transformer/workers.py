@@ -1,4 +1,4 @@
-"""Workers for PyTorch, each of which has one thread."""
+"""Threads that share PyTorch's work among them, each using one core."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,14 +7,14 @@ import torch
 
 from fevet.util.workers import Workers, threads
 
-_MOST = 8
+MAX_WORKERS = 8
 
 
 @contextmanager
 def workers(device: torch.device) -> Iterator[Workers]:
-    """As many as PyTorch would use threads. Its setting is restored afterwards."""
+    """As many workers as PyTorch would use threads. Its own setting is restored afterwards."""
     before = torch.get_num_threads()
-    count = min(before, _MOST) if device.type == "cpu" else 1
+    count = min(before, MAX_WORKERS) if device.type == "cpu" else 1
     torch.set_num_threads(1)
     try:
         with threads(count, lambda: torch.set_num_threads(1)) as team:
