@@ -1,7 +1,8 @@
-"""What each language should have in each column, by the correspondences of all other sets.
+"""The sound that each form is expected to have in each column, by all other sets.
 
-Each witness gives a distribution from its sound and neighbours. Their product is tempered, since
-related witnesses repeat each other. The cost is that of a few counts for each sound of the data.
+Each witness gives a distribution, from its own sound and that sound's neighbours. The distributions
+are multiplied, and the product is flattened, since related witnesses repeat each other's evidence.
+A cell is one column of one form.
 """
 
 from collections.abc import Collection
@@ -14,13 +15,12 @@ from fevet.comparison.lexicon import GAP
 from fevet.comparison.rows import spread
 from fevet.corpus.near_duplicates import near_duplicate_groups
 
-#: So many of a form's witnesses are read, the most informative.
-WITNESSES = 8
-#: The weight, in columns, of the features for all witnesses, of those for one, and of a sound in
-#: any context for one context.
-_FEATURES, _FAMILY, _ANYWHERE = 10.0, 10.0, 10.0
-#: Each of n witnesses counts as n to this power.
-_TEMPER = -0.6
+#: This many of a form's most informative witnesses are read.
+MAX_WITNESSES = 8
+#: Each estimate is smoothed towards a more general one, which counts as this many columns.
+SMOOTHING = 10.0
+#: With n witnesses, the evidence of each is multiplied by n to this power.
+WITNESS_EXPONENT = -0.6
 
 
 class Expectation(NamedTuple):
@@ -41,7 +41,10 @@ class Expectation(NamedTuple):
 
 
 class Expectations:
-    """`layout` aligns all forms of the comparison's sets, those that are no witnesses too."""
+    """Computes each language's `Expectation`.
+
+    Its `layout` aligns all forms of the comparison's sets, also a language's second forms.
+    """
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison, sets = comparison, comparison.sets
@@ -53,28 +56,35 @@ class Expectations:
         """Pairs of a row of the language and the row of one of its best witnesses."""
         rows, lexicon = self.layout.rows, self.comparison.lexicon
         ranking = lexicon.ranking(language)
-        rank = np.array([-1 if x in hidden else ranking.get(x, -1) for x in lexicon.languages])
-        own = np.flatnonzero(rows.language == lexicon.languages[language])
-        form, place = spread(rows.sizes[rows.set_of[own]])
-        other = (np.cumsum(rows.sizes) - rows.sizes)[rows.set_of[own]][form] + place
+        rank = np.array(
+            [
+                -1 if other_language in hidden else ranking.get(other_language, -1)
+                for other_language in lexicon.languages
+            ]
+        )
+        language_rows = np.flatnonzero(rows.language == lexicon.languages[language])
+        form, place = spread(rows.sizes[rows.set_of[language_rows]])
+        other = (np.cumsum(rows.sizes) - rows.sizes)[rows.set_of[language_rows]][form] + place
         usable = self._counted[other] & (rank[rows.language[other]] >= 0)
         form, other = form[usable], other[usable]
         other = other[np.lexsort((rank[rows.language[other]], form))]
-        best = spread(np.bincount(form))[1] < WITNESSES
-        return own[form[best]], other[best]
+        best = spread(np.bincount(form))[1] < MAX_WITNESSES
+        return language_rows[form[best]], other[best]
 
     def of(self, language: str, hidden: Collection[str]) -> Expectation | None:
-        """For the forms of a language that have witnesses which are not `hidden`, if any do."""
+        """The expectation for a language's forms that have witnesses outside `hidden`, if any."""
         layout, cells = self.layout, self.layout.in_context
         targets, witnesses = self._witnesses(language, hidden)
         if not len(targets):
             return None
-        pair, own, other = layout.side_by_side(targets, witnesses)
-        spoken = (cells.sound[own] != GAP) | ((cells.sound[other] != GAP) & ~layout.aside[other])
-        judged = np.unique(own[spoken])
-        read = np.isin(own, judged) & ~layout.aside[other]
-        order = np.argsort(own[read], kind="stable")
-        cell, other = np.searchsorted(judged, own[read][order]), other[read][order]
+        pair, target_cells, other = layout.side_by_side(targets, witnesses)
+        spoken = (cells.sound[target_cells] != GAP) | (
+            (cells.sound[other] != GAP) & ~layout.aside[other]
+        )
+        judged = np.unique(target_cells[spoken])
+        read = np.isin(target_cells, judged) & ~layout.aside[other]
+        order = np.argsort(target_cells[read], kind="stable")
+        cell, other = np.searchsorted(judged, target_cells[read][order]), other[read][order]
         inventory, actual = np.unique(np.append(cells.sound[judged], GAP), return_inverse=True)
         row = layout.cells.row[judged]
         counts = _Counts(actual[:-1], self._groups[row], self._counted[row] & ~layout.aside[judged])
@@ -92,26 +102,31 @@ class Expectations:
         cell: np.ndarray,
         other: np.ndarray,
     ) -> np.ndarray:
-        """The `judged` cell number `cell[k]` has the cell `other[k]` as a witness."""
+        """Each judged cell's distribution over the inventory: [judged, inventory].
+
+        `cell` and `other` run in parallel: the judged cell number `cell[k]` has the witness
+        `other[k]`. The estimates go from general to specific: by features, by the witness's sound
+        in any language, in its own language, and beside each neighbour.
+        """
         lexicon, cells = self.comparison.lexicon, self.layout.in_context
         size, each = len(lexicon.sounds), np.arange(len(judged))
-        usual = counts.drawn(
-            each, each * 0, np.full(len(inventory), 1 / len(inventory), np.float32), _FEATURES
+        usual = counts.smoothed(
+            each, each * 0, np.full(len(inventory), 1 / len(inventory), np.float32), SMOOTHING
         )
         witness = cells.take(other)
         prior = lexicon.prior[:, inventory].copy()
         prior[GAP, 0] = prior[GAP].sum()
         prior /= prior.sum(1, keepdims=True)
         letter = self.layout.rows.language[self.layout.cells.row[other]] * size + witness.sound
-        family = counts.drawn(cell, witness.sound, prior[witness.sound], _FEATURES)
-        anywhere = counts.drawn(cell, letter, family, _FAMILY)
+        family = counts.smoothed(cell, witness.sound, prior[witness.sound], SMOOTHING)
+        anywhere = counts.smoothed(cell, letter, family, SMOOTHING)
         left, right = (
-            counts.drawn(cell, letter * size + x, anywhere, _ANYWHERE) for x in witness[1:3]
+            counts.smoothed(cell, letter * size + x, anywhere, SMOOTHING) for x in witness[1:3]
         )
         read, starts, number = np.unique(cell, return_index=True, return_counts=True)
         gains = np.log(np.sqrt(left * right) / usual[cell])
         scores = np.log(usual)
-        scores[read] += np.add.reduceat(gains, starts) * number[:, None] ** _TEMPER
+        scores[read] += np.add.reduceat(gains, starts) * number[:, None] ** WITNESS_EXPONENT
         odds = np.exp(scores - scores.max(1, keepdims=True))
         return odds / odds.sum(1, keepdims=True)
 
@@ -123,10 +138,13 @@ class _Counts(NamedTuple):
     group: np.ndarray
     counted: np.ndarray
 
-    def drawn(
+    def smoothed(
         self, cell: np.ndarray, condition: np.ndarray, towards: np.ndarray, weight: float
     ) -> np.ndarray:
-        """P(outcome | condition) for each item, by the other groups and a weighted fallback."""
+        """P(outcome | condition) for each item, counted in the other groups of sets.
+
+        The estimate is smoothed `towards` a fallback, which counts as `weight` columns.
+        """
         size = towards.shape[-1]
 
         def table(keys: np.ndarray) -> np.ndarray:

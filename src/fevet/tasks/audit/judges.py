@@ -1,4 +1,4 @@
-"""The predictors that score an audit's forms. None has seen the sets that it judges."""
+"""The predictors that score an audit's forms. None has learned the sets that it judges."""
 
 import logging
 from collections.abc import Collection, Iterable, Iterator
@@ -29,6 +29,7 @@ class Judge:
         self._keys = {cognates.key for cognates in sets}
 
     def takes(self, claim: Claim) -> bool:
+        """Whether it may score this form."""
         return claim.cognates.key in self._keys and claim.form.language in self._languages
 
 
@@ -43,6 +44,7 @@ def require_decoder(job: Job) -> None:
 
 
 def _of_the_model(job: Job) -> Iterator[Judge]:
+    """The judges of a stored model: its decoder for sets that it has learned, else all of it."""
     model, sets = job.fitted, job.corpus.informative
     trained, languages = {s.words for s in model.training.sets}, model.training.compared
     seen = [cognates for cognates in sets if cognates.words in trained]
@@ -55,7 +57,11 @@ def _of_the_model(job: Job) -> Iterator[Judge]:
 
 
 def judges(job: Job, count: int) -> Iterator[Judge]:
-    """A Transformer cannot forget a set, so it judges each of `count` parts by the others."""
+    """The judges that the options ask for.
+
+    A Transformer cannot forget a set. So the sets are split into `count` parts, and a network that
+    is trained on the others judges each part.
+    """
     corpus, training = job.corpus, job.training.only_on_request()
     everyone = Question(ancestor=job.question.ancestor, dataset=job.question.dataset)
     if job.model:

@@ -25,8 +25,8 @@ from fevet.tasks.audit.settling import Checked, variants
 from fevet.tasks.setup.job import Job
 from fevet.util.progress import progress
 
-#: The page has so many forms. Each comes with all its witnesses, and the sets that they cite.
-_ON_THE_PAGE = 1000
+#: A page shows at most this many forms, since each comes with all its witnesses and cited sets.
+MAX_FORMS_ON_PAGE = 1000
 _HEADER = (
     "Form_ID",
     "Cognateset_ID",
@@ -63,7 +63,7 @@ class Suspect:
 
 
 def _compared_segments(form: Form, corpus: Corpus) -> list[str]:
-    """As the source has them, before any sounds were made equivalent."""
+    """A form's compared segments as the source spells them, whatever `--equivalent` says."""
     segments = [segment for segment in unglue(corpus.segments(form)) if normalise(segment)]
     return [segments[form.in_word(position)] for position in range(len(form.sounds))]
 
@@ -93,21 +93,25 @@ class Audit(Reported, Sequence[Suspect]):
         self._suspects: dict[int, Suspect] = {}
 
     def _evidence(self, claims: Mapping[int, Claim]) -> Iterator[tuple[int, list[Evidence]]]:
-        """Language by language, so that few counts are held at a time."""
+        """Each claim's number with its evidence, one language at a time to save memory."""
         numbers = defaultdict(list)
         for number, claim in claims.items():
             numbers[claim.form.language].append(number)
         with progress("evidence", len(claims), "form") as bar:
-            for own in numbers.values():
+            for batch in numbers.values():
                 yield from zip(
-                    own, evidence(self._comparison, [claims[i] for i in own]), strict=True
+                    batch, evidence(self._comparison, [claims[i] for i in batch]), strict=True
                 )
-                bar.update(len(own))
+                bar.update(len(batch))
 
     def _explained(self, numbers: range) -> list[Suspect]:
         new = {i: self._assessments[i] for i in numbers if i not in self._suspects}
-        odd = self._evidence({i: f.claim for i, f in new.items() if f.differences})
-        for i, columns in chain(odd, ((i, []) for i, f in new.items() if not f.differences)):
+        odd = self._evidence(
+            {i: assessment.claim for i, assessment in new.items() if assessment.differences}
+        )
+        for i, columns in chain(
+            odd, ((i, []) for i, assessment in new.items() if not assessment.differences)
+        ):
             self._suspects[i] = self._suspect(new[i], columns)
         return [self._suspects[i] for i in numbers]
 
@@ -128,7 +132,7 @@ class Audit(Reported, Sequence[Suspect]):
 
     def _items(self) -> list[Item]:
         """The page's forms, each against every witness, the most informative first."""
-        suspects, claims = self[:_ON_THE_PAGE], {}
+        suspects, claims = self[:MAX_FORMS_ON_PAGE], {}
         for i, (cognates, form, best) in enumerate(
             f.claim for f in self._assessments[: len(suspects)]
         ):
@@ -190,7 +194,7 @@ class Audit(Reported, Sequence[Suspect]):
         return *about, self._in_file(form), assessment.suspicion, "", "", "", "", "x"
 
     def _in_file(self, form: Form) -> str:
-        """Only the source's brackets are kept, so that a checked form is known again."""
+        """A form as the table has it: with only the source's brackets, so it can be recognised."""
         return " ".join(self._corpus.with_brackets(form, ()))
 
     def _cited(self, form: Form) -> str:

@@ -38,23 +38,23 @@ def evaluate(
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
     """
-    own, settings = EVALUATE.parse(options | {"target": target})
-    named = [what is not None for what in (data, own.predictions, own.sheet)]
-    if sum(named) != 1 or (own.predictions is None) != (own.gold is None):
+    task_options, settings = EVALUATE.parse(options | {"target": target})
+    named = [what is not None for what in (data, task_options.predictions, task_options.sheet)]
+    if sum(named) != 1 or (task_options.predictions is None) != (task_options.gold is None):
         raise FevetError("Give either DATA, or --predictions with --gold, or --sheet.")
-    if own.test_size is not None and own.folds is not None:
+    if task_options.test_size is not None and task_options.folds is not None:
         raise FevetError("Give either --test-size or --folds.")
-    if own.baselines and data is None:
+    if task_options.baselines and data is None:
         raise FevetError("The baselines need training data. Give DATA instead of predictions.")
-    if own.sheet:
-        result = _of_sheet(own.sheet, own, settings)
-    elif own.predictions:
-        result = _of_predictions(own.predictions, own, settings, ref)
+    if task_options.sheet:
+        result = _of_sheet(task_options.sheet, task_options, settings)
+    elif task_options.predictions:
+        result = _of_predictions(task_options.predictions, task_options, settings, ref)
     else:
-        result = _of_data(open_job(data, settings, ref), own)
-    if own.output:
-        result.write(own.output, own.force, own.plot_format)
-    result.save(own, own.output)
+        result = _of_data(open_job(data, settings, ref), task_options)
+    if task_options.output:
+        result.write(task_options.output, task_options.force, task_options.plot_format)
+    result.save(task_options, task_options.output)
     return result
 
 
@@ -79,33 +79,35 @@ def _without_drafts(corpus: Corpus, source: Source, targets: Collection[str]) ->
     return corpus
 
 
-def _of_data(job: Job, own: EvaluateOptions) -> Evaluation:
-    check_files(job.inputs, own, own.output)
+def _of_data(job: Job, options: EvaluateOptions) -> Evaluation:
+    check_files(job.inputs, options, options.output)
     if (corpus := _without_drafts(job.corpus, job.source, job.question.wanted)) is not job.corpus:
         job.adopt(corpus)
     untrained = not job.model and not job.training.recipe().network
-    if untrained and own.test_size is None and own.folds is None and not own.baselines:
-        return leave_one_out(job, job.hidden(own.without), own.min_witnesses)
-    baselines = own.baselines or (tuple(BASELINES) if own.report else ())
-    splits = splits_of(job, own.test_size, own.folds)
-    return cross_validate(job, splits, baselines, job.hidden(own.without), own.min_witnesses)
+    if untrained and options.test_size is None and options.folds is None and not options.baselines:
+        return leave_one_out(job, job.hidden(options.without), options.min_witnesses)
+    baselines = options.baselines or (tuple(BASELINES) if options.report else ())
+    splits = splits_of(job, options.test_size, options.folds)
+    return cross_validate(
+        job, splits, baselines, job.hidden(options.without), options.min_witnesses
+    )
 
 
-def _of_sheet(path: Path, own: EvaluateOptions, settings: Settings) -> Evaluation:
+def _of_sheet(path: Path, options: EvaluateOptions, settings: Settings) -> Evaluation:
     inputs = [path.absolute(), *inputs_of(settings)]
-    check_files(inputs, own, own.output)
+    check_files(inputs, options, options.output)
     outcomes, answers = score_sheet(path, settings.reading)
     return Evaluation(path.name, outcomes, inputs, settings.runtime.clts, tables=[answers])
 
 
 def _of_predictions(
-    path: Path, own: EvaluateOptions, settings: Settings, ref: str | None
+    path: Path, options: EvaluateOptions, settings: Settings, ref: str | None
 ) -> Evaluation:
-    sources = [open_source(own.gold, settings.reading, ref)]
+    sources = [open_source(options.gold, settings.reading, ref)]
     with suppress(FevetError):  # A table of predictions is no dataset.
         sources.append(read(path, settings.reading))
     inputs = [*([path.absolute()] if path.is_file() else []), *inputs_of(settings, *sources)]
-    check_files(inputs, own, own.output)
+    check_files(inputs, options, options.output)
     corpus = _without_drafts(sources[0].corpus, sources[0], settings.question.wanted)
     if named := settings.question.wanted:
         corpus = corpus.without(set(corpus.languages) - set(map(corpus.language, named)))

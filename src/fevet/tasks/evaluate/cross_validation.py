@@ -44,7 +44,7 @@ def _explained(model: FittedModel, predictions: Sequence[Prediction], corpus: Co
 
 
 def leave_one_out(job: Job, without: Sequence[str] = (), min_witnesses: int = 1) -> Evaluation:
-    """Every word, by the decoder, with its own set and that set's near-duplicates subtracted."""
+    """Test every word by the decoder, with its set and its near-duplicates left out."""
     corpus, hidden = job.corpus, [job.language(name) for name in without]
     job.fit()
     items = Split(corpus, corpus.informative).items(job.question.wanted, hidden, min_witnesses)
@@ -85,6 +85,7 @@ def cross_validate(
     without: Sequence[str] = (),
     min_witnesses: int = 1,
 ) -> Evaluation:
+    """Train on each split, test on its held-out sets, and pool the outcomes."""
     question, hidden = job.question, [job.language(name) for name in without]
     outcomes: list[Outcome] = []
     others: dict[str, list[Outcome]] = {system: [] for system in baselines}

@@ -26,26 +26,33 @@ CATEGORIES = (
     "Other",
 )
 #: Aligned sounds that differ in more features than this are taken for alignment artefacts.
-_MOST_DIFFERENCES = 10
-_SHOWN = 15
+MAX_FEATURE_DIFFERENCES = 10
+ROWS_SHOWN = 15
 _SIGNS = {1: "+", -1: "-", 0: "NA"}
 Category = TypeVar("Category", bound=Hashable)
 
 
 class ErrorAnalysis:
+    """Aligns each wrong prediction with its answer, and counts the sounds that differ."""
+
     def __init__(self, outcomes: Sequence[Outcome], clts: str | Path | None = None) -> None:
         self.outcomes, self._sounds = outcomes, Sounds(clts)
         nw_align = import_lingpy().nw_align
-        scorer = FeatureScorer({s for o in outcomes for s in (*o.gold, *o.predicted)}, clts=clts)
+        scorer = FeatureScorer(
+            {s for outcome in outcomes for s in (*outcome.gold, *outcome.predicted)}, clts=clts
+        )
         #: By family, how often a gold sound (first) was given as another.
         self._errors: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-        for o in outcomes:
-            if not o.right and o.gold and o.predicted:
-                gold, predicted, _ = nw_align(list(o.gold), list(o.predicted), scorer=scorer)
-                self._errors[o.family].update(
+        for outcome in outcomes:
+            if not outcome.right and outcome.gold and outcome.predicted:
+                gold, predicted, _ = nw_align(
+                    list(outcome.gold), list(outcome.predicted), scorer=scorer
+                )
+                self._errors[outcome.family].update(
                     pair
                     for pair in zip(gold, predicted, strict=True)
-                    if pair[0] != pair[1] and len(self._differences(*pair)) <= _MOST_DIFFERENCES
+                    if pair[0] != pair[1]
+                    and len(self._differences(*pair)) <= MAX_FEATURE_DIFFERENCES
                 )
 
     def _differences(self, gold: str, predicted: str) -> list[tuple[str, str, str]]:
@@ -76,7 +83,11 @@ class ErrorAnalysis:
         return CATEGORIES[2 + tests.index(True)]
 
     def _shares(self, kinds: Callable[[str, str], Iterable[Category]]) -> dict[Category, float]:
-        """Shares within each family, averaged, so that no large family decides the result."""
+        """The share of each kind of error. `kinds` gives the kinds that a pair of sounds shows.
+
+        Shares are computed within each family and then averaged, so that no large family decides
+        them.
+        """
         total: dict[Category, float] = defaultdict(float)
         for errors in self._errors.values():
             counts: Counter[Category] = Counter()
@@ -102,18 +113,18 @@ class ErrorAnalysis:
                 "sound-errors",
                 "The commonest sound errors",
                 ("Gold", "Prediction", "Share"),
-                [(*pair, share) for pair, share in sounds.items()][:_SHOWN],
+                [(*pair, share) for pair, share in sounds.items()][:ROWS_SHOWN],
             ),
             Table(
                 "feature-errors",
                 "The commonest feature errors",
                 ("Feature", "Gold", "Prediction", "Share"),
-                [(*error, share) for error, share in features.items()][:_SHOWN],
+                [(*error, share) for error, share in features.items()][:ROWS_SHOWN],
             ),
         ]
 
     def co_occurrence(self) -> np.ndarray:
-        """[39, 39]: each pair of features' share of those that were wrong in the same sound."""
+        """How often each two features were wrong in the same sound, as shares: [39, 39]."""
         shares = self._shares(
             lambda *pair: combinations((name for name, _, _ in self._differences(*pair)), 2)
         )

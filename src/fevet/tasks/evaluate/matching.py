@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
@@ -45,9 +46,8 @@ def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
             for where, row in rows
         ]
     source = read(path, reading)
-    if isinstance(source, CognateTable) and not (
-        source.corpus.requests or source.stored
-    ):  # The result layout.
+    # In what --results-only writes, every word is a prediction, though none is marked as one.
+    if isinstance(source, CognateTable) and not (source.corpus.requests or source.stored):
         return [
             ("", Outcome(s.id, f.language, f.sounds, ()))
             for s in source.corpus.sets
@@ -60,19 +60,19 @@ def read_predictions(path: Path, reading: Reading) -> list[tuple[str, Outcome]]:
 
 
 def _whole_words(gold: Corpus) -> dict[tuple[str, str], list[Word]]:
-    """By concept and language, where cognates are judged by morpheme and predicted by concept."""
+    """The whole words by concept and language, where cognates are judged by morpheme."""
     parts = defaultdict(list)
     for form in (form for cognates in gold.sets for form in cognates.forms):
         if form.morpheme is not None and not gold.is_reconstructed(form.language):
             parts[form.concept, form.language, form.id].append((form.morpheme, form.sounds))
     words = defaultdict(list)
-    for (concept, language, _), own in parts.items():
-        words[concept, language].append(sum((sounds for _, sounds in sorted(own)), ()))
+    for (concept, language, _), morphemes in parts.items():
+        words[concept, language].append(sum((sounds for _, sounds in sorted(morphemes)), ()))
     return words
 
 
 def against_gold(path: Path, gold: Corpus, reading: Reading) -> list[Outcome]:
-    """Where a language has several forms in a set, the nearest one counts."""
+    """Pair each prediction in a file with its attested word, the nearest if there are several."""
     predictions = read_predictions(path, reading)
     if not predictions:
         raise FevetError(f"{path} holds no predictions. Name what --output or --table wrote.")
@@ -81,13 +81,15 @@ def against_gold(path: Path, gold: Corpus, reading: Reading) -> list[Outcome]:
         for form in cognates.forms:
             answers[cognates.id, cognates.scope, form.language].append(form.sounds)
     outcomes, whole = [], _whole_words(gold)
-    for concept, o in predictions:
-        own = answers.get((o.set_id, "", o.language)) or answers.get(
-            (o.set_id, concept, o.language)
+    for concept, outcome in predictions:
+        words = (
+            answers.get((outcome.set_id, "", outcome.language))
+            or answers.get((outcome.set_id, concept, outcome.language))
+            or whole.get((concept, outcome.language))
         )
-        if words := own or whole.get((concept, o.language)):
-            nearest = min(words, key=lambda word: Levenshtein.distance(word, o.predicted))  # noqa: B023
-            outcomes.append(replace(o, gold=nearest))
+        if words:
+            nearest = min(words, key=partial(Levenshtein.distance, outcome.predicted))
+            outcomes.append(replace(outcome, gold=nearest))
     if not outcomes:
         raise FevetError(
             f"No prediction in {path} has an attested word in {gold.name}. Check that both use "

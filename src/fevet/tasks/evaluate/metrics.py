@@ -32,7 +32,7 @@ def score(pairs: Sequence[Pair]) -> Scores:
 
 
 def _b_cubed(pairs: Sequence[Pair]) -> float:
-    """In linear time: the score depends only on how often each two symbols are aligned."""
+    """The B-cubed F-score, in linear time, from how often each two symbols are aligned."""
     nw_align = import_lingpy().nw_align
     together: Counter[tuple[str, str]] = Counter()
     for predicted, gold in pairs:

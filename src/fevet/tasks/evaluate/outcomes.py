@@ -16,6 +16,8 @@ _BINS = 10
 
 @dataclass(frozen=True)
 class Outcome:
+    """A predicted word beside the attested one, which is called `gold`."""
+
     set_id: str
     language: str
     predicted: Word
@@ -114,7 +116,7 @@ def bands(outcomes: Sequence[Outcome]) -> list[Band]:
 
 
 def calibration_tables(outcomes: Sequence[Outcome]) -> list[Table]:
-    """None if the predictions carry no probabilities."""
+    """The tables on probabilities. There are none if the predictions have no probabilities."""
     if not (rows := bands(outcomes)):
         return []
     summary = (

@@ -23,21 +23,29 @@ def find(
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
     """
-    own, settings = FIND.parse(options | {"target": target})
+    task_options, settings = FIND.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     targets, words = job.targets(), None
-    if own.lexicon:
+    if task_options.lexicon:
         lexicon = Dictionary(
-            own.lexicon, job.corpus, targets, own.lexicon_column, own.lexicon_gloss
+            task_options.lexicon,
+            job.corpus,
+            targets,
+            task_options.lexicon_column,
+            task_options.lexicon_gloss,
         )
         words = lexicon.words(Typist(job.corpus, settings.reading))
         targets = [id_ for id_ in targets if id_ in words]
         job.inputs += [file.absolute() for file in lexicon.files]
-    check_files(job.inputs, own)
-    queries = job.queries(targets, own.gaps, own.min_witnesses, own.without)
-    result = Matches(job, candidates(job, queries, words, not own.by_form), own.lexicon)
+    check_files(job.inputs, task_options)
+    queries = job.queries(
+        targets, task_options.gaps, task_options.min_witnesses, task_options.without
+    )
+    result = Matches(
+        job, candidates(job, queries, words, not task_options.by_form), task_options.lexicon
+    )
     closing.info("%s.", result.summary)
-    result.save(own)
-    if own.table:
+    result.save(task_options)
+    if task_options.table:
         closing.info("Tick the right matches under Accept, then run fevet.accept.")
     return result

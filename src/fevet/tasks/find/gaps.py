@@ -21,7 +21,8 @@ from fevet.util.progress import progress
 log = logging.getLogger("fevet")
 MAX_GAPS = 100_000
 #: A gap's best match is always listed, and a few more if they are at least this probable.
-_LISTED, _WORTH_LISTING = 5, 0.02
+MAX_LISTED = 5
+MIN_LISTED_PROBABILITY = 0.02
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ def _sets_by_form(job: Job) -> dict[str, list[CognateSet]]:
     return sets
 
 
-class _Language:
-    """`judged` has the sets of the words that are in any, by ID."""
+class _LanguageSearch:
+    """Searches one language's `words`. `judged` has the sets of each word in any, by its ID."""
 
     def __init__(
         self,
@@ -66,7 +67,11 @@ class _Language:
         self._meanings = Meanings([word.gloss for word in words])
 
     def _gap(self, query: Query, by_gloss: bool) -> Gap:
-        """A word for the same concept that is in another set was compared already."""
+        """A query with the words that its gloss favours.
+
+        A word for the same concept that is in another set is not favoured, since the linguist has
+        already compared it and judged it unrelated.
+        """
         corpus, concepts = self._job.corpus, {form.concept for form in query.cognates.forms}
         like = self._meanings.like(map(corpus.gloss, concepts)) if by_gloss else {}
         favoured = {
@@ -86,11 +91,13 @@ class _Language:
     def search(self, queries: Sequence[Query], by_gloss: bool) -> Iterator[list[Candidate]]:
         model, gaps = self._job.fitted, [self._gap(query, by_gloss) for query in queries]
         spelling = spelling_of(queries[0].language, [model.training, model.data])
-        free = [all(len(cognates.witnesses) < 2 for cognates in own) for own in self._sets]
-        for query, found in zip(queries, search(model, gaps, self._index, free), strict=True):
-            best, *rest = found.hits[:_LISTED]
+        is_unjudged = [all(len(cognates.witnesses) < 2 for cognates in sets) for sets in self._sets]
+        for query, found in zip(
+            queries, search(model, gaps, self._index, is_unjudged), strict=True
+        ):
+            best, *rest = found.hits[:MAX_LISTED]
             prediction = to_prediction(query, found.proposal, spelling)
-            hits = [best, *(hit for hit in rest if hit.probability >= _WORTH_LISTING)]
+            hits = [best, *(hit for hit in rest if hit.probability >= MIN_LISTED_PROBABILITY)]
             yield [self._candidate(prediction, hit) for hit in hits]
 
 
@@ -98,8 +105,8 @@ def candidates(
     job: Job, queries: Sequence[Query], lexicon: Headwords | None = None, by_gloss: bool = True
 ) -> list[list[Candidate]]:
     """Each gap's candidates, the best first, from a lexicon or else from the dataset itself."""
-    own = words_of(job.source)
-    words, judged = (own, _sets_by_form(job)) if lexicon is None else (lexicon, {})
+    dataset_words = words_of(job.source)
+    words, judged = (dataset_words, _sets_by_form(job)) if lexicon is None else (lexicon, {})
     by_language = defaultdict(list)
     for query in queries:
         if words.get(query.language):
@@ -115,7 +122,9 @@ def candidates(
     job.fit_on_request()
     found: list[list[Candidate]] = []
     with progress("searching", count, "gap") as bar:
-        for id_, wanted in by_language.items():
-            found += _Language(job, words[id_], own[id_], judged).search(wanted, by_gloss)
+        for language, wanted in by_language.items():
+            found += _LanguageSearch(job, words[language], dataset_words[language], judged).search(
+                wanted, by_gloss
+            )
             bar.update(len(wanted))
     return sorted(found, key=lambda candidates: -candidates[0].probability)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from fevet.phonology.notation import Word, morphemes, to_word
 from fevet.phonology.trigrams import Trigrams
 
-#: In a word of more morphemes than this, only single ones are parts.
-_RUNS_UP_TO = 4
+#: In a word of more morphemes than this, only single morphemes are searched, and no runs of them.
+MAX_MORPHEMES_FOR_RUNS = 4
 
 
 class Occurrence(NamedTuple):
-    """Some sounds of the lexicon's word with this number."""
+    """The sounds from `start` to `end` in the lexicon's word with the number `word`."""
 
     word: int
     start: int
@@ -28,13 +28,17 @@ def boundaries(tokens: Sequence[str]) -> list[int]:
 def marked_spans(tokens: Sequence[str]) -> list[tuple[int, int]]:
     """The whole word, and each morpheme or run of them."""
     edges = boundaries(tokens)
-    if len(edges) > _RUNS_UP_TO + 1:
+    if len(edges) > MAX_MORPHEMES_FOR_RUNS + 1:
         return [(0, edges[-1]), *zip(edges, edges[1:], strict=False)]
     return list(combinations(edges, 2))
 
 
 class LexiconIndex:
-    """`others` are more words of the language. They are not searched, but show what is usual."""
+    """The words that are searched, with their marked parts.
+
+    `others` are more words of the language. They are not searched, but show what its words look
+    like.
+    """
 
     def __init__(self, words: Sequence[Sequence[str]], others: Iterable[Word] = ()) -> None:
         self.sounds = [to_word(tokens) for tokens in words]

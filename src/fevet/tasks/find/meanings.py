@@ -4,21 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-_BETWEEN = re.compile(r"[,;/|.:，；、]| or ")
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_EMPTY = frozenset(("a", "an", "the", "to", "of", "be"))
-#: What a shared word is worth, where a shared sense is worth 1.
-_A_WORD = 0.2
+_SENSE_SEPARATOR = re.compile(r"[,;/|.:，；、]| or ")
+_IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_STOP_WORDS = frozenset(("a", "an", "the", "to", "of", "be"))
+#: The similarity of glosses that share only a word. Those that share a whole sense have 1.
+SHARED_WORD_SIMILARITY = 0.2
 
 
 def senses(gloss: str) -> set[tuple[str, ...]]:
-    """`to fly (of birds), soar` has two."""
-    parts = _BETWEEN.split(_ASIDE.sub(" ", gloss.casefold()))
-    found = (tuple(w for w in re.findall(r"[^\W_]+", part) if w not in _EMPTY) for part in parts)
+    """A gloss's senses, each as its words. `to fly (of birds), soar` has `fly` and `soar`."""
+    parts = _SENSE_SEPARATOR.split(_IN_BRACKETS.sub(" ", gloss.casefold()))
+    found = (
+        tuple(w for w in re.findall(r"[^\W_]+", part) if w not in _STOP_WORDS) for part in parts
+    )
     return set(filter(None, found))
 
 
 class Meanings:
+    """An index of a lexicon's glosses."""
+
     def __init__(self, glosses: Sequence[str]) -> None:
         self._by_sense: dict[tuple[str, ...], set[int]] = defaultdict(set)
         self._by_word: dict[str, set[int]] = defaultdict(set)
@@ -30,8 +34,13 @@ class Meanings:
         self._common = max(5, len(glosses) // 100)
 
     def like(self, glosses: Iterable[str]) -> dict[int, float]:
-        """By number: the words that share a sense, or a word that few glosses have."""
-        own = sorted({sense for gloss in glosses for sense in senses(gloss)})
-        sharing = (self._by_word.get(word, set()) for sense in own for word in sense)
-        found = {n: _A_WORD for numbers in sharing if len(numbers) <= self._common for n in numbers}
-        return found | {n: 1.0 for sense in own for n in self._by_sense.get(sense, ())}
+        """The numbers of the entries that share a sense or a rare word, with their similarity."""
+        wanted = sorted({sense for gloss in glosses for sense in senses(gloss)})
+        sharing = (self._by_word.get(word, set()) for sense in wanted for word in sense)
+        found = {
+            n: SHARED_WORD_SIMILARITY
+            for numbers in sharing
+            if len(numbers) <= self._common
+            for n in numbers
+        }
+        return found | {n: 1.0 for sense in wanted for n in self._by_sense.get(sense, ())}

@@ -1,7 +1,7 @@
-"""From gaps and a lexicon to matches, with probabilities that allow for chance.
+"""Finding each gap's matches in a lexicon, with probabilities that allow for chance.
 
-A gap's word is not in the lexicon, or is any of its words, or is one of those with a like gloss.
-How often each is so is estimated from all the gaps of a kind together.
+There are three possibilities for a gap's word: the lexicon lacks it, it is any word there, or it is
+one of the words with a similar gloss. How often each holds is estimated from all gaps of a kind.
 """
 
 from collections import defaultdict
@@ -19,22 +19,26 @@ from fevet.tasks.find.shortlist import Letters, Pieces, Shortlist
 from fevet.tasks.find.weighing import Weighing, by_distances
 from fevet.util.workers import process_workers
 
-#: Before any gap is seen, so many count as absent, as any word, and as one with a like gloss.
-_BEFORE = np.array([2.0, 1.0, 1.0])
+#: The prior counts of the three possibilities, in the order above.
+PRIOR_COUNTS = np.array([2.0, 1.0, 1.0])
 #: A homophone or a loan fits as well as the cognate, so form and gloss never make a match certain.
-_SUREST = 0.99
-_BATCH, _SECONDS_A_GAP = 200, 0.0025
+MAX_PROBABILITY = 0.99
+BATCH_SIZE = 200
+#: This rough cost decides whether worker processes are worth starting.
+SECONDS_PER_GAP = 0.0025
 
 
 class Gap(NamedTuple):
     query: Query
-    #: By number: how like the set's gloss that of a word is, where it is like at all.
+    #: The words whose gloss resembles the set's, by number, each with its similarity from 0 to 1.
     favoured: Mapping[int, float] = {}
     #: Gaps of one kind are taken to have their words in the lexicon equally often.
     kind: Hashable = None
 
 
 class Hit(NamedTuple):
+    """A word of the lexicon, or a part of one, that may fill a gap."""
+
     place: Occurrence
     probability: float
     #: The other words that have the same sounds.
@@ -42,14 +46,16 @@ class Hit(NamedTuple):
 
 
 class Found(NamedTuple):
+    """The predicted word for a gap, and the lexicon's words that may fill it."""
+
     proposal: Proposal
     #: One for each word, the most probable first.
     hits: list[Hit]
 
 
 def _rates(likelihoods: np.ndarray) -> np.ndarray:
-    """The mixture that explains [gaps, 3] best, by expectation-maximisation."""
-    before = _BEFORE * likelihoods.any(0)
+    """How often each possibility holds, by EM from each gap's likelihoods: [gaps, 3]."""
+    before = PRIOR_COUNTS * likelihoods.any(0)
     rates = before / before.sum()
     for _ in range(50):
         shares = likelihoods * rates
@@ -59,28 +65,34 @@ def _rates(likelihoods: np.ndarray) -> np.ndarray:
 
 
 def _glosses(gap: Gap, pieces: Pieces) -> np.ndarray:
-    """[pieces]: how like the set's gloss that of each is."""
-    return np.array([max(gap.favoured.get(at.word, 0) for at in own) for own in pieces.values()])
+    """For each piece, the greatest similarity of its words' glosses to the set's."""
+    return np.array(
+        [max(gap.favoured.get(at.word, 0) for at in places) for places in pieces.values()]
+    )
 
 
 def _likelihoods(gap: Gap, pieces: Pieces, ratios: np.ndarray, index: LexiconIndex) -> np.ndarray:
-    """[pieces, 2]: as any word and as one with a like gloss, where absence has 1."""
+    """Each piece's likelihood as any word, and as a word with a similar gloss: [pieces, 2].
+
+    Both are relative to the likelihood that the lexicon lacks the word.
+    """
     like = _glosses(gap, pieces)
-    rivals = {index.sounds[n]: weight for n, weight in sorted(gap.favoured.items(), key=_second)}
+    # Homophones count once, with the most similar of their glosses.
+    by_similarity = sorted(gap.favoured.items(), key=lambda item: item[1])
+    rivals = {index.sounds[n]: weight for n, weight in by_similarity}
     return np.c_[ratios / index.size, ratios * like / max(sum(rivals.values()), 1)]
-
-
-def _second(pair: tuple[int, float]) -> float:
-    return pair[1]
 
 
 def _hits(
     gap: Gap, pieces: Pieces, chances: np.ndarray, index: LexiconIndex, preferred: Sequence[bool]
 ) -> list[Hit]:
-    """Homophones are one hit. So are several parts of one word, of which the best is shown."""
+    """The pieces as hits, the most probable first.
+
+    Homophones make one hit. So do several parts of one word, of which the best is shown.
+    """
 
     def rank(at: Occurrence) -> tuple[bool, float, int, bool]:
-        """A whole word comes before a compound that has it, however well that one's gloss fits."""
+        """A whole word comes before a compound that contains it, whatever their glosses are."""
         length = len(index.sounds[at.word])
         is_part = at.end - at.start < length
         return is_part, -gap.favoured.get(at.word, 0), length, not preferred[at.word]
@@ -97,24 +109,30 @@ def _hits(
 def search(
     model: FittedModel, gaps: Sequence[Gap], index: LexiconIndex, preferred: Sequence[bool]
 ) -> list[Found]:
-    """The gaps are one language's. Of homophones, a word that is `preferred` stands for all."""
+    """Search a lexicon for some gaps of its language.
+
+    Among homophones, a word that is `preferred` stands for all.
+    """
     queries, letters = [gap.query for gap in gaps], Letters(model.correspondences.lexicon)
     proposals, shortlist = model.predictor.propose(queries), Shortlist(index, letters)
 
     def screened(_: str, numbers: list[int]) -> Iterator[tuple[Pieces, Weighing]]:
         for gap, proposal in ((gaps[i], proposals[i]) for i in numbers):
-            own = shortlist.of(gap.query, proposal, gap.favoured)
-            inputs = by_distances(gap.query, proposal, own, index, letters)
-            yield own, Weighing(own, inputs, _glosses(gap, own) > 0, index.size)
+            shortlisted = shortlist.of(gap.query, proposal, gap.favoured)
+            inputs = by_distances(gap.query, proposal, shortlisted, index, letters)
+            yield (
+                shortlisted,
+                Weighing(shortlisted, inputs, _glosses(gap, shortlisted) > 0, index.size),
+            )
 
-    with process_workers(_SECONDS_A_GAP * len(gaps)) as team:
+    with process_workers(SECONDS_PER_GAP * len(gaps)) as team:
         pieces, weighings = zip(
-            *in_batches("comparing", queries, screened, _BATCH, team), strict=True
+            *in_batches("comparing", queries, screened, BATCH_SIZE, team), strict=True
         )
     scores = model.predictor.score(queries, [weighing.words for weighing in weighings])
     likelihoods = [
-        _likelihoods(gaps[i], pieces[i], weighings[i].ratios(own, index), index)
-        for i, own in enumerate(scores)
+        _likelihoods(gaps[i], pieces[i], weighings[i].ratios(gap_scores, index), index)
+        for i, gap_scores in enumerate(scores)
     ]
     kinds: dict[Hashable, list[int]] = defaultdict(list)
     for i, gap in enumerate(gaps):
@@ -124,6 +142,6 @@ def search(
         rates = _rates(np.array([[1, *likelihoods[i].sum(0)] for i in numbers]))
         for i in numbers:
             odds = likelihoods[i] @ rates[1:]
-            chances = _SUREST * odds / (odds.sum() + rates[0])
+            chances = MAX_PROBABILITY * odds / (odds.sum() + rates[0])
             found[i] = Found(proposals[i], _hits(gaps[i], pieces[i], chances, index, preferred))
     return [found[i] for i in range(len(gaps))]

@@ -1,4 +1,8 @@
-"""A dataset's gaps, and their words: one for each set, or by morpheme one for each concept."""
+"""A dataset's gaps and their predictions.
+
+A gap is a set that lacks a language. Where cognates are judged by morpheme, it is a concept for
+which the language has no word.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -15,36 +19,42 @@ log = logging.getLogger("fevet")
 
 
 class Gaps:
-    """Those of some `targets`. An ancestor is reconstructed morpheme by morpheme."""
+    """The gaps of some `targets`. An ancestor is always reconstructed set by set."""
 
     def __init__(self, job: Job, targets: Sequence[str], options: GapOptions) -> None:
-        self._job, self._least, corpus = job, options.min_probability, job.corpus
-        if not 0 <= self._least <= 1:
-            raise FevetError(f"--min-probability must lie between 0 and 1, not {self._least}.")
+        self._job, self._min_probability, corpus = job, options.min_probability, job.corpus
+        if not 0 <= self._min_probability <= 1:
+            raise FevetError(
+                f"--min-probability must lie between 0 and 1, not {self._min_probability}."
+            )
         self.queries = job.queries(targets, options.gaps, options.min_witnesses, options.without)
-        self._words: list[WordGap] = []
-        spoken = [x for x in targets if x not in job.ancestors and not corpus.is_reconstructed(x)]
+        self._word_gaps: list[WordGap] = []
+        spoken = [
+            target
+            for target in targets
+            if target not in job.ancestors and not corpus.is_reconstructed(target)
+        ]
         if spoken and by_morpheme(corpus):
-            self._whole = WholeWords(corpus)
+            self._whole_words = WholeWords(corpus)
             hidden = job.hidden(options.without)
-            self._words += self._whole.gaps(spoken, options.min_witnesses, hidden)
+            self._word_gaps += self._whole_words.gaps(spoken, options.min_witnesses, hidden)
             self.queries = [
-                q
-                for q in self.queries
-                if q.language not in spoken
-                or not is_open(corpus, q)
-                or self._whole.is_synonym(q.cognates)
+                query
+                for query in self.queries
+                if query.language not in spoken
+                or not is_open(corpus, query)
+                or self._whole_words.is_synonym(query.cognates)
             ]
 
     def __bool__(self) -> bool:
-        return bool(self.queries or self._words)
+        return bool(self.queries or self._word_gaps)
 
     def answers(self) -> list[Prediction]:
-        """By the job's model."""
+        """A prediction for every gap, by the job's model."""
         job = self._job
         if job.question.all_ancestors and job.corpus.tree:
-            return bottom_up(job, job.corpus.tree, self.queries, self._least)
-        words = self._whole.predict(self._words, job.answer) if self._words else []
+            return bottom_up(job, job.corpus.tree, self.queries, self._min_probability)
+        words = self._whole_words.predict(self._word_gaps, job.answer) if self._word_gaps else []
         return words + job.answer(self.queries)
 
     def predict(self) -> list[Prediction]:
@@ -59,10 +69,12 @@ class Gaps:
         if job.model is None:
             job.fit()
         made = self.answers()
-        predictions = [p for p in made if p.probability >= self._least]
+        predictions = [p for p in made if p.probability >= self._min_probability]
         if left_out := len(made) - len(predictions):
             log.info(
-                "Left out %d predictions whose probability is below %g.", left_out, self._least
+                "Left out %d predictions whose probability is below %g.",
+                left_out,
+                self._min_probability,
             )
         job.log_expectation(predictions)
         return predictions

@@ -23,11 +23,11 @@ def add_predictions(
     """
     if not hasattr(writer, "cldf") or not hasattr(writer, "objects"):
         raise WrongType("writer", "the CLDFWriter of cmd_makecldf, `args.writer`", writer)
-    own, settings = ADD_PREDICTIONS.parse(options | {"target": target})
+    task_options, settings = ADD_PREDICTIONS.parse(options | {"target": target})
     source = WriterRows(writer, settings.reading)
     log_summary(source)
     job = job_of(source, settings)
     targets = job.targets()
-    predictions = Predictions(job, Gaps(job, targets, own).predict(), targets)
+    predictions = Predictions(job, Gaps(job, targets, task_options).predict(), targets)
     source.write(job.run(predictions, targets), source.path)
     return predictions

@@ -124,7 +124,7 @@ class Reconstructor:
             raise FevetError("One word has one target. Call this for each, or use predict_gaps().")
         return self._job.language(names[0])
 
-    def _present(self, alignment: Any, languages: Any) -> dict[str, list[str]]:
+    def _witnesses(self, alignment: Any, languages: Any) -> dict[str, list[str]]:
         return witness_rows(alignment, languages, self._job.corpus, (self.gap, self.missing))
 
     def _predict(self, words: Mapping[str, list[str]], target: str | None) -> Prediction:
@@ -136,7 +136,7 @@ class Reconstructor:
         self, alignment: Sequence[Any], languages: Sequence[str], target: str | None = None
     ) -> Prediction:
         """One word, with its probability and ranked alternatives."""
-        return self._predict(self._present(alignment, languages), target)
+        return self._predict(self._witnesses(alignment, languages), target)
 
     def predict(
         self,
@@ -149,7 +149,7 @@ class Reconstructor:
         target: str | None = None,
     ) -> list[str]:
         """The target's sounds alone. With `desegment=False`, one item for each alignment column."""
-        present = self._present(alignment, languages)
+        present = self._witnesses(alignment, languages)
         prediction = self._predict(present, target)
         if desegment:
             return list(prediction.plain)
@@ -174,9 +174,11 @@ class Reconstructor:
         `gaps`, `min_witnesses` and `without` choose them as in `fevet.predict`.
         """
         job = self._job
-        own, _ = PREDICT.parse({"gaps": gaps, "min_witnesses": min_witnesses, "without": without})
+        task_options, _ = PREDICT.parse(
+            {"gaps": gaps, "min_witnesses": min_witnesses, "without": without}
+        )
         targets = job.targets(as_names("target", target))
-        return Predictions(job, Gaps(job, targets, own).answers(), targets)
+        return Predictions(job, Gaps(job, targets, task_options).answers(), targets)
 
     def suggest(self, count: int = 10, *, min_witnesses: int = 2) -> Suggestions:
         """The sets whose proto-forms would teach fevet most. It needs `ancestor`, and no `fit`."""
@@ -213,9 +215,11 @@ class Reconstructor:
         return chosen, list(dict.fromkeys(p.language for p in chosen))
 
     def _write(self, option: str, path: File, predictions: Chosen, **more: object) -> None:
-        own, _ = PREDICT.parse({option: as_path("path", path), **more})
-        check_destinations(self._job, own)
-        Predictions(self._job, *self._chosen(predictions, living=bool(own.sheet))).write_all(own)
+        task_options, _ = PREDICT.parse({option: as_path("path", path), **more})
+        check_destinations(self._job, task_options)
+        Predictions(
+            self._job, *self._chosen(predictions, living=bool(task_options.sheet))
+        ).write_all(task_options)
 
     def to_wordlist(self, predictions: Chosen = None) -> Any:
         """A new `lingpy.Wordlist` with the predictions (by default all open gaps) as last rows."""

@@ -24,11 +24,11 @@ from fevet.tasks.setup.job import Job
 
 log = logging.getLogger("fevet")
 _WITNESSES_SHOWN = 6
-_OPEN = (
+_OPEN_COLUMNS = (
     *("Prediction", "Probability", *FILLED_IN, "Kind", "Alternatives"),
     *("Warnings", "Morphemes", "Witnesses", "Cognateset_ID", "Parameter_ID"),
 )
-_BLIND = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
+_BLIND_COLUMNS = (*FILLED_IN, "Cognateset_ID", "Parameter_ID", "Sealed")
 
 
 def spoken(job: Job, languages: Sequence[str]) -> list[str]:
@@ -44,6 +44,8 @@ def spoken(job: Job, languages: Sequence[str]) -> list[str]:
 
 
 class SheetWord(NamedTuple):
+    """A prediction on a sheet. It is `bound` if it is likely to be only a part of a word."""
+
     prediction: Prediction
     predicted: SheetPrediction
     bound: bool
@@ -57,7 +59,7 @@ class SheetWord(NamedTuple):
 
 @dataclass
 class Prompt:
-    """One gloss, to ask one language's speaker, with all that is predicted for it."""
+    """One gloss to ask a language's speaker about, with all words that are predicted for it."""
 
     language: str
     concept: str
@@ -66,7 +68,7 @@ class Prompt:
     field: str
     is_open: bool
     items: list[SheetWord]
-    #: That of its first row.
+    #: The number of its first row in the sheet.
     number: int = 0
 
     @property
@@ -77,17 +79,11 @@ class Prompt:
 
 
 def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
-    """The most telling ones, as language, word and gloss."""
+    """The most informative witnesses, each as its language, its word and its gloss."""
     corpus, forms = job.corpus, prediction.query.cognates.witnesses
     telling = job.fitted.correspondences.target(prediction.language).best(prediction.query.forms)
-    return [
-        (
-            f.language,
-            corpus.cited(f),
-            corpus.gloss(f.concept),
-        )
-        for f in (forms[id_] for id_ in islice(telling, _WITNESSES_SHOWN))
-    ]
+    shown_forms = (forms[language] for language in islice(telling, _WITNESSES_SHOWN))
+    return [(form.language, corpus.cited(form), corpus.gloss(form.concept)) for form in shown_forms]
 
 
 def _are_bound(job: Job, predictions: Sequence[Prediction]) -> list[bool]:
@@ -102,31 +98,38 @@ def _are_bound(job: Job, predictions: Sequence[Prediction]) -> list[bool]:
         return part or text.lstrip("*").startswith(("-", "=", "+"))
 
     forms = (() if p.morphemes else p.query.cognates.witnesses.values() for p in predictions)
-    return [2 * sum(map(is_bound, own)) > len(own) for own in forms]
+    return [2 * sum(map(is_bound, witnesses)) > len(witnesses) for witnesses in forms]
 
 
 def _items(job: Job, predictions: Sequence[Prediction]) -> Iterator[SheetWord]:
-    for p, bound in zip(predictions, _are_bound(job, predictions), strict=True):
-        others = " | ".join(shown(other.segments) for other in p.alternatives)
-        witnesses = [_witnesses(job, part) for part in p.parts]
+    for prediction, bound in zip(predictions, _are_bound(job, predictions), strict=True):
+        others = " | ".join(shown(other.segments) for other in prediction.alternatives)
+        witnesses = [_witnesses(job, part) for part in prediction.parts]
         cited = BETWEEN_PARTS.join(
             "; ".join(
-                f"{id_} {word} ‘{gloss}’" if gloss else f"{id_} {word}" for id_, word, gloss in own
+                f"{id_} {word} ‘{gloss}’" if gloss else f"{id_} {word}"
+                for id_, word, gloss in of_part
             )
-            for own in witnesses
+            for of_part in witnesses
         )
-        word, probability = shown(p.segments), round(p.probability, 2)
-        predicted = SheetPrediction(p.cognateset_id, word, "", others, probability, cited)
+        word, probability = shown(prediction.segments), round(prediction.probability, 2)
+        predicted = SheetPrediction(prediction.cognateset_id, word, "", others, probability, cited)
         yield SheetWord(
-            p,
+            prediction,
             predicted,
             bound,
-            [x for own in witnesses for x in own[: -(-_WITNESSES_SHOWN // len(witnesses))]],
+            [
+                witness
+                for of_part in witnesses
+                for witness in of_part[: -(-_WITNESSES_SHOWN // len(witnesses))]
+            ],
         )
 
 
 @dataclass(frozen=True)
 class FieldSheet:
+    """The options of an elicitation sheet, and the making of its two files."""
+
     path: Path
     order: str = SHEET_ORDERS[0]
     #: Whether the predictions are hidden, so as not to lead the speaker.
@@ -152,8 +155,8 @@ class FieldSheet:
         corpus, concepts = job.corpus, Concepts(job.source)
         taken = {header_key(name) for name in ("Gloss", *FILLED_IN)}
         glosses = {
-            name + (" (gloss)" if header_key(name) in taken else ""): own
-            for name, own in concepts.other_glosses().items()
+            name + (" (gloss)" if header_key(name) in taken else ""): by_concept
+            for name, by_concept in concepts.other_glosses().items()
         }
         fields = concepts.fields(self.concepticon) if self.order == "field" else {}
         if self.order == "field" and not fields:
@@ -168,7 +171,7 @@ class FieldSheet:
         prompts = [
             Prompt(
                 *(language, concept, corpus.gloss(concept)),
-                {name: own.get(concept, "") for name, own in glosses.items()},
+                {name: by_concept.get(concept, "") for name, by_concept in glosses.items()},
                 fields.get(concept, ("Other" if fields else "")),
                 not concept or (language, concept) not in corpus.filled,
                 sorted(items, key=lambda item: item.rank),
@@ -178,10 +181,14 @@ class FieldSheet:
         in_order = dict.fromkeys(fields[c] for c in concepts.order if c in fields)
         places = {field: i for i, field in enumerate(in_order)}
 
-        def place(q: Prompt) -> tuple[Any, ...]:
+        def place(prompt: Prompt) -> tuple[Any, ...]:
             if self.order == "probability":
-                return q.language, not q.is_open, q.items[0].rank
-            return q.language, places.get(q.field, len(places)), concepts.order.get(q.concept, 0)
+                return prompt.language, not prompt.is_open, prompt.items[0].rank
+            return (
+                prompt.language,
+                places.get(prompt.field, len(places)),
+                concepts.order.get(prompt.concept, 0),
+            )
 
         return sorted(prompts, key=place)
 
@@ -190,22 +197,22 @@ class FieldSheet:
         prompts, numbered = self._prompts(job, predictions), []
         rows: list[dict[str, str]] = []
         witnesses: dict[int, list[tuple[str, str, str]]] = {}
-        for q in prompts:
-            q.number = len(rows) + 1
-            for items in [q.items] if self.blind else [[item] for item in q.items]:
+        for prompt in prompts:
+            prompt.number = len(rows) + 1
+            for items in [prompt.items] if self.blind else [[item] for item in prompt.items]:
                 number = len(rows) + 1
-                numbered += [(number, q.language, item.predicted) for item in items]
+                numbered += [(number, prompt.language, item.predicted) for item in items]
                 witnesses[number] = [] if self.blind else items[0].witnesses
-                rows.append(_row(number, q, items))
+                rows.append(_row(number, prompt, items))
         seal = checksum(numbered)
         header = [
             "No",
             "Language_ID",
-            *(["Field"] if any(q.field for q in prompts) else []),
+            *(["Field"] if any(prompt.field for prompt in prompts) else []),
             "Gloss",
         ]
         header += [*(prompts[0].other_glosses if prompts else ()), "Gap"]
-        header += _BLIND if self.blind else _OPEN
+        header += _BLIND_COLUMNS if self.blind else _OPEN_COLUMNS
         if not any(p.morphemes for p in predictions) and not self.blind:
             header.remove("Morphemes")
         cells = ([*(row.get(name, "") for name in header), seal] for row in rows)
@@ -224,14 +231,14 @@ class FieldSheet:
         return {self.path: table, self.page: page}
 
 
-def _row(number: int, q: Prompt, items: Sequence[SheetWord]) -> dict[str, str]:
+def _row(number: int, prompt: Prompt, items: Sequence[SheetWord]) -> dict[str, str]:
     (prediction, predicted, bound, _), *_ = items
-    return q.other_glosses | {
+    return prompt.other_glosses | {
         "No": str(number),
-        "Language_ID": q.language,
-        "Field": q.field,
-        "Gloss": q.gloss,
-        "Gap": "open" if q.is_open else "has another word",
+        "Language_ID": prompt.language,
+        "Field": prompt.field,
+        "Gloss": prompt.gloss,
+        "Gap": "open" if prompt.is_open else "has another word",
         "Prediction": predicted.word,
         "Morphemes": prediction.analysis,
         "Probability": f"{predicted.probability:.2f}",
@@ -240,6 +247,6 @@ def _row(number: int, q: Prompt, items: Sequence[SheetWord]) -> dict[str, str]:
         "Warnings": "; ".join(prediction.warnings),
         "Witnesses": predicted.witnesses,
         "Cognateset_ID": " ".join(item.predicted.set_id for item in items),
-        "Parameter_ID": q.concept,
+        "Parameter_ID": prompt.concept,
         "Sealed": sealed([item.predicted for item in items]),
     }
