@@ -167,7 +167,7 @@ def _chosen(words: Sequence[Prediction], chances: Sequence[float]) -> Prediction
     best = words[least_expected_distance([word.sounds for word in words], np.array(chances))]
     totals: Counter[tuple[str, ...]] = Counter()
     for word in words:
-        for candidate in (word, *word.alternatives):
+        for candidate in (Alternative(word.segments, word.probability), *word.alternatives):
             totals.update({candidate.segments: candidate.probability})
     probability = totals.pop(best.segments)
     others = (
