@@ -22,7 +22,6 @@ from fevet.report.dictionary import dictionary_file
 from fevet.report.result import check_files
 from fevet.tasks.project.adding import SourceEdits
 from fevet.tasks.project.founding import create
-from fevet.tasks.reconstruct import reconstruct
 from fevet.tasks.reconstruct.listing import ListedDraft, ListedPattern
 from fevet.util.quiet import silenced
 
@@ -155,4 +154,7 @@ class Project(
         """Write the patterns with their decisions and notes, for `take_decisions`, or as the
         `decisions` of `fevet.reconstruct` on the source."""
         with silenced():
+            # It builds a project for a plain file, so importing it earlier would be circular.
+            from fevet.tasks.reconstruct import reconstruct
+
             reconstruct(self, self.state.ancestor(ancestor).id).write_patterns(path, force)
