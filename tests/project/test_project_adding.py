@@ -229,3 +229,11 @@ def test_the_options_and_the_profile_of_a_source_are_kept(tmp_path):
     project.set_reading(cognates="COGID")
     assert project.sets["3"] == ["5", "6"] and project.words["6"]["Segments"] == "r a ŋ i"
     assert project.add(path).number == 0
+
+
+def test_a_new_language_is_said_to_lack_its_place_in_the_tree(project, tmp_path):
+    project.set_tree("(Alpha,(Beta,Gamma)South)Anc;")
+    forms, edit = project.proto_forms_of("South"), project.add(delta(tmp_path))
+    assert "1 new language (Delta)" in edit.description
+    assert "no place for Delta" in edit.conflicts[0].message
+    assert project.proto_forms_of("South") == forms and "Delta" in languages(project, "1")

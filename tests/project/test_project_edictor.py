@@ -207,3 +207,11 @@ def test_a_word_that_gains_a_boundary_keeps_its_explanation(compounds):
     assert compounds.back().conflicts == []
     (member,) = compounds.project.state["cognates.csv"].where("Form_ID", "5")
     assert (member["Morpheme_Index"], member["Explanation"]) == ("1", "Apocope")
+
+
+def test_slips_and_fillers_are_not_taken_for_changes(out):
+    out.rows["1"] |= {"DOCULECT": "alpha", "NOTE": "NA", "VALUE": ""}
+    assert out.back().number == 0
+    out.rows["2"]["COGID"] = "l"
+    with pytest.raises(FevetError, match="line 3: 'l' names no set"):
+        out.back()

@@ -170,9 +170,17 @@ class Export:
         self._set_numbers = whole_numbers(list(state[SETS]))
         self._concepts, self._further = concept_names(state), further_columns(state)
         self._structures = Structures(())
+        # A draft that was once written among the words may be outdated, and gives way to today's.
+        self._words = {
+            id_: word
+            for id_, word in state[WORDS].items()
+            if word["Language_ID"] != self._ancestor.id
+            or not is_prediction(word)
+            or was_edited(word)
+        }
+        self._members = {id_: state[MEMBERS].where("Form_ID", id_) for id_ in self._words}
         drafted = list(self._drafts())
-        self._words = {**state[WORDS], **{word["ID"]: word for word, _ in drafted}}
-        self._members = {id_: state[MEMBERS].where("Form_ID", id_) for id_ in state[WORDS]}
+        self._words |= {word["ID"]: word for word, _ in drafted}
         self._members |= {word["ID"]: [row] for word, row in drafted}
         self._row_numbers = whole_numbers(list(self._words))
         self.baseline = Edition(set_ids=self._set_numbers)
@@ -195,9 +203,7 @@ class Export:
         sets = ", from automatic cognate sets" if state[MEMBERS].distinct(DETECTION) else ""
         method = f"fevet {__version__} (draft, {counted(decisions, 'decision')}{sets})"
         words = state[WORDS].where("Language_ID", ancestor.id)
-        filled = {
-            x["Cognateset_ID"] for w in words for x in state[MEMBERS].where("Form_ID", w["ID"])
-        }
+        filled = {row["Cognateset_ID"] for x in words for row in self._members.get(x["ID"], ())}
         for set_id, segments in ancestor.proto_forms().items():
             if set_id not in filled:
                 id_, spelling = f"{DRAFT_PREFIX}{set_id}", f"*{''.join(segments)}"

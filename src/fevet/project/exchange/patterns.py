@@ -92,7 +92,7 @@ class PatternMerger:
             members_by_part(self._state, set_id),
             self._earlier_sets.get(set_id, {}),
         )
-        earlier = {}
+        earlier: dict[tuple[Part, int], str] = {}
         for part, row in earlier_rows.items():
             earlier |= _by_sound({part: row}, _numbers(row))
         ruling, usable = self._ruling_row(set_id, rows), usable_rows(rows, members)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from fevet.errors import FevetError, counted
-from fevet.io.judgements import UNJUDGED, membership, morpheme_ids
+from fevet.io.judgements import PERHAPS_UNJUDGED, UNJUDGED, membership, morpheme_ids
 from fevet.io.loans import answer
 from fevet.io.marks import (
     ALIGNED_BY,
@@ -22,7 +22,7 @@ from fevet.io.marks import (
 )
 from fevet.io.stamps import aligned_by_program
 from fevet.io.tables.sheet import Sheet
-from fevet.io.text import from_text, header_key, tidy, tidy_id
+from fevet.io.text import from_text, header_key, is_number, tidy, tidy_id
 from fevet.io.wordlists.columns import PROJECT_ROW, QUINTILES
 from fevet.phonology.notation import morphemes
 from fevet.project.edits.checking import named, segments_of
@@ -37,7 +37,7 @@ from fevet.project.exchange.edictor import (
     further_columns,
 )
 from fevet.project.exchange.editions import Edition
-from fevet.project.exchange.matching import SetMatcher, free_id, new_set_ids
+from fevet.project.exchange.matching import SetMatcher, free_id, matched_names, new_set_ids
 from fevet.project.exchange.merging import part_of
 from fevet.project.history import Conflict
 from fevet.project.importing import column_name
@@ -53,6 +53,8 @@ from fevet.project.schema import (
 from fevet.project.state import State
 from fevet.project.tables import Row
 
+#: What R and pandas write into cells that were empty.
+_FILLERS = ("NA", "NaN")
 _ROW_NAME = re.compile(r"([a-z]{8})-(\d+)")
 
 
@@ -140,7 +142,7 @@ class Returned:
             yield name if name and originals[name] == i else f"ID {ids[i] or i}"
 
     def _language(self, name: str) -> str:
-        id_ = next(iter(self._state.family.named(name)), name)
+        id_ = matched_names({name: {"Name": name}}, self._state[LANGUAGES])[name]
         if id_ not in self._state[LANGUAGES]:
             self.edition.languages[id_] = {"Name": name}
         return id_
@@ -174,7 +176,7 @@ class Returned:
             )
             word["Segments"] = " ".join(_with_hidden_boundaries(tokens, earlier, base))
         word["Form"] = spelling or word.get("Segments", "").replace(" ", "") or "-"
-        word["Value"] = word.get("Value") or word["Form"]
+        word["Value"] = word.get("Value") or base.get("Value") or word["Form"]
         return {column: cell for column, cell in word.items() if cell}
 
     def _members(self, id_: str, word: Row, cells: dict[str, str], where: str) -> Iterator[Row]:
@@ -203,8 +205,12 @@ class Returned:
         rows = _divided(alignment, len(parts)), _divided(cells.get("PATTERNS", ""), len(parts))
         for part, number, row, patterns in zip(parts, numbers, *rows, strict=False):
             set_id, doubt, _ = membership(number)
-            if set_id == "0" or set_id in UNJUDGED:
+            if set_id in ("0", *UNJUDGED) or set_id.casefold() in PERHAPS_UNJUDGED:
                 continue
+            if not is_number(set_id):
+                raise FevetError(
+                    f"{where}: '{number}' names no set. Write a number, or 0 for none."
+                )
             same = (x for x in known if self._base.set_ids.get(x["Cognateset_ID"]) == set_id)
             old = next((x for x in same if part_of(word, x) == part), {})
             member = {"Judged_By": FEVET if is_prediction(word) else LINGUIST, **old}
@@ -253,7 +259,8 @@ class Returned:
 
     def _read_row(self, id_: str, name: str, given: Row, where: str) -> None:
         base, earlier = self._base.words.get(id_, {}), self._base.cells.get(id_, {})
-        cells = {**earlier, **given}
+        fillers = {key: "" for key, x in given.items() if x in _FILLERS and key not in earlier}
+        cells = {**earlier, **given, **fillers}
         if id_.startswith(DRAFT_PREFIX) and cells.get("NOTE", "") != earlier.get("NOTE", ""):
             self._set_notes[id_.removeprefix(DRAFT_PREFIX)] = cells["NOTE"]
         if not base:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fevet.errors import counted
+from fevet.errors import counted, listing
 from fevet.io.source import Source
 from fevet.project import schema
 from fevet.project.editor import Editor
@@ -22,7 +22,7 @@ from fevet.project.exchange.patterns import PatternMerger
 from fevet.project.exchange.recognising import Recognised, completed, with_inherited
 from fevet.project.exchange.returning import Returned, export_stamp
 from fevet.project.history import Conflict
-from fevet.project.schema import LINGUIST, SETS, SOURCE, WORDS
+from fevet.project.schema import LANGUAGES, LINGUIST, SETS, SOURCE, WORDS
 
 
 class Intake:
@@ -50,7 +50,17 @@ class Intake:
         self._editor.settle()
         self._conflicts += [*words.conflicts, *alignments.conflicts]
         realigned = [f"{counted(alignments.count, 'set')} realigned"] if alignments.count else []
-        return [*words.summary, *realigned]
+        return [*self._new_languages(), *words.summary, *realigned]
+
+    def _new_languages(self) -> list[str]:
+        """Name them, since one may be a slip of the pen, or an old language under a new name."""
+        state = self._state
+        added = [id_ for id_ in state[LANGUAGES] if id_ not in self.before.languages]
+        names = listing(map(state.family.full_name, added))
+        if added and state.text(schema.TREE).strip():
+            message = f"The tree has no place for {names} yet. Add it with set_tree."
+            self._conflicts.append(Conflict(message))
+        return [f"{counted(len(added), 'new language')} ({names})"] if added else []
 
     def _keep(
         self, files: Source, new: Edition, known: KnownSource, earlier: KnownSource | None
