@@ -45,7 +45,15 @@ logging.getLogger("fevet").addFilter(_reword)
 
 
 class FevetError(ValueError):
-    """A problem that the user can fix. The message names the place and the remedy."""
+    """A problem that the user can fix. The message names the place and the remedy.
+
+    >>> import fevet
+    >>> try:
+    ...     fevet.audit("examples/polynesian", "Hawaian")
+    ... except FevetError as error:
+    ...     print(error)
+    polynesian has no language 'Hawaian'. Did you mean Hawaiian?
+    """
 
     def __str__(self) -> str:
         return for_caller(super().__str__())

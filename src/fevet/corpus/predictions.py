@@ -28,7 +28,15 @@ class Alternative:
 
 @dataclass(frozen=True, repr=False)
 class Prediction:
-    """A predicted word. It is never an attested one."""
+    """A predicted word. It is never an attested one.
+
+    >>> from fevet import Reconstructor
+    >>> reconstructor = Reconstructor("examples/polynesian", "Hawaiian", preset="instant")
+    >>> reconstructor.fit()
+    >>> word = reconstructor.predict_word(["t a p u", "t a p u"], ["Samoan", "Maori"])
+    >>> word.language, word.segments, word.probability > 0.5
+    ('Hawaiian', ('k', 'a', 'p', 'u'), True)
+    """
 
     query: Query
     #: The word, spelled as in the dataset, with boundaries and stress where its language has them.

@@ -85,6 +85,14 @@ def find_affixes(
 ) -> Affixes:
     """List each language's recurring affixes and reduplication, with their counts.
 
+    >>> rows = [["DOCULECT", "CONCEPT", "TOKENS", "COGID"]]
+    >>> for number, stem in enumerate(["m a t a", "l i m a", "k u t u", "p a k i"], 1):
+    ...     rows += [[name, stem, stem, number] for name in "AB"]
+    ...     rows += [["C", stem, stem + " + n o", number]]
+    >>> for affix in find_affixes(dict(enumerate(rows))):
+    ...     print(affix.language, affix.kind, affix.segments, affix.count)
+    C suffix ('n', 'o') 4
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.

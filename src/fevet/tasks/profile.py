@@ -122,6 +122,11 @@ def draft_profile(
 ) -> DraftProfile:
     """Draft an orthography profile for all languages or for `target`, to correct and then use.
 
+    >>> from pathlib import Path
+    >>> _ = draft_profile("examples/polynesian", output="profile.tsv")
+    >>> Path("profile.tsv").read_text("utf-8").split()[:2]
+    ['Grapheme', 'IPA']
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
     """

@@ -28,6 +28,17 @@ from fevet.util.closing import closing
 def accept(data: File, sheet: File | Sequence[File] | None = None, **options: Any) -> Accepted:
     """Take filled elicitation sheets, or ticked tables of `find`, into a dataset.
 
+    >>> import csv, fevet
+    >>> matches = fevet.find("examples/polynesian", "Tahitian", lexicon="examples/tahitian.tsv")
+    >>> matches.write_table("matches.csv")
+    >>> with open("matches.csv", encoding="utf-8-sig") as file:
+    ...     best = next(csv.DictReader(file))
+    >>> with open("ticked.csv", "w", encoding="utf-8", newline="") as file:
+    ...     csv.writer(file).writerows([best, (best | {"Accept": "x"}).values()])
+    >>> (decision,) = accept("examples/polynesian", "ticked.csv", output="with-answers")
+    >>> decision.language, decision.outcome
+    ('Tahitian', 'added')
+
     Parameters:
         data: the dataset's path.
     """

@@ -38,6 +38,10 @@ def audit(
 ) -> Audit:
     """Rank a dataset's forms, the most suspect first. Each is judged by all other sets.
 
+    >>> worst = audit("examples/polynesian", "Tongan")[0]
+    >>> worst.gloss, worst.segments, worst.expected
+    ('pandanus', ('f', 'aː'), ('f', 'a', 'l', 'a'))
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.

@@ -34,6 +34,13 @@ def evaluate(
 ) -> Evaluation:
     """Measure fevet on held-out sets of `data`, or score `predictions` by `gold`, or a `sheet`.
 
+    >>> result = evaluate("examples/polynesian", "Hawaiian", preset="instant")
+    >>> outcome = result.outcomes[0]
+    >>> outcome.predicted, outcome.gold
+    (('m', 'a', 'k', 'a'), ('m', 'a', 'k', 'a'))
+    >>> result.scores.Exact > 0.5
+    True
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.

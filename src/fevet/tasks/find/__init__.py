@@ -19,6 +19,10 @@ def find(
 ) -> Matches:
     """Look for each gap's word in the data or in a lexicon. Only a named preset trains.
 
+    >>> best = find("examples/polynesian", "Tahitian", lexicon="examples/tahitian.tsv")[0]
+    >>> best.set_gloss, best.segments
+    ('chin', ('ʔ', 'a', 'u', 'v', 'a', 'e'))
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.

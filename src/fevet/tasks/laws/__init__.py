@@ -40,6 +40,10 @@ def sound_laws(
 ) -> SoundLaws:
     """Find the sound laws from `ancestor` to each daughter, or test those in the file `rules`.
 
+    >>> found = sound_laws("examples/polynesian", "Hawaiian", ancestor="ProtoPolynesian")
+    >>> [str(law) for law in found.laws if str(law).startswith("*t")]
+    ['*t > k']
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.

@@ -18,6 +18,17 @@ def add_predictions(
 ) -> Predictions:
     """Predict the gaps among a cldfbench or pylexibank writer's rows, and add them to it.
 
+    >>> import pathlib, cldfbench, pycldf
+    >>> raw = pycldf.Dataset.from_metadata("examples/polynesian/Wordlist-metadata.json")
+    >>> spec = cldfbench.CLDFSpec(dir=pathlib.Path("cldf"), module="Wordlist")
+    >>> with cldfbench.CLDFWriter(spec) as writer:
+    ...     _ = writer.cldf.add_component("CognateTable")
+    ...     for table in ("FormTable", "CognateTable"):
+    ...         writer.objects[table] += raw[table]
+    ...     added = add_predictions(writer, "Tongan", preset="instant")
+    >>> {word.language for word in added}
+    {'Tongan'}
+
     Parameters:
         writer: `args.writer` inside `cmd_makecldf`.
     """

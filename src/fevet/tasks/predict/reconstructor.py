@@ -31,7 +31,13 @@ Chosen = Prediction | Iterable[Prediction] | None
 
 
 class Reconstructor:
-    """Predicts the words of any language from their cognates, as LingRex's class does."""
+    """Predicts the words of any language from their cognates, as LingRex's class does.
+
+    >>> reconstructor = Reconstructor("examples/polynesian", "Hawaiian", preset="instant")
+    >>> reconstructor.fit()
+    >>> reconstructor.predict(["t a p u", "tapu"], ["Samoan", "Maori"])
+    ['k', 'a', 'p', 'u']
+    """
 
     @RECONSTRUCTOR.documents
     def __init__(

@@ -21,6 +21,10 @@ def reconstruct(
 ) -> Reconstruction:
     """Give each correspondence pattern a proto-sound, and so each cognate set a proto-form.
 
+    >>> draft = reconstruct("examples/polynesian", "PPn", without="ProtoPolynesian")
+    >>> [form.segments for form in draft if form.concept == "eye"]
+    [('m', 'a', 't', 'a')]
+
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
