@@ -1,4 +1,4 @@
-"""Training the network that weighs a pattern's candidate sounds, on made-up and real families."""
+"""The made-up and real families from which the weights of reconstruction are learned."""
 
 import csv
 import random
@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from families import ANCESTOR, family
+from reconstruction_networks import Examples, examples, train
 from sklearn.linear_model import LogisticRegression
 
 from fevet.comparison.dataset import Comparison
-from fevet.comparison.lexicon import GAP
 from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.sets import Corpus, Word
 from fevet.io import read
@@ -22,20 +21,13 @@ from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms, Signs
-from fevet.models.reconstruction.weighing import log_chances
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import is_legible
-from fevet.util.progress import progress
 
 FEATURES = Sounds()
 _MOST_SETS, _MOST_DAUGHTERS = 500, 16
 #: So many families are made up, and each real one is used so many more times with fewer daughters.
 _MADE_UP, _THINNED = 800, 5
-#: Where no daughter has the ancestor's sound, the nearest candidate is this much right.
-_NEAREST = 0.5
-_HIDDEN, _STEPS, _BATCH = 48, 2000, 512
-#: The inputs are blurred by this share of their spread, so that no family is learned by heart.
-_NOISE, _DECAY = 0.7, 1.0
 
 
 class Family(NamedTuple):
@@ -72,6 +64,10 @@ class Family(NamedTuple):
         )
         corpus = replace(self.corpus, sets=tuple(sets))
         return Analysis(Comparison.of(corpus, FEATURES), corpus, self.ancestor)
+
+    def examples(self) -> Examples:
+        analysis = self.analysis()
+        return examples(analysis, analysis.labels(self.answers))
 
     def thinned(self, rng: random.Random) -> "Family":
         """With fewer daughters."""
@@ -114,71 +110,6 @@ def made_up_families(corpora: Sequence[Corpus], count: int, seed: int) -> Iterat
         if len((corpus := family(rng.choice(rng.choice(sources)), rng)).sets) >= 30:
             count -= 1
             yield Family(corpus, ANCESTOR)
-
-
-class Examples(NamedTuple):
-    """For each pattern: its candidates, and the share of the family's columns that have each."""
-
-    inputs: np.ndarray
-    present: np.ndarray
-    shares: np.ndarray
-
-
-def examples(own: Family) -> Examples:
-    analysis = own.analysis()
-    candidates, lexicon = analysis.candidates(analysis.patterns, FEATURES), analysis.table.lexicon
-    counts = np.zeros((len(candidates.sounds), candidates.sounds.shape[1] + 1), np.float32)
-    labels = analysis.labels(own.answers).items()
-    for (pattern, word), count in Counter((analysis.patterns[c], x) for c, x in labels).items():
-        sounds, present = candidates.sounds[pattern], candidates.present[pattern]
-        distance = np.min([lexicon.distance[lexicon.number(x), sounds] for x in word or "a"], 0)
-        right = [lexicon.sounds[x] in word if x != GAP else not word for x in sounds] & present
-        if right.any():
-            counts[pattern, right.argmax()] += count
-        else:
-            nearest = np.where(present & (sounds != GAP), distance, np.inf).argmin()
-            counts[pattern, nearest] += _NEAREST * count
-            counts[pattern, -1] += (1 - _NEAREST) * count
-    return Examples(candidates.stacked(), candidates.present, counts / counts.sum())
-
-
-def train(
-    made_up: Sequence[Examples], real: Sequence[Examples], share: float = 0.4, seed: int = 0
-) -> dict[str, np.ndarray]:
-    """The `real` families have this `share` of the patterns that are drawn."""
-    torch.manual_seed(seed)
-    inputs, present, shares = (
-        torch.from_numpy(np.concatenate(own)) for own in zip(*made_up, *real, strict=True)
-    )
-    sizes = shares.sum(1, keepdim=True)
-    kinds = [(1 - share) / len(made_up)] * len(made_up) + [share / len(real)] * len(real)
-    odds = torch.cat(
-        [torch.full((len(x.shares),), k) for x, k in zip([*made_up, *real], kinds, strict=True)]
-    )
-    odds *= sizes[:, 0] ** 0.75
-    width, spread = inputs.shape[-1], inputs[present].std(0)
-    shapes = {
-        "hidden": (width, _HIDDEN),
-        "score": (_HIDDEN, 1),
-        "direct": (width, 1),
-        "other": (_HIDDEN, 1),
-    }
-    weights = {name: 0.3 * torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()}
-    weights |= {"hidden+": torch.zeros(_HIDDEN), "other+": torch.full((1,), -3.0)}
-    optimiser = torch.optim.AdamW(
-        [x.requires_grad_() for x in weights.values()], weight_decay=_DECAY
-    )
-    drawn = torch.multinomial(odds, _STEPS * _BATCH, replacement=True).reshape(_STEPS, -1)
-    with progress("weighing", _STEPS, "step") as bar:
-        for step, rows in enumerate(drawn):
-            optimiser.param_groups[0]["lr"] = 6e-3 * min((step + 1) / 50, 1 - step / _STEPS)
-            noise = _NOISE * spread * torch.randn(_BATCH, 1, width)
-            scores = log_chances(weights, inputs[rows] + noise, present[rows], torch)
-            (-(scores * shares[rows] / sizes[rows]).sum(1).mean()).backward()
-            optimiser.step()
-            optimiser.zero_grad()
-            bar.update()
-    return {name: x.detach().numpy() for name, x in weights.items()}
 
 
 def _decided(draft: Draft, labels: Mapping[int, Word], count: int) -> list[DecisionRow]:
@@ -227,11 +158,11 @@ class Trainer:
 
     def __init__(self, folder: Path, corpora: Sequence[Corpus]) -> None:
         self.listed, rng = list(real_families(folder)), random.Random(0)
-        self._made_up = [examples(own) for own in made_up_families(corpora, _MADE_UP, 0)]
+        self._made_up = [own.examples() for own in made_up_families(corpora, _MADE_UP, 0)]
         self._real = []
         for row in (row for row in self.listed if row.use != "test only"):
             thinner = [row.family.thinned(rng) for _ in range(_THINNED)]
-            own = [examples(x) for x in (row.family, *thinner) if len(x.corpus.sets) > 25]
+            own = [x.examples() for x in (row.family, *thinner) if len(x.corpus.sets) > 25]
             self._real.append((row, own))
 
     def weights(self, without: str = "") -> dict[str, np.ndarray]:

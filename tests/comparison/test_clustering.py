@@ -2,9 +2,10 @@ import numpy as np
 from helpers import EXAMPLE
 
 from fevet.comparison import columns
-from fevet.comparison.clustering import Mixture
+from fevet.comparison.clustering import Clustering
 from fevet.comparison.columns import ColumnTable
 from fevet.comparison.dataset import Comparison
+from fevet.comparison.mixture import Mixture
 from fevet.comparison.rows import Layout, Rows
 from fevet.io import read
 from fevet.phonology.features import Sounds
@@ -24,4 +25,5 @@ def test_the_order_of_the_sets_changes_no_pattern(monkeypatch):
     second = ColumnTable(lexicon, reordered, lexicon.languages)
     assert (first.apart == second.apart).all()
     same_columns = np.argsort(-second.set_of, kind="stable")
-    assert (Mixture(first).patterns() == Mixture(second).patterns()[same_columns]).all()
+    patterns, others = (Clustering(Mixture(table)).patterns() for table in (first, second))
+    assert (patterns == others[same_columns]).all()

@@ -27,10 +27,10 @@ def test_the_weights_of_reconstruction_can_be_trained_again(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts" / "base")
     import reconstruction as own
 
-    monkeypatch.setattr(own, "_STEPS", 100)
+    monkeypatch.setattr("reconstruction_networks.STEPS", 100)
     real = own.Family.of(family(120), "Proto")
-    made_up = [own.examples(x) for x in own.made_up_families([family(120)], 3, 0)]
-    weights = own.train(made_up, [own.examples(real)])
+    made_up = [x.examples() for x in own.made_up_families([family(120)], 3, 0)]
+    weights = own.train(made_up, [real.examples()])
     weights["calibration"] = shipped_weighing()["calibration"]
     assert {name: x.shape for name, x in weights.items()} == {
         name: x.shape for name, x in shipped_weighing().items()

@@ -11,6 +11,8 @@ from fevet.phonology.notation import is_legible
 
 #: The cell of a language that has no word in the set, or whose sound there is set aside.
 ABSENT = -1
+#: Consonants, vowels and tones are the kinds 1, 2 and 3. A gap and a word's edge are of kind 0.
+KIND_NUMBERS, N_KINDS = {"C": 1, "V": 2, "T": 3}, 4
 #: Languages are compared on at most so many columns.
 _SAMPLE = 3000
 
@@ -38,6 +40,20 @@ class ColumnTable:
     def starts(self) -> list[int]:
         """The first column of each set, and the end of the last."""
         return np.searchsorted(self.set_of, np.arange(len(self.layout.widths) + 1)).tolist()
+
+    @cached_property
+    def sound_kinds(self) -> np.ndarray:
+        """The number of each sound's kind."""
+        kinds = self.lexicon.kinds
+        return np.array([KIND_NUMBERS[kinds[x]] if x in kinds else 0 for x in self.lexicon.sounds])
+
+    def shifted(self, values: np.ndarray, step: int) -> np.ndarray:
+        """For each column, the values of the one that is `step` later in its set, or else 0."""
+        other = np.arange(len(values)) + step
+        other_set = np.pad(self.set_of, abs(step), constant_values=-1)[other + abs(step)]
+        found = np.zeros_like(values)
+        found[other_set == self.set_of] = values[other[other_set == self.set_of]]
+        return found
 
     @cached_property
     def by_content(self) -> np.ndarray:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from fevet.comparison.clustering import Mixture
+from fevet.comparison.clustering import Clustering
 from fevet.comparison.columns import ABSENT, ColumnTable
 from fevet.comparison.dataset import Comparison
+from fevet.comparison.mixture import Mixture
 from fevet.comparison.regularity import recurs
 from fevet.corpus.sets import CognateSet
 
@@ -53,6 +54,6 @@ def pattern_of(table: ColumnTable, sets: Sequence[CognateSet], columns: np.ndarr
 def patterns(comparison: Comparison, languages: Collection[str]) -> list[Pattern]:
     """Those that recur, the most frequent first."""
     table = ColumnTable(comparison.lexicon, comparison.layout, languages)
-    own = Mixture(table).patterns()
+    own = Clustering(Mixture(table)).patterns()
     found = (pattern_of(table, comparison.sets, np.flatnonzero(own == k)) for k in np.unique(own))
     return [pattern for pattern in found if pattern.recurs]

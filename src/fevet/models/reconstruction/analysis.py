@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from fevet.comparison.clustering import Mixture
 from fevet.comparison.columns import ColumnTable
 from fevet.comparison.dataset import Comparison
+from fevet.comparison.mixture import Mixture
 from fevet.corpus.sets import Corpus, Form, Word
 from fevet.errors import FevetError
-from fevet.models.reconstruction.inputs import Branches, Candidates, Weighed
-from fevet.phonology.features import Sounds
+from fevet.models.reconstruction.inputs import Branches
+from fevet.models.reconstruction.spans import SpanModel
 
 #: By a tree, languages of one branch are at most so far apart, where two branches are 1.
 _WITHIN_A_BRANCH = 0.6
@@ -40,9 +40,8 @@ class Analysis:
         return Mixture(self.table)
 
     @cached_property
-    def patterns(self) -> np.ndarray:
-        """Each column's pattern."""
-        return self.mixture.patterns()
+    def span_model(self) -> SpanModel:
+        return SpanModel(self.table, self.branches)
 
     @cached_property
     def has_tree(self) -> bool:
@@ -59,9 +58,6 @@ class Analysis:
         near, far = np.minimum(table.apart, _WITHIN_A_BRANCH), np.maximum(table.apart, 1)
         votes = np.array([shares[id_] for id_ in table.languages])
         return Branches(votes, np.where(sides[:, None] == sides, near, far))
-
-    def candidates(self, patterns: np.ndarray, features: Sounds) -> Candidates:
-        return Weighed(self.mixture, patterns, self.branches).candidates(features)
 
     @cached_property
     def known_words(self) -> dict[int, Word]:

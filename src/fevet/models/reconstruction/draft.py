@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fevet.comparison.columns import ColumnTable
 from fevet.comparison.patterns import Pattern
 from fevet.corpus.decisions import DecisionRow, WrittenPattern
 from fevet.corpus.sets import CognateSet, Word
@@ -18,8 +19,9 @@ from fevet.phonology.notation import normalise, to_word
 
 #: The share of a decided pattern's columns that are taken to be right.
 _DECIDED = 0.95
-#: The chance that a linguist writes otherwise a sound of which the network is sure.
-_CONVENTIONS = 0.04
+#: The chance that a linguist writes another symbol for a sound of which the network is sure. It
+#: grows by the second figure as the daughters depart from that sound.
+CONVENTION_CHANCE, CONVENTION_CHANCE_IF_CHANGED = 0.015, 0.15
 #: A pattern's row in a table of decisions names so many of its sets.
 MAX_SETS_NAMED = 1000
 
@@ -68,7 +70,9 @@ class ProtoPattern:
     def changed(self) -> float:
         """The share of the languages whose reflex is not the proposal, unless that is settled."""
         total = self._reflexes.total()
-        return 0 if self.decider or self.known else (total - self._reflexes[self.proposal]) / total
+        if self.decider or self.known or not total:
+            return 0
+        return 1 - self._reflexes[self.proposal] / total
 
     @cached_property
     def _reflexes(self) -> Counter[Word]:
@@ -76,10 +80,18 @@ class ProtoPattern:
 
     @property
     def worth(self) -> float:
-        """How many sounds a decision may mend. Conventions make any proposal somewhat doubtful."""
+        """How many sounds a decision may mend."""
         if self.decision is not None:
             return 0
-        doubt = 1 - self.confidence + (0 if self.decider or self.known else _CONVENTIONS)
+        if self.decider or self.known:
+            return len(self.columns) * (1 - self.confidence)
+        # Some of its columns may be old and others new, which no decision mends. So a doubt about
+        # the span counts only as it nears one half.
+        no_sound = self.chances.get((), 0)
+        doubt = 2 * min(no_sound, 1 - no_sound) ** 2
+        if self.proposal:
+            doubt += 1 - self.confidence / (1 - no_sound)
+            doubt += CONVENTION_CHANCE + CONVENTION_CHANCE_IF_CHANGED * self.changed
         return len(self.columns) * doubt
 
     def as_row(self) -> DecisionRow:
@@ -137,9 +149,35 @@ class Draft:
                 worth[pattern.head] += pattern.worth / 2
         return sorted(self.patterns, key=lambda x: (-round(worth[x], 4), x.number))
 
+    @cached_property
+    def _owners(self) -> np.ndarray:
+        """For each column, its pattern's place in the list."""
+        owners = np.zeros(len(self.analysis.table.cells), int)
+        for place, pattern in enumerate(self.patterns):
+            owners[pattern.columns] = place
+        return owners
+
     def of_columns(self) -> list[ProtoPattern]:
         """Each column's pattern."""
-        owners = np.zeros(len(self.analysis.table.cells), int)
-        for i, pattern in enumerate(self.patterns):
-            owners[pattern.columns] = i
-        return [self.patterns[i] for i in owners.tolist()]
+        return [self.patterns[place] for place in self._owners.tolist()]
+
+    @cached_property
+    def _kinds(self) -> np.ndarray:
+        """The kind of sound that the spans give most columns of each pattern, or 0 for none."""
+        kinds = self.analysis.span_model.spans(self.analysis.table, self.weights).kinds
+        return np.array(
+            [np.bincount(kinds[x.columns], minlength=1).argmax() for x in self.patterns]
+        )
+
+    def likeliest_patterns(self, table: ColumnTable) -> list[ProtoPattern]:
+        """The pattern of each column of some other sets, once their spans are chosen.
+
+        If no pattern lies outside the spans, such a column gets an empty one with the number 0.
+        """
+        kinds = self.analysis.span_model.spans(table, self.weights).kinds
+        places = self.analysis.mixture.likeliest(self._owners, table.cells, (self._kinds, kinds))
+        empty = ProtoPattern(0, np.zeros(0, int), Pattern({}, []), {(): _DECIDED}, Counter())
+        return [
+            self.patterns[place] if kind or not self._kinds[place] else empty
+            for place, kind in zip(places.tolist(), kinds.tolist(), strict=True)
+        ]

@@ -21,11 +21,11 @@ from fevet.models.reconstruction.weighing import shipped_weighing
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import to_word
 
-#: A pattern is a variant of a much larger one with its proposal if it shares this part of its
+#: A pattern is a variant of a larger one with its proposal if it shares this part of its
 #: reflexes. If a context sets the two apart, the smaller share will do.
 MIN_VARIANT_LIKENESS, MIN_CONDITIONED_LIKENESS = 0.6, 0.3
 #: A rare variant's head is at least so many times as large.
-MIN_HEAD_RATIO = 8
+MIN_HEAD_RATIO = 3
 
 
 def make_draft(

@@ -128,9 +128,7 @@ class ProtoForms:
         analysis = self._analysis
         layout = analysis.comparison.align([list(query.forms.values()) for query in queries])
         table = ColumnTable(analysis.table.lexicon, layout, analysis.table.languages)
-        numbers = {pattern: i for i, pattern in enumerate(self.draft.patterns)}
-        own = np.array([numbers[pattern] for pattern in self._of_columns])
-        found = [self.draft.patterns[i] for i in analysis.mixture.likeliest(own, table.cells)]
+        found = self.draft.likeliest_patterns(table)
         return [self._form(query.cognates, table, i, found) for i, query in enumerate(queries)]
 
     def of(self, queries: Sequence[Query]) -> list[ProtoForm]:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.comparison.changes import ease, places_of
-from fevet.comparison.clustering import Mixture
 from fevet.comparison.lexicon import GAP
+from fevet.comparison.mixture import Mixture
 from fevet.phonology.features import FEATURES, Sounds
 
-#: A pattern's candidates are the gap, and so many of its commonest sounds.
+#: A pattern's candidates are at most so many of its commonest sounds.
 CANDIDATES = 6
 _TRAITS = (
     *("syl", "son", "cont", "delrel", "nas", "voi", "sg", "cg", "long", "lat", "strid"),
@@ -25,7 +25,7 @@ class Branches(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """For K patterns, each with C candidates. The first is the gap."""
+    """For K patterns, each with C candidates, not all of which are `present`."""
 
     sounds: np.ndarray  # [K, C]
     present: np.ndarray  # [K, C]
@@ -37,14 +37,20 @@ class Candidates(NamedTuple):
         return np.dstack([*self.inputs.values()]).astype(np.float32)
 
 
-def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def weighted_mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (values * weights).sum(-1) / (weights.sum(-1) + 1e-6)
 
 
 class Weighed:
-    """The patterns of a mixture, with each language's reflexes weighed by its say."""
+    """The patterns of a mixture, with each language's reflexes weighed by its say.
 
-    def __init__(self, mixture: Mixture, patterns: np.ndarray, branches: Branches) -> None:
+    `kinds` gives the kind of sound that the ancestor has in each column, or 0 for none. The arrays
+    list the gap before a pattern's candidates, since a loss is one of the reflexes to explain.
+    """
+
+    def __init__(
+        self, mixture: Mixture, patterns: np.ndarray, kinds: np.ndarray, branches: Branches
+    ) -> None:
         self.mixture, self.branches, self.lexicon = mixture, branches, mixture.table.lexicon
         self.counts, self.sizes = mixture.counts(patterns), np.bincount(patterns)
         self.heard = mixture.by_language(self.counts)  # [K, languages]
@@ -55,15 +61,23 @@ class Weighed:
         self.weights = (self.chances * self.say[:, mixture.language]).astype(np.float32)
         self.shares = mixture.by_sound(self.weights)
         table = mixture.table
-        places = places_of(self.lexicon, *table.neighbours(self.shares.argmax(1)[patterns]))
+        pattern_kinds = np.zeros((len(self.sizes), 1), int)
+        pattern_kinds[patterns, 0] = kinds
+        fitting = (self.shares > 0) & ((table.sound_kinds == pattern_kinds) | (pattern_kinds == 0))
+        fitting[:, GAP] = False
+        spoken = np.where(kinds > 0, (self.shares * fitting).argmax(1)[patterns], GAP)
+        places = places_of(self.lexicon, *table.neighbours(spoken))
         #: [K, places]: the share of a pattern's columns that stand in each.
         self.places = (
             np.stack([np.bincount(patterns, x) for x in places.T], 1) / self.sizes[:, None]
         )
-        best = np.argsort(-self.shares[:, 1:], 1, kind="stable")[:, :CANDIDATES] + 1
+        best = (
+            np.argsort(-(self.shares + fitting)[:, 1:].round(6), 1, kind="stable")[:, :CANDIDATES]
+            + 1
+        )
         self.sounds = np.c_[np.full(len(best), GAP), best]
         self.pattern = np.arange(len(best))[:, None]
-        self.present = (self.shares[self.pattern, self.sounds] > 0) | (self.sounds == GAP)
+        self.present = fitting[self.pattern, self.sounds]
 
     def _having(self, values: np.ndarray) -> np.ndarray:
         """From [K, letters]: [K, C, languages], the value of each candidate in each language."""
@@ -87,10 +101,10 @@ class Weighed:
         found = {
             "share": keepers.sum(2),
             "log share": np.log(keepers.sum(2) + 0.01),
-            "languages": _mean(kept, heard),
+            "languages": weighted_mean(kept, heard),
             "keepers": np.log1p((kept * heard).sum(2)),
             "regularity": self._having(self.counts / (self.heard + 1)[:, mixture.language]).max(2),
-            "sureness": _mean(kept, keepers),
+            "sureness": weighted_mean(kept, keepers),
             "widely known": (self._having(np.tile(totals > 2, (len(kept), 1))) @ votes)
             / votes.sum(),
         }
@@ -98,10 +112,10 @@ class Weighed:
             shares = own / (own.sum(2, keepdims=True) + 1e-6)
             found[f"spread of {name}"] = (shares @ apart * shares).sum(2)
             for trait, values in by_language.items():
-                found[f"{trait} of {name}"] = shares @ (3 * (values - _mean(values, votes)))
+                found[f"{trait} of {name}"] = shares @ (3 * (values - weighted_mean(values, votes)))
         usual = self._having(np.tile(frequency, (len(kept), 1)))
-        found["usual with others"] = _mean(np.log(usual + 0.002), others) / 2
-        found["usual with keepers"] = _mean(np.log(usual + 0.002), keepers) / 2
+        found["usual with others"] = weighted_mean(np.log(usual + 0.002), others) / 2
+        found["usual with keepers"] = weighted_mean(np.log(usual + 0.002), keepers) / 2
         return found
 
     def mergers(self) -> dict[str, np.ndarray]:
@@ -144,14 +158,14 @@ class Weighed:
             forwards = np.log(values + 0.3)
             odds = forwards - forwards.mT
             found[f"ease {name}"] = ((forwards - 2.5) * others).sum(2)
-            found[f"odds {name}"] = _mean(odds, others)
+            found[f"odds {name}"] = weighted_mean(odds, others)
             found[f"all odds {name}"] = (odds * np.sqrt(others)).sum(2)
         spoken = others * (reflexes != GAP) * (self.sounds != GAP)[:, :, None]
         distance = lexicon.distance[self.sounds[:, :, None], reflexes]
-        found["distance"] = _mean(np.minimum(distance, 10), spoken) / 4
+        found["distance"] = weighted_mean(np.minimum(distance, 10), spoken) / 4
         has = (lexicon.vectors[:, [FEATURES.index(name) for name in _TRAITS]] == 1)[self.sounds]
         theirs = spoken @ has / (spoken.sum(2, keepdims=True) + 1e-6)
-        found["traits"] = np.where((self.sounds == GAP)[:, :, None], has[:, 1:2], has)
+        found["traits"] = has
         found["unlike"] = (has - theirs) * (spoken.sum(2, keepdims=True) > 0)
         return found
 
@@ -170,8 +184,8 @@ class Weighed:
         letters = np.array([len(sound) for sound in lexicon.sounds])
         inputs = self.spread() | self.mergers() | self.direction(features)
         inputs |= {
-            "gap": self.sounds == GAP,
             "marks": np.minimum(letters[self.sounds], 4) - 1,
             "pattern": np.repeat(about[:, None], self.sounds.shape[1], 1),
         }
-        return Candidates(self.sounds, self.present, inputs)
+        without_gap = {name: values[:, 1:] for name, values in inputs.items()}
+        return Candidates(self.sounds[:, 1:], self.present[:, 1:], without_gap)

@@ -5,11 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from fevet.comparison.columns import ABSENT, ColumnTable
-from fevet.comparison.lexicon import EDGE, GAP
 from fevet.corpus.sets import Word
 from fevet.models.reconstruction.inputs import Candidates
-from fevet.phonology.classes import Inventory
 
 #: The sounds that a pattern may go back to, with their probabilities, the likeliest first.
 Chances = dict[Word, float]
@@ -17,14 +14,11 @@ Chances = dict[Word, float]
 _NETWORK = 2.0
 #: Another pattern with the same proposal counts so much against the network, for conventions.
 _CONVENTION = 1.0
-#: A language keeps a sound if it has it so often, and in this share of a pattern's words.
-_KEPT, _REGULAR = 5, 0.7
-#: An affix stands inside a word in less than this share of its cases.
-_INSIDE = 0.25
-#: Patterns contrast if each has so many columns, and their shares of no place differ by this much.
-_CONTRASTING, _SAME_PLACES = 10, 0.4
-_MOST_BRANCHES = 0.55
-_WEAKENED: dict[Word, str] = {("h",): "fricatives", ("ʔ",): "stops"}
+#: Where a word's shape has overruled the odds of its columns, the runner-up gets this share of
+#: the proposal's chance.
+_MAX_RUNNER_UP = 0.9
+#: A smaller chance that a pattern has no sound is not listed.
+_NEGLIGIBLE = 0.02
 
 
 def _ranked(chances: Mapping[Word, float]) -> Chances:
@@ -32,11 +26,10 @@ def _ranked(chances: Mapping[Word, float]) -> Chances:
 
 
 def by_network(candidates: Candidates, scores: np.ndarray, sounds: Sequence[str]) -> list[Chances]:
+    """Each pattern's sounds, if it has one. The rest of the probability is for unlisted ones."""
     rows = zip(candidates.sounds.tolist(), np.exp(scores).tolist(), candidates.present, strict=True)
     return [
-        _ranked(
-            {(sounds[x],) if x != GAP else (): p for x, p, yes in zip(*row, strict=False) if yes}
-        )
+        _ranked({(sounds[x],): chance for x, chance, present in zip(*row, strict=False) if present})
         for row in rows
     ]
 
@@ -45,79 +38,21 @@ def first(chances: Chances) -> Word:
     return next(iter(chances))
 
 
-def _preferring(chances: Chances, word: Word) -> Chances:
-    return _ranked(chances | {word: chances[first(chances)], first(chances): chances[word]})
+def with_span(sounds: Chances, inside: bool, inherited: float) -> Chances:
+    """Add the chance of no sound, which leads unless the pattern is `inside` its sets' spans.
 
-
-def _is_kept(table: ColumnTable, columns: np.ndarray, sound: str) -> bool:
-    """Whether it is the regular reflex of some languages, which together show it often."""
-    cells = table.cells[columns]
-    kept = (cells == table.lexicon.number(sound)).sum(0)
-    regular = (kept >= _KEPT) & (kept >= _REGULAR * (cells != ABSENT).sum(0))
-    return bool(kept[regular].sum() >= _CONTRASTING)
-
-
-def with_direction(
-    chances: Sequence[Chances], table: ColumnTable, patterns: np.ndarray, inventory: Inventory
-) -> list[Chances]:
-    """A fricative becomes h, and a stop ʔ, but they gain no place before all kinds of vowels."""
-    found = list(chances)
-    for pattern, own in enumerate(chances):
-        if manner := _WEAKENED.get(first(own)):
-            oral = (x for x in own if x and inventory.belongs(x[0], f"voiceless {manner}"))
-            for word in (x for x in oral if _is_kept(table, patterns == pattern, x[0])):
-                columns = np.flatnonzero(patterns[:-1] == pattern)
-                following = Counter(first(chances[x]) for x in patterns[columns + 1])
-                if sum(count > 1 for count in following.values()) > 2:
-                    found[pattern] = _preferring(own, word)
-                break
-    return found
-
-
-def without_splits(
-    chances: Sequence[Chances], candidates: Candidates, sizes: np.ndarray, sounds: Sequence[str]
-) -> list[Chances]:
-    """A merger cannot be undone. Where most branches keep two patterns apart, in the same places,
-    the sound that only they have is old, however many close dialects have lost it."""
-    found, proposals = list(chances), list(map(first, chances))
-    totals = Counter[Word]()
-    for proposal, size in zip(proposals, sizes.tolist(), strict=True):
-        totals[proposal] += size
-    for pattern in np.flatnonzero(sizes >= _CONTRASTING).tolist():
-        shares, old = candidates.inputs["share"][pattern], proposals[pattern]
-        best = (sounds[candidates.sounds[pattern, shares.argmax()]],)
-        if old and shares[1:].max() >= _MOST_BRANCHES and totals[best] < _KEPT:
-            place = [sounds[x] for x in candidates.sounds[pattern]].index(old[0])
-            merged = totals[old] >= sizes[pattern] + _CONTRASTING
-            if merged and candidates.inputs["complementary"][pattern, place] < _SAME_PLACES:
-                found[pattern] = _preferring(chances[pattern], best)
-    return found
-
-
-def with_contrasts(
-    chances: Sequence[Chances], table: ColumnTable, patterns: np.ndarray
-) -> list[Chances]:
-    """No consonant comes from nowhere. It is old if daughters regularly keep it, even against
-    many, unless it is an affix or they have it wherever the same kinds of sounds meet."""
-    lexicon, found = table.lexicon, list(chances)
-    sounds = np.array([lexicon.number(x[0]) if x else GAP for x in map(first, chances)])[patterns]
-    kinds = np.array([("V", "C", "T").index(lexicon.kinds.get(x, "C")) for x in lexicon.sounds])
-    kinds[EDGE] = edge = 3
-    left, right = (kinds[own] for own in table.neighbours(sounds))
-    junctions, spoken = 4 * left + right, sounds != GAP
-    ends = (4 * kinds[sounds] + right)[spoken], (4 * edge + kinds[sounds])[spoken & (left == edge)]
-    everywhere = np.bincount(np.concatenate(ends), minlength=16)
-    for pattern in np.flatnonzero(np.bincount(patterns[~spoken]) >= _KEPT).tolist():
-        own = patterns == pattern
-        best = next(filter(None, chances[pattern]), ())
-        if not best or lexicon.kinds[best[0]] != "C":
-            continue
-        here = np.bincount(junctions[own], minlength=16)
-        inside = np.mean((left[own] != edge) & (right[own] != edge)) >= _INSIDE
-        conditioned = (here**2 / np.maximum(everywhere, 1)).sum() >= _REGULAR * here.sum()
-        if _is_kept(table, own, best[0]) and inside and not conditioned:
-            found[pattern] = _preferring(chances[pattern], best)
-    return found
+    `inherited` is the mean probability that its columns go back to the ancestor.
+    """
+    best = sounds[first(sounds)]
+    if inside and inherited > 1 - _NEGLIGIBLE:
+        return sounds
+    if inside:
+        inherited = max(inherited, 1 / (1 + _MAX_RUNNER_UP * best))
+    else:
+        inherited = min(inherited, _MAX_RUNNER_UP / (_MAX_RUNNER_UP + best))
+    return _ranked(
+        {word: inherited * chance for word, chance in sounds.items()} | {(): 1 - inherited}
+    )
 
 
 def with_conventions(chances: Sequence[Chances], known: Sequence[Counter[Word]]) -> list[Chances]:

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from fevet.comparison.changes import ease
+from fevet.comparison.lexicon import EDGE
 from fevet.comparison.lexicon import GAP as GAP_NUMBER
+from fevet.comparison.regularity import recurs
 from fevet.errors import counted, listing
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.phonology.notation import GAP, composed
@@ -16,6 +18,7 @@ from fevet.phonology.notation import GAP, composed
 _COMMON, _ONE_WAY = 2.0, 2.0
 #: Two patterns with one proposal contrast if each has so many columns.
 _CONTRASTING = 4
+BEFORE, INSIDE, AFTER = "before", "inside", "after"
 
 
 class Reasons:
@@ -75,13 +78,34 @@ class Reasons:
                 return f"{self._name(language)} has merged it with *{reflex}"
         return f"{reflex} is the likelier innovation"
 
+    @cached_property
+    def _places_in_span(self) -> np.ndarray:
+        """For each column: BEFORE, INSIDE or AFTER the inherited part of its set's words."""
+        number, patterns = self._lexicon.number, self._draft.of_columns()
+        proposals = [number(x.proposal[0]) if x.proposal else GAP_NUMBER for x in patterns]
+        left, right = self._draft.analysis.table.neighbours(np.array(proposals))
+        return np.select([left == EDGE, right == EDGE], [BEFORE, AFTER], INSIDE)
+
+    def _why_no_sound(self, pattern: ProtoPattern) -> str:
+        """Where the columns stand. Languages are named only if the sound is peculiar to them."""
+        places = Counter(self._places_in_span[pattern.columns].tolist())
+        sounds = pattern.pattern.sounds
+        having = [id_ for id_, sound in sounds.items() if sound != GAP]
+        peculiar = having and 2 * len(having) <= len(sounds)
+        languages = f" in {self._names(having)}" if peculiar else ""
+        if 2 * places[INSIDE] > places.total():
+            return f"inserted{languages}" if peculiar else "irregular, inside the inherited part"
+        if places[BEFORE] and places[AFTER]:
+            return f"outside the inherited part{languages}, as affixes or added sounds are"
+        side, affix = (BEFORE, "prefix") if places[BEFORE] else (AFTER, "suffix")
+        return f"{side} the inherited part{languages}, as a {affix} or an added sound is"
+
     def _why(self, pattern: ProtoPattern) -> str:
         sounds, proposal = pattern.pattern.sounds, pattern.proposal
         if shown := pattern.known[proposal]:
             return f"as in {shown} of {counted(pattern.known.total(), 'proto-form')} in the data"
         if not proposal:
-            having = [id_ for id_, own in sounds.items() if own != GAP]
-            return f"added in {self._names(having)}" if having else "irregular additions"
+            return self._why_no_sound(pattern)
         others = {id_: own for id_, own in sounds.items() if (own,) != proposal}
         keepers = [id_ for id_ in sounds if id_ not in others]
         if not others:
@@ -95,11 +119,27 @@ class Reasons:
         kept = self._names(keepers) if len(keepers) < 3 else f"{len(keepers)} of {len(sounds)}"
         return f"kept in {kept}; {self._change(pattern, proposal[0], others)}"
 
+    def _relation(self, pattern: ProtoPattern, head: ProtoPattern) -> str:
+        """How a pattern stands to the larger one that it follows until it is decided."""
+        if pattern.condition:
+            return f"complementary with pattern {head.number}"
+        reflexes = pattern.pattern.reflexes
+        contrasting = [
+            id_
+            for id_, sound in head.pattern.sounds.items()
+            if id_ in reflexes and reflexes[id_][0][0] != sound and recurs(reflexes[id_][0][1])
+        ]
+        if len(pattern.columns) < _CONTRASTING or not contrasting:
+            return f"a rare variant of pattern {head.number}"
+        return (
+            f"follows pattern {head.number}, but contrasts with it in "
+            f"{self._names(contrasting)}, so perhaps another sound"
+        )
+
     def of(self, pattern: ProtoPattern) -> str:
         reason = self._why(pattern)
         if head := pattern.head:
-            kind = "complementary with" if pattern.condition else "a rare variant of"
-            reason += f"; {kind} pattern {head.number}"
+            reason += f"; {self._relation(pattern, head)}"
         elif pattern.proposal and len(pattern.columns) >= _CONTRASTING:
             rival = self._by_proposal[pattern.proposal][0]
             if rival is not pattern and not pattern.context:

@@ -32,3 +32,10 @@ def log_chances(weights: Mapping[str, Any], inputs: Any, present: Any, xp: Modul
     doubt = (xp.exp(scores)[:, :, None] * hidden).sum(1) @ weights["other"] + weights["other+"]
     known = -xp.log(1 + xp.exp(doubt))
     return xp.concatenate([scores + known, doubt + known], 1)
+
+
+def span_log_odds(weights: Mapping[str, Any], inputs: Any, xp: ModuleType = np) -> Any:
+    """The log-odds that each column is inherited, from `inputs` [columns, .]."""
+    hidden = xp.tanh(inputs @ weights["span hidden"] + weights["span hidden+"])
+    direct = inputs @ weights["span direct"] + weights["span direct+"]
+    return (hidden @ weights["span score"] + direct)[..., 0]
