@@ -1,4 +1,4 @@
-"""What a linguist's rules leave over, and which other order of them would mend words."""
+"""Advice on a linguist's rules: the laws still missing, and orders that would mend words."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from fevet.laws.rules import Rule
 from fevet.laws.stages import Cascade
 
 #: With more stages than this, only neighbours are swapped.
-_ALL_SWAPS = 8
+MAX_STAGES_FOR_ALL_SWAPS = 8
 
 
 class Effect(NamedTuple):
@@ -44,14 +44,19 @@ class Feeding(NamedTuple):
 
 
 def effect(derivations: Sequence[Derivation], words: Sequence[Word]) -> Effect:
-    """If the rules gave these words instead."""
+    """The words that would be mended and broken if the rules gave `words` instead."""
     pairs = zip(derivations, words, strict=True)
     turned = [
-        d
-        for d, x in pairs
-        if d.reflex and x != d.expected and (d.regular or x == sum(d.reflex, ()))
+        derivation
+        for derivation, word in pairs
+        if derivation.reflex
+        and word != derivation.expected
+        and (derivation.regular or word == sum(derivation.reflex, ()))
     ]
-    return Effect([d for d in turned if not d.regular], [d for d in turned if d.regular])
+    return Effect(
+        [derivation for derivation in turned if not derivation.regular],
+        [derivation for derivation in turned if derivation.regular],
+    )
 
 
 def effect_of_edit(daughter: Daughter, earlier: Mapping[str, bool]) -> Effect:
@@ -61,27 +66,27 @@ def effect_of_edit(daughter: Daughter, earlier: Mapping[str, bool]) -> Effect:
 
 
 class Advice:
-    """On the rules of one layer of a daughter. Words whose ancestor has an affix are left out."""
+    """Advice on one layer of a daughter. Words whose ancestor has an affix are left out."""
 
     def __init__(self, descent: Descent, daughter: Daughter, layer: str) -> None:
         self._descent, self._language = descent, daughter.language
         self._rules = daughter.layers[layer]
-        own = enumerate(daughter.derivations)
-        kept = {w: d for w, d in own if d.layer == layer and d.pair and not d.pair.skipped}
+        numbered = enumerate(daughter.derivations)
+        kept = {w: d for w, d in numbered if d.layer == layer and d.pair and not d.pair.skipped}
         self._derivations, self._text = list(kept.values()), descent.text.only(list(kept))
         self._cascade = Cascade(self._text, self._rules)
         self._stages = sorted({rule.stage for rule in self._rules if rule.line})
 
     def left_over(self) -> list[Law]:
-        """The laws from the words that the rules give to the attested ones: one more stage."""
+        """The laws of one more stage, which would turn the rules' words into the attested ones."""
         sets = tuple(
             CognateSet(
                 d.cognateset_id,
-                (replace(form, language="", concept=own.concept), own),
+                (replace(form, language="", concept=attested.concept), attested),
                 d.cognates.scope,
             )
             for d, form in zip(self._derivations, self._cascade.forms(), strict=True)
-            if form.sounds and (own := d.cognates.witnesses[self._language])
+            if form.sounds and (attested := d.cognates.witnesses[self._language])
         )
         if not sets or all(d.regular for d in self._derivations):
             return []
@@ -91,14 +96,16 @@ class Advice:
         return [law for law in laws if not law.weak]
 
     def swaps(self) -> list[Swap]:
-        """Those that mend more than they break, the best first."""
+        """The exchanges of two stages that mend more words than they break, the best first."""
         stages, found = self._stages, []
-        pairs = combinations(stages, 2) if len(stages) <= _ALL_SWAPS else pairwise(stages)
+        pairs = (
+            combinations(stages, 2) if len(stages) <= MAX_STAGES_FOR_ALL_SWAPS else pairwise(stages)
+        )
         lines = {rule.stage: rule.line for rule in self._rules[::-1] if rule.line}
         for a, b in (pair for pair in pairs if self._may_matter(*pair)):
             order = [{a: b, b: a}.get(stage, stage) for stage in stages]
-            own = effect(self._derivations, Cascade(self._text, self._rules, order).words[-1])
-            found += [Swap((a + 1, b + 1), (lines[a], lines[b]), own)] * (own.gain > 0)
+            result = effect(self._derivations, Cascade(self._text, self._rules, order).words[-1])
+            found += [Swap((a + 1, b + 1), (lines[a], lines[b]), result)] * (result.gain > 0)
         return sorted(found, key=lambda swap: -swap.effect.gain)
 
     def _may_matter(self, first: int, second: int) -> bool:
@@ -108,23 +115,25 @@ class Advice:
         return any(rule.line and first <= rule.stage <= second for rule in rules)
 
     def feedings(self) -> Iterator[Feeding]:
-        """In rules without stages."""
+        """Pairs of rules of which one should feed the other, if the rules have no stages."""
         result = self._cascade.result() if len(self._stages) == 1 else None
         for later in (rule for rule in self._rules if rule.line and not rule.changes_nothing):
             steps = result.derive([later], later.stage) if result else ()
-            if (
-                not steps
-                or (own := effect(self._derivations, [*map(spelled_out, steps)])).gain <= 0
-            ):
+            if not steps:
+                continue
+            second_pass = effect(self._derivations, [*map(spelled_out, steps)])
+            if second_pass.gain <= 0:
                 continue
             asked = {x for source, _ in later.changes for x in source}
             asked.update(*(place.members for place in later.context.places))
             feeders = Counter(
                 self._rules[step.rule]
-                for d in own.mended
+                for d in second_pass.mended
                 for step in d.steps
                 if step.rule is not None and step.outcome != d.source[step.start : step.end]
                 if not step.outcome or asked.intersection(step.outcome)
             )
             del feeders[later]
-            yield from (Feeding(earlier, later, own) for earlier, _ in feeders.most_common(1))
+            yield from (
+                Feeding(earlier, later, second_pass) for earlier, _ in feeders.most_common(1)
+            )

@@ -35,7 +35,7 @@ def spelled_out(steps: Iterable[Step]) -> Word:
 
 
 def precedence(rules: Sequence[Rule]) -> list[int]:
-    """Rules apply in their order, except that the elsewhere case of a sound comes last."""
+    """The rules' numbers as they are tried: in order, but with the elsewhere cases last."""
 
     def is_elsewhere(number: int) -> bool:
         rule = rules[number]
@@ -75,10 +75,10 @@ class Text:
         taken, starting = np.zeros(2 * len(script.word), bool), np.full(2 * len(script.word), -1)
         for change, (source, _, number) in enumerate(changes):
             at = self._find(source, Context() if number is None else rules[number].context)
-            own = 2 * at[:, None] + cells(Step(0, len(source), (), None))
-            own = own[~taken[own].any(1)]
-            own = own[_apart(own)] if len(source) > 1 else own
-            taken[own], starting[own[:, 0]] = True, change
+            spans = 2 * at[:, None] + cells(Step(0, len(source), (), None))
+            spans = spans[~taken[spans].any(1)]
+            spans = spans[_apart(spans)] if len(source) > 1 else spans
+            taken[spans], starting[spans[:, 0]] = True, change
 
         def step(key: int) -> Step:
             start, change = divmod(key, len(changes))
@@ -102,8 +102,8 @@ def cells(step: Step) -> range:
 def _apart(spans: np.ndarray) -> list[int]:
     """Which of these runs of cells are kept, if the left one of two that overlap wins."""
     kept, last = [], -1
-    for number, own in enumerate(spans.tolist()):
-        if own[0] > last:
+    for number, span in enumerate(spans.tolist()):
+        if span[0] > last:
             kept.append(number)
-            last = own[-1]
+            last = span[-1]
     return kept

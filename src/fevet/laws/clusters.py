@@ -37,10 +37,10 @@ def fused(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]
         earlier = [rule for rule in rules[:number] if rule.changes[0][0] == parent.changes[0][0]]
         cut = front.index(parent) if parent in front else len(front)
         words = sorted({w for w, _ in text.matches(cluster.changes[0][0], Context())})
-        own = text.only(words)
+        affected = text.only(words)
         for rule in dict.fromkeys([Rule(cluster.changes), cluster]) if count > 1 else ():
             trial = list(dict.fromkeys([*front[:cut], *earlier, rule, *front[cut:]]))
-            after = zip(own.derive([*trial, *rules]), words, strict=True)
+            after = zip(affected.derive([*trial, *rules]), words, strict=True)
             if 8 * sum(spelled_out(steps) != spelled_out(before[w]) for steps, w in after) < count:
                 front = trial
                 break

@@ -1,4 +1,9 @@
-"""The conditions that the search may state, and what each costs in bits."""
+"""The conditions that the search for laws may state, and what each costs in bits.
+
+A slot is a position near the changing sound, such as the next vowel. A term is something that can
+fill it: the word's edge, a sound, or a class of sounds. A condition gives one or more terms for
+some slots. The simpler and more natural it is, the fewer bits it costs.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -28,7 +33,7 @@ from fevet.phonology.prosody import Stress
 
 
 class Slot(IntEnum):
-    """Where a condition looks, from the sound that changes."""
+    """A position that a condition can test, relative to the sound that changes."""
 
     BEFORE = 0
     SECOND_BEFORE = 1
@@ -46,15 +51,18 @@ class Slot(IntEnum):
 #: For each slot that is looked at, the numbers of the terms of which one must stand there.
 Condition = frozenset[tuple[Slot, frozenset[int]]]
 ALWAYS: Condition = frozenset()
+#: The cost of testing each slot, in the order of `Slot`.
 _SLOT_BITS = np.array([2, 3.5, 3.5, 2.5, 2, 3.5, 3.5, 3.5, 2.5, 1.5])
-#: For a condition on stress, and for one on the syllable's end.
+#: The cost of a condition on stress, and of one on whether the syllable is open.
 _SEATING_BITS = 1.5
-#: For one more alternative in a slot, and for looking past a sound of which nothing is said.
-_OR_BITS, _BLIND_BITS = 1.5, 5
+#: The cost of one more alternative in a slot.
+_OR_BITS = 1.5
+#: The extra cost of testing the second sound on a side while saying nothing of the first.
+_SKIP_BITS = 5
 _NEARER = {Slot.SECOND_BEFORE: Slot.BEFORE, Slot.SECOND_AFTER: Slot.AFTER}
 _ADJACENT = {Slot.VOWEL_BEFORE: Slot.BEFORE, Slot.VOWEL_AFTER: Slot.AFTER}
 _SIDES = [set(list(Slot)[: Slot.AFTER]), set(list(Slot)[Slot.AFTER : Slot.SEAT]), {Slot.SEAT}]
-#: The slots of one side that can be written together.
+#: The slots of one side that one condition may combine, since the notation can write them together.
 _TOGETHER = [
     {Slot.SEAT},
     {Slot.BEFORE, Slot.SECOND_BEFORE},
@@ -64,9 +72,10 @@ _TOGETHER = [
     {Slot.AFTER, Slot.TONE},
     {Slot.SECOND_VOWEL_AFTER, Slot.VOWEL_AFTER},
 ]
-#: The values of a slot that lies beyond the word, and at its edge. Sounds follow.
+#: A slot's value if it lies beyond the word, and if it is the word's edge. The sounds' numbers
+#: follow.
 NO_VALUE, AT_EDGE = 0, 1
-#: Classes that condition changes all over the world.
+#: These classes condition changes all over the world, and so cost less than others.
 _COMMON = {"front vowels", "rounded vowels", "high vowels", "nasals", "voiced consonants"}
 
 
@@ -86,7 +95,7 @@ class Terms:
             *map(sound_place, inventory.ordered(sounds)),
         ]
         self._classes = range(1, len(classes) + 1)
-        #: [terms, values]
+        #: Whether each term accepts each value of a slot: [terms, values].
         self.matrix = np.zeros((len(self._places), len(sounds) + 2), dtype=np.float32)
         for row, place in zip(self.matrix, self._places, strict=True):
             row[[self._number[sound] for sound in place.members]] = 1
@@ -100,7 +109,8 @@ class Terms:
         self.partitions: list[list[Condition]] = []
         if stresses:
             self._add_seatings(list(STRESSES)[: 4 if Stress.SECONDARY in stresses else 2])
-        #: Each of these has an elsewhere case of its own. The narrowest come first.
+        #: The kinds of syllable, each of which may have its own elsewhere case. The narrowest are
+        #: first.
         self.syllables = dict.fromkeys(part for parts in self.partitions for part in parts)
         self.transposed = self.matrix.T.copy()
         self.cost, self.accepted = cache(self._cost), cache(self._accepted)
@@ -109,12 +119,12 @@ class Terms:
         self._syllable = SYLLABLE if polysyllabic else "#"
 
     def _add_seatings(self, stresses: Sequence[str]) -> None:
-        self._seatings = [Seating(*own) for own in product(("", *stresses), ("", *SYLLABLES))][1:]
+        self._seatings = [Seating(*kind) for kind in product(("", *stresses), ("", *SYLLABLES))][1:]
         terms, values = self.matrix.shape
         self._seat_numbers = {seat: number for number, seat in enumerate(SEATS, values)}
         self.matrix = np.pad(self.matrix, ((0, len(self._seatings)), (0, len(SEATS))))
-        self.matrix[terms:, values:] = [[own.accepts(s) for s in SEATS] for own in self._seatings]
-        bits = [_SEATING_BITS * sum(map(bool, own)) for own in self._seatings]
+        self.matrix[terms:, values:] = [[kind.accepts(s) for s in SEATS] for kind in self._seatings]
+        bits = [_SEATING_BITS * sum(map(bool, kind)) for kind in self._seatings]
         self.bits = np.append(self.bits, bits + self.matrix[terms:].mean(1))
         seated = {
             seating: frozenset({(Slot.SEAT, frozenset({number}))})
@@ -136,7 +146,11 @@ class Terms:
         return [self._number[sound] for sound in sounds]
 
     def seat_number(self, seat: Seat | None) -> int:
-        """Only a vowel's counts. What a consonant owes to its syllable shows beside it."""
+        """A seat as the value of a slot.
+
+        Only a vowel's seat counts. A consonant's place in its syllable already shows in its
+        neighbours.
+        """
         if not seat or seat.closed is None:
             return NO_VALUE
         return self._seat_numbers.get(Seat(seat.stress, seat.closed), NO_VALUE)
@@ -154,11 +168,12 @@ class Terms:
 
     @staticmethod
     def _frame(slots: Collection[Slot]) -> float:
-        blind = sum(far in slots and near not in slots for far, near in _NEARER.items())
-        return sum(_SLOT_BITS[slot] - _OR_BITS for slot in slots) + _BLIND_BITS * blind
+        """The cost of testing these slots, whatever their terms are."""
+        skipped = sum(far in slots and near not in slots for far, near in _NEARER.items())
+        return sum(_SLOT_BITS[slot] - _OR_BITS for slot in slots) + _SKIP_BITS * skipped
 
     def _openings(self, used: frozenset[Slot]) -> tuple[list[Slot], np.ndarray]:
-        """The slots that can go with these, and what each term adds there: [slots, terms]."""
+        """The slots that may join the `used` ones, and each term's cost there: [slots, terms]."""
         slots = [
             slot
             for side in _SIDES
@@ -171,8 +186,11 @@ class Terms:
         return slots, prices
 
     def neighbours(self, condition: Condition) -> Iterator[Condition]:
-        """The condition with a part less, with a vowel next to the sound, or with a word on a
-        sound that it looks past."""
+        """The conditions that differ from this one by one small edit.
+
+        An edit drops a slot or a term, moves a vowel next to the sound, or says whether a skipped
+        sound is a consonant or a vowel.
+        """
         used = dict(condition)
         for slot in sorted(used):
             rest = condition - {(slot, used[slot])}
@@ -223,5 +241,5 @@ class Terms:
         return Context(tuple(left), tuple(right), seatings)
 
     def _place(self, terms: frozenset[int]) -> Place:
-        """The edge comes last."""
+        """Some terms as one place of a rule. The word's edge is written last."""
         return either([self._places[t] for t in sorted(terms, key=lambda t: (t == 0, t))])

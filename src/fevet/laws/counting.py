@@ -12,7 +12,7 @@ from fevet.laws.rules import Rule
 def counted_laws(
     language: str, rules: Sequence[Rule], derivations: Mapping[int, Derivation], text: Text
 ) -> Iterator[Law]:
-    """`derivations` go by the numbers of their words in the text."""
+    """Each rule as a law with its cases. `derivations` are keyed by their words' numbers."""
     taken = defaultdict(list)
     for w, derivation in derivations.items():
         for step in derivation.steps:
@@ -27,6 +27,7 @@ def counted_laws(
             )
 
     def otherwise(w: int, start: int, source: Word, without: int) -> Word:
+        """What the sounds would become if the rule `without` were removed."""
         for number, outcome, places in rivals[source]:
             if number != without and (w, start) in places:
                 return outcome
@@ -35,6 +36,7 @@ def counted_laws(
         return sum((otherwise(w, start + i, (s,), without) for i, s in enumerate(source)), ())
 
     def breaks(number: int, w: int, case: Case) -> bool:
+        """Whether an exception would be regular without this rule."""
         if not rules[number].stage and case.step.rule == number:
             return case.found == otherwise(w, case.step.start, case.source, number)
         return case.culprit == number and case.found in (
@@ -52,7 +54,7 @@ def counted_laws(
 def counted_splits(
     language: str, rules: Iterable[Rule], derivations: Mapping[int, Derivation], text: Text
 ) -> Iterator[Split]:
-    """Those of the rules whose examples are mostly exceptions to the laws. Only those count."""
+    """The rules that mostly explain exceptions to the laws, each with those as examples."""
     for rule in rules:
         cases = [
             Case.of(derivations[w], Step(start, start + len(source), outcome, None))
@@ -72,8 +74,11 @@ def counted_splits(
 
 
 def _law(language: str, rule: Rule, cases: Sequence[Case], broken: Sequence[Case]) -> Law:
-    """The first examples are regular words of middling length, and show each sound in turn.
-    The first exceptions are those that recur."""
+    """A law with its cases in the order in which they are shown.
+
+    The first examples are regular words of middling length, and show each source in turn. The first
+    exceptions are those that recur.
+    """
 
     def obscurity(case: Case) -> tuple[bool, int]:
         return not case.derivation.regular, abs(len(case.derivation.source) - 5)

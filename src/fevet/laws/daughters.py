@@ -26,7 +26,8 @@ class Derivation:
     pair: WordPair | None = field(repr=False)
     #: The word after each stage of the rules.
     stages: Sequence[Word] = ()
-    #: Its layer of the vocabulary, if the language has several, and if fevet found them how surely.
+    #: Its layer of the vocabulary, if the language has several. The probability is there if fevet
+    #: found the layers itself.
     layer: str = ""
     layer_probability: float | None = None
 
@@ -61,7 +62,9 @@ class Derivation:
     @property
     def errors(self) -> list[Step]:
         """The steps whose outcomes the daughter does not have."""
-        return [x for x in self.steps if self.reflex and found(self.reflex, x) != x.outcome]
+        return [
+            step for step in self.steps if self.reflex and found(self.reflex, step) != step.outcome
+        ]
 
     def explains(self, place: int) -> bool:
         """Whether the daughter has what the laws give for this sound of the ancestor's word."""
@@ -98,12 +101,14 @@ class Case(NamedTuple):
     def culprit(self) -> int | None:
         """The rule that leads away from what the daughter has, or else the last that applied."""
         states = [self.source, *(outcome for _, outcome in self.step.history)]
-        last = max((i for i, own in enumerate(states[:-1]) if own == self.found), default=-1)
+        last = max((i for i, state in enumerate(states[:-1]) if state == self.found), default=-1)
         return self.step.history[last][0] if self.step.history else None
 
 
 @dataclass(frozen=True, eq=False)
 class Law:
+    """A rule together with its cases in one daughter."""
+
     language: str
     rule: Rule
     #: The cases in which it holds, the clearest first, and those in which it does not.
@@ -126,7 +131,7 @@ class Law:
 
     @cached_property
     def lone(self) -> bool:
-        """Whether it was found in a single word, which makes no law. Derivations use it."""
+        """Whether it was found in a single word. That makes no law, but derivations use it."""
         # A word that stands in several sets is listed under each, but is still a single word.
         places = {(c.derivation.source, c.derivation.attested, c.step.start) for c in self.examples}
         return not recurs(len(places)) and not (self.rule.changes_nothing or self.rule.line)
@@ -161,13 +166,16 @@ class Split(Law):
 
 class Merger(NamedTuple):
     outcome: Word
-    #: The sounds that have this outcome unless a condition holds, and only if one does.
+    #: The sounds that have this outcome as their elsewhere case, and those that have it only under
+    #: a condition.
     whole: tuple[Word, ...]
     partial: tuple[Word, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Daughter:
+    """One language's laws, with the derivation of each of the ancestor's words."""
+
     language: str
     #: In their order of precedence, with the sounds that stay as they are.
     laws: Sequence[Law] = field(repr=False)
@@ -196,7 +204,11 @@ class Daughter:
                 if len(source) == 1 and outcome and recurs(count):
                     sources[outcome][source] = sources[outcome].get(source) or not law.rule.context
         return [
-            Merger(outcome, tuple(s for s in own if own[s]), tuple(s for s in own if not own[s]))
-            for outcome, own in sources.items()
-            if len(own) > 1
+            Merger(
+                outcome,
+                tuple(s for s in is_whole if is_whole[s]),
+                tuple(s for s in is_whole if not is_whole[s]),
+            )
+            for outcome, is_whole in sources.items()
+            if len(is_whole) > 1
         ]

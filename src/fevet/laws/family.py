@@ -24,6 +24,8 @@ class Unsupported(NamedTuple):
 
 @dataclass(frozen=True)
 class Family:
+    """An ancestor with the laws of its daughters."""
+
     corpus: Corpus
     descent: Descent
     daughters: Sequence[Daughter]
@@ -41,15 +43,15 @@ class Family:
         return self.descent.ancestor
 
     def star(self, language: str) -> str:
-        """An ancestor's words have one, unless the data or the user says that it is attested."""
+        """The star for a language's words. The ancestor has one unless it is attested."""
         if self.descended and language == self.ancestor:
             return "*" if self.corpus.reconstructed.get(language, True) else ""
         return self.corpus.star(language)
 
     def rules(self, derivation: Derivation) -> Sequence[Rule]:
-        """Those whose numbers its steps have."""
-        own = next(x for x in self.daughters if x.language == derivation.language)
-        return own.layers[derivation.layer]
+        """The rules to which the numbers in a derivation's steps refer."""
+        daughter = next(x for x in self.daughters if x.language == derivation.language)
+        return daughter.layers[derivation.layer]
 
     @cached_property
     def staged(self) -> bool:

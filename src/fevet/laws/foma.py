@@ -166,13 +166,14 @@ class _Stage:
         left += f" & [?* [[? - fTag] | {new}]]"
         if context.seatings:
             seats = (
-                _union(_STRESS[x] for x in sorted(STRESSES.get(own.stress, ()))) * bool(own.stress)
+                _union(_STRESS[x] for x in sorted(STRESSES.get(seating.stress, ())))
+                * bool(seating.stress)
                 + (
-                    _CLOSED[SYLLABLES[own.syllable]]
-                    if own.syllable
+                    _CLOSED[SYLLABLES[seating.syllable]]
+                    if seating.syllable
                     else f"({_union(_CLOSED.values())})"
                 )
-                for own in context.seatings
+                for seating in context.seatings
             )
             left += f" & [?* {_union(seats)}]"
         if singles := [change for change in rule.changes if len(change[0]) == 1]:
@@ -191,8 +192,8 @@ class _Stage:
         taken = _union(f"?* {tag} {start} {between}" for start in starts[:-1])
         yield f"[[..] -> {tag} // .#. [[{left}] - {taken}] _ {starts[-1]} {right} .#.]"
         for n in reversed(range(1, len(source))):
-            own = last if n == len(source) - 1 else _INSIDE
-            yield _inserted(own, f"{tag} {starts[n - 1]} {between} _ fSound")
+            mark = last if n == len(source) - 1 else _INSIDE
+            yield _inserted(mark, f"{tag} {starts[n - 1]} {between} _ fSound")
         self._outcomes += (_Outcome(tag, "fSound", ()), _Outcome(last, "fSound", outcome))
         self._lasts.append(last)
 
@@ -227,7 +228,7 @@ def _composition(parts: Iterable[str]) -> str:
 def _daughter(rules: Sequence[Rule]) -> Iterator[tuple[str, str]]:
     """Transducers in their order, each with a comment."""
     for number, stage in enumerate(sorted({rule.stage for rule in rules})):
-        own = _Stage([rule for rule in rules if rule.stage == stage])
+        compiled = _Stage([rule for rule in rules if rule.stage == stage])
         if any(map(_is_prosodic, rules)):
             yield "syllables and stress", "fLater" if number else "fProsody"
         else:
@@ -235,8 +236,8 @@ def _daughter(rules: Sequence[Rule]) -> Iterator[tuple[str, str]]:
                 "stress and syllables play no part",
                 f"[[{_TYPED['ˈ']} | {_TYPED['ˌ']} | {_DOT}] -> 0]",
             )
-        yield from ((text, _composition(parts)) for text, parts in own.steps)
-        yield "the changes", _composition(own.carried_out())
+        yield from ((text, _composition(parts)) for text, parts in compiled.steps)
+        yield "the changes", _composition(compiled.carried_out())
 
 
 def foma_script(
@@ -246,17 +247,19 @@ def foma_script(
 ) -> str:
     """`daughters` have their rules and their spelling, by name. `spelling` is the ancestor's."""
 
-    def written(sound: str, own: Mapping[str, str]) -> str:
-        return unicodedata.normalize("NFC", own.get(sound, sound).rpartition("/")[2])
+    def written(sound: str, by_sound: Mapping[str, str]) -> str:
+        return unicodedata.normalize("NFC", by_sound.get(sound, sound).rpartition("/")[2])
 
-    read = {written(x, own): _sound(x) for own in ({}, spelling) for x in inventory.sounds}
+    read = {
+        written(x, by_sound): _sound(x) for by_sound in ({}, spelling) for x in inventory.sounds
+    }
     read = {
         form: x for text, x in read.items() for form in (text, unicodedata.normalize("NFD", text))
     }
     read = _TYPED | {"*": "0", " ": "0"} | read
     outcomes = (x for rules, _ in daughters.values() for rule in rules for _, x in rule.changes)
     inventory, prosody = inventory.with_sounds(outcomes), list(_prosody())
-    letters = _union(f"{_quoted(text)}:{own}" for text, own in read.items())
+    letters = _union(f"{_quoted(text)}:{sound}" for text, sound in read.items())
     definitions = [*_classes(inventory), ("fRead", f"0:{_EDGE} {letters}* 0:{_EDGE}")]
     if any(_is_prosodic(rule) for rules, _ in daughters.values() for rule in rules):
         definitions += [
@@ -269,12 +272,13 @@ def foma_script(
         *(f"define {name} {text};" for name, text in definitions),
     ]
     finished = []
-    for number, (name, (rules, own)) in enumerate(daughters.items()):
+    for number, (name, (rules, by_sound)) in enumerate(daughters.items()):
         lines += ["", f"# {name}", f"define fWord{number} fRead;"]
         for comment, text in _daughter(rules):
             lines += [f"# {comment}", f"define fWord{number} fWord{number}\n  .o. {text};"]
         spelled = (
-            f"{_sound(x)}:[{' '.join(map(_quoted, written(x, own)))}]" for x in inventory.sounds
+            f"{_sound(x)}:[{' '.join(map(_quoted, written(x, by_sound)))}]"
+            for x in inventory.sounds
         )
         out = _union([*spelled, f"[{_union([*_TYPED.values(), _EDGE])}:0]"])
         finished.append(f"define {name} fWord{number} .o. {out}*;")

@@ -1,4 +1,4 @@
-"""Saying in one law what rules for single sounds say in several."""
+"""Joining the rules for single sounds into general laws, and dropping what is superfluous."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
@@ -10,8 +10,8 @@ from fevet.laws.applying import Text, precedence
 from fevet.laws.rules import Context, Rule, class_place, either, sound_place, special
 from fevet.phonology.classes import ADJECTIVES, EDGE, NOUNS, SHORT, Inventory
 
-#: A class lends its name to a law that takes this share of the class's cases.
-_COVERAGE = 0.85
+#: A law is named after a class of sounds if it covers this share of that class's cases.
+MIN_CLASS_COVERAGE = 0.85
 _MANNERS = (
     "stops",
     "affricates",
@@ -26,7 +26,7 @@ _MANNERS = (
 
 
 def needed(rules: Sequence[Rule], text: Text) -> list[Rule]:
-    """Without a sound's last conditions, where they only say what holds elsewhere too."""
+    """The rules without those whose outcome the elsewhere case would give anyway."""
     elsewhere = {rule.changes[0][0]: rule.changes[0][1] for rule in rules if not rule.context}
     others: dict[Word, set[tuple[int, int]]] = defaultdict(set)
     kept = []
@@ -42,7 +42,7 @@ def needed(rules: Sequence[Rule], text: Text) -> list[Rule]:
 
 
 def trimmed(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rule]:
-    """A class of which only one or two sounds occur in a context gives way to those sounds."""
+    """The rules, with a class replaced by its sounds where only one or two of them occur."""
     taken = defaultdict(set)
     for w, steps in enumerate(text.derive(rules)):
         for step in steps:
@@ -51,7 +51,7 @@ def trimmed(rules: Sequence[Rule], text: Text, inventory: Inventory) -> list[Rul
 
 
 def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inventory) -> Rule:
-    """`cases` are the (word, position) pairs that the rule must go on taking."""
+    """A rule whose context names only what occurs in its `cases`, each a word and a position."""
     places, cut = [*rule.context.left, *rule.context.right], len(rule.context.left)
 
     def occurs(sound: str, i: int) -> bool:
@@ -75,9 +75,9 @@ def narrowed(rule: Rule, cases: set[tuple[int, int]], text: Text, inventory: Inv
 def grouped(
     rules: Sequence[Rule], weak: Collection[Rule], text: Text, inventory: Inventory
 ) -> list[Rule]:
-    """Like changes under one condition become one rule, wherever the order allows it.
+    """Merge similar changes under one condition into one rule, wherever the order allows it.
 
-    A `weak` rule, which fails in most of its cases, must not hide behind one that holds.
+    A `weak` rule, which fails in most of its cases, is never merged with one that holds.
     """
     rules = [rules[number] for number in precedence(rules)]
     taken = [_cells(rule, text) for rule in rules]
@@ -88,7 +88,7 @@ def grouped(
         single = [j for j in members if groups.get(j) == [j] and rules[j] not in weak]
         for j in single[1:]:
             head = single[0]
-            if head not in _above(j, earlier) and j not in _above(head, earlier):
+            if head not in _preceding(j, earlier) and j not in _preceding(head, earlier):
                 groups[head] += groups.pop(j)
                 earlier[head] |= earlier.pop(j)
                 earlier = {k: {head if i == j else i for i in v} for k, v in earlier.items()}
@@ -114,7 +114,8 @@ def _cells(rule: Rule, text: Text) -> set[tuple[int, float]]:
     return {(w, at + i) for w, at in text.matches(source, rule.context) for i in offsets}
 
 
-def _above(rule: int, earlier: dict[int, set[int]]) -> set[int]:
+def _preceding(rule: int, earlier: dict[int, set[int]]) -> set[int]:
+    """All rules that must come before this one, directly or through others."""
     found: set[int] = set()
     waiting = [rule]
     while waiting:
@@ -125,9 +126,9 @@ def _above(rule: int, earlier: dict[int, set[int]]) -> set[int]:
 
 
 def _alike(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Iterator[list[int]]:
-    """Rules with the same shift of features, and then those with the same outcome that recur.
+    """Groups of rules that could be merged: first by their shift of features, then by outcome.
 
-    Changes are bundled only if their sounds are of one manner, or meet one fate in one context.
+    Changes are grouped only if their sounds have one manner, or have one outcome in one context.
     """
     shifts: dict[Hashable, list[int]] = defaultdict(list)
     outcomes: dict[Hashable, list[int]] = defaultdict(list)
@@ -147,6 +148,7 @@ def _alike(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Iterator[
 
 
 def merged(rules: Sequence[Rule], text: Text, inventory: Inventory) -> Rule:
+    """One rule for the changes of several, with names for the classes that they form."""
     changes = sorted(
         (rule.changes[0] for rule in rules), key=lambda change: [*map(inventory.rank, change[0])]
     )
@@ -165,13 +167,13 @@ def _source_name(sounds: set[str], context: Context, text: Text, inventory: Inve
 
     for name, members in inventory.classes.items():
         fits = sounds <= members and len(members) < 2 * len(sounds)
-        if fits and cases(sounds) >= _COVERAGE * cases(members):
+        if fits and cases(sounds) >= MIN_CLASS_COVERAGE * cases(members):
             return SHORT.get(name, name)
     return ""
 
 
 def _outcome_name(changes: Sequence[tuple[Word, Word]], inventory: Inventory) -> str:
-    """What all outcomes are and no source was."""
+    """A name for the features that all outcomes have and no source had, such as "voiced"."""
     if any(len(outcome) != 1 for _, outcome in changes):
         return ""
     if all(inventory.shift(*change) == ("V", "-long") for change in changes):

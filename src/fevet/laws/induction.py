@@ -22,8 +22,8 @@ def induce(pairs: Sequence[WordPair], terms: Terms) -> list[Rule]:
     """The rules in their order of precedence."""
     demands, inventory = Demands.of(len(pairs)), terms.inventory
     searches = {
-        source: Search(terms, own.surroundings, own.outcomes, demands, source)
-        for source, own in sites(pairs, terms).items()
+        source: Search(terms, cases.surroundings, cases.outcomes, demands, source)
+        for source, cases in sites(pairs, terms).items()
     }
     lists = {source: shortest(search) for source, search in searches.items()}
     _share(searches, lists, terms)
@@ -41,7 +41,10 @@ def induce(pairs: Sequence[WordPair], terms: Terms) -> list[Rule]:
 
 
 def _borne_out(rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text) -> dict[Rule, bool]:
-    """The rules that have examples, and whether those prevail. A context asks that they do."""
+    """The rules that have examples, each with whether it holds in most of its cases.
+
+    A rule with a context or a cluster is dropped unless it has more examples than exceptions.
+    """
     uses = Counter(
         (step.rule, found(pair.reflex, step) == step.outcome)
         for pair, steps in zip(pairs, text.derive(rules), strict=True)
@@ -57,7 +60,7 @@ def _borne_out(rules: Sequence[Rule], pairs: Sequence[WordPair], text: Text) -> 
 
 
 def _apart(context: Context, outcome: Word) -> list[Context]:
-    """Loss at the end of a word is another law than loss before some particular sound."""
+    """Split a loss "before X or at the end" into two contexts, since those are different laws."""
     terms = context.right[0].terms if len(context.right) == 1 else ()
     if outcome or len(terms) < 2 or terms[-1] != "#" or "C" in terms:
         return [context]
@@ -68,7 +71,7 @@ def _apart(context: Context, outcome: Word) -> list[Context]:
 
 
 def _likeness(source: Word, outcome: Word, inventory: Inventory) -> Iterator[Hashable]:
-    """Changes are alike if they have one outcome, or switch the same features."""
+    """Keys that similar changes share: their outcome, and the features that they switch."""
     if source and outcome != source:
         yield inventory.kind(source[0]), outcome
     if shift := inventory.shift(source, outcome):
@@ -76,7 +79,7 @@ def _likeness(source: Word, outcome: Word, inventory: Inventory) -> Iterator[Has
 
 
 def _share(searches: dict[Word, Search], lists: dict[Word, list[Condition]], terms: Terms) -> None:
-    """Each sound, the rarest first, may take over the conditions of sounds that change alike."""
+    """Let each sound, the rarest first, adopt the conditions of sounds that change similarly."""
 
     def stated(source: Word) -> list[tuple[Hashable, Condition]]:
         return [

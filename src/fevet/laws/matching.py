@@ -1,8 +1,8 @@
-"""Finding the places at which a rule's source stands in its context, in all words at once.
+"""Finding where a rule's source stands in its context, in all words at once.
 
 The words stand in one row, with an edge between them. A set of offsets in that row is held as the
-bits of one number. A context is read from its far end: each place keeps the offsets at which it
-fits, and after which the rest fits.
+bits of one integer, so that a shift moves all of them. A context is read from its far end towards
+the source. Each place keeps the offsets at which it fits and the rest fits beyond it.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -24,19 +24,22 @@ T = TypeVar("T", bound=Hashable)
 
 
 class _Tier(Generic[T]):
-    """Where the words have each sound, or each seat. Offset 0 is empty, and 1 is the first edge."""
+    """The offsets at which each sound, or each seat, stands.
+
+    Offset 0 is unused, and 1 is the first edge.
+    """
 
     def __init__(self, words: Iterable[Iterable[T]]) -> None:
         row: list[T | None] = [None, None]
         for word in words:
             row += [*word, None]
-        numbers = {own: number for number, own in enumerate(dict.fromkeys(row))}
+        numbers = {value: number for number, value in enumerate(dict.fromkeys(row))}
         values = np.array([*map(numbers.get, row)])
 
         def having(number: int) -> Offsets:
             return int.from_bytes(np.packbits(values == number, bitorder="little"), "little")
 
-        self.offsets = {own: having(number) for own, number in numbers.items() if own}
+        self.offsets = {value: having(number) for value, number in numbers.items() if value}
         self.edges, self.filled = having(numbers[None]) - 1, 2 ** len(row) - 2
 
     def any_of(self, values: Iterable[T]) -> Offsets:
@@ -53,7 +56,10 @@ class _Reading:
         self._script, self._backwards = script, backwards
 
     def fitting(self, places: Sequence[Place], rest: Offsets, adjacent: bool = False) -> Offsets:
-        """A tone is passed over unless it is asked for, or the first place must be `adjacent`."""
+        """The offsets from which the `places` fit in a row, and are followed by one of `rest`.
+
+        A tone is passed over unless a place asks for it, or the first place must be `adjacent`.
+        """
         places = places[::-1] if self._backwards else places
         for i, place in reversed([*enumerate(places)]):
             next_to = places[i - 1].repeated if i else adjacent
@@ -93,7 +99,7 @@ class _Reading:
 
 
 class Script:
-    """Some words in one row."""
+    """Some words in one row, in which contexts can be looked up."""
 
     def __init__(self, words: Sequence[Word], inventory: Inventory, seats: Sequence[Seats]) -> None:
         self.sounds, self._seats = _Tier(words), seats
@@ -127,6 +133,8 @@ class Script:
             found &= filled & filled << 1 & ~(self.tones << 1 & self.sounds.edges)
         found &= _Reading(self, True).fitting(context.left, _ANYWHERE) << 1
         if context.seatings:
-            found &= reduce(or_, (self._seated.where(own.accepts) for own in context.seatings))
+            found &= reduce(
+                or_, (self._seated.where(seating.accepts) for seating in context.seatings)
+            )
         packed = np.frombuffer(found.to_bytes(-(-found.bit_length() // 8), "little"), np.uint8)
         return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))

@@ -34,9 +34,13 @@ from fevet.phonology.prosody import Stress
 
 _ZEROS = {NOTHING, "Ø", "0", "-", "zero"}
 _SIGNS = {"#", ".", "+", SYLLABLE, CONSONANTS, STRETCH, ANY}
-#: So many combinations of classes can each be given an outcome, or be the source in a later stage.
-_MOST_LISTED, _MOST_RUNS = 100, 2000
-_MOST_TOKENS, _MOST_OPTIONAL = 400, 6
+#: A source of several classes stands for all their combinations. At most this many can each be
+#: given an outcome of their own, and at most this many be the source in a later stage.
+MAX_LISTED_COMBINATIONS = 100
+MAX_COMBINATIONS = 2000
+#: These limit the size of one rule.
+MAX_TOKENS = 400
+MAX_OPTIONAL_PARTS = 6
 
 
 def _stress(item: Item) -> Stress | None:
@@ -56,7 +60,7 @@ class RuleParser:
         self.words, self._stresses = words, stresses
 
     def rule(self, line: str, reflexes: Collection[str]) -> Rule:
-        """`reflexes` are the daughter's sounds."""
+        """Parse one line as a rule. `reflexes` are the daughter's sounds."""
         line, seatings = split_seatings(without_comment(line))
         before, after, sides = parse_rule(self._symbols(tokens(line)))
         source_name, sources = self._sources(before, self._is_list(after))
@@ -72,7 +76,7 @@ class RuleParser:
         (source, outcome), words = (sources[0], outcomes[0]), self.words or ()
         alike = len(source) == len(outcome) > 2 and len({*map(self.inventory.kind, source)}) == 1
         if alike and words and not any(" ".join(source) in " ".join(word) for word in words):
-            listed = (", ".join(map(symbol, own)) for own in (source, outcome))
+            listed = (", ".join(map(symbol, side)) for side in (source, outcome))
             raise FevetError("No word has this cluster. For a list, write {} > {}.".format(*listed))
         names = source_name, outcome_name if len(set(outcomes)) > 1 else ""
         return Rule(tuple(zip(sources, outcomes, strict=True)), context, names)
@@ -82,9 +86,12 @@ class RuleParser:
         return self._context(parse_context(self.names.letters(tokens(text))))
 
     def _symbols(self, items: Symbols) -> list[str]:
-        """The ancestor's sounds are told apart here, and the daughter's later."""
-        if len(items) > _MOST_TOKENS:
-            raise FevetError(f"A law has at most {_MOST_TOKENS} signs. Define a class.")
+        """A rule's tokens, with runs such as `kt` split into the ancestor's sounds.
+
+        The outcome is left whole, since it is split later by the daughter's sounds.
+        """
+        if len(items) > MAX_TOKENS:
+            raise FevetError(f"A law has at most {MAX_TOKENS} signs. Define a class.")
         if items[-1] == "elsewhere":
             items = items[: -2 if items[-2] == "/" else -1]
         arrow = items.index(">") if ">" in items else 0
@@ -104,22 +111,25 @@ class RuleParser:
     def _seatings(
         self, before: Side, after: Side, seatings: tuple[Seating, ...]
     ) -> tuple[Seating, ...]:
-        """`*ˈa` is `*a` when stressed. Its outcome keeps the stress, and may say so."""
+        """The rule's conditions on the syllable, with a stress mark on its source made into one.
+
+        `*ˈa` means `*a when stressed`. The outcome keeps the stress, and may repeat the mark.
+        """
 
         def stresses(runs: Sequence[Sequence[Item]]) -> set[Stress | None]:
             return {_stress(x) for run in runs for item in run for x in item.parts or [item]}
 
-        own, *others = stresses([run[:1] for run in before.runs])
-        later = stresses([run[1:] for run in before.runs]) | stresses(after.runs) - {own}
+        source_stress, *others = stresses([run[:1] for run in before.runs])
+        later = stresses([run[1:] for run in before.runs]) | stresses(after.runs) - {source_stress}
         if others or later - {None}:
             raise FevetError(
                 "A law has a stress mark on the first sound of all its sources, or of none, and "
                 "cannot move the stress. Put other stressed sounds into the context."
             )
-        if own is not None:
+        if source_stress is not None:
             if any(seating.stress for seating in seatings):
                 raise FevetError("The law says its stress twice. Remove the mark or the words.")
-            words = next(key for key, levels in STRESSES.items() if levels == {own})
+            words = next(key for key, levels in STRESSES.items() if levels == {source_stress})
             seatings = tuple(x._replace(stress=words) for x in seatings or [Seating()])
         if any(seating.stress for seating in seatings):
             self._require_stress()
@@ -140,10 +150,10 @@ class RuleParser:
 
     @staticmethod
     def _alternatives(item: Item) -> list[str]:
-        own = item.parts if item.kind == "either" else [item]
-        if any(x.kind != "name" for x in own):
+        items = item.parts if item.kind == "either" else [item]
+        if any(x.kind != "name" for x in items):
             raise FevetError(f"{NOT} belongs in the context. Before the /, name a class.")
-        return [with_stress(x.name)[0] for x in own]
+        return [with_stress(x.name)[0] for x in items]
 
     def _runs(self, places: Sequence[Sequence[str]], parallel: bool) -> list[Word]:
         """The runs of sounds that fit these places.
@@ -151,10 +161,12 @@ class RuleParser:
         Several classes have too many combinations to list, so only those that occur are taken.
         """
         size = prod(map(len, places))
-        if sum(len(members) > 1 for members in places) < 2 or (parallel and size <= _MOST_LISTED):
+        if sum(len(members) > 1 for members in places) < 2 or (
+            parallel and size <= MAX_LISTED_COMBINATIONS
+        ):
             return list(product(*places))
         if self.words is None:
-            if size > _MOST_RUNS:
+            if size > MAX_COMBINATIONS:
                 raise FevetError("The source has too many classes. Put some into the context.")
             return list(product(*places))
         runs = (w[i : i + len(places)] for w in self.words for i in range(len(w) - len(places) + 1))
@@ -165,12 +177,12 @@ class RuleParser:
         sources: list[Word] = []
         for run in side.runs:
             terms = list(map(self._alternatives, run))
-            if any(term in ".+" for own in terms for term in own):
+            if any(term in ".+" for alternatives in terms for term in alternatives):
                 raise FevetError("The source has a boundary. Put it into the context, as in _ +.")
             places = [
-                [sound for term in own for sound in self.names.members(term)]
-                for own in terms
-                if own[0] not in _ZEROS or len(run) > 1
+                [sound for term in alternatives for sound in self.names.members(term)]
+                for alternatives in terms
+                if alternatives[0] not in _ZEROS or len(run) > 1
             ]
             sources += self._runs(places, parallel)
             if len(side.runs) == 1 and sum(len(members) > 1 for members in places) > 1:
@@ -185,7 +197,7 @@ class RuleParser:
     def _outcomes(
         self, side: Side, sources: Sequence[Word], reflexes: Collection[str]
     ) -> tuple[str, list[Word]]:
-        runs = [own for run in side.runs for own in product(*map(self._alternatives, run))]
+        runs = [choice for run in side.runs for choice in product(*map(self._alternatives, run))]
         if len(runs) == len(runs[0]) == 1 and len(first := runs[0][0]) > 2 and first[0] == "[":
             return first[1:-1], [self._shifted(word, first[1:-1], reflexes) for word in sources]
         outcomes = [
@@ -218,9 +230,9 @@ class RuleParser:
             raise FevetError(
                 f"One {CONSONANTS} or {STRETCH} stands for any number. Remove the second."
             )
-        if (context := Context(left, right)) and str(context).count("(") > _MOST_OPTIONAL:
+        if (context := Context(left, right)) and str(context).count("(") > MAX_OPTIONAL_PARTS:
             raise FevetError(
-                f"A law has at most {_MOST_OPTIONAL} optional parts. Use {CONSONANTS}."
+                f"A law has at most {MAX_OPTIONAL_PARTS} optional parts. Use {CONSONANTS}."
             )
         return context
 

@@ -9,20 +9,24 @@ from fevet.corpus.sets import Word
 from fevet.laws.conditions import ALWAYS, Condition, Terms
 from fevet.laws.search import Search
 
-#: What a condition costs when a like change of another sound has paid for it.
+#: A condition costs only this much if a similar change of another sound already has it.
 SHARED_BITS = 1.0
-#: What it costs to have a less plain outcome elsewhere, or the plainest under a condition.
+#: The penalty for stating a change backwards: the changed sound elsewhere, and the unchanged one
+#: under a condition.
 INVERTED_BITS = 6.0
+#: A cost so high that no list with it is chosen.
 _FORBIDDEN = 1000
 #: A change belongs to a kind of syllable, if no more than this share of its cases lie outside.
-_STRAY = 0.1
+MAX_STRAY_SHARE = 0.1
 #: The conditions of other sounds' changes, each with the outcomes that would be like them.
-Proposals = Mapping[Condition, Collection[Word]]
+Offers = Mapping[Condition, Collection[Word]]
 
 
 class Worth(NamedTuple):
+    """How good a list of conditions is. Fewer bits are better, and a greater surplus."""
+
     bits: float
-    #: The cases that the list gets right, less the cases that its conditions owe.
+    #: The cases that the list gets right, less the number that its conditions must get right.
     surplus: float
 
 
@@ -35,8 +39,9 @@ def _size(conditions: Sequence[Condition]) -> tuple[int, int]:
     return len(conditions), sum(map(_alternatives, conditions))
 
 
-def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) -> Worth:
-    bits, surplus, least = 0.0, 0.0, search.demands.least
+def worth(search: Search, conditions: Sequence[Condition], offers: Offers) -> Worth:
+    """The cost of the conditions and of the outcomes that they leave unexplained."""
+    bits, surplus, min_cases = 0.0, 0.0, search.demands.min_cases
     for condition, (label, right, size, length) in search.leaves(conditions):
         bits, surplus = bits + length, surplus + right
         if not condition:
@@ -46,11 +51,11 @@ def worth(search: Search, conditions: Sequence[Condition], offers: Proposals) ->
         elif not prevails(right, size) and not (size and condition in search.terms.syllables):
             bits += _FORBIDDEN  # A law holds in most of its cases.
         elif search.outcomes[label] in offers.get(condition, ()):
-            bits, surplus = bits + SHARED_BITS, surplus - max(2, least // 2)
+            bits, surplus = bits + SHARED_BITS, surplus - max(2, min_cases // 2)
         else:
             bits += search.terms.cost(condition)
             bits += INVERTED_BITS / 2 * (label == search.plain[0])
-            surplus -= least + _alternatives(condition) * max(1.5, least / 2)
+            surplus -= min_cases + _alternatives(condition) * max(1.5, min_cases / 2)
     return Worth(bits, surplus)
 
 
@@ -63,9 +68,10 @@ def shortest(search: Search) -> list[Condition]:
 
 
 def _by_syllable(search: Search, parts: Sequence[Condition]) -> list[Condition]:
-    """A vowel's laws for each kind of syllable apart, as handbooks give them.
+    """A vowel's conditions, found separately for each kind of syllable, as in handbooks.
 
-    No outcome need prevail in a kind until its exceptions are split off, so the search misses it.
+    The plain search misses these, since no outcome need prevail in a kind of syllable until its
+    exceptions are split off.
     """
     conditions: list[Condition] = []
     for part in parts:
@@ -75,21 +81,26 @@ def _by_syllable(search: Search, parts: Sequence[Condition]) -> list[Condition]:
 
 
 def confined(search: Search, conditions: list[Condition]) -> list[Condition]:
-    """A vowel's elsewhere case is stated for a kind of syllable, if it is the rule only there."""
+    """Restrict a vowel's elsewhere case to one kind of syllable, if it holds only there."""
     *_, (_, leaf) = search.leaves(conditions)
-    changes = search.seated and search.outcomes[leaf.label] != search.own
+    changes = search.seated and search.outcomes[leaf.label] != search.source
     for part in search.terms.syllables if changes else ():
         *_, (_, inside), (_, rest) = search.leaves([*conditions, part])
         holds = inside.label == leaf.label and prevails(inside.right, inside.size)
         fails = rest.label != leaf.label or not prevails(rest.right, rest.size)
-        fails |= rest.right <= _STRAY * inside.right
-        if holds and fails and inside.right >= search.demands.least and not search.mask(part).all():
+        fails |= rest.right <= MAX_STRAY_SHARE * inside.right
+        if (
+            holds
+            and fails
+            and inside.right >= search.demands.min_cases
+            and not search.mask(part).all()
+        ):
             return [*conditions, part]
     return conditions
 
 
 def _regrown(search: Search, conditions: list[Condition]) -> list[Condition]:
-    """A condition that was simplified takes other cases, whose exceptions may have a law."""
+    """Search again inside each condition, since a simplified one has gained new exceptions."""
     if not conditions:
         return conditions
     pool, longer = search.mask(ALWAYS), []
@@ -101,8 +112,8 @@ def _regrown(search: Search, conditions: list[Condition]) -> list[Condition]:
     return _regrown(search, longer) if shorter else conditions
 
 
-def polished(search: Search, conditions: Sequence[Condition], offers: Proposals) -> list[Condition]:
-    """The list after every small edit that shortens it."""
+def polished(search: Search, conditions: Sequence[Condition], offers: Offers) -> list[Condition]:
+    """Apply the best small edit to the list, again and again, until none makes it cheaper."""
     current = list(conditions)
     tried = {tuple(current)}
     while True:
@@ -123,6 +134,7 @@ def polished(search: Search, conditions: Sequence[Condition], offers: Proposals)
 def _edits(
     conditions: list[Condition], offered: list[Condition], terms: Terms
 ) -> Iterator[list[Condition]]:
+    """The lists that differ by one edit: a condition dropped, moved, changed, merged or added."""
     offered = [other for other in offered if other not in conditions]
     for i, condition in enumerate(conditions):
         before, after = conditions[:i], conditions[i + 1 :]

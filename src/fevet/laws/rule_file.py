@@ -104,9 +104,9 @@ def _check_notation(line: str, items: Sequence[str], arrows: bool, corpus: Corpu
         raise FevetError("% starts a comment, so put a space before it. A syllable ends at a dot.")
     if "/" in items and ">" not in items and "=" not in items and len(parts := code.split("/")) > 1:
         source, outcome, *context = (
-            re.sub(r"\[([^\]]*)\]", lambda x: "{" + ", ".join(x[1].split()) + "}", own).strip()
+            re.sub(r"\[([^\]]*)\]", lambda x: "{" + ", ".join(x[1].split()) + "}", part).strip()
             or "∅"
-            for own in parts
+            for part in parts
         )
         if "_" not in outcome:
             ours = " / ".join([f"{source} > {outcome}", *context[:1]])
@@ -120,7 +120,10 @@ def _check_notation(line: str, items: Sequence[str], arrows: bool, corpus: Corpu
 
 
 def _sorted_lines(text: str, name: str, corpus: Corpus) -> Iterator[_Line]:
-    """A language's rules start in the stage in which those above all languages end."""
+    """The file's lines, each with its language, layer and stage.
+
+    A language's rules start in the stage in which the rules for all languages end.
+    """
     section, stages = ("", ""), {("", ""): 0}
     for number, line in enumerate(map(tidy, text.splitlines()), 1):
         try:
@@ -201,9 +204,10 @@ def read_rules(
     words: Sequence[Word],
     stresses: Collection[Stress] = (),
 ) -> RuleFile:
-    """Rules above the first language hold for all: in their stage, after each language's own.
+    """Parse a file of rules. Those above the first heading hold for all languages.
 
-    `words` are the ancestor's, and `stresses` the degrees of stress that they mark.
+    Within a stage they are tried after each language's own. `words` are the ancestor's, and
+    `stresses` the degrees of stress that they mark.
     """
     if (size := text.count("\n")) > MAX_LINES:
         raise FevetError(
@@ -212,10 +216,10 @@ def read_rules(
     lines, first = list(_sorted_lines(text, name, corpus)), RuleParser(inventory, words, stresses)
     reader = _Reader(lines, corpus, daughters, first, stresses)
     parser = reader.all_stages() if any(line.stage for line in lines) else first
-    own: dict[tuple[str, str], list[Rule]] = {}
+    sections: dict[tuple[str, str], list[Rule]] = {}
     for line in lines:
         try:
-            section = own.setdefault((line.language, line.layer), [])
+            section = sections.setdefault((line.language, line.layer), [])
             section += reader.parsed(line, parser) if line.text else ()
         except FevetError as error:
             said = str(error)
@@ -228,27 +232,31 @@ def read_rules(
                     "For that law to feed this one, put a line `then` between them."
                 )
             raise FevetError(f"{name}, line {line.number}: {said}") from None
-    common = own.pop(("", ""), [])
-    if not own and not common:
+    common = sections.pop(("", ""), [])
+    if not sections and not common:
         raise FevetError(f"{name} holds no law. Write one a line, as in *k > tʃ / _ i, e.")
-    if not common and not any(id_ in daughters for id_, _ in own):
+    if not common and not any(id_ in daughters for id_, _ in sections):
         raise FevetError(
-            f"{name} has laws for {listing(dict(own.keys()))}, but the daughters are "
+            f"{name} has laws for {listing(dict(sections.keys()))}, but the daughters are "
             f"{listing(daughters)}. Check --ancestor and --target."
         )
     rules = {}
     for id_ in daughters:
-        if layers := [layer for language, layer in own if language == id_] or [""] * bool(common):
+        if layers := [layer for language, layer in sections if language == id_] or [""] * bool(
+            common
+        ):
             rules[id_] = [
                 replace(rule, layer=layer)
                 for layer in layers
-                for rule in own.get((id_, layer), []) + common
+                for rule in sections.get((id_, layer), []) + common
                 or [_staying(inventory)] * bool(layer)
             ]
-    return RuleFile(rules, {x: frozenset(own) for x, own in parser.names.defined.items()})
+    return RuleFile(
+        rules, {label: frozenset(sounds) for label, sounds in parser.names.defined.items()}
+    )
 
 
 def _staying(inventory: Inventory) -> Rule:
-    """It stands for a layer in which nothing changes."""
+    """A rule that changes nothing, to stand for a layer that has no other rule."""
     sound = inventory.sounds[:1]
     return Rule(((sound, sound),))

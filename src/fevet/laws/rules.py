@@ -43,7 +43,7 @@ class Place:
     def prosodic(self) -> bool:
         """Whether it asks about more than sounds."""
         inner = (*self.negated, *self.optional)
-        return bool(self.stressed or self.boundaries) or any(own.prosodic for own in inner)
+        return bool(self.stressed or self.boundaries) or any(place.prosodic for place in inner)
 
     @property
     def has_sounds(self) -> bool:
@@ -120,7 +120,7 @@ def symbol(sound: str) -> str:
 
 
 def written(word: Word, star: str = "") -> str:
-    """A star shows well enough that *T is a sound, and not the class of tones."""
+    """A word as a rule spells it. After a star, *T is clearly a sound and needs no quotes."""
     symbols = [
         s if star and not i and s in _RESERVED - {CONSONANTS} else symbol(s)
         for i, s in enumerate(word)
@@ -145,10 +145,10 @@ def either(places: Sequence[Place]) -> Place:
     return Place(
         terms,
         members,
-        classes=tuple(dict.fromkeys(own for place in places for own in place.classes)),
-        stressed=tuple(dict.fromkeys(own for place in places for own in place.stressed)),
+        classes=tuple(dict.fromkeys(part for place in places for part in place.classes)),
+        stressed=tuple(dict.fromkeys(part for place in places for part in place.stressed)),
         boundaries=frozenset().union(*(place.boundaries for place in places)),
-        negated=tuple(dict.fromkeys(own for place in places for own in place.negated)),
+        negated=tuple(dict.fromkeys(part for place in places for part in place.negated)),
     )
 
 
@@ -181,7 +181,7 @@ def _named(name: str, members: Sequence[str]) -> str:
 
 
 def in_a_row(places: Sequence[Place]) -> list[str]:
-    """Alternatives need braces only beside another place."""
+    """Each place as text. A list of alternatives gets braces if other places stand beside it."""
     return [
         "{" + text + "}" if len(place.terms) > 1 and len(places) > 1 else text
         for place in places

@@ -1,7 +1,7 @@
-"""The conditions under which one sound has its different outcomes.
+"""Searching for the conditions under which one sound has its different outcomes.
 
-A list of conditions is as good as it is short together with the outcomes that it leaves to
-be spelled out. So a condition is stated only if it saves more bits than it costs.
+The search goes by minimum description length. A list of conditions costs bits, and so do the
+outcomes that it fails to predict. A condition is stated only if it saves more bits than it costs.
 """
 
 from collections import Counter
@@ -15,16 +15,23 @@ import numpy as np
 from fevet.corpus.sets import Word
 from fevet.laws.conditions import ALWAYS, Condition, Slot, Terms
 
-_OUTCOMES, _BEAM, _DEPTH = 10, 3, 4
+#: Only this many of a sound's commonest outcomes can get a condition.
+MAX_OUTCOMES = 10
+BEAM_SIZE = 3
+#: One search adds at most this many terms to a condition.
+MAX_DEPTH = 4
 
 
 class Demands(NamedTuple):
-    """What a condition must achieve. Large lexicons repeat their stems and affixes, so that
-    their words are no independent witnesses."""
+    """What a condition must achieve to be stated.
 
-    #: How many more cases it must put right.
-    least: int
-    #: What a bit of evidence counts.
+    More is asked in a large lexicon, whose words repeat stems and affixes, and so are not
+    independent evidence.
+    """
+
+    #: How many more cases it must get right than no condition would.
+    min_cases: int
+    #: The factor by which the bits that it saves are discounted.
     weight: float
 
     @classmethod
@@ -34,9 +41,11 @@ class Demands(NamedTuple):
 
 
 class Branch(NamedTuple):
+    """A candidate condition, with the bits that it saves."""
+
     saved: float
-    #: Whether it may be stated, and is not only a step on the way.
-    sound: bool
+    #: Whether it meets the demands. If not, it may still lead to a narrower one that does.
+    admissible: bool
     condition: Condition
 
 
@@ -73,7 +82,12 @@ def _packed(mask: np.ndarray) -> int:
 
 
 class Search:
-    """The cases of one sound: `values` [cases, slots] and an outcome for each."""
+    """The search for one sound's conditions.
+
+    `values` has what stands in each slot of each case: [cases, slots]. `outcomes` has the
+    daughter's reflex in each case, and `source` is the ancestor's sound. A pool is a mask over the
+    cases.
+    """
 
     def __init__(
         self,
@@ -81,21 +95,26 @@ class Search:
         values: np.ndarray,
         outcomes: Sequence[Word],
         demands: Demands,
-        own: Word,
+        source: Word,
     ) -> None:
-        self.terms, self.demands, self.own, self._columns = terms, demands, own, values.T.copy()
+        self.terms, self.demands, self.source, self._columns = (
+            terms,
+            demands,
+            source,
+            values.T.copy(),
+        )
         #: Whether the sound is a vowel whose syllables are known.
         self.seated = bool(values[:, Slot.SEAT].any())
         seen = Counter(outcomes)
-        remoteness = partial(terms.inventory.remoteness, own)
+        remoteness = partial(terms.inventory.remoteness, source)
         ranked = sorted(seen, key=lambda word: (-seen[word], remoteness(word), not word, word))
         #: Outcomes go by their numbers here. The number after the last is any rarer one.
-        self.outcomes = ranked[:_OUTCOMES]
+        self.outcomes = ranked[:MAX_OUTCOMES]
         number = {word: k for k, word in enumerate(self.outcomes)}
         self._size = size = len(number) + 1
         self.labels = np.array([number.get(word, size - 1) for word in outcomes])
         common = [word for word in self.outcomes if 4 * seen[word] >= seen[ranked[0]]]
-        plain = [own] if own in number and seen[own] >= demands.least else []
+        plain = [source] if source in number and seen[source] >= demands.min_cases else []
         plain += [min(common, key=remoteness), ranked[0]]
         #: The outcomes that a linguist would accept as the elsewhere case, the plainest first.
         self.plain = [number[word] for word in dict.fromkeys(plain)]
@@ -125,9 +144,10 @@ class Search:
         return self._logs[-1].take(counts.sum(0)) - self._logs.take(self._rows + counts).sum(0)
 
     def grow(self, base: Condition, pool: np.ndarray, rest: int) -> list[Condition]:
-        """Split off one group of cases after another, the exceptions to each before it.
+        """A list of conditions that narrow `base`, each splitting one group of cases off the pool.
 
-        No group has the outcome `rest`, which is kept for what remains.
+        A condition's exceptions come before it in the list. No group has the outcome `rest`, which
+        is kept for the cases that remain.
         """
         conditions: list[Condition] = []
         while True:
@@ -151,27 +171,37 @@ class Search:
         the outcome `rest` rarer.
         """
         total = self.counts(pool)
-        if total[:-1].sum() - total[:-1].max() < (self.demands.least if decisive else 1):
+        if total[:-1].sum() - total[:-1].max() < (self.demands.min_cases if decisive else 1):
             return None
         best = Branch(-self.terms.cost(base), False, base)
-        beam, seen, hopeless = [base], {base}, best.saved - 8
+        beam, seen, min_saved = [base], {base}, best.saved - 8
         table = cache(partial(self._table, pool))
-        for _ in range(_DEPTH):
+        for _ in range(MAX_DEPTH):
             steps = [self._steps(start, base, table) for start in beam]
-            found = [o for x in steps for o in self._best_of(x, total, rest, decisive, hopeless)]
-            best = max([best, *(o for o in found if o.sound)], key=lambda option: option.saved)
-            new = {o.condition: o.saved for o in found if o.condition not in seen}
-            beam = sorted(new, key=lambda c: -new[c])[:_BEAM]
+            found = [
+                branch
+                for extensions in steps
+                for branch in self._best_of(extensions, total, rest, decisive, min_saved)
+            ]
+            best = max(
+                [best, *(branch for branch in found if branch.admissible)],
+                key=lambda option: option.saved,
+            )
+            new = {
+                branch.condition: branch.saved for branch in found if branch.condition not in seen
+            }
+            beam = sorted(new, key=lambda c: -new[c])[:BEAM_SIZE]
             beam += [best.condition] if best.condition in new.keys() - beam else []
             seen.update(beam)
-        return best.condition if best.sound else None
+        return best.condition if best.admissible else None
 
     def _steps(
         self, start: Condition, base: Condition, table: Callable[[Condition], np.ndarray]
     ) -> Steps:
+        """All ways to add one term to `start`, with their counts and costs, within `base`."""
         terms, used, fixed = self.terms, dict(start), dict(base)
         slots, prices = terms.openings(frozenset(used))
-        widened = {slot: own for slot, own in used.items() if own != fixed.get(slot)}
+        widened = {slot: filling for slot, filling in used.items() if filling != fixed.get(slot)}
         cases = table(start).take(slots, 1)
         counts = cases.reshape(-1, cases.shape[2]) @ terms.transposed
         counts, prices = counts.reshape(self._size, *prices.shape), terms.cost(start) + prices
@@ -186,27 +216,32 @@ class Search:
         return Steps(start, slots, widened, counts.reshape(self._size, -1), prices.ravel())
 
     def _best_of(
-        self, steps: Steps, total: np.ndarray, rest: int, decisive: bool, hopeless: float
+        self, steps: Steps, total: np.ndarray, rest: int, decisive: bool, min_saved: float
     ) -> Iterator[Branch]:
-        """The few that save most in a pool with the counts `total`, and the best sound one."""
+        """The few steps that save most bits, and the best one that is admissible.
+
+        `total` has the counts of the outcomes in the whole pool.
+        """
         sizes, everything = steps.counts.sum(0).astype(float), total.sum()
         (whole,) = self.bits(total[:, None])
         # Most candidates do not make `rest` rarer, or cost too much, and are not worth coding.
         rarer = steps.counts[rest] * everything <= total[rest] * sizes
-        rarer &= (sizes > 1) & (sizes < everything) & (whole - steps.prices > hopeless)
+        rarer &= (sizes > 1) & (sizes < everything) & (whole - steps.prices > min_saved)
         numbers = np.flatnonzero(rarer)
-        yes = steps.counts.take(numbers, 1).astype(np.int64)
-        saved = whole - self.bits(yes) - self.bits(total[:, None] - yes) - steps.prices[numbers]
-        hopeful = np.flatnonzero(saved > hopeless)
-        numbers, yes, saved = numbers[hopeful], yes.take(hopeful, 1), saved[hopeful]
-        sound = np.ones(len(numbers), bool)
+        inside = steps.counts.take(numbers, 1).astype(np.int64)
+        saved = (
+            whole - self.bits(inside) - self.bits(total[:, None] - inside) - steps.prices[numbers]
+        )
+        hopeful = np.flatnonzero(saved > min_saved)
+        numbers, inside, saved = numbers[hopeful], inside.take(hopeful, 1), saved[hopeful]
+        admissible = np.ones(len(numbers), bool)
         if decisive:
-            right, others = yes[:-1].max(0), (total[:, None] - yes)[:-1].max(0)
-            sound = right + others - total[:-1].max() >= self.demands.least
-            sound &= (2 * right > sizes[numbers]) & (yes[rest] < right)
+            right, others = inside[:-1].max(0), (total[:, None] - inside)[:-1].max(0)
+            admissible = right + others - total[:-1].max() >= self.demands.min_cases
+            admissible &= (2 * right > sizes[numbers]) & (inside[rest] < right)
         order = np.argsort(-saved, kind="stable")
-        for k in dict.fromkeys([*order[:_BEAM], *order[sound[order]][:1]]):
-            yield Branch(saved[k], sound[k], steps.condition(int(numbers[k])))
+        for k in dict.fromkeys([*order[:BEAM_SIZE], *order[admissible[order]][:1]]):
+            yield Branch(saved[k], admissible[k], steps.condition(int(numbers[k])))
 
     def _table(self, pool: np.ndarray, condition: Condition) -> np.ndarray:
         """The cases under a condition, counted by [outcome, slot, value]."""
@@ -215,13 +250,13 @@ class Search:
         return np.bincount(keys, minlength=prod(shape)).reshape(shape).astype(np.float32)
 
     def _counted(self, cases: int) -> Leaf:
-        counts = [(cases & own).bit_count() for own in self._packed_labels]
+        counts = [(cases & with_label).bit_count() for with_label in self._packed_labels]
         right = max(counts[:-1])
         (bits,) = self.bits(np.array(counts)[:, None]).tolist()
         return Leaf(counts.index(right), right, sum(counts), bits)
 
     def leaves(self, conditions: Sequence[Condition]) -> Iterator[tuple[Condition, Leaf]]:
-        """What each condition takes, and at the end the elsewhere case."""
+        """The cases that each condition takes when tried in order, and last the elsewhere case."""
         pool = self._packed_mask(ALWAYS)
         for condition in (*conditions, ALWAYS):
             taken = pool & self._packed_mask(condition)

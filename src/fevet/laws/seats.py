@@ -18,7 +18,10 @@ SYLLABLES = {"in an open syllable": False, "in a closed syllable": True}
 
 
 class Seat(NamedTuple):
-    """A sound's syllable. Its stress is None if unmarked, and only a vowel is open or closed."""
+    """What is known about a sound's syllable.
+
+    `stress` is None if the word marks none. `closed` is None for any sound but a vowel.
+    """
 
     stress: Stress | None
     closed: bool | None
@@ -32,12 +35,12 @@ Seats = tuple[Seat, ...]
 
 
 def seats_of(form: Form, inventory: Inventory) -> Seats:
-    """Of each sound. A word of one syllable is stressed, unless it is marked otherwise."""
+    """The seat of each sound. A word of one syllable is stressed, unless marked otherwise."""
     shape = "".join(sonority(inventory.traits(sound)) for sound in form.sounds)
-    own = syllables(shape, form.prosody) if shape else ()
+    word_syllables = syllables(shape, form.prosody) if shape else ()
     marked = form.prosody.primary or form.prosody.secondary
-    unmarked = Stress.PRIMARY if len(own) == 1 else None
-    starts = {syllable.start for syllable in own}
+    unmarked = Stress.PRIMARY if len(word_syllables) == 1 else None
+    starts = {syllable.start for syllable in word_syllables}
     signs = ["." * (at in starts) + "+" * (at in form.boundaries) for at in range(len(shape) + 1)]
     return tuple(
         Seat(
@@ -45,13 +48,13 @@ def seats_of(form: Form, inventory: Inventory) -> Seats:
             syllable.closed if shape[at] == "a" else None,
             *signs[at : at + 2],
         )
-        for syllable in own
+        for syllable in word_syllables
         for at in range(syllable.start, syllable.end)
     )
 
 
 class Seating(NamedTuple):
-    """A condition: a key of STRESSES, one of SYLLABLES, or both."""
+    """A rule's condition on the seat: a key of STRESSES, one of SYLLABLES, or both."""
 
     stress: str = ""
     syllable: str = ""
@@ -73,7 +76,7 @@ _PHRASE = re.compile(
 
 
 def split_seatings(line: str) -> tuple[str, tuple[Seating, ...]]:
-    """A rule without its closing words, as in `when stressed in an open syllable`, and those."""
+    """Split closing words such as `when stressed in an open syllable` off a typed rule."""
     match = _PHRASE.search(line := line.rstrip())
     if not match or not (match["stress"] or match["syllable"]):
         return line, ()

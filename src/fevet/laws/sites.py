@@ -25,7 +25,7 @@ class Sites(NamedTuple):
 
 
 class _Row:
-    """The words' sounds as the values of slots, one word after another."""
+    """All words end to end in one array, with each sound as its number in `Terms`."""
 
     def __init__(self, pairs: Sequence[WordPair], terms: Terms) -> None:
         inventory = terms.inventory
@@ -39,19 +39,23 @@ class _Row:
         self.seats = np.full_like(self.values, NO_VALUE)
         self.seats[~self.margins] = [terms.seat_number(x) for pair in pairs for x in pair.seats]
 
-        #: By cell of all words: its word, its number there, its span in the row, and its sound.
+        #: For each cell of each word: the word, the cell's number in it, its span in the row, and
+        #: its sound.
         self.pair, self.cell = spread(np.array([len(pair.reflex) for pair in pairs]))
         self.start, self.end = (self.first[self.pair] + (self.cell + i) // 2 for i in (0, 1))
         self.source = np.where(self.start < self.end, self.values[self.start], NO_VALUE)
 
     def _around(self, seen: np.ndarray) -> list[np.ndarray]:
-        """Of the values that are `seen`: the two before each cell, and the two after it."""
+        """The two values before each cell and the two after it, among those that `seen` marks."""
         values, before = self.values[seen], seen.cumsum() - seen
         start, end = before[self.start], before[self.end]
         return [values[at] for at in (start - 2, start - 1, end, end + 1)]
 
     def surroundings(self, new_tones: bool) -> np.ndarray:
-        """[cells, slots]. An onset counts for tones, and for gaps if `new_tones` arise."""
+        """What stands in each slot around each cell: [cells, slots].
+
+        A syllable's onset is recorded only for tones, and for gaps if the daughter has `new_tones`.
+        """
         values, start, end, gap = self.values, self.start, self.end, self.start == self.end
         second_before, before, after, second_after = self._around(~self.tones)
         _, vowel_before, *vowels_after = self._around(self.vowels | self.margins)
@@ -77,17 +81,17 @@ class _Row:
 
 
 def _independent(pairs: Sequence[WordPair], row: _Row, outcomes: Sequence[Word]) -> np.ndarray:
-    """The cells that are evidence of their own, in order.
+    """The numbers of the cells that count as separate evidence, in order.
 
     A word that stands in several sets counts once, and so do the halves of a reduplicated word.
     """
     values, start, end = row.values, row.start, row.end
-    counted = np.isin(row.pair, [*{own: number for number, own in enumerate(pairs)}.values()])
-    skipped = [row.first[number] + at for number, own in enumerate(pairs) for at in own.skipped]
+    counted = np.isin(row.pair, [*{pair: number for number, pair in enumerate(pairs)}.values()])
+    skipped = [row.first[number] + at for number, pair in enumerate(pairs) for at in pair.skipped]
     counted &= ~((start < end) & np.isin(start, skipped))
     counted &= ~(row.margins[start] & row.tones[start - 1])  # Nothing follows the last tone.
     numbers = {outcome: number for number, outcome in enumerate(dict.fromkeys(outcomes))}
-    outcome = [numbers[own] for own in outcomes]
+    outcome = [numbers[reflex] for reflex in outcomes]
     cases = np.array([row.pair, row.source, values[start - 1], values[end], outcome])
     keys = np.ravel_multi_index(tuple(cases[:, counted]), cases.max(1) + 1)
     return np.flatnonzero(counted)[np.sort(np.unique(keys, return_index=True)[1])]
@@ -98,15 +102,16 @@ def sites(pairs: Sequence[WordPair], terms: Terms) -> dict[Word, Sites]:
     if not pairs:
         return {}
     row, inventory = _Row(pairs, terms), terms.inventory
-    outcomes = [outcome for own in pairs for outcome in own.reflex]
+    outcomes = [outcome for pair in pairs for outcome in pair.reflex]
     cases = _independent(pairs, row, outcomes)
-    inserted = {sound for own in pairs for gap in own.reflex[::2] for sound in gap}
+    inserted = {sound for pair in pairs for gap in pair.reflex[::2] for sound in gap}
     around = row.surroundings(new_tones="T" in map(inventory.kind, inserted))
     sources: dict[Word, int] = {(): NO_VALUE}
     sources |= zip(zip(inventory.sounds), terms.values(inventory.sounds), strict=True)
-    found = {
-        word: Sites(row.pair[own], row.cell[own], [outcomes[i] for i in own.tolist()], around[own])
-        for word, value in sources.items()
-        if len(own := cases[row.source[cases] == value])
-    }
+    found = {}
+    for word, value in sources.items():
+        cells = cases[row.source[cases] == value]
+        if len(cells):
+            reflexes = [outcomes[cell] for cell in cells.tolist()]
+            found[word] = Sites(row.pair[cells], row.cell[cells], reflexes, around[cells])
     return dict(sorted(found.items(), key=lambda item: (len(item[1].pair), item[0])))

@@ -17,8 +17,10 @@ from fevet.laws.search import Demands, Search
 from fevet.laws.sites import Sites
 from fevet.phonology.classes import Inventory
 
-#: A split has this share of the cases under its condition, or of all if it has none.
-SHARE, BARE_SHARE = 0.12, 0.2
+#: A split needs this share of the cases under its condition, or of all cases if it has none.
+MIN_SHARE = 0.12
+MIN_UNCONDITIONED_SHARE = 0.2
+#: These stand for the outcomes in a search that only tells a split's cases from the rest.
 _OTHER, _MINOR = ("other",), ("minor",)
 
 
@@ -36,9 +38,9 @@ def splits(
     cases: dict[Word, Sites],
     terms: Terms,
 ) -> list[Rule]:
-    """Each as the rule that it would be, with the context that favours it if one pays for itself.
+    """The recurring minor outcomes, each as a rule, with a context that favours it if one does.
 
-    `pairs` are reconciled with the `steps` that the laws take.
+    The `pairs` must already be reconciled with the `steps` that the laws take.
     """
     demands, inventory = Demands.of(len(pairs)), terms.inventory
     text = text_of(pairs, inventory)
@@ -55,22 +57,24 @@ def splits(
     elsewhere = dict(change for rule in rules[::-1] if not rule.context for change in rule.changes)
     alike: dict[Hashable, dict[tuple[Word, Word], _Pool]] = defaultdict(dict)
     for source in sorted(elsewhere.keys() & cases.keys() - {()}):
-        own, usual = cases[source], elsewhere[source]
+        sites, usual = cases[source], elsewhere[source]
         #: The numbers of the sites, by what the laws give there and what the daughter has.
         seen = defaultdict(list)
-        for number, (p, cell) in enumerate(zip(own.pair.tolist(), own.cell.tolist(), strict=True)):
+        for number, (p, cell) in enumerate(
+            zip(sites.pair.tolist(), sites.cell.tolist(), strict=True)
+        ):
             if (p, cell) not in settled:
                 seen[expected[p][cell], pairs[p].reflex[cell]].append(number)
         # A sound's lesser outcomes where a condition holds are the exceptions of that law.
         plain = {outcome: len(at) for (given, outcome), at in seen.items() if given == usual}
         for outcome, count in plain.items():
-            if count >= demands.least - 1 and outcome not in (source, usual):
+            if count >= demands.min_cases - 1 and outcome not in (source, usual):
                 pool = [
                     n for (given, _), at in seen.items() if given in (outcome, usual) for n in at
                 ]
                 changed = [*seen[usual, outcome], *seen.get((outcome, outcome), ())]
                 if 5 * count > len(changed):
-                    cases_of = _Pool(own.surroundings[pool], np.isin(pool, changed))
+                    cases_of = _Pool(sites.surroundings[pool], np.isin(pool, changed))
                     alike[_kind(source, outcome, inventory)][source, outcome] = cases_of
     for group in alike.values():
         found += _favoured(group, terms, demands, text)
@@ -82,7 +86,7 @@ def splits(
 
 
 def _kind(source: Word, outcome: Word, inventory: Inventory) -> Hashable:
-    """What like changes share, such as *ɛ > j e and *ɔ > w e."""
+    """A key that similar changes share, such as *ɛ > j e and *ɔ > w e."""
     broken = len(outcome) == 2 and inventory.belongs(outcome[0], "glides")
     if broken and inventory.kind(source[0]) == inventory.kind(outcome[1]) == "V":
         return "breaking", outcome[1]
@@ -113,7 +117,7 @@ def _clusters(
     kept = {
         change: where
         for change, where in places.items()
-        if len(where) >= max(demands.least + 1, SHARE * totals[change[0]])
+        if len(where) >= max(demands.min_cases + 1, MIN_SHARE * totals[change[0]])
     }
     taken = {(p, cell + i) for where in kept.values() for p, cell in where for i in (0, 2)}
     return [Rule((change,)) for change in kept], taken
@@ -122,7 +126,10 @@ def _clusters(
 def _favoured(
     group: dict[tuple[Word, Word], _Pool], terms: Terms, demands: Demands, text: Text
 ) -> list[Rule]:
-    """Like changes are searched together. Those that the context does not suit are tried alone."""
+    """Search for a context that favours a group of similar changes, and return their rules.
+
+    Changes that the shared context does not suit are tried again alone.
+    """
     changes = list(group)
     owner = np.repeat(range(len(group)), [len(pool.changed) for pool in group.values()])
     values, minor = map(np.concatenate, zip(*group.values(), strict=True))
@@ -134,9 +141,11 @@ def _favoured(
         condition = search.best(ALWAYS, search.mask(ALWAYS), rest, decisive=False) or ALWAYS
     inside = search.mask(condition)
     hits, totals = (np.bincount(owner[m], minlength=len(group)) for m in (inside & minor, inside))
-    fits = (hits > demands.least) & (hits >= (SHARE if condition else BARE_SHARE) * totals)
+    fits = (hits > demands.min_cases) & (
+        hits >= (MIN_SHARE if condition else MIN_UNCONDITIONED_SHARE) * totals
+    )
     # A few cases are worth a look if nothing else stands in their context.
-    fits |= bool(condition) & (hits >= demands.least - 1) & (hits == totals)
+    fits |= bool(condition) & (hits >= demands.min_cases - 1) & (hits == totals)
     rules = [
         Rule((c,), terms.context(condition)) for c, fit in zip(changes, fits, strict=True) if fit
     ]

@@ -12,14 +12,18 @@ from fevet.phonology.prosody import Prosody, Stress
 
 
 def follows_boundary(rule: Rule) -> bool:
-    """An insertion stands before a boundary, unless its context puts it after one."""
+    """Whether an insertion goes after a boundary. It does only if its context says so."""
     return any(place.boundaries for place in rule.context.left[-1:])
 
 
 def changed_form(
     seats: Seats, steps: Sequence[Step], rules: Sequence[Rule], inventory: Inventory
 ) -> Form:
-    """A word after a stage. Its stress goes to the first vowel of the outcome, or the next."""
+    """A word after a stage, with its stress and boundaries.
+
+    Stress stays on the first vowel of the stressed vowel's outcome. If that has none, it moves to
+    the next vowel.
+    """
     word, offsets = spelled_out(steps), dict[int, int]()
     before = dict[int, int]()
     for step, at in zip(
@@ -31,10 +35,12 @@ def changed_form(
     vowels = [at for at, sound in enumerate(word) if inventory.kind(sound) == "V"]
 
     def stressed(level: Stress) -> tuple[int, ...]:
-        own = (
-            offsets[i] for i, x in enumerate(seats) if x.stress == level and x.closed is not None
+        positions = (
+            offsets[i]
+            for i, seat in enumerate(seats)
+            if seat.stress == level and seat.closed is not None
         )
-        return tuple(next((v for v in vowels if v >= at), vowels[-1]) for at in own if vowels)
+        return tuple(next((v for v in vowels if v >= at), vowels[-1]) for at in positions if vowels)
 
     cuts = {before.get(i, offsets[i]) for i, seat in enumerate(seats) if "+" in seat.opens}
     prosody = Prosody(stressed(Stress.PRIMARY), stressed(Stress.SECONDARY))
@@ -46,29 +52,29 @@ def _composed(steps: Sequence[Step], later: Sequence[Step]) -> list[Step]:
     owners = [i for i, step in enumerate(steps) for _ in step.outcome]
     outcomes, applied = [list[str]() for _ in steps], [list[int]() for _ in steps]
     joined, inserted = set[int](), dict[int, Step]()
-    for own in later:
-        if own.start < own.end:
-            owner = owners[own.start]
-            joined.update(range(owner + 1, owners[own.end - 1] + 1))
+    for later_step in later:
+        if later_step.start < later_step.end:
+            owner = owners[later_step.start]
+            joined.update(range(owner + 1, owners[later_step.end - 1] + 1))
         else:
-            owner = owners[own.start - 1] if own.start else -1
-            inside = owner in owners[own.start : own.start + 1]
+            owner = owners[later_step.start - 1] if later_step.start else -1
+            inside = owner in owners[later_step.start : later_step.start + 1]
             beside = (i for i in (owner, owner + 1) if 0 <= i < len(steps))
             gaps = [i for i in beside if steps[i].start == steps[i].end]
             if not inside and not gaps:
-                at = steps[owner].end if own.start else 0
-                inserted[owner + 1] = own._replace(start=at, end=at)
+                at = steps[owner].end if later_step.start else 0
+                inserted[owner + 1] = later_step._replace(start=at, end=at)
                 continue
             owner = owner if inside else gaps[0]
-        outcomes[owner] += own.outcome
-        applied[owner] += [] if own.rule is None else [own.rule]
+        outcomes[owner] += later_step.outcome
+        applied[owner] += [] if later_step.rule is None else [later_step.rule]
     found, first = [], 0
     for last in (i for i in range(len(steps)) if i + 1 not in joined):
         parts, step = range(first, last + 1), steps[first]
         found += [inserted[first]] if first in inserted else []
         if numbers := [number for i in parts for number in applied[i]]:
             outcome = tuple(sound for i in parts for sound in outcomes[i])
-            earlier = [own for i in parts for own in steps[i].history]
+            earlier = [entry for i in parts for entry in steps[i].history]
             earlier += [(number, outcome) for number in numbers[:-1]]
             step = Step(step.start, steps[last].end, outcome, numbers[-1], tuple(earlier))
         found.append(step)
@@ -77,7 +83,7 @@ def _composed(steps: Sequence[Step], later: Sequence[Step]) -> list[Step]:
 
 
 class Cascade:
-    """Words run through rules, with their stages in this `order` or in their own."""
+    """Words run through all stages of some rules, in the rules' order or in the given `order`."""
 
     def __init__(self, text: Text, rules: Sequence[Rule], order: Iterable[int] = ()) -> None:
         self._rules, order = rules, list(order) or sorted({0, *(rule.stage for rule in rules)})
@@ -87,7 +93,7 @@ class Cascade:
         self._text, self._last = text, text.derive(rules, order[0])
         #: Each word's steps, from the ancestor's sounds to their last outcomes.
         self.steps = list(self._last)
-        #: [stages, words]
+        #: The words after each stage: [stages, words].
         self.words: list[list[Word]] = [list(map(spelled_out, self._last))]
         for stage in order[1:]:
             self._text = self.result()
@@ -100,8 +106,8 @@ class Cascade:
     def forms(self) -> list[Form]:
         """The words so far, with their stress and boundaries."""
         text = self._text
-        own = zip(text.seats, self._last, strict=True)
-        return [changed_form(seats, steps, self._rules, text.inventory) for seats, steps in own]
+        words = zip(text.seats, self._last, strict=True)
+        return [changed_form(seats, steps, self._rules, text.inventory) for seats, steps in words]
 
     def result(self) -> Text:
         """What another stage would read."""

@@ -15,7 +15,7 @@ from fevet.laws.family import Family
 from fevet.laws.rules import Rule
 
 #: Two daughters share a change if they have it in the same places, in this share of the cases.
-_SAME = 0.8
+MIN_OVERLAP = 0.8
 
 
 class Innovation(NamedTuple):
@@ -26,7 +26,7 @@ class Innovation(NamedTuple):
 
 class Subgroup(NamedTuple):
     languages: tuple[str, ...]
-    #: Those that these languages have, and no others. The rarest is first.
+    #: The changes that these languages have, and no others. The rarest is first.
     innovations: Sequence[Innovation]
     #: The branches of the given tree that it cuts across, each by its name or its languages.
     conflicts: Sequence[Sequence[str]]
@@ -39,7 +39,7 @@ def shared_laws(family: Family) -> list[list[Law]]:
         for law in daughter.stated:
             if not (law.rule.line or law.layer or law.weak or law.rule.changes_nothing):
                 owners[law.rule.changes, law.rule.context].append(law)
-    return sorted((own for own in owners.values() if own[1:]), key=lambda own: -len(own))
+    return sorted((laws for laws in owners.values() if laws[1:]), key=lambda laws: -len(laws))
 
 
 class _Change(NamedTuple):
@@ -53,28 +53,33 @@ class _Change(NamedTuple):
 def _changes(family: Family) -> dict[tuple[Word, Word], list[_Change]]:
     found = defaultdict(list)
     for daughter in family.daughters:
-        own: dict[tuple[Word, Word], _Change] = {}
+        by_change: dict[tuple[Word, Word], _Change] = {}
         for law in sorted((x for x in daughter.stated if not x.weak), key=lambda law: -law.count):
             for change in (x for x in law.rule.changes if x[0] != x[1]):
                 if recurs(sum(case.source == change[0] for case in law.examples)):
                     rule = replace(law.rule, changes=(change,), names=("", ""))
-                    own.setdefault(change, _Change(daughter.language, rule, set()))
-        for w, d in enumerate(daughter.derivations):
-            for step in d.steps:
-                if known := own.get((d.source[step.start : step.end], step.outcome)):
+                    by_change.setdefault(change, _Change(daughter.language, rule, set()))
+        for w, derivation in enumerate(daughter.derivations):
+            for step in derivation.steps:
+                if known := by_change.get((derivation.source[step.start : step.end], step.outcome)):
                     known.places.add((w, step.start))
-        for change, known in own.items():
+        for change, known in by_change.items():
             found[change].append(known)
     return found
 
 
 def _alike(changes: Sequence[_Change]) -> Iterator[list[_Change]]:
-    rest = sorted(changes, key=lambda own: (-len(own.places), own.language))
+    """Group the daughters that have a change in nearly the same places."""
+    rest = sorted(changes, key=lambda change: (-len(change.places), change.language))
     while rest:
         first = rest[0].places
-        own = [x for x in rest if len(x.places & first) >= _SAME * len(x.places | first)]
-        rest = [x for x in rest if x not in own]
-        yield own
+        group = [
+            other
+            for other in rest
+            if len(other.places & first) >= MIN_OVERLAP * len(other.places | first)
+        ]
+        rest = [other for other in rest if other not in group]
+        yield group
 
 
 def _conflicts(family: Family, group: set[str]) -> Iterator[Sequence[str]]:
@@ -88,23 +93,27 @@ def _conflicts(family: Family, group: set[str]) -> Iterator[Sequence[str]]:
 
 
 def subgroups(family: Family) -> list[Subgroup]:
-    """Those with the rarest changes come first. What all daughters share supports none."""
+    """The groups of daughters that share changes, those with the rarest changes first.
+
+    A change that all daughters share supports no subgroup.
+    """
     lexicon, found = family.descent.comparison.lexicon, defaultdict(list)
     readiness = ease(lexicon, family.descent.features).sum(0)
     for (source, outcome), changes in _changes(family).items():
         old, new = (lexicon.index.get(word[0], GAP) if word else GAP for word in (source, outcome))
-        for own in _alike(changes):
-            if 1 < len(own) < len(family.daughters):
+        for sharing in _alike(changes):
+            if 1 < len(sharing) < len(family.daughters):
                 usual = float(readiness[old, new] if source else readiness[new, old])
-                found[frozenset(x.language for x in own)].append(Innovation(own[0].rule, usual))
+                languages = frozenset(change.language for change in sharing)
+                found[languages].append(Innovation(sharing[0].rule, usual))
     groups = [
         Subgroup(
             tuple(id_ for id_ in family.languages if id_ in members),
-            sorted(own, key=lambda x: x.ease),
+            sorted(innovations, key=lambda x: x.ease),
             list(_conflicts(family, set(members))),
         )
-        for members, own in found.items()
+        for members, innovations in found.items()
     ]
     return sorted(
-        groups, key=lambda x: (-sum(1 / (1 + own.ease) for own in x.innovations), x.languages)
+        groups, key=lambda x: (-sum(1 / (1 + change.ease) for change in x.innovations), x.languages)
     )

@@ -60,7 +60,9 @@ def as_sound(token: str) -> str:
 
 
 def apart(token: str, sounds: Collection[str]) -> list[str]:
-    """`*kt` as `*k t`, if that is no sound but a run of these. So too with `V.C` and `!n`."""
+    """Split `*kt` into `k` and `t`, if it is no sound but a run of `sounds`. Also split `V.C`,
+    `!n`.
+    """
     if token.lstrip("*")[:1] in ('"', "“", "[") or token == ".":
         return [token]
     text, plain = as_sound(token), token.strip(".") == token

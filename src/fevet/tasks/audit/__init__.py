@@ -46,19 +46,19 @@ def audit(
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
     """
-    own, settings = AUDIT.parse(options | {"target": target})
+    task_options, settings = AUDIT.parse(options | {"target": target})
     job = open_job(data, settings, ref)
     require_cognates(job.source)
-    checked = read_checked(own.checked) | _checked_in_project(job)
-    job.inputs += [path.absolute() for path in own.checked]
-    check_files(job.inputs, own)
+    checked = read_checked(task_options.checked) | _checked_in_project(job)
+    job.inputs += [path.absolute() for path in task_options.checked]
+    check_files(job.inputs, task_options)
     declared = job.project.state.settings.equivalent if job.project else ()
-    if equivalent := [*declared, *equivalent_groups(own.equivalent, job.corpus)]:
+    if equivalent := [*declared, *equivalent_groups(task_options.equivalent, job.corpus)]:
         job.adopt(with_equivalents(job.corpus, equivalent))
     require_decoder(job)
     wanted = job.question.wanted or job.corpus.compared
     languages = [id_ for id_ in job.corpus.compared if id_ in wanted]
-    ranking = rank(job.corpus, job.comparison, languages, judges(job, own.folds))
+    ranking = rank(job.corpus, job.comparison, languages, judges(job, task_options.folds))
     result = Audit(ranking, job, checked)
     if pairs := result.variants:
         log.info(
@@ -67,5 +67,5 @@ def audit(
             " ".join(map("=".join, pairs)),
         )
     closing.info("Judged %s.", result.summary)
-    result.save(own)
+    result.save(task_options)
     return result
