@@ -10,11 +10,11 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, DOUBT_COLUMNS, NOTE_COLUMNS, QUINTILES
-from fevet.io.wordlists.draft import Draft, NamedValues
+from fevet.io.wordlists.draft import NamedValues, OutputTable
 from fevet.io.wordlists.reader import WordlistReader
 
 
-class Amended(Draft):
+class Amended(OutputTable):
     def __init__(self, reader: WordlistReader, findings: Findings) -> None:
         super().__init__(reader)
         self._findings, self._alignments = findings, Alignments(reader.corpus, reader.judgements())

@@ -23,7 +23,7 @@ _STRUCTURE = "STRUCTURE"
 NamedValues = dict[str, str]
 
 
-class Draft:
+class OutputTable:
     """The table to write, by columns. The user's cells stay, but for IDs that are no numbers."""
 
     def __init__(self, reader: WordlistReader) -> None:

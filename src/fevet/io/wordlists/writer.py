@@ -13,14 +13,14 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, tidy
 from fevet.io.wordlists import columns
 from fevet.io.wordlists.columns import ALIGNMENT, QUINTILES
-from fevet.io.wordlists.draft import Draft, NamedValues
+from fevet.io.wordlists.draft import NamedValues, OutputTable
 from fevet.io.wordlists.edictor import quintiles
 from fevet.io.wordlists.reader import WordlistReader
 from fevet.io.words import Tokens
 from fevet.phonology.notation import divided, joined_morphemes, morphemes
 
 
-class Predicted(Draft):
+class Predicted(OutputTable):
     def __init__(self, reader: WordlistReader, run: Run) -> None:
         super().__init__(reader)
         self._run = run

@@ -1,4 +1,4 @@
-"""What lets an audit come to an end: equivalent sounds, and forms that were checked."""
+"""Taking false alarms off an audit's list: variants of transcription, and checked forms."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,10 +14,12 @@ from fevet.phonology.features import Sounds
 from fevet.phonology.notation import GAP, columns_of, to_word
 from fevet.tasks.audit.assessment import Assessment
 
-#: A pair is proposed if it is the worst difference of so many of the first suspects.
-_RECURRING, _FIRST = 3, 100
-#: Transcribers waver between sounds that differ only in these.
-_FINE = ({"long"}, {"tense"}, {"long", "tense"}, {"sg"}, {"distr"}, {"cont"})
+#: A pair of sounds is proposed as variants if it is the worst difference of this many suspects,
+#: among this many of the worst.
+MIN_SUSPECTS = 3
+WORST_SUSPECTS = 100
+#: Transcribers often waver between sounds that differ only in one of these sets of features.
+_MINOR_FEATURES = ({"long"}, {"tense"}, {"long", "tense"}, {"sg"}, {"distr"}, {"cont"})
 _GLIDES = {"j": "iɪ", "w": "uʊ", "ɥ": "y"}
 #: A form is known by its language, its gloss and its compared sounds.
 Checked = set[tuple[str, str, Word]]
@@ -29,11 +31,17 @@ def variants(assessments: Sequence[Assessment], features: Sounds) -> Mapping[tup
 
     def close(a: str, b: str) -> bool:
         apart = inventory.traits(a) ^ inventory.traits(b)
-        return not apart or apart in _FINE or a in _GLIDES.get(b, "") or b in _GLIDES.get(a, "")
+        return (
+            not apart
+            or apart in _MINOR_FEATURES
+            or a in _GLIDES.get(b, "")
+            or b in _GLIDES.get(a, "")
+        )
 
-    worst = (d for own in assessments[:_FIRST] for d in own.differences[:1])
-    pairs = Counter((min(d[2:4]), max(d[2:4])) for d in worst if GAP not in d[2:4])
-    return {pair: n for pair, n in pairs.most_common() if n >= _RECURRING and close(*pair)}
+    worst = (form.differences[0] for form in assessments[:WORST_SUSPECTS] if form.differences)
+    sounds = ((difference.actual, difference.expected) for difference in worst)
+    pairs = Counter((min(pair), max(pair)) for pair in sounds if GAP not in pair)
+    return {pair: n for pair, n in pairs.most_common() if n >= MIN_SUSPECTS and close(*pair)}
 
 
 def _marked(path: Path) -> Iterator[tuple[str, str, Word]]:

@@ -76,9 +76,3 @@ class Baseline:
                         words[i] = predict(query)
                         bar.update()
         return [Proposal([words[i]], np.ones(1), 0) for i in range(len(queries))]
-
-    def score(self, queries: Sequence[Query], words: Sequence[Sequence[Word]]) -> list[np.ndarray]:
-        return [
-            np.array([0.0 if word == proposal.word else -np.inf for word in own])
-            for proposal, own in zip(self.propose(queries), words, strict=True)
-        ]

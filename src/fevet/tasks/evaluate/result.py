@@ -75,7 +75,11 @@ class Evaluation(Result):
     def baselines(self) -> dict[str, Scores]:
         """The same mean for each baseline that was asked for, unless it gave no word at all."""
         systems = self._baselines.items()
-        return {name: overall(own) for name, own in systems if any(o.predicted for o in own)}
+        return {
+            name: overall(outcomes)
+            for name, outcomes in systems
+            if any(outcome.predicted for outcome in outcomes)
+        }
 
     @property
     def calibration_error(self) -> float | None:

@@ -63,13 +63,13 @@ def score_sheet(path: Path, reading: Reading) -> tuple[list[Outcome], Table]:
     for line in lines:
         answer = read_answer(line, typist.words, typist.letters(line.language))
         answers[line["No"], line.language].setdefault(answer, line)
-    for own in answers.values():
-        for answer in list(filter(any, own)) or own:
+    for row_answers in answers.values():
+        for answer in list(filter(any, row_answers)) or row_answers:
             if answer.words:
-                outcomes.append(_outcome(own[answer], answer))
+                outcomes.append(_outcome(row_answers[answer], answer))
                 states["Right" if outcomes[-1].right else "Wrong"] += 1
             elif answer.unclear:
-                log.warning("Not scored: %s: %s", own[answer].where, answer.unclear)
+                log.warning("Not scored: %s: %s", row_answers[answer].where, answer.unclear)
                 states["Unclear"] += 1
             else:
                 states["No such word" if answer.absent else "Not asked"] += 1
