@@ -119,6 +119,12 @@ def test_a_real_table_is_read_back_with_the_same_effect(data, tmp_path):
     check_reading_back(data / "pretraining" / "walworthpolynesian", tmp_path, without="Polynesian")
 
 
+def test_a_patterns_count_is_the_length_of_its_list():
+    patterns = draft("family.tsv").patterns
+    assert any(len(set(x.sets)) < x.count for x in patterns)
+    assert all(len(x.sets) == x.count for x in patterns)
+
+
 def test_the_order_of_rows_changes_nothing(tmp_path):
     header, *rows = (CASES / "one-word-a.tsv").read_text("utf-8").splitlines()
 

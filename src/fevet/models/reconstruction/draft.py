@@ -100,7 +100,7 @@ class ProtoPattern:
             language: tuple(sound for sound, _ in counted)
             for language, counted in self.pattern.reflexes.items()
         }
-        ids = list(dict.fromkeys(cognates.id for cognates in self.pattern.sets))
+        ids = [cognates.id for cognates in self.pattern.sets]
         # Of a longer list, the last ID runs into the words "and 20 more".
         named = ids if len(ids) <= MAX_SETS_NAMED else ids[: MAX_SETS_NAMED - 1]
         written = WrittenPattern(

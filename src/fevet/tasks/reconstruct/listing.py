@@ -28,6 +28,7 @@ class ListedPattern:
     #: By language: each reflex with its count, the commonest first. "∅" is a loss.
     reflexes: dict[str, list[tuple[str, int]]]
     reason: str
+    #: The set of each column, so a set that has the pattern twice is listed twice.
     sets: tuple[str, ...]
     #: The linguist's note, in a project.
     note: str = ""
@@ -85,7 +86,7 @@ class ListedDraft:
                 if id_ in reflexes
             },
             "; ".join(filter(None, (self.reasons.of(pattern), self.exceptions(pattern)))),
-            tuple(dict.fromkeys(cognates.id for cognates in pattern.pattern.sets)),
+            tuple(cognates.id for cognates in pattern.pattern.sets),
             pattern.note,
         )
 
