@@ -70,6 +70,8 @@ class Dataset:
         for row in self._table("cognates.csv"):
             judged[row["Form_ID"]].add(row["Cognateset_ID"])
         for row in self.rows:
+            # Some wordlists call their tokens SEGMENTS.
+            row = {"TOKENS": row.get("SEGMENTS", "")} | row
             id_, language, concept, segments = (
                 row[name] for name in (CLDF_COLUMNS if self.is_cldf else WORDLIST_COLUMNS)
             )
