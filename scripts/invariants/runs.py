@@ -7,6 +7,7 @@ import io
 import json
 import logging
 import re
+from collections import Counter
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -51,15 +52,28 @@ class Runs:
 
     @cached_property
     def attested(self) -> list[str]:
-        """The languages that are not named as proto-languages, those with most words first."""
+        """The languages that are neither named nor starred as reconstructed, the largest first."""
         names = self.dataset.language_ids.items()
         protos = {id_ for name, id_ in names if "proto" in name.lower()}
+        starred: Counter[str] = Counter()
+        for word, row in zip(self.dataset.words, self.dataset.rows, strict=False):
+            starred[word.language] += 1 if "*" in row.get("Value", "") + word.spelling else -1
+        protos |= set(+starred)
         return [language for language in self.dataset.languages if language not in protos]
+
+    @property
+    def _closest(self) -> str:
+        """The language that shares most sets with the best attested one."""
+        first, *others = self.attested
+        words = self.dataset.words
+        sets = {id_ for word in words if word.language == first for id_ in word.sets}
+        shared = Counter(word.language for word in words if not sets.isdisjoint(word.sets))
+        return max(others, key=shared.__getitem__, default=first)
 
     @cached_property
     def commands(self) -> dict[str, tuple[list[str], list[str]]]:
         """By command: its arguments, and the files to write, each named for its option."""
-        first, second, target = self.attested[0], self.attested[:2][-1], self.attested[-1]
+        first, second, target = self.attested[0], self._closest, self.attested[-1]
         gaps = ["--target", target, "--gaps", "all", "--min-witnesses", "1", "--preset", "instant"]
         tables = ["table.tsv", "report.html"]
         output = f"output{self.suffix}"
