@@ -14,6 +14,8 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.text import header_key, tidy
 from fevet.io.wordlists import columns
 from fevet.phonology.notation import composed, morphemes, normalise, to_word, unglue
+from fevet.phonology.segmenting import is_segmented
+from fevet.phonology.variants import variants
 from fevet.project import schema
 from fevet.project.aligning import laid_out
 from fevet.project.members import Member, as_cell
@@ -148,6 +150,9 @@ class _Importer:
         row = self._source.sheet.rows[entry.row]
         cells = {name: row[i].strip() for i, name in self._columns.items()}
         written = tidy(self._spellings[entry.row]) or tidy(entry.written)
+        value = tidy(cells.get("Value", ""))
+        if self._source.automatic and len(variants(value, is_segmented(value))) == 1:
+            written = value  # The wordlist of automatic sets has the source's spelling only there.
         for tokens in dict.fromkeys((entry.tokens, *entry.variants)):
             segments = _with_boundaries(tokens, self._forms.get((entry.id, tokens), ()))
             is_spelled = written and not entry.variants and written.split() != list(tokens)
