@@ -201,33 +201,22 @@ def test_the_command_shows_forms_and_patterns(fevet, tmp_path):
 
 def test_the_page_and_the_command_agree(words, tmp_path, browse):
     result = draft(words, report=tmp_path / "page.html")
-    numbers = {x.proposal: x.number for x in result.patterns if not x.follows}
     page = browse(tmp_path / "page.html")
-
-    def shown():
-        cells = "rows => rows.map(x => [x.cells[0].textContent, x.dataset.form])"
-        rows = page.eval_on_selector_all("#forms .item", cells)
-        return {id_: tuple(form.split()) for id_, form in rows}
-
-    def type_(sound, text):
-        page.get_by_label(f"Proto-sound of pattern {numbers[sound,]}", exact=True).click()
-        page.keyboard.type(text)
-
-    assert shown() == TRUE
-    type_("s", "*θ")
-    assert shown() == respelled("s", "θ") and page.locator("#forms mark").first.inner_text() == "θ"
-    type_("m", "0")
-    page.click("#undo")
-    page.reload()
-    assert shown() == respelled("s", "θ")
-    type_("p", "<b>")
-    type_("l", "0")
-    with page.expect_download() as download:
-        page.click("#save")
-    download.value.save_as(tmp_path / "decisions.tsv")
-    assert shown() == forms(draft(words, decisions=tmp_path / "decisions.tsv"))
-    page.locator("#forms .item").first.press("Enter")
-    assert "South" in page.inner_text(".alignment")
+    links = (
+        "links => links.map(x => [x.lastChild.textContent, x.querySelector('.proto').textContent])"
+    )
+    shown = dict(page.eval_on_selector_all(".side a", links))
+    assert shown == {id_: "*" + "".join(form) for id_, form in forms(result).items()}
+    page.locator(".alignment thead a").first.click()
+    page.wait_for_selector(".matrix")
+    number = int(page.url.rpartition("/")[2])
+    pattern = next(x for x in result.patterns if x.number == number)
+    assert page.locator(".matrix .set").count() == pattern.count
+    assert pattern.reason in page.inner_text("aside")
+    assert page.locator("input:not([type=search]), button").count() == 0
+    page.get_by_label("Find").fill(shown["1"].upper())
+    page.wait_for_selector(".alignment")
+    assert page.locator(".side a").count() == sum(shown["1"][1:] in x for x in shown.values())
 
 
 def test_a_hidden_language_leaves_no_trace_in_the_draft(tmp_path):

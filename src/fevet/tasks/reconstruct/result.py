@@ -15,7 +15,7 @@ from fevet.tasks.reconstruct.appendix import ProjectMaker, appendix
 from fevet.tasks.reconstruct.changes import ChangedForm, changed_forms, earlier_result
 from fevet.tasks.reconstruct.drafting import Drafted
 from fevet.tasks.reconstruct.listing import ListedPattern
-from fevet.tasks.reconstruct.page import page
+from fevet.tasks.reconstruct.sharing import page
 from fevet.tasks.reconstruct.tables import Tables
 from fevet.tasks.setup.destinations import check_dataset_files
 from fevet.tasks.setup.job import Job
