@@ -135,6 +135,10 @@ class Ancestor:
             self._untallied.remove(set_id)
         return self._tallies
 
+    def patterns_in(self, set_id: str) -> list[int]:
+        """The patterns of a set's columns, from left to right."""
+        return [site.pattern for site in self._tallied.get(set_id, ())] if self.tallies else []
+
     @property
     def pattern_rows(self) -> dict[int, Row]:
         """Its rows of `patterns.csv`, including those of patterns that have lost their sites."""

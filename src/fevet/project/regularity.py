@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from fevet.corpus.drafts import with_forms
 from fevet.corpus.equivalents import representatives
-from fevet.corpus.sets import Form, Word
+from fevet.corpus.sets import Corpus, Form, Word
 from fevet.laws.daughters import Derivation
 from fevet.laws.descent import Descent
 from fevet.laws.family import Family
@@ -44,6 +44,21 @@ def _stems(form: Form, aside: Collection[int]) -> Iterator[list[int]]:
             yield stem
 
 
+def with_proto_forms(
+    state: State, ancestor: Ancestor, proto_forms: Mapping[str, Word] | None = None
+) -> Corpus:
+    """An ancestor's witnesses, with its proto-forms as its words: the project's, or those given."""
+    forms = ancestor.proto_forms() if proto_forms is None else proto_forms
+    corpus = state.corpus()
+    corpus = replace(corpus, affixes=declared_affixes(state, corpus), ancestor=ancestor.id)
+    return with_forms(
+        corpus.without(ancestor.hidden),
+        ancestor.id,
+        {set_id: to_word(segments) for set_id, segments in forms.items()},
+        spellings((ancestor.id, segments) for segments in forms.values())[ancestor.id],
+    )
+
+
 class Regularity:
     """The laws from one ancestor to its daughters, and each word's verdict.
 
@@ -55,15 +70,7 @@ class Regularity:
     ) -> None:
         self._state = state
         self._equivalents = representatives(state.settings.equivalent)
-        forms = ancestor.proto_forms() if proto_forms is None else proto_forms
-        corpus = state.corpus()
-        corpus = replace(corpus, affixes=declared_affixes(state, corpus), ancestor=ancestor.id)
-        corpus = with_forms(
-            corpus.without(ancestor.hidden),
-            ancestor.id,
-            {set_id: to_word(segments) for set_id, segments in forms.items()},
-            spellings((ancestor.id, segments) for segments in forms.values())[ancestor.id],
-        )
+        corpus = with_proto_forms(state, ancestor, proto_forms)
         descent = Descent(corpus, ancestor.id, Sounds())
         below = corpus.tree and corpus.tree.descendants(ancestor.id)
         sharing = {id_ for cognates in descent.sets for id_ in cognates.witnesses} - {ancestor.id}

@@ -56,13 +56,15 @@ def split_off(state: State, row: Row, sites: Collection[Site], context: str = ""
     return number
 
 
-def _with_reflex(state: State, sites: Sequence[Site], language: str, reflex: str) -> list[Site]:
+def sites_with_reflex(
+    state: State, sites: Sequence[Site], language: str, reflex: str
+) -> list[Site]:
     id_, text = state.family.language(text_of("language", language)), text_of("reflex", reflex)
     sound = GAP if text in ZEROS else normalise(text)
     return [site for site in sites if site.reflexes.get(id_) == sound]
 
 
-def _in_context(state: State, ancestor: Ancestor, number: int, context: str) -> list[Site]:
+def sites_in_context(state: State, ancestor: Ancestor, number: int, context: str) -> list[Site]:
     set_ids = dict.fromkeys(site.set_id for site in ancestor.tallies[number].sites.values())
     sets = [ancestor.sites(state.set(set_id)) for set_id in set_ids]
     words = [[ancestor.sounds[site.pattern] for site in sites] for sites in sets]
@@ -116,9 +118,9 @@ class PatternEdits(Editor):
         sites = list(ancestor.tallies[int(number)].sites.values())
         if context and language is None and reflex is None:
             context = tidy(text_of("context", context)).removeprefix("/").replace("*", "").strip()
-            chosen, how = _in_context(state, ancestor, int(number), context), f"in {context}"
+            chosen, how = sites_in_context(state, ancestor, int(number), context), f"in {context}"
         elif language and reflex and context is None:
-            chosen = _with_reflex(state, sites, language, reflex)
+            chosen = sites_with_reflex(state, sites, language, reflex)
             how = f"where {language} has {composed(reflex)}"
         else:
             raise FevetError("Split a pattern by a language and its reflex, or else by a context.")

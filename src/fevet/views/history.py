@@ -1,0 +1,88 @@
+"""The view of the history, with the project's settings and what can be exported."""
+
+from fevet.io.text import read_text
+from fevet.project import schema
+from fevet.project.history import Edit
+from fevet.project.tables import Change
+from fevet.util.pytorch import has_torch
+from fevet.views.exports import EXPORTS
+from fevet.views.predictions import model_path
+from fevet.views.scene import Json, Scene, starred
+
+STEPS_ON_A_PAGE = 50
+#: A step lists so many of the proto-forms, and of the cells, that it changed.
+MAX_LISTED = 60
+#: The cells that are worth citing. The others are alignments and the like, which follow.
+_CITED = {
+    schema.WORDS: ("Form", "Segments", "Parameter_ID", "Comment", "Source", "Loan"),
+    schema.MEMBERS: ("Cognateset_ID", "Explanation"),
+    schema.SETS: ("Comment",),
+    schema.PATTERNS: ("Decision", "Comment"),
+}
+
+
+def _cells(change: Change) -> list[Json]:
+    before, after = change.before or {}, change.after or {}
+    return [
+        {"place": f"{change.file}, {change.id}, {name}", "before": old, "after": new}
+        for name in _CITED.get(change.file, ())
+        for old, new in [(before.get(name, ""), after.get(name, ""))]
+        if old != new
+    ]
+
+
+def step_view(step: Edit) -> Json:
+    """An edit in words, with what it changed."""
+    forms = [
+        {"ancestor": ancestor, "set": set_id, "before": starred(before), "after": starred(after)}
+        for ancestor, set_id, before, after in step.proto_forms[:MAX_LISTED]
+    ]
+    return {
+        "number": step.number,
+        "description": step.description,
+        "time": step.time[:16].replace("T", " "),
+        "forms": forms,
+        "forms_changed": len(step.proto_forms),
+        "cells": [cell for change in step.changes[:MAX_LISTED] for cell in _cells(change)],
+        "conflicts": [conflict._asdict() for conflict in step.conflicts],
+    }
+
+
+def history_view(scene: Scene) -> Json:
+    state, history, folder = scene.state, scene.project.history, scene.project.folder
+    asked = scene.asked.get("before", "")
+    numbers = [x for x in history.steps if not asked.isdecimal() or x < int(asked)]
+    shown = [history.steps[number] for number in reversed(numbers[-STEPS_ON_A_PAGE:])]
+    profiles = scene.project.profiles
+    in_force = {step.number for step in history.done}
+    return {
+        "steps": [
+            step_view(x) | {"undone": not (x.undoes or x.redoes or x.number in in_force)}
+            for x in shown
+        ],
+        "earlier": shown[-1].number if len(numbers) > len(shown) else None,
+        "exports": [{"name": name, "label": export.label} for name, export in EXPORTS.items()],
+        "folder": str(folder),
+        "texts": {
+            "tree": state.text(schema.TREE),
+            "affixes": state.text(schema.AFFIXES),
+            "bibliography": state.text(schema.BIBLIOGRAPHY),
+        },
+        "front_matter": {
+            "title": state.settings.title,
+            "author": state.settings.author,
+            "introduction": state.text(schema.INTRODUCTION),
+        },
+        "equivalents": " ".join(state.settings.equivalent),
+        "profiles": [
+            {"id": id_, "name": name, "text": read_text(profiles[id_]) if id_ in profiles else ""}
+            for id_, name in [("", "All languages"), *((x, scene.names[x]) for x in scene.spoken)]
+        ],
+        "ancestor": scene.names[state.settings.ancestor],
+        "witnesses": [
+            {"id": id_, "name": scene.names[id_], "used": id_ not in state.settings.without}
+            for id_ in scene.spoken
+        ],
+        "trained": [scene.names[x] for x in scene.spoken if model_path(folder, x).is_file()],
+        "can_train": has_torch(),
+    }
