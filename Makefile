@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+BIOME = $(VENV)/node_modules/.bin/biome
 
 .PHONY: demo gpu test lint check-wheel
 
@@ -17,7 +18,8 @@ gpu: $(VENV)/installed
 	$(BIN)/python -m pytest tests/models/test_training.py
 	$(BIN)/python scripts/speed.py $(FEVET_DATA)/benchmark --device cuda
 
-lint: $(VENV)/installed
+lint: $(VENV)/installed $(BIOME)
+	$(BIOME) ci --error-on-warnings
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -31,3 +33,7 @@ $(VENV)/installed: setup.cfg constraints.txt
 		--editable ".[test,lint]"
 	@$(BIN)/python -c "import lingpy" 2> /dev/null  # Its first import logs thousands of lines.
 	@touch $@
+
+# Biome checks the workbench's JavaScript.
+$(BIOME): | $(VENV)/installed
+	npm install --silent --no-save --prefix $(VENV) @biomejs/biome@2.6.12

@@ -159,6 +159,7 @@ def interface():
         "profile",
         "reconstruct",
         "affixes",
+        "open",
     ):
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"fevet.commands.{command}").register(parser)

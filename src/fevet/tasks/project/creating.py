@@ -93,7 +93,7 @@ def _as_table(path: Path) -> str:
     )
 
 
-def _check_free(folder: Path) -> None:
+def check_free(folder: Path) -> None:
     if is_project(folder):
         raise FevetError(f"{folder} is a project already. Open it, or choose another folder.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -115,7 +115,7 @@ def _write(folder: Path, texts: Mapping[str, str], source_files: Sequence[Path])
                     (scratch / name).write_bytes(text.encode())
                 copy_source(source_files, scratch)
                 flush_to_disk(scratch, folder)
-                _check_free(folder)
+                check_free(folder)
                 if folder.exists():  # It may be the working directory, which must stay.
                     for path in sorted(scratch.iterdir(), key=lambda x: x.name == schema.SETTINGS):
                         os.replace(path, folder / path.name)
@@ -157,7 +157,7 @@ def create(
     data: Any, folder: Path, settings: Settings, without: Sequence[str], ref: str | None
 ) -> None:
     """Read a dataset, let fevet propose alignments and patterns, and write the project."""
-    _check_free(folder)
+    check_free(folder)
     job = open_job(data, settings, ref)
     state = in_memory(data, job, settings, without, ref)
     texts = {name: state.text(name) for name in (*schema.TABLES, *schema.TEXTS)}
