@@ -26,13 +26,13 @@ ARGUMENTS = {
 WRITING = [
     interface
     for interface in vars(commands).values()
-    if isinstance(interface, Interface) and issubclass(interface.own, commands.Files)
+    if isinstance(interface, Interface) and issubclass(interface.options_class, commands.Files)
 ]
 
 
 def every_output(interface, ending):
     """The flags that write each of a command's files, with the nth ending that it may have."""
-    for name, option in declared(interface.own).items():
+    for name, option in declared(interface.options_class).items():
         if option.writes:
             yield f"--{name.replace('_', '-')}"
             yield f"{name}{option.writes[ending % len(option.writes)]}"

@@ -22,8 +22,8 @@ def run(args: flags.Arguments, options: dict[str, Any]) -> None:
     from fevet.tasks.predict.suggest import suggestions
     from fevet.tasks.setup.opening import open_job
 
-    own, settings = PREDICT.parse(options)
-    writes = own.files or own.output or own.in_place
+    task_options, settings = PREDICT.parse(options)
+    writes = task_options.files or task_options.output or task_options.in_place
     if args.suggest is None:
         result = predict(args.data, **options)
         if args.evidence or not writes:
@@ -32,4 +32,4 @@ def run(args: flags.Arguments, options: dict[str, Any]) -> None:
         raise FevetError("--suggest only prints a list. Run it without an output option.")
     else:
         job = open_job(args.data, settings, about_ancestor=True)
-        print(suggestions(job, args.suggest, own.min_witnesses).render(args.format))
+        print(suggestions(job, args.suggest, task_options.min_witnesses).render(args.format))

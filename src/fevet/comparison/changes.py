@@ -1,4 +1,7 @@
-"""Which way sounds tend to change, and where. `data/changes.tsv` is a model-written list."""
+"""Common sound changes, and the environments in which they happen.
+
+They come from `data/changes.tsv`, which is a model-written list.
+"""
 
 import csv
 from collections.abc import Callable
@@ -13,9 +16,9 @@ from fevet.phonology import notation
 from fevet.phonology.classes import Traits, traits
 from fevet.phonology.features import Sounds, distances
 
-#: A sound counts for a listed one by exp(-this × their distance in features).
-_FALL = 0.9
-#: The places of a change, as tests of the traits before and after it. A word's edge has none.
+#: A listed change also counts for similar sounds, by exp(-this × their distance in features).
+SIMILARITY_DECAY = 0.9
+#: Each environment as a test of the traits of the sounds before and after. A word's edge has none.
 PLACES: dict[str, Callable[[Traits, Traits], bool]] = {
     "anywhere": lambda left, right: True,
     "initial": lambda left, right: not left,
@@ -33,7 +36,7 @@ PLACES: dict[str, Callable[[Traits, Traits], bool]] = {
 
 
 class Change(NamedTuple):
-    """Like changes that tend to go together. An outcome of "-" is a loss."""
+    """A group of similar changes that tend to occur together. An outcome of "-" is a loss."""
 
     weight: int
     pairs: tuple[tuple[str, str], ...]
@@ -58,11 +61,11 @@ def common_changes() -> list[Change]:
 
 
 def ease(lexicon: Lexicon, features: Sounds) -> np.ndarray:
-    """[places, sounds, sounds]: how readily the row's sound becomes the column's, or is lost."""
+    """How readily the row's sound becomes the column's, or is lost: [places, sounds, sounds]."""
     listed = [(change, *pair) for change in common_changes() for pair in change.pairs]
 
     def likeness(sounds: list[str]) -> np.ndarray:
-        near = np.exp(-_FALL * distances(lexicon.vectors, features.matrix(sounds)))
+        near = np.exp(-SIMILARITY_DECAY * distances(lexicon.vectors, features.matrix(sounds)))
         lost = np.equal(sounds, notation.GAP)
         near[:, lost], near[: EDGE + 1], near[GAP, lost] = 0, 0, 1
         return near
@@ -79,10 +82,10 @@ def ease(lexicon: Lexicon, features: Sounds) -> np.ndarray:
 
 
 def places_of(lexicon: Lexicon, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """[columns, places]: whether a sound with these neighbours stands in each place."""
-    own = [traits(*sound) for sound in zip(lexicon.sounds, lexicon.vectors, strict=True)]
-    own[EDGE] = frozenset()
-    pairs, which = np.unique(left * len(own) + right, return_inverse=True)
-    sides = (divmod(pair, len(own)) for pair in pairs.tolist())
-    tests = [[test(own[a], own[b]) for test in PLACES.values()] for a, b in sides]
+    """Whether a sound with these neighbours is in each of the `PLACES`: [columns, places]."""
+    sound_traits = [traits(*sound) for sound in zip(lexicon.sounds, lexicon.vectors, strict=True)]
+    sound_traits[EDGE] = frozenset()
+    pairs, which = np.unique(left * len(sound_traits) + right, return_inverse=True)
+    sides = (divmod(pair, len(sound_traits)) for pair in pairs.tolist())
+    tests = [[test(sound_traits[a], sound_traits[b]) for test in PLACES.values()] for a, b in sides]
     return np.array(tests, np.float32)[which]

@@ -12,7 +12,7 @@ from fevet.comparison.lexicon import GAP, Lexicon
 from fevet.phonology import notation
 
 #: A context is shown where it was seen this often; otherwise a wider one is.
-_ENOUGH = 3
+MIN_CONTEXT_CASES = 3
 #: As a neighbour: any sound. As a sound: one that the data lacks.
 _NONE = -1
 
@@ -32,7 +32,7 @@ class Cases:
 
     @cached_property
     def by_outcome(self) -> Mapping[str, Sequence[str]]:
-        """The key of each column's set, by what the target has. The counts that are shown."""
+        """The key of each column's set, by the target's sound. Shown counts come from this."""
         found = defaultdict(list)
         for key, sound in self.listed:
             found[sound].append(key)
@@ -95,15 +95,18 @@ class LanguagePair:
         return frozenset(self._lexicon.keys[number] for number in self._shared.tolist())
 
     def correspondence(self, sound: str, left: int, right: int, outcome: str) -> Correspondence:
-        """In the narrowest context that has enough cases. The neighbours are sounds' numbers."""
+        """The correspondence in the narrowest context that has enough cases.
+
+        `left` and `right` are the numbers of the witness's neighbouring sounds.
+        """
 
         def size(context: tuple[int, int]) -> int:
             return len(self._in(sound, *context).outcomes)
 
         context = left, right
-        if size(context) < _ENOUGH:
+        if size(context) < MIN_CONTEXT_CASES:
             context = max((left, _NONE), (_NONE, right), key=size)
-        if size(context) < _ENOUGH:
+        if size(context) < MIN_CONTEXT_CASES:
             context = _NONE, _NONE
         return self.counted(sound, *context, outcome)
 
@@ -127,7 +130,7 @@ class LanguagePair:
         return self._cases[sound, left, right]
 
     def counted(self, sound: str, left: int, right: int, outcome: str) -> Correspondence:
-        """In just this context. Many words share one result."""
+        """The correspondence in exactly this context. It is cached, since many words share it."""
         key = sound, left, right, outcome
         if key not in self._counted:
             cases = self._in(sound, left, right)

@@ -25,7 +25,7 @@ class Evidence:
 
 
 class Claim(NamedTuple):
-    """That a form belongs to a set, to be tested against the words of some `witnesses`."""
+    """The claim that a form belongs to a set, to be tested against the words of `witnesses`."""
 
     cognates: CognateSet
     form: Form
@@ -33,7 +33,7 @@ class Claim(NamedTuple):
 
 
 def evidence(comparison: Comparison, claims: Sequence[Claim]) -> Iterator[list[Evidence]]:
-    """The columns of each claim's form, or of any of its witnesses.
+    """For each claim, the evidence in each column where the form or a witness has a sound.
 
     A sound that the data lacks is aligned as its nearest one, but has no cases.
     """
@@ -57,23 +57,32 @@ def evidence(comparison: Comparison, claims: Sequence[Claim]) -> Iterator[list[E
             *others, (number, _, _, position) = cells[column::width]
             sound = notation.GAP if number == GAP else form.sounds[position]
             found, aside = [], []
-            for own, f, (has, left, right, at) in zip(pairs, witnesses, others, strict=True):
-                if has != GAP and at in f.bracketed:
+            for counts, f, (witness_number, left, right, at) in zip(
+                pairs, witnesses, others, strict=True
+            ):
+                if witness_number != GAP and at in f.bracketed:
                     aside.append((f.language, f.sounds[at]))
-                elif has != GAP or number != GAP:
-                    theirs = notation.GAP if has == GAP else f.sounds[at]
-                    found.append(own.correspondence(theirs, left, right, sound))
+                elif witness_number != GAP or number != GAP:
+                    witness_sound = notation.GAP if witness_number == GAP else f.sounds[at]
+                    found.append(counts.correspondence(witness_sound, left, right, sound))
             columns.append(Evidence(sound, position, tuple(found), tuple(aside)))
         yield columns
         start = end
 
 
 def aligned(columns: Sequence[Evidence], language: str, most: int) -> dict[str, list[str]]:
-    """The rows of the `most` telling witnesses and, last, of the word."""
+    """An alignment by language: the first `most` witnesses, and last the word itself."""
     cells = [
         {c.language: c.sound for c in column.witnesses} | {id_: f"({x})" for id_, x in column.aside}
         for column in columns
     ]
-    spoken = (own for own, x in zip(cells, columns, strict=True) if x.sound != notation.GAP)
-    rows = {id_: [own.get(id_, notation.GAP) for own in cells] for id_ in [*next(spoken)][:most]}
+    spoken = (
+        by_language
+        for by_language, x in zip(cells, columns, strict=True)
+        if x.sound != notation.GAP
+    )
+    rows = {
+        id_: [by_language.get(id_, notation.GAP) for by_language in cells]
+        for id_ in [*next(spoken)][:most]
+    }
     return rows | {language: [column.sound for column in columns]}

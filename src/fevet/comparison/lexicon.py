@@ -1,4 +1,4 @@
-"""A dataset's training words as arrays, with what is known of its sounds before any counting."""
+"""A dataset's training words as arrays of numbers, with what features say about its sounds."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -35,7 +35,10 @@ class EncodedWords(NamedTuple):
 
 
 class Lexicon:
-    """The witnesses of some sets. A stored model's `vectors` take the place of the `features`."""
+    """The witnesses of some sets, with their sounds and languages numbered.
+
+    `vectors` are a stored model's feature vectors, which take the place of those from `features`.
+    """
 
     def __init__(
         self, sets: Sequence[CognateSet], features: Sounds, vectors: Mapping[str, np.ndarray] = {}
@@ -67,8 +70,8 @@ class Lexicon:
         for _, form in forms:
             words[form.language].append(form.sounds)
         by_words = sorted(words, key=lambda language: (sorted(words[language]), language))
-        #: Their numbers go by their words, so that neither a name nor the order of the rows
-        #: ever breaks a tie.
+        #: Languages are numbered in the order of their words, so that neither a name nor the order
+        #: of the rows ever breaks a tie.
         self.languages = {language: number for number, language in enumerate(by_words)}
         self.forms = [form for _, form in forms]
         #: The languages that mark stress.
@@ -85,7 +88,7 @@ class Lexicon:
         self._signatures = self.signatures(sounds)
 
     def of(self, sets: Sequence[CognateSet]) -> "Lexicon":
-        """That of other sets, in which these sounds have the same features."""
+        """The lexicon of other sets, in which these sounds keep their features."""
         return Lexicon(sets, self.features, dict(zip(self.sounds, self.vectors, strict=True)))
 
     @cached_property
@@ -146,15 +149,15 @@ class Lexicon:
         return self._numbers_and_shape(word)[1]
 
     def encode(self, forms: Sequence[Form]) -> EncodedWords:
-        """Stress counts only in a language whose counted words have it."""
+        """Forms as arrays. Stress is kept only for a language whose counted words mark it."""
         lengths = np.array([len(form.sounds) for form in forms])
         sounds = np.full((len(forms), lengths.max() + 2), EDGE)
         syllable, morpheme = np.zeros((2, *sounds.shape), np.int8)
         inside = np.arange(lengths.max()) < lengths[:, None]
         numbers, places = list[int](), list[int]()
         for row, form in enumerate(forms):
-            (own, shape), prosody = self._numbers_and_shape(form.sounds), form.prosody
-            numbers += own
+            (word_numbers, shape), prosody = self._numbers_and_shape(form.sounds), form.prosody
+            numbers += word_numbers
             if prosody.primary and form.language not in self.stressed:
                 prosody = Prosody(syllables=prosody.syllables)
             places += in_syllables(shape, prosody)
@@ -164,7 +167,12 @@ class Lexicon:
         return EncodedWords(sounds, self._far(sounds), syllable, morpheme, lengths)
 
     def _far(self, sounds: np.ndarray) -> np.ndarray:
-        """A tone's onset; another sound's tone; failing that, a vowel beyond the neighbours."""
+        """For each sound, a more distant one that may condition it.
+
+        For a tone, that is its syllable's onset. For another sound, it is the syllable's tone.
+        Without tones, it is the second sound after a consonant, and the next or else the previous
+        vowel for a vowel.
+        """
         kind, width = self.kind[sounds], sounds.shape[1]
         onset, tone, before, after = (np.full_like(sounds, EDGE) for _ in range(4))
         for i in range(1, width):
@@ -207,10 +215,10 @@ class Lexicon:
 
     def pairs(self, target: str) -> tuple[np.ndarray, np.ndarray]:
         """The numbers of all (witness word, target word) pairs."""
-        own = self.language_of == self.languages.get(target, -1)
+        is_target = self.language_of == self.languages.get(target, -1)
         partner = np.full(len(self.sets), -1)
-        partner[self.set_of[own]] = np.flatnonzero(own)
-        witnesses = np.flatnonzero(~own & (partner[self.set_of] >= 0))
+        partner[self.set_of[is_target]] = np.flatnonzero(is_target)
+        witnesses = np.flatnonzero(~is_target & (partner[self.set_of] >= 0))
         return witnesses, partner[self.set_of[witnesses]]
 
     def informativeness(self, target: str) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Fitting words to the columns that the other words of their sets have made."""
+"""Aligning a word with a profile: the columns that the other words of its set have made."""
 
 from typing import NamedTuple
 
@@ -9,14 +9,14 @@ from fevet.comparison.paths import FIRST, SECOND, MoveScores, best_paths
 from fevet.comparison.rows import UNPLACED, Layout, Rows, spread
 from fevet.comparison.scoring import Scoring
 
-#: A column is known by so many of its commonest sounds.
-_SOUNDS = 4
-#: The share of its cost that a gap has at the edge of a morpheme, where affixes come and go.
-_AT_AN_EDGE = 0.3
-#: What it is worth if a sound starts or ends its morpheme, and so do those of the column.
-_LIKE_EDGES = 0.2
-#: A bracketed sound is aligned as if it were only this much of a sound.
-_BRACKETED = 0.3
+#: A profile keeps this many of each column's commonest sounds.
+SOUNDS_PER_COLUMN = 4
+#: A gap costs only this share at the edge of a morpheme, where affixes come and go.
+EDGE_GAP_FACTOR = 0.3
+#: The bonus if a sound starts or ends its morpheme, and so do those of the column.
+SHARED_EDGE_BONUS = 0.2
+#: The scores of a bracketed sound are multiplied by this.
+BRACKETED_WEIGHT = 0.3
 #: What it is worth if an affix shares a column with the same sound or with another affix, and what
 #: it costs otherwise. Both are small, so that the stems alone decide how the stems are aligned.
 AFFIX_AGREES, AFFIX_CLASHES = 0.2, 0.02
@@ -38,11 +38,11 @@ class ColumnProfiles:
 
         before, after = rows.edges[row, position], rows.edges[row, position + present]
         #: [columns]: what a gap costs before each column and in it, as a share of the full cost.
-        self.opening = 1 - (1 - _AT_AN_EDGE) * share(before)
-        self.gaps = share(~present * np.where(before | affix, _AT_AN_EDGE, 1))
+        self.opening = 1 - (1 - EDGE_GAP_FACTOR) * share(before)
+        self.gaps = share(~present * np.where(before | affix, EDGE_GAP_FACTOR, 1))
         self.starting, self.ending = share(present & before), share(present & after)
-        #: [columns, _SOUNDS]: the commonest sounds and their shares.
-        weights = np.where(layout.aside, _BRACKETED, 1)[present]
+        #: [columns, SOUNDS_PER_COLUMN]: the commonest sounds and their shares.
+        weights = np.where(layout.aside, BRACKETED_WEIGHT, 1)[present]
         self.sounds, self.shares = _commonest(column[present], sound[present], weights, size)
         self.shares /= voters[:, None]
         #: [columns]: the sound of one of the column's marked affixes, or GAP if it has none.
@@ -58,8 +58,11 @@ def _commonest(
     counts = np.bincount(which, weights)
     order = np.lexsort((-counts, keys >> 32))
     owner, rank = spread(np.bincount(keys >> 32, minlength=size))
-    kept = rank < _SOUNDS
-    sounds, totals = np.zeros((size, _SOUNDS), int), np.zeros((size, _SOUNDS), np.float32)
+    kept = rank < SOUNDS_PER_COLUMN
+    sounds, totals = (
+        np.zeros((size, SOUNDS_PER_COLUMN), int),
+        np.zeros((size, SOUNDS_PER_COLUMN), np.float32),
+    )
     sounds[owner[kept], rank[kept]] = keys[order][kept] & (2**32 - 1)
     totals[owner[kept], rank[kept]] = counts[order][kept]
     totals *= (np.bincount(column, weights, size) / np.maximum(totals.sum(1), 1e-9))[:, None]
@@ -103,17 +106,19 @@ def _affixes_apart(
 def fit(
     profiles: ColumnProfiles, sets: np.ndarray, rows: Rows, chosen: np.ndarray, scoring: Scoring
 ) -> Fit:
-    """Align each of the `chosen` rows with the columns of its one of the `sets`."""
+    """Align each of the `chosen` rows with the profile of its set, whose number is in `sets`."""
     layout, padding = profiles.layout, len(profiles.gaps) - 1
 
     def worth(pairs: np.ndarray, length: int, width: int) -> MoveScores:
-        row, own = chosen[pairs], sets[pairs]
+        row, set_numbers = chosen[pairs], sets[pairs]
         places = np.arange(width + 1)[:, None]
-        column = np.where(places < layout.widths[own], layout.starts[own] + places, padding)
-        opening = np.where(column == padding, np.float32(_AT_AN_EDGE), profiles.opening[column])
+        column = np.where(
+            places < layout.widths[set_numbers], layout.starts[set_numbers] + places, padding
+        )
+        opening = np.where(column == padding, np.float32(EDGE_GAP_FACTOR), profiles.opening[column])
         column, edges = column[:-1], rows.edges[row, : length + 1].T
         letter = scoring.letters(rows.language[row], rows.sounds[row, :length].T)
-        weight = np.where(rows.bracketed[row, :length].T, _BRACKETED, 1).astype(np.float32)
+        weight = np.where(rows.bracketed[row, :length].T, BRACKETED_WEIGHT, 1).astype(np.float32)
         alone, cells = scoring.matches[letter, GAP], letter[:, None] * scoring.matches.shape[1]
         both = np.zeros((length, *column.shape), np.float32)
         lost = np.zeros(column.shape, np.float32)
@@ -122,12 +127,12 @@ def fit(
                 both += scoring.matches.take(cells + sound[column]) * part
                 lost += scoring.losses[rows.language[row], sound[column]] * part
         both += alone[:, None] * profiles.gaps[column]
-        both += np.float32(_LIKE_EDGES) * (
+        both += np.float32(SHARED_EDGE_BONUS) * (
             edges[:-1, None] * profiles.starting[column] + edges[1:, None] * profiles.ending[column]
         )
-        own_gaps = np.where(edges, np.float32(_AT_AN_EDGE), np.float32(1))
+        gap_factors = np.where(edges, np.float32(EDGE_GAP_FACTOR), np.float32(1))
         scores = MoveScores(
-            both * weight[:, None], (alone * weight)[:, None] * opening, own_gaps[:, None] * lost
+            both * weight[:, None], (alone * weight)[:, None] * opening, gap_factors[:, None] * lost
         )
         is_affix = rows.marked_affix[row, :length].T
         if is_affix.any() or (profiles.affix[column] != GAP).any():
@@ -136,7 +141,7 @@ def fit(
 
     pair, position, place, move = best_paths(rows.words.lengths[chosen], layout.widths[sets], worth)
     column = np.full((len(chosen), rows.sounds.shape[1]), UNPLACED)
-    inserted, own = np.zeros(column.shape, bool), move != SECOND
-    column[pair[own], position[own]] = place[own]
-    inserted[pair[own], position[own]] = move[own] == FIRST
+    inserted, has_sound = np.zeros(column.shape, bool), move != SECOND
+    column[pair[has_sound], position[has_sound]] = place[has_sound]
+    inserted[pair[has_sound], position[has_sound]] = move[has_sound] == FIRST
     return Fit(column, inserted)

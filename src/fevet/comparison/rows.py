@@ -23,9 +23,9 @@ class Rows:
     """A row for each form of some sets, set by set."""
 
     def __init__(self, lexicon: Lexicon, sets: Sequence[Sequence[Form]]) -> None:
-        self.forms = forms = [form for own in sets for form in own]
+        self.forms = forms = [form for set_forms in sets for form in set_forms]
         self.words = lexicon.encode(forms)
-        self.sizes = np.array([len(own) for own in sets])
+        self.sizes = np.array([len(set_forms) for set_forms in sets])
         self.set_of = np.repeat(np.arange(len(sets)), self.sizes)
         #: Languages that the lexicon lacks share the number after its last.
         other = len(lexicon.languages)
@@ -84,7 +84,7 @@ class Columns(NamedTuple):
 
 
 class Layout:
-    """The column of each sound of some rows. No column of a set is empty."""
+    """An alignment of many sets: the column of each sound of some rows. No column is empty."""
 
     def __init__(self, rows: Rows, order: np.ndarray) -> None:
         """`order` [rows, longest] ranks the sounds of a set. Equal ranks share a column."""
@@ -103,9 +103,11 @@ class Layout:
     def cells(self) -> Cells:
         rows = self.rows
         row, place = spread(self.widths[rows.set_of] * self.placed)
-        own, position = np.nonzero(self.columns != UNPLACED)
+        sound_row, position = np.nonzero(self.columns != UNPLACED)
         sound = np.full(len(row), GAP)
-        sound[self.first_cells[own] + self.columns[own, position]] = rows.sounds[own, position]
+        sound[self.first_cells[sound_row] + self.columns[sound_row, position]] = rows.sounds[
+            sound_row, position
+        ]
         before = np.cumsum(sound != GAP) - (sound != GAP)
         column = self.starts[rows.set_of[row]] + place
         return Cells(row, column, sound, before - before[self.first_cells[row]])

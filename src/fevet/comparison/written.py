@@ -34,7 +34,8 @@ def _form(line: Line, aligned: bool) -> Form:
 
 def _columns(comparison: Comparison, sets: Sequence[Sequence[Form]]) -> Iterator[list[list[int]]]:
     """For each set, the column of each sound of each form."""
-    spoken = [own for forms in sets if (own := [form for form in forms if form.sounds])]
+    with_sounds = ([form for form in forms if form.sounds] for forms in sets)
+    spoken = list(filter(None, with_sounds))
     rows = iter(comparison.align(spoken).columns.tolist() if spoken else ())
     for forms in sets:
         yield [next(rows)[: len(form.sounds)] if form.sounds else [] for form in forms]
@@ -44,13 +45,13 @@ def aligned_rows(
     comparison: Comparison, sets: Sequence[tuple[CognateSet, Sequence[Line]]]
 ) -> Iterator[list[list[str]]]:
     """The words of each set as rows of one length. A boundary has a column after its sound's."""
-    forms = [comparison.placed(own, [_form(word, False) for word in words]) for own, words in sets]
+    forms = [comparison.placed(s, [_form(word, False) for word in words]) for s, words in sets]
     for (_, words), columns in zip(sets, _columns(comparison, forms), strict=True):
         rows = []
-        for word, own in zip(words, map(iter, columns), strict=True):
+        for word, word_columns in zip(words, map(iter, columns), strict=True):
             row, place = {}, (-1, 0)
             for cell in word.cells:
-                place = (next(own), 0) if to_word([cell]) else (place[0], place[1] + 1)
+                place = (next(word_columns), 0) if to_word([cell]) else (place[0], place[1] + 1)
                 row[place] = cell
             rows.append(row)
         places = sorted({place for row in rows for place in row})
@@ -60,13 +61,13 @@ def aligned_rows(
 def fitted_rows(
     comparison: Comparison, additions: Sequence[tuple[Sequence[Line], Line]]
 ) -> Iterator[list[str]]:
-    """For some rows of one length and a word: a row of that length for the word."""
+    """For each alignment and new word, the word's row, with no column added."""
     forms = [[*(_form(row, True) for row in rows), _form(word, False)] for rows, word in additions]
-    for (rows, word), own, columns in zip(
+    for (rows, word), set_forms, columns in zip(
         additions, forms, _columns(comparison, forms), strict=True
     ):
         existing: dict[int, int] = {}
-        for form, found in zip(own[:-1], columns, strict=False):
+        for form, found in zip(set_forms[:-1], columns, strict=False):
             existing.update(zip(found, form.columns, strict=True))
         sounds = iter(columns[-1])
         places = [existing.get(next(sounds)) if to_word([x]) else None for x in word.cells]
@@ -74,7 +75,10 @@ def fitted_rows(
 
 
 def _row(segments: Sequence[str], places: Sequence[int | None], rows: Sequence[Line]) -> list[str]:
-    """A segment without a place takes a spare column, or else joins its neighbour, as in `a.i`."""
+    """Put segments into the columns of `rows`, each at its place if it has one.
+
+    A segment without a place takes a spare column, or else joins its neighbour, as in `a.i`.
+    """
     columns = zip(*(row.cells for row in rows), strict=True)
     usual = [
         Counter(x for x in column if x != GAP).most_common(1) or [(GAP, 0)] for column in columns

@@ -85,20 +85,20 @@ def option(
 def declared(group: type) -> dict[str, Option]:
     """A data class's options, by the names of its fields."""
     found = {}
-    for own in fields(group):
-        if "option" in own.metadata:
-            kind, help, default, metavar, keyword, flag, *rest = own.metadata["option"]
-            keyword = keyword or own.name
+    for group_field in fields(group):
+        if "option" in group_field.metadata:
+            kind, help, default, metavar, keyword, flag, *rest = group_field.metadata["option"]
+            keyword = keyword or group_field.name
             flag = flag or f"--{keyword.replace('_', '-')}"
-            found[own.name] = Option(kind, help, default, metavar, keyword, flag, *rest)
-            KEYWORDS.setdefault(flag, found[own.name].as_keyword)
+            found[group_field.name] = Option(kind, help, default, metavar, keyword, flag, *rest)
+            KEYWORDS.setdefault(flag, found[group_field.name].as_keyword)
     return found
 
 
 def checked(group: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """The values that these keywords give to a data class's fields. None means the default."""
     return {
-        name: own.checked(keywords[own.keyword])
-        for name, own in declared(group).items()
-        if keywords.get(own.keyword) is not None
+        name: declaration.checked(keywords[declaration.keyword])
+        for name, declaration in declared(group).items()
+        if keywords.get(declaration.keyword) is not None
     }

@@ -97,14 +97,14 @@ def find_affixes(
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
     """
-    own, settings = AFFIXES.parse(options | {"target": target})
+    task_options, settings = AFFIXES.parse(options | {"target": target})
     job = open_job(data, settings, ref, about_ancestor=True)
-    check_files(job.inputs, own)
+    check_files(job.inputs, task_options)
     result = Affixes(job)
     if idle := [f"{a.language} {''.join(a.segments) or a.kind}" for a in result if not a.count]:
         log.warning(
             "These are in no word, or only where its cognates have them: %s.", listing(idle)
         )
-    result.save(own)
+    result.save(task_options)
     closing.info("Found %s.", result.summary)
     return result

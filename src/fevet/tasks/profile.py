@@ -130,12 +130,14 @@ def draft_profile(
     Parameters:
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
     """
-    own, settings = PROFILE.parse(options | {"target": target, "output": output, "force": force})
+    task_options, settings = PROFILE.parse(
+        options | {"target": target, "output": output, "force": force}
+    )
     source = open_source(data, replace(settings.reading, loans=True))
     languages = [source.corpus.language(name) for name in settings.question.targets]
     sounds = Sounds(settings.runtime.clts)
     draft = DraftProfile(source, languages, sounds, inputs_of(settings, source))
-    draft.save(own)
-    if own.output:
+    draft.save(task_options)
+    if task_options.output:
         closing.info("It has %s. Correct its column IPA, and give it as --profile.", draft.summary)
     return draft

@@ -37,13 +37,13 @@ def train(data: Sequence[Any], **options: Any) -> None:
 
     An interrupted run leaves a checkpoint beside the output, from which the next goes on.
     """
-    own, settings = TRAIN.parse(options)
-    if not own.output:
+    task_options, settings = TRAIN.parse(options)
+    if not task_options.output:
         raise FevetError("Name the model file with --output.")
     check_device(settings)
     sources = [open_source(dataset, settings.reading) for dataset in data]
-    inputs, output = inputs_of(settings, *sources), own.output
-    check_files(inputs, own)
+    inputs, output = inputs_of(settings, *sources), task_options.output
+    check_files(inputs, task_options)
     features = Sounds(settings.runtime.clts)
     for source in sources:
         require_cognates(source)
@@ -51,7 +51,7 @@ def train(data: Sequence[Any], **options: Any) -> None:
     corpora, checkpoint = distinctly_named(sources), beside(output, "checkpoint")
     question = resolved(settings.question, corpora)
     model = fit(corpora, question, settings.training, settings.runtime, checkpoint)
-    check_files(inputs, own)
-    save_model(model, output, own.force)
+    check_files(inputs, task_options)
+    save_model(model, output, task_options.force)
     remove(checkpoint)
     closing.info("Wrote the model %s, of %s.", output, ", ".join(c.name for c in corpora))

@@ -9,18 +9,20 @@ from fevet.laws.subgroups import Subgroup
 from fevet.report.laws.wording import Wording
 from fevet.report.tables import Table
 
-_CITED, _LISTED = 2, 12
+#: How many words are cited for a law, and listed as mended or broken.
+MAX_EXAMPLES = 2
+MAX_CHANGED_WORDS = 12
 
 
 def shared(words: Wording, laws: Sequence[Sequence[Law]]) -> Table:
     rows = [
         (
             number,
-            own[0].rule.text(words.star),
-            "; ".join(f"{words.name(x.language)} {x.count} of {x.total}" for x in own),
-            words.examples(own[0].examples, 1),
+            same_law[0].rule.text(words.star),
+            "; ".join(f"{words.name(law.language)} {law.count} of {law.total}" for law in same_law),
+            words.examples(same_law[0].examples, 1),
         )
-        for number, own in enumerate(laws, 1)
+        for number, same_law in enumerate(laws, 1)
     ]
     return Table(
         "shared", "Laws that several daughters share", ("No", "Law", "Holds", "Example"), rows
@@ -31,7 +33,7 @@ def subgroups(words: Wording, groups: Sequence[Subgroup]) -> Table:
     rows = [
         (
             ", ".join(map(words.name, group.languages)),
-            "; ".join(own.rule.text(words.star) for own in group.innovations),
+            "; ".join(innovation.rule.text(words.star) for innovation in group.innovations),
             "; ".join(listing(map(words.name, branch), 4) for branch in group.conflicts),
         )
         for group in groups
@@ -49,10 +51,10 @@ def left_over(words: Wording, laws: Mapping[str, Sequence[Law]]) -> Table:
             name,
             law.rule.text(""),
             f"{law.count} of {law.total}",
-            "; ".join(words.stray(case.derivation) for case in law.examples[:_CITED]),
+            "; ".join(words.stray(case.derivation) for case in law.examples[:MAX_EXAMPLES]),
         )
-        for name, own in laws.items()
-        for law in own
+        for name, further_laws in laws.items()
+        for law in further_laws
     ]
     title = "What your rules leave over. These laws would explain it, as one more stage"
     return Table("left-over", title, ("Language", "Law", "Holds", "Examples"), rows)
@@ -60,7 +62,10 @@ def left_over(words: Wording, laws: Mapping[str, Sequence[Law]]) -> Table:
 
 def _effect(words: Wording, effect: Effect) -> list[str]:
     return [
-        f"{len(own)}: {listing(map(words.derived, own), _LISTED)}" if own else "0" for own in effect
+        f"{len(derivations)}: {listing(map(words.derived, derivations), MAX_CHANGED_WORDS)}"
+        if derivations
+        else "0"
+        for derivations in effect
     ]
 
 
@@ -68,18 +73,20 @@ def swaps(words: Wording, found: Mapping[str, Sequence[Swap]]) -> Table:
     rows = [
         (
             name,
-            f"{x.stages[0]} (line {x.lines[0]}) and {x.stages[1]} (line {x.lines[1]})",
-            *_effect(words, x.effect),
+            f"{swap.stages[0]} (line {swap.lines[0]}) and {swap.stages[1]} (line {swap.lines[1]})",
+            *_effect(words, swap.effect),
         )
-        for name, own in found.items()
-        for x in own
+        for name, helpful in found.items()
+        for swap in helpful
     ]
     header = ("Language", "Stages", "Mends", "Breaks")
     return Table("swaps", "Swapping two stages would mend words", header, rows)
 
 
 def edits(words: Wording, since: str, effects: Mapping[str, Effect]) -> Table:
-    rows = [(words.name(id_), *_effect(words, own)) for id_, own in effects.items() if any(own)]
+    rows = [
+        (words.name(id_), *_effect(words, effect)) for id_, effect in effects.items() if any(effect)
+    ]
     return Table(
         "edits", f"Words that changed from {since}", ("Language", "Mended", "Broken"), rows
     )

@@ -14,8 +14,9 @@ from fevet.report.laws import findings
 from fevet.report.laws.wording import Wording, joined, notable
 from fevet.report.tables import Table
 
-#: So many cases of a law are cited in print, and in a cell of a spreadsheet.
-_PRINTED, _LISTED = 2, 200
+#: How many cases of a law are cited in a printed table, and in a cell of a spreadsheet.
+CASES_PRINTED = 2
+CASES_IN_FILES = 200
 PATTERNS_SHOWN = 40
 
 
@@ -37,7 +38,7 @@ def correspondences(words: Wording) -> Table:
 
 
 def patterns(words: Wording, most: int | None = None) -> Table:
-    """For a file, all with their sets. A cell has its own count, or is empty for no word."""
+    """The `most` commonest patterns to print, or without `most` all of them for a file."""
     family = words.family
 
     def cell(pattern: Pattern, id_: str) -> str:
@@ -63,16 +64,23 @@ def patterns(words: Wording, most: int | None = None) -> Table:
 def laws_of(
     words: Wording, daughter: Daughter, layer: str, own_rules: bool, shared: Mapping[Law, int]
 ) -> Table:
-    """With the user's `own_rules`, also their lines and what they break. A `shared` law has only
-    its number, in its place."""
+    """The laws of one layer of a daughter. A `shared` law is given only by its number.
+
+    With the user's `own_rules`, the table also has their lines and the words that they break.
+    """
     rows: list[tuple[object, ...]] = []
     laws = [law for law in daughter.laws if law.layer == layer]
     for law in sorted((x for x in daughter.stated if x.layer == layer), key=lambda x: x.rule.stage):
-        cases = words.examples(law.examples, _PRINTED), words.exceptions(law.exceptions, _PRINTED)
+        cases = (
+            words.examples(law.examples, CASES_PRINTED),
+            words.exceptions(law.exceptions, CASES_PRINTED),
+        )
         text = f"Shared law {shared[law]}" if law in shared else words.law(law, daughter)
         row = (text, f"{law.count} of {law.total}", *cases)
         broken = (
-            f"{len(law.broken)}: {words.exceptions(law.broken, _PRINTED)}" if law.broken else "0"
+            f"{len(law.broken)}: {words.exceptions(law.broken, CASES_PRINTED)}"
+            if law.broken
+            else "0"
         )
         rows.append((law.rule.stage + 1, law.rule.line, *row, broken) if own_rules else row)
     lone, idle = [x for x in laws if x.lone], [x for x in laws if x.idle]
@@ -83,8 +91,10 @@ def laws_of(
         row = (
             title,
             f"{sum(law.count for law in laws)} of {sum(law.total for law in laws)}",
-            words.examples([case for law in laws if law.lone for case in law.examples], _PRINTED),
-            words.exceptions([case for law in laws for case in law.exceptions], _PRINTED),
+            words.examples(
+                [case for law in laws if law.lone for case in law.examples], CASES_PRINTED
+            ),
+            words.exceptions([case for law in laws for case in law.exceptions], CASES_PRINTED),
         )
         if laws:
             rows.append((None, None, *row, "") if own_rules else row)
@@ -96,8 +106,10 @@ def laws_of(
 
 
 def summary(daughter: Daughter, layer: str) -> str:
-    own = [derivation for derivation in daughter.attested if derivation.layer == layer]
-    return f"the laws give {sum(d.regular for d in own)} of {len(own)} words exactly"
+    derivations = [derivation for derivation in daughter.attested if derivation.layer == layer]
+    return (
+        f"the laws give {sum(d.regular for d in derivations)} of {len(derivations)} words exactly"
+    )
 
 
 def mergers(words: Wording) -> Table:
@@ -122,7 +134,7 @@ def splits(words: Wording) -> Table:
             words.layer(d.language, law.layer),
             law.rule.text(words.star),
             f"{law.count} of {law.total}",
-            words.examples(law.examples, _PRINTED),
+            words.examples(law.examples, CASES_PRINTED),
         )
         for d in words.family.daughters
         for law in d.splits
@@ -152,13 +164,15 @@ def classes(words: Wording) -> Table:
     family = words.family
     used = classes_in(law.rule for d in family.daughters for law in (*d.laws, *d.splits))
     order = family.descent.inventory.ordered
-    rows = [(f"[{name}]", words.sounds((s,) for s in order(own))) for name, own in used.items()]
+    rows = [
+        (f"[{name}]", words.sounds((s,) for s in order(members))) for name, members in used.items()
+    ]
     return Table("classes", "Classes in the contexts", ("Class", "Sounds"), rows)
 
 
 def printed(words: Wording, own_rules: bool, with_patterns: bool) -> list[Table]:
     family, shared = words.family, shared_laws(words.family)
-    numbers = {law: number for number, own in enumerate(shared, 1) for law in own}
+    numbers = {law: number for number, same_law in enumerate(shared, 1) for law in same_law}
     tables = [patterns(words, PATTERNS_SHOWN)] if with_patterns else []
     tables += [correspondences(words), findings.shared(words, shared)]
     tables += (laws_of(words, d, x, own_rules, numbers) for d in family.daughters for x in d.layers)
@@ -173,12 +187,12 @@ def law_list(words: Wording) -> Table:
     def row(law: Law, kind: str, notes: str) -> tuple[object, ...]:
         rule, examples = law.rule, words.examples(law.examples, 5)
         if isinstance(law, Split):
-            examples = words.exceptions(law.examples, _LISTED)
+            examples = words.exceptions(law.examples, CASES_IN_FILES)
             notes = f"in {law.count} of {law.total}"
         return (
             *(law.language, rule.source(words.star), rule.outcome(), str(rule.context)),
             *(law.count, len(law.exceptions), len(law.broken), kind, rule.line or None),
-            *(examples, words.exceptions(law.exceptions, _LISTED), notes),
+            *(examples, words.exceptions(law.exceptions, CASES_IN_FILES), notes),
             *(rule.stage + 1, rule.layer),
         )
 
@@ -219,9 +233,9 @@ def derivations(words: Wording) -> Table:
     def spelled(word: Word | None, language: str) -> str:
         return " ".join(family.corpus.spelled(Form("", language, word or ())))
 
-    for own in zip(*(daughter.derivations for daughter in family.daughters), strict=True):
-        unsupported = words.sounds((sound,) for sound in lacking.get(id(own[0].cognates), ()))
-        for d in own:
+    for of_set in zip(*(daughter.derivations for daughter in family.daughters), strict=True):
+        unsupported = words.sounds((sound,) for sound in lacking.get(id(of_set[0].cognates), ()))
+        for d in of_set:
             source = words.source_star(d.cognates) + " ".join(words.source(d))
             forms = spelled(d.expected, d.language), " ".join(words.attested(d))
             gloss = words.gloss(d.cognates, d.language)

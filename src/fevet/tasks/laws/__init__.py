@@ -48,21 +48,23 @@ def sound_laws(
         data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.
         ref: the column of cognate IDs.
     """
-    own, settings = LAWS.parse(options | {"target": target})
-    job = open_job(data, settings, ref, about_ancestor=not own.reference)
-    own = replace(own, rules=_rules_to_test(job, own.rules))
-    job.inputs += [path.absolute() for path in (own.rules, own.earlier) if path]
-    if own.earlier and not own.rules:
+    task_options, settings = LAWS.parse(options | {"target": target})
+    job = open_job(data, settings, ref, about_ancestor=not task_options.reference)
+    task_options = replace(task_options, rules=_rules_to_test(job, task_options.rules))
+    job.inputs += [path.absolute() for path in (task_options.rules, task_options.earlier) if path]
+    if task_options.earlier and not task_options.rules:
         raise FevetError("--earlier is compared with --rules. Give both.")
-    decisions = decisions_for(job, own.decisions)
-    check_files(job.inputs, own)
+    decisions = decisions_for(job, task_options.decisions)
+    check_files(job.inputs, task_options)
     if draft := drafted(job, decisions):
         job.adopt(draft)
-    family = compare(job, own.reference, own.rules, bool(draft))
-    result = SoundLaws(family, job, Review(family, job, own) if own.rules else None)
+    family = compare(job, task_options.reference, task_options.rules, bool(draft))
+    result = SoundLaws(
+        family, job, Review(family, job, task_options) if task_options.rules else None
+    )
     _place_loans(family, job)
-    closing.info("%s %s.", "Tested" if own.rules else "Found", result.summary)
-    result.save(own)
+    closing.info("%s %s.", "Tested" if task_options.rules else "Found", result.summary)
+    result.save(task_options)
     return result
 
 
@@ -81,9 +83,9 @@ def _rules_to_test(job: Job, named: Path | None) -> Path | None:
 
 
 def _place_loans(family: Family, job: Job) -> None:
-    """Only the data can say which layer is borrowed: by the loans that it marks."""
+    """Say which layer has most of the marked loans. Nothing else shows which is borrowed."""
     loans = {entry.id for entry in job.source.entries if entry.loan}
-    for daughter in (own for own in family.daughters if len(own.layers) > 1):
+    for daughter in (daughter for daughter in family.daughters if len(daughter.layers) > 1):
         language = daughter.language
         marked = (d for d in daughter.attested if d.cognates.witnesses[language].id in loans)
         layers = Counter(derivation.layer for derivation in marked)

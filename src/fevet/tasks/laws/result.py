@@ -40,13 +40,19 @@ class SoundLaws(Reported):
     def left_over(self) -> list[Law]:
         """With `rules`: the laws that would explain the rest, as one more stage."""
         return (
-            [law for own in self._review.left_over.values() for law in own] if self._review else []
+            [law for laws in self._review.left_over.values() for law in laws]
+            if self._review
+            else []
         )
 
     @property
     def swaps(self) -> list[Swap]:
         """With `rules`: the pairs of stages that would mend words in the other order."""
-        return [swap for own in self._review.swaps.values() for swap in own] if self._review else []
+        return (
+            [swap for swaps in self._review.swaps.values() for swap in swaps]
+            if self._review
+            else []
+        )
 
     @property
     def edits(self) -> dict[str, Effect]:
@@ -91,14 +97,14 @@ class SoundLaws(Reported):
         """A language's own name goes to its first layer."""
         family, spellings = self._family, self._family.corpus.spellings
         daughters = {
-            foma_name(own.language, layer if number else ""): (
+            foma_name(daughter.language, layer if number else ""): (
                 [rule for rule in rules if not rule.idle],
-                spellings.get(own.language, {}),
+                spellings.get(daughter.language, {}),
             )
-            for own in family.daughters
-            for number, (layer, rules) in enumerate(own.layers.items())
+            for daughter in family.daughters
+            for number, (layer, rules) in enumerate(daughter.layers.items())
         }
-        if len(daughters) < sum(len(own.layers) for own in family.daughters):
+        if len(daughters) < sum(len(daughter.layers) for daughter in family.daughters):
             raise FevetError("Two languages would have one name in foma. Choose one with --target.")
         return foma_script(daughters, family.descent.inventory, spellings.get(family.ancestor, {}))
 

@@ -50,19 +50,14 @@ def _in_table(path: Path | None, family: Family) -> dict[str, dict[str, bool]]:
         (tidy_id(row["COGNATESET_ID"]), tidy_id(row["LANGUAGE_ID"]), row["CONCEPT"]): row["STATUS"]
         for _, row in rows or ()
     }
-    return {
-        daughter.language: {
-            d.cognates.key: own == "regular"
-            for d in daughter.attested
-            if (
-                own := status.get(
-                    (d.cognateset_id, d.language, words.gloss(d.cognates, d.language))
-                )
-            )
-        }
-        for daughter in family.daughters
-        if status
-    }
+    regular: dict[str, dict[str, bool]] = {}
+    for daughter in family.daughters if status else ():
+        regular[daughter.language] = {}
+        for word in daughter.attested:
+            key = word.cognateset_id, word.language, words.gloss(word.cognates, word.language)
+            if status.get(key):
+                regular[daughter.language][word.cognates.key] = status[key] == "regular"
+    return regular
 
 
 def _earlier(
@@ -72,7 +67,7 @@ def _earlier(
     descent, languages = family.descent, family.languages[1:]
     if options.earlier:
         rules = rules_in(options.earlier, job, descent, languages).rules
-        since, daughters = str(options.earlier), [descent.tested(*own) for own in rules.items()]
+        since, daughters = str(options.earlier), [descent.tested(*item) for item in rules.items()]
     elif found := _in_table(options.derivations, family):
         return f"the earlier {options.derivations}", found
     elif options.rules and read_text(options.rules).startswith(OPENING):
@@ -90,11 +85,9 @@ class Review:
         self.left_over: dict[str, list[Law]] = {}
         self.swaps: dict[str, list[Swap]] = {}
         words = Wording(family)
-        for daughter, layer in ((own, layer) for own in family.daughters for layer in own.layers):
-            advice, name = (
-                Advice(family.descent, daughter, layer),
-                words.layer(daughter.language, layer),
-            )
+        for daughter, layer in ((d, layer) for d in family.daughters for layer in d.layers):
+            advice = Advice(family.descent, daughter, layer)
+            name = words.layer(daughter.language, layer)
             self.left_over[name], self.swaps[name] = advice.left_over(), advice.swaps()
             for earlier, later, effect in advice.feedings():
                 log.warning(

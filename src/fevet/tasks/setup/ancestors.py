@@ -19,8 +19,11 @@ def bottom_up(
     queries: Sequence[Query],
     min_probability: float,
 ) -> list[Prediction]:
-    """A prediction for each query. The forms predicted for a node's nearest descendants join its
-    witnesses, unless they are too improbable to be kept, and it says that it rests on them."""
+    """A prediction for each query, made from the lowest node upwards.
+
+    The forms predicted for a node's nearest descendants join its witnesses, if they reach
+    `min_probability`. A prediction says when it rests on such forms.
+    """
     waiting = defaultdict(list)
     for query in queries:
         waiting[query.language].append(query)
@@ -31,8 +34,8 @@ def bottom_up(
             below = []
         helped, lower = [], []
         for query in waiting[node]:
-            own = (made.get((id_, query.cognates.key)) for id_ in below)
-            lower.append([p for p in own if p and p.probability >= min_probability])
+            candidates = (made.get((id_, query.cognates.key)) for id_ in below)
+            lower.append([p for p in candidates if p and p.probability >= min_probability])
             forms = (Form.of(p.language, p.segments, concept=p.concept) for p in lower[-1])
             cognates = replace(query.cognates, forms=(*query.cognates.forms, *forms))
             helped.append(replace(query, cognates=cognates))

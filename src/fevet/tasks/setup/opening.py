@@ -56,8 +56,8 @@ def _source(data: Any, reading: Reading, ref: str | None) -> Source:
 
 def inputs_of(settings: Settings, *sources: Source) -> list[Path]:
     """Every file that is read for these settings and datasets, wherever the program goes."""
-    own = [path for source in sources for path in source.belongings]
-    return [path.absolute() for path in (*own, *settings.paths)]
+    data_files = [path for source in sources for path in source.belongings]
+    return [path.absolute() for path in (*data_files, *settings.paths)]
 
 
 def job_of(source: Source, settings: Settings) -> Job:
@@ -106,11 +106,11 @@ def open_job(
 
 def _training_sets(path: Path, settings: Settings) -> Source:
     corpora = load_model(path).corpora
-    own = [corpus for corpus in corpora if settings.question.dataset in (None, corpus.name)]
-    if len(own) != 1:
+    chosen = [corpus for corpus in corpora if settings.question.dataset in (None, corpus.name)]
+    if len(chosen) != 1:
         names = listing(corpus.name for corpus in corpora) or "none"
         raise FevetError(f"Give data, or one of the datasets of {path} with --dataset: {names}.")
-    source = WordlistInMemory(as_rows(own[0]), Reading(cognate_scope="global"))
+    source = WordlistInMemory(as_rows(chosen[0]), Reading(cognate_scope="global"))
     source.corpus = with_status(source, settings.reading)
     return source
 

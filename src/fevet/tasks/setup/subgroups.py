@@ -17,6 +17,8 @@ _REMEDY = (
 
 
 class Subgroups:
+    """What the tree says about the ancestors that a user asks for."""
+
     def __init__(self, corpus: Corpus, question: Question) -> None:
         self._corpus, self._question, self._tree = corpus, question, corpus.tree or Tree({})
         self._noted: set[str] = set()
@@ -80,7 +82,7 @@ class Subgroups:
     def within_reach(
         self, queries: Sequence[Query], ancestors: Collection[str], hidden: Collection[str] = ()
     ) -> list[Query]:
-        """The queries, without those for an ancestor that their witnesses do not reach."""
+        """The queries, without those whose witnesses are too narrow a group for their ancestor."""
         asked = defaultdict(list)
         for query in queries:
             asked[query.language].append(query)
@@ -88,11 +90,13 @@ class Subgroups:
         self.note(protos, hidden)
         beyond: set[int] = set()
         for ancestor in filter(self.daughters, asked):
-            own = asked[ancestor]
-            reached = self._tree.reached(ancestor, (query.witnesses for query in own))
-            if short := [query for query, yes in zip(own, reached, strict=True) if not yes]:
+            for_ancestor = asked[ancestor]
+            reached = self._tree.reached(ancestor, (query.witnesses for query in for_ancestor))
+            if short := [
+                query for query, yes in zip(for_ancestor, reached, strict=True) if not yes
+            ]:
                 beyond.update(map(id, short))
-                self._report(ancestor, short, len(own))
+                self._report(ancestor, short, len(for_ancestor))
         return [query for query in queries if id(query) not in beyond]
 
     def _report(self, ancestor: str, short: Sequence[Query], total: int) -> None:
@@ -107,13 +111,16 @@ class Subgroups:
             (True, "no word of its subgroup"),
             (False, "one branch and no outsider"),
         ):
-            if own := levels[outside]:
-                counts = ", ".join(f"{level} ({count})" for level, count in own.most_common())
-                log.info("  %d with %s. The level that they reach: %s.", own.total(), lack, counts)
+            if by_level := levels[outside]:
+                counts = ", ".join(f"{level} ({count})" for level, count in by_level.most_common())
+                log.info(
+                    "  %d with %s. The level that they reach: %s.", by_level.total(), lack, counts
+                )
         if unsure := sum(any(id_ not in self._tree for id_ in q.witnesses) for q in short):
             log.info("  %d of them have a language without a place, which might reach it.", unsure)
 
     def _level(self, query: Query, ancestor: str) -> str:
+        """In words, the node of the tree that the query's witnesses do reach."""
         level = self._tree.level(query.witnesses)
         if level is None:
             return "no known one"
