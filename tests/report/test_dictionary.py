@@ -95,7 +95,7 @@ def project(untouched, tmp_path):
     [
         ("-mane", "m a n e", range(4), [], "-mane"),
         ("maná-ti", "m a n á/a + t i", range(4), [3], "man⟨á⟩(-ti)"),
-        ("ka ʧi", "k a + tʃ i", [2, 3], [2], "(ka )⟨ʧ⟩i"),
+        ("ka ʧi", "k a + tʃ i", [2, 3], [2], "(ka) ⟨ʧ⟩i"),
         ("ta(p)u", "t a p u", [0, 1, 3], [], "ta(p)u"),
         ("tapu (sg.)", "t a p u", range(4), [], "tapu (sg.) /tapu/"),
         ("水", "ʃ u + i", [0, 1], [0], "水 /⟨ʃ⟩u(-i)/"),
@@ -214,10 +214,9 @@ def test_a_set_that_does_not_reach_the_root_keeps_its_entry(project, node, secti
     assert first_line in book.text.rpartition(section)[2].partition("Index by meaning")[0]
     assert len(book.entries) == 43
     if node:
-        assert book.entries["canoe"].splitlines()[1:] == [
-            "North lamu.",
-            "Coastal *lamu°: South lamu; East lamu.",
-        ]
+        assert book.entries["canoe"].endswith("North lamu.\nCoastal: South lamu; East lamu.\n")
+        project.edit_set("canoe", proto_form="r a m u", ancestor=node)
+        assert "Coastal *ramu: South lamu" in book_of(project).entries["canoe"]
 
 
 def test_the_indexes_have_every_meaning_and_word(book):

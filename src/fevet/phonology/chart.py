@@ -11,6 +11,7 @@ _CONSONANTS = (
     ("labials", "dentals", "palatals", "velars", "uvulars", "glottals"),
 )
 _VOWELS = ("high", "mid", "low", "diphthongs"), ("front", "central", "back")
+_SECONDARY_ARTICULATIONS = "ˀˤˁʲˠʷ"
 CONSONANTS, VOWELS, OTHERS = "Consonants", "Vowels", "Others"
 #: Each chart's rows and columns.
 CHARTS = {CONSONANTS: _CONSONANTS, VOWELS: _VOWELS, OTHERS: (("tones", "symbols"), ("",))}
@@ -23,6 +24,13 @@ class Cell(NamedTuple):
 
 
 def cell_of(sound: str, inventory: Inventory) -> Cell:
+    """A sound stands beside its plain counterpart, so that ˀk and kʲ are velars.
+
+    >>> from fevet.phonology.features import Sounds
+    >>> {cell_of(sound, Inventory([], Sounds())).column for sound in ("k", "ˀk", "kʲ")}
+    {'velars'}
+    """
+    sound = sound.strip(_SECONDARY_ARTICULATIONS) or sound
     traits = inventory.traits(sound)
 
     def first(classes: Iterable[str], otherwise: str) -> str:

@@ -8,6 +8,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Form, Word
@@ -186,9 +187,9 @@ def _take_over(state: State, ancestor: Ancestor, draft: Draft) -> None:
         }
         state.put(PATTERNS, str(pattern.number), cells | _pattern_cells(pattern, spelling))
     patterns, starts = draft.of_columns(), draft.analysis.table.starts
-    for cognates, start in zip(draft.analysis.comparison.sets, starts, strict=False):
-        sites = enumerate(ancestor.sites(state.set(cognates.key)), start)
-        numbered = [site._replace(pattern=patterns[column].number) for column, site in sites]
+    for cognates, span in zip(draft.analysis.comparison.sets, pairwise(starts), strict=True):
+        sites = zip(ancestor.sites(state.set(cognates.key)), patterns[slice(*span)], strict=False)
+        numbered = [site._replace(pattern=pattern.number) for site, pattern in sites]
         store_sites(state, ancestor, cognates.key, numbered)
 
 

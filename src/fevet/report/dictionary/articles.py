@@ -63,11 +63,13 @@ class Articles:
 
     def _reflex(self, reflex: Reflex, gloss: str) -> Text:
         sources = "; ".join(map(self._references.short, reflex.sources))
+        meanings = {meaning.casefold() for meaning in reflex.meanings}
+        notes = [note for note in reflex.notes if note.casefold() not in meanings]
         parts = (
             [self._corpus.star(reflex.language), reflex.word.text],
             "" if list(reflex.meanings) == [gloss] else quoted(reflex.meanings),
             _aside(joined([sources, self._irregularity(reflex)], "; ")),
-            _aside("; ".join(reflex.notes), "[]"),
+            _aside("; ".join(notes), "[]"),
         )
         return joined(parts, " ")
 
@@ -82,14 +84,16 @@ class Articles:
         return [joined(parts, "; "), "."] if parts else ""
 
     def _subgroups(self, entry: Entry) -> Iterator[Text]:
-        """A subgroup below the entry's ancestor opens with its name and its own proto-form."""
+        """A subgroup below the entry's ancestor opens with its name, and with its own
+        proto-form if the linguist has given or decided that."""
         groups = self._languages.groups
         for group, languages in groups.items():
             reflexes = self._reflexes(entry, INHERITED, languages)
             if group == entry.ancestor or not group or len(groups) == 1:
                 yield reflexes
                 continue
-            forms = [self._headword(x, False) for x in entry.headwords.get(group, ())]
+            given = (x for x in entry.headwords.get(group, ()) if not x.is_draft)
+            forms = [self._headword(headword, False) for headword in given]
             name = Span("bold", self._state.family.language_names.get(group, group))
             if reflexes or forms:
                 label = joined([name, joined(forms, ", ")], " ")
@@ -113,7 +117,7 @@ class Articles:
     def key(self, entries: Sequence[Entry]) -> Grid:
         """The signs that the entries use."""
         reflexes = [reflex for entry in entries for reflex in entry.reflexes]
-        headwords = [x for entry in entries for forms in entry.headwords.values() for x in forms]
+        headwords = [x for entry in entries for x in entry.headwords.get(entry.ancestor, ())]
         is_irregular = any(x.verdict and x.verdict.status != "regular" for x in reflexes)
         equivalent = self._state.settings.equivalent
         signs: list[tuple[object, Text, str]] = [

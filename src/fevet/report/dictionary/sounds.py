@@ -32,8 +32,12 @@ from fevet.report.printing.document import (
 MIN_REGULAR_CASES, MIN_REGULAR_SHARE = 3, 0.002
 #: A reflex stands beside the commonest in the table if it has this share of the cases, and two.
 MIN_NOTABLE_SHARE = 0.2
-EXAMPLES_SHOWN = 3
+#: So many entries are named for a pattern in the table, and in a list.
+EXAMPLES_SHOWN, MAX_ENTRIES_NAMED = 3, 10
+#: With more languages than this, the reflexes do not share a table with the contexts.
 MAX_LANGUAGES_BESIDE_CONTEXTS = 5
+#: In a list, more languages with the commonest reflex are only counted.
+MAX_LANGUAGES_NAMED = 5
 _DESCRIPTION = ("No.", "Sound", "Cases", "Context", "Entries")
 _ABOUT_THE_TABLE = (
     "Each pattern has its lasting number, its proto-sound, and some entries that show it. "
@@ -48,6 +52,9 @@ _ABOUT_SUBGROUPS = (
 
 
 def _with_count(sound: str, count: int) -> Text:
+    """After a tone or an index, a lowered count would seem a part of the sound."""
+    if sound[-1].isdigit():
+        return [sound, Span("small", f"{NO_BREAK_SPACE}({count})")]
     return [sound, Span("lowered", str(count))]
 
 
@@ -61,7 +68,7 @@ def inventory(stage: Stage) -> Iterator[Block]:
         cells[cell_of(sound, sounds)].append(_with_count(written, counts[sound]))
     yield Heading(2, "Inventory")
     yield Paragraph(
-        f"The lowered number says how often a sound occurs in the {counted(len(words), 'form')} "
+        f"The number after a sound says how often it occurs in the {counted(len(words), 'form')} "
         f"of {stage.name}."
     )
     for chart, (rows, columns) in CHARTS.items():
@@ -138,7 +145,6 @@ class Correspondences:
         return joined((_with_count(_reflex(sound), count) for sound, count in notable), " ")
 
     def _tables(self, patterns: Sequence[ProtoPattern]) -> Iterator[Block]:
-        """The reflexes of many languages get a table of their own."""
         is_one_table = len(self._witnesses) <= MAX_LANGUAGES_BESIDE_CONTEXTS
         rows = [
             [
@@ -171,31 +177,36 @@ class Correspondences:
         """As in `s in North; t in 12 other languages`. The commonest reflex comes last."""
         by_reflex = defaultdict(list)
         for language in self._witnesses:
-            if reflexes := pattern.pattern.reflexes.get(language):
-                sounds = " or ".join(_reflex(sound) for sound, _ in reflexes)
+            reflexes = pattern.pattern.reflexes.get(language, ())
+            shown = [sound for sound, _ in reflexes if pattern.sounds or sound != GAP]
+            if sounds := " or ".join(map(_reflex, shown)):
                 by_reflex[sounds].append(self._languages.name(language))
         groups = sorted(by_reflex.items(), key=lambda group: len(group[1]))
         parts = [f"{sounds} in {', '.join(names)}" for sounds, names in groups]
         for sounds, names in groups[-1:]:
-            if len(names) > MAX_LANGUAGES_BESIDE_CONTEXTS:
+            if len(names) > MAX_LANGUAGES_NAMED:
                 parts[-1] = f"{sounds} in {len(names)} {'other ' * (len(groups) > 1)}languages"
         return "; ".join(parts)
 
-    def _rare(self, pattern: ProtoPattern) -> Item:
+    def _item(self, pattern: ProtoPattern) -> Item:
         label = joined([joined(self._label(pattern), ". "), self._place(pattern)], " ")
         entries = sorted(self._entries_of(pattern), key=lambda entry: entry.number)
-        cases = [counted(len(pattern.columns), "case"), joined(map(link, entries), ", ")]
+        links = [*map(link, entries[:MAX_ENTRIES_NAMED]), "…" * (len(entries) > MAX_ENTRIES_NAMED)]
+        cases = [counted(len(pattern.columns), "case"), joined(links, ", ")]
         reflexes = [self._reflexes_in_words(pattern), " (", joined(cases, ": "), ")."]
         return Item(Span("small", [label, ": ", joined([reflexes, pattern.note], " ")]))
 
     def blocks(self) -> Iterator[Block]:
-        regular = [x for x in self._patterns if len(x.columns) >= self._min_cases]
-        rare = [x for x in self._patterns if len(x.columns) < self._min_cases]
-        if regular:
+        inherited = [pattern for pattern in self._patterns if pattern.sounds]
+        if regular := [x for x in inherited if len(x.columns) >= self._min_cases]:
             yield Heading(2, "Correspondences")
             yield Paragraph(_ABOUT_SUBGROUPS if self._stage.is_subgroup else _ABOUT_THE_TABLE)
             yield from self._tables(regular)
-        if rare:
+        if rare := [x for x in inherited if len(x.columns) < self._min_cases]:
             yield Heading(2, "Rare patterns")
             yield Paragraph(f"These have fewer than {self._min_cases} cases, in the entries named.")
-            yield from map(self._rare, rare)
+            yield from map(self._item, rare)
+        if added := [pattern for pattern in self._patterns if not pattern.sounds]:
+            yield Heading(2, "Added sounds")
+            yield Paragraph(f"These patterns have no sound in {self._stage.name}.")
+            yield from map(self._item, added)

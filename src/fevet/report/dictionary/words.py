@@ -67,8 +67,9 @@ def _respelled(letters: Sequence[_Letter], spelling: str) -> list[_Letter] | Non
         elif unicodedata.combining(text) and respelled:
             respelled.append(respelled[-1]._replace(text=text))
         else:
-            neighbours = sounds[max(position - 1, 0) : position + 1]
-            respelled.append(_Letter(text, False, any(x.is_aside for x in neighbours)))
+            # A hyphen goes into the brackets beside it, and a space stays outside.
+            beside = [x.is_aside for x in sounds[max(position - 1, 0) : position + 1]]
+            respelled.append(_Letter(text, False, all(beside) if text == " " else any(beside)))
         position += size
     return respelled
 

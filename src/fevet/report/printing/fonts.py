@@ -43,10 +43,6 @@ def script_of(letter: str) -> str:
     return "" if script in _GENERAL_SCRIPTS else script
 
 
-def runs_leftwards(script: str) -> bool:
-    return unicodedata.script_horizontal_direction(script, "LTR") == "RTL"
-
-
 def _script_font(script: str) -> ScriptFont:
     if script == "Hani":
         return ScriptFont("Chinese, Japanese or Korean", _EAST_ASIAN_FONTS)

@@ -23,7 +23,7 @@ from fevet.report.printing.document import (
     Text,
 )
 from fevet.report.printing.fitting import MAX_UNBROKEN_LETTERS, FittedGrid, fitted
-from fevet.report.printing.fonts import IN_MAIN_FONT, runs_leftwards, script_fonts, script_of
+from fevet.report.printing.fonts import IN_MAIN_FONT, script_fonts, script_of
 
 log = logging.getLogger("fevet")
 
@@ -37,6 +37,9 @@ _ESCAPES = str.maketrans(
 #: Control characters, soft hyphens, marks of direction and variation selectors have no glyphs.
 _INVISIBLE = regex.compile(r"(?![\u200c\u200d])[\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _UNUSUAL = regex.compile(f"[^{IN_MAIN_FONT}]")
+#: A stretch of Arabic or Hebrew, say, with the spaces and punctuation inside it.
+_LETTER_LEFTWARDS = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]\p{M}*"
+_LEFTWARDS = regex.compile(rf"({_LETTER_LEFTWARDS}(?:[^\p{{L}}\p{{N}}]*{_LETTER_LEFTWARDS})*)")
 _COMMANDS = {
     "plain": "%s",
     "italic": r"\textit{%s}",
@@ -75,17 +78,13 @@ def escaped(text: str) -> str:
 
     >>> print(escaped("50% & 水"))
     50\% \& \withletter{6C34}{水}
+    >>> print(escaped("‘מים’"))
+    ‘\leftwards{\withletter{05DE}{מים}}’
     """
     text = _INVISIBLE.sub("", regex.sub(rf"[^\S{NO_BREAK_SPACE}]+", " ", composed(text)))
-    stretches = []
-    for leftwards, words in groupby(text.split(" "), _runs_leftwards):
-        stretch = " ".join(map(_word, words))
-        stretches.append(rf"\leftwards{{{stretch}}}" if leftwards else stretch)
-    return " ".join(stretches)
-
-
-def _runs_leftwards(word: str) -> bool:
-    return any(map(runs_leftwards, filter(None, map(script_of, word))))
+    stretches = [" ".join(map(_word, x.split(" "))) for x in _LEFTWARDS.split(text)]
+    stretches[1::2] = (rf"\leftwards{{{stretch}}}" for stretch in stretches[1::2])
+    return "".join(stretches)
 
 
 def _text(text: Text) -> str:
@@ -108,7 +107,9 @@ def _table(part: FittedGrid) -> Iterator[str]:
     yield rf"\toprule {' & '.join(header)} \\ \midrule\endhead\bottomrule\endfoot"
     for number, row in enumerate(part.grid.rows):
         rule = r"\midrule[0.1pt]" if number and number in part.grid.group_starts else ""
-        yield rule + " & ".join(map(_text, row)) + r" \\"
+        # No page begins or ends with a single row.
+        ending = r" \\*" if number in (0, len(part.grid.rows) - 2) else r" \\"
+        yield rule + " & ".join(map(_text, row)) + ending
     yield r"\end{longtable}}"
 
 
