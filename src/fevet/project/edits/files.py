@@ -7,6 +7,7 @@ from fevet.corpus.equivalents import equivalent_groups
 from fevet.errors import FevetError, WrongType, counted
 from fevet.io.text import tidy
 from fevet.laws.rule_file import RuleFile, read_rules
+from fevet.laws.tokens import without_comment
 from fevet.options.values import as_names
 from fevet.phonology.classes import Inventory
 from fevet.phonology.features import Sounds
@@ -30,7 +31,8 @@ def _file_text(name: str, text: object) -> str:
 
 def has_rules(text: str) -> bool:
     """Whether a rule file has more than comments."""
-    return any(line.strip() and not line.strip().startswith("#") for line in text.splitlines())
+    lines = (without_comment(line).strip() for line in text.splitlines())
+    return any(line and not line.startswith("#") for line in lines)
 
 
 def parsed_rules(state: State, text: str) -> RuleFile:
