@@ -201,6 +201,11 @@ def test_the_linguists_rules_replace_fevets_laws_for_their_language(project):
     assert re.search(r"A sample derivation: \*\w*ki\w*° > \*\w*ci\w* > \w*tʃi", book.text)
 
 
+def test_a_file_of_comments_holds_no_rules(project):
+    project.set_rules("% To be written.\n")
+    assert "North: laws found by fevet" in book_of(project).text
+
+
 @pytest.mark.parametrize(
     ("node", "section", "first_line"),
     [

@@ -69,7 +69,8 @@ class _Book:
         by_set = {entry.set_id: entry for entry in self._entries}
         introduction = re.split(r"\n\s*\n", self._state.text(schema.INTRODUCTION).strip())
         if any(introduction):
-            yield from (Heading(1, "Introduction"), *map(Paragraph, introduction))
+            yield Heading(1, "Introduction")
+            yield from map(Paragraph, introduction)
         yield from (Heading(1, "Scope and signs"), Paragraph(" ".join(self._summary())))
         yield self._articles.key(self._entries)
         yield from self._languages.blocks(self._entries, self._references)

@@ -77,7 +77,7 @@ class Articles:
         """Each language is named once, before all its words."""
         reflexes = [x for x in entry.reflexes if x.kind == kind and x.language in languages]
         reflexes.sort(key=lambda reflex: languages.index(reflex.language))
-        parts = []
+        parts: list[Text] = []
         for language, words in groupby(reflexes, lambda reflex: reflex.language):
             name = Span("plain", self._languages.name(language), role="language")
             parts.append([name, " ", joined((self._reflex(x, entry.gloss) for x in words), ", ")])
@@ -101,13 +101,13 @@ class Articles:
 
     def item(self, entry: Entry) -> Item:
         forms = [self._headword(x, True) for x in entry.headwords.get(entry.ancestor, ())]
-        remarks = [
+        remarks: list[Text] = [
             [f"set{NO_BREAK_SPACE}", Span("plain", entry.set_id, role="set")],
             "automatic" * entry.is_automatic,
             "attested in one branch" * entry.rests_on_one_branch,
         ]
         opening = f"{entry.number}.", joined(forms, ", "), quoted([entry.gloss])
-        lines = [*self._subgroups(entry), *entry.note.splitlines()]
+        lines: list[Text] = [*self._subgroups(entry), *entry.note.splitlines()]
         for kind, label in ((LOAN, "Loans: "), (DOUBTFUL, "Doubtful: ")):
             if reflexes := self._reflexes(entry, kind, self._languages.ordered):
                 lines.append([Span("bold", label), reflexes])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fevet.corpus.sets import Word
 from fevet.io.marks import ACTUAL_MEANING, DRAFTED, draft_mark
+from fevet.io.text import header_key
 from fevet.models.reconstruction.draft import Draft
 from fevet.models.reconstruction.forms import ProtoForms
 from fevet.project.ancestors import Ancestor
@@ -15,6 +16,7 @@ from fevet.project.members import AlignedSet, Member, says_yes
 from fevet.project.regularity import Regularity, Verdict
 from fevet.project.schema import FEVET, SETS
 from fevet.project.state import State
+from fevet.project.tables import Row
 from fevet.report.dictionary.words import CitedWord, alphabetical, cited_word
 from fevet.report.printing.document import plain
 
@@ -84,6 +86,13 @@ def _cited(aligned: AlignedSet, member: Member, verdict: Verdict | None = None) 
     return cited_word(spelling, member.segments, compared)
 
 
+def cell_under(row: Row, name: str) -> str:
+    """A cell of a column that came from the source, and has its name in that file's style."""
+    return next(
+        (cell for column, cell in row.items() if header_key(column) == header_key(name)), ""
+    )
+
+
 def _distinct(cells: Iterator[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, cells)))
 
@@ -144,7 +153,7 @@ class Stage:
             Headword(
                 _cited(aligned, member),
                 bool(self.star),
-                draft_mark(self.id) in member.word.get(DRAFTED, ""),
+                draft_mark(self.id) in cell_under(member.word, DRAFTED),
                 member.word.get("Source", ""),
             )
             for member in given
@@ -159,20 +168,20 @@ class Stage:
 def _reflexes(
     state: State, aligned: AlignedSet, members: Sequence[Member], stage: Stage | None
 ) -> Iterator[Reflex]:
-    alike: dict[tuple[object, ...], list[Member]] = {}
+    alike: dict[tuple[str, object], list[Member]] = {}
     for member in members:
         is_loan, is_doubtful = says_yes(member.word, "Loan"), says_yes(member.row, "Doubt")
         kind = LOAN if is_loan else DOUBTFUL if is_doubtful else INHERITED
-        word = member.word.get("Form"), tuple(member.segments), member.in_word
-        alike.setdefault((kind, member.language, *word), []).append(member)
-    for (kind, *_), same in alike.items():
+        word = member.language, member.word.get("Form"), tuple(member.segments), member.in_word
+        alike.setdefault((kind, word), []).append(member)
+    for (kind, _), same in alike.items():
         first = min(same, key=lambda member: "Explanation" not in member.row)
         verdict = stage.regularity.verdict(first) if stage and kind == INHERITED else None
         yield Reflex(
             first.language,
             [member.word["ID"] for member in same],
             _cited(aligned, first, verdict),
-            str(kind),
+            kind,
             verdict,
             _distinct(_meaning(state, member) for member in same),
             _distinct(member.word.get("Source", "") for member in same),
@@ -183,7 +192,7 @@ def _reflexes(
 
 def _meaning(state: State, member: Member) -> str:
     word = member.word
-    return word.get(ACTUAL_MEANING) or state.family.gloss(word.get("Parameter_ID", ""))
+    return cell_under(word, ACTUAL_MEANING) or state.family.gloss(word.get("Parameter_ID", ""))
 
 
 def _entry(state: State, aligned: AlignedSet, stages: Sequence[Stage]) -> Entry | None:

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from fevet.corpus.tree import Tree, is_named
-from fevet.io.text import header_key
 from fevet.project.schema import LANGUAGES
 from fevet.project.state import State
-from fevet.report.dictionary.entries import DOUBTFUL, INHERITED, LOAN, Entry, Reflex
+from fevet.report.dictionary.entries import DOUBTFUL, INHERITED, LOAN, Entry, Reflex, cell_under
 from fevet.report.dictionary.references import References
 from fevet.report.printing.document import Block, Grid, Heading, Item, Paragraph, Span
 
@@ -43,8 +42,7 @@ class Languages:
     def _group_of(self, language: str) -> str:
         """Without a tree, the table of languages may name subgroups."""
         if not self._tree.parents:
-            cells = self._state[LANGUAGES][language].items()
-            return next((cell for name, cell in cells if header_key(name) == "SUBGROUP"), "")
+            return cell_under(self._state[LANGUAGES][language], "SubGroup")
         if language not in self._tree:
             return _UNPLACED
         above = self._tree.lineage(language)[1:]

@@ -191,7 +191,10 @@ class Correspondences:
     def _item(self, pattern: ProtoPattern) -> Item:
         label = joined([joined(self._label(pattern), ". "), self._place(pattern)], " ")
         entries = sorted(self._entries_of(pattern), key=lambda entry: entry.number)
-        links = [*map(link, entries[:MAX_ENTRIES_NAMED]), "…" * (len(entries) > MAX_ENTRIES_NAMED)]
+        links: list[Text] = [
+            *map(link, entries[:MAX_ENTRIES_NAMED]),
+            "…" * (len(entries) > MAX_ENTRIES_NAMED),
+        ]
         cases = [counted(len(pattern.columns), "case"), joined(links, ", ")]
         reflexes = [self._reflexes_in_words(pattern), " (", joined(cases, ": "), ")."]
         return Item(Span("small", [label, ": ", joined([reflexes, pattern.note], " ")]))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib.resources import files
-from itertools import groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
 import regex
@@ -134,7 +134,7 @@ def _lines(block: Block, document: Document) -> Iterator[str]:
 
 def _body(document: Document) -> Iterator[str]:
     """A table starts a new page when it must, and would leave its heading behind."""
-    for previous, block in pairwise([None, *document.blocks]):
+    for previous, block in zip([None, *document.blocks], document.blocks, strict=False):
         if isinstance(block, Heading) and not isinstance(previous, Heading):
             yield rf"\needlines{{{_LINES_AFTER_HEADING[block.level]}}}"
         yield from _lines(block, document)
