@@ -141,7 +141,20 @@ def reconciled(reflex: Outcomes, steps: Sequence[Step]) -> Outcomes:
                 if sum(result[start:end], ()) == sum(expected[start:end], ()):
                     result[start:end] = expected[start:end]
                     break
-    return tuple(result)
+    return _with_stray_reflexes_returned(result, expected)
+
+
+def _with_stray_reflexes_returned(reflex: list[Word], expected: Sequence[Word]) -> Outcomes:
+    """Where several sounds in a row leave one reflex, give it to the sound that a rule turns
+    into it. In sijari > ʃale the alignment may match ʃ with j, although the law is *s > ʃ."""
+    spoken = [cell for cell, sounds in enumerate(reflex) if sounds]
+    for before, cell, after in zip([-1, *spoken], spoken, [*spoken[1:], len(reflex)], strict=False):
+        if reflex[cell] != expected[cell]:
+            empty = (other for other in range(before + 1, after) if not reflex[other])
+            for source in (other for other in empty if expected[other] == reflex[cell]):
+                reflex[source], reflex[cell] = reflex[cell], ()
+                break
+    return tuple(reflex)
 
 
 def found(reflex: Outcomes, step: Step) -> Word:
