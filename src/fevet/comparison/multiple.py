@@ -13,16 +13,22 @@ from fevet.comparison.scoring import Scoring
 from fevet.corpus.sets import MAX_WORD_LENGTH
 from fevet.phonology.features import OTHER
 
-#: The words of a set join singly at first, and then in groups that each grow by this share.
-_GROWTH = 0.5
-#: How often the correspondences are counted again, and in how many turns a set is refitted.
-_ROUNDS, _TURNS = 2, 4
-#: Between two columns there is room for a whole word.
+#: The words of a set are added one at a time at first, and then in batches of this share of those
+#: already there.
+BATCH_GROWTH = 0.5
+#: The correspondences are counted again this many times.
+LEARNING_ROUNDS = 2
+#: In each round, a set's words are refitted in this many batches, each against all the others.
+REFIT_BATCHES = 4
+#: Columns are ranked this far apart, so that a whole word can be inserted between two.
 _ROOM = MAX_WORD_LENGTH + 1
 
 
 def _ranks(rows: Rows) -> np.ndarray:
-    """Each row's rank in its set, by how common its sounds are there, and never by its name."""
+    """The order in which each set's rows are added: those with the commonest sounds first.
+
+    Rows that a linguist has aligned come before all others.
+    """
     keys = ((rows.set_of[:, None] << 32) + rows.sounds)[rows.inside]
     _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
     common = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
@@ -43,7 +49,8 @@ def _refitted(layout: Layout, chosen: np.ndarray, scoring: Scoring) -> Layout:
     order[chosen] = UNPLACED
     others = Layout(rows, order)
     column, inserted = fit(ColumnProfiles(others), rows.set_of[chosen], rows, chosen, scoring)
-    # Sounds without a column get new ones. They lean on the sound before, or at the start after.
+    # Sounds without a column get new ones: right after the sound before them, or at the start of a
+    # word right before the next.
     steps = np.arange(column.shape[1])
     opens = inserted & np.c_[np.ones(len(chosen), bool), ~inserted[:, :-1]]
     run = steps - np.maximum.accumulate(np.where(opens, steps, 0), 1)
@@ -56,24 +63,26 @@ def _refitted(layout: Layout, chosen: np.ndarray, scoring: Scoring) -> Layout:
 
 
 def _progressive(rows: Rows, ranks: np.ndarray, scoring: Scoring) -> Layout:
+    """Build each set's alignment by adding its words in the order of their `ranks`."""
     first = (ranks == 0) & (rows.given[:, 0] == UNPLACED)
     order = np.where(first[:, None] & rows.inside, np.arange(rows.sounds.shape[1]), rows.given)
     layout, joined = Layout(rows, order), 1
     while joined <= ranks.max():
-        more = joined + max(1, int(_GROWTH * joined))
+        more = joined + max(1, int(BATCH_GROWTH * joined))
         layout, joined = _refitted(layout, (joined <= ranks) & (ranks < more), scoring), more
     return layout
 
 
 def _refined(layout: Layout, ranks: np.ndarray, scoring: Scoring) -> Layout:
+    """Take every word out of its alignment once, and fit it again."""
     together = layout.rows.sizes[layout.rows.set_of] > 1
-    for turn in reversed(range(_TURNS)):
-        layout = _refitted(layout, together & (ranks % _TURNS == turn), scoring)
+    for turn in reversed(range(REFIT_BATCHES)):
+        layout = _refitted(layout, together & (ranks % REFIT_BATCHES == turn), scoring)
     return layout
 
 
 def _closed_up(layout: Layout, lexicon: Lexicon) -> Layout:
-    """Neighbouring columns become one if they have one kind of sound, and no word has both."""
+    """Merge neighbouring columns that have one kind of sound, if no word has a sound in both."""
     rows, (row, column, sound, _) = layout.rows, layout.cells
     size, present = layout.widths.sum(), sound != GAP
     owner, place = spread(layout.widths)
@@ -96,7 +105,7 @@ def learn_alignment(lexicon: Lexicon, rows: Rows) -> tuple[Layout, Scoring]:
     """The alignment of a dataset's sets, and the scores that it has taught."""
     ranks, scoring = _ranks(rows), Scoring(lexicon)
     layout = _progressive(rows, ranks, scoring)
-    for _ in range(_ROUNDS):
+    for _ in range(LEARNING_ROUNDS):
         scoring = Scoring(lexicon, layout)
         layout = _closed_up(_refined(layout, ranks, scoring), lexicon)
     return layout, scoring

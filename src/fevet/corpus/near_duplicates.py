@@ -5,12 +5,15 @@ from collections.abc import Hashable, Sequence
 
 from fevet.corpus.sets import CognateSet
 
-#: A set is compared with so many earlier ones that have one of its words.
-_COMPARED = 16
+#: For each of its words, a set is compared with at most this many earlier sets that have it.
+MAX_COMPARED = 16
 
 
 def _are_near_duplicates(first: CognateSet, second: CognateSet, same: int) -> bool:
-    """They have `same` words in common: two or more, and most that both could have."""
+    """Whether two sets with `same` identical words repeat each other.
+
+    That takes two words, two thirds of the languages that both have, and half of the smaller set.
+    """
     shared = len(first.witnesses.keys() & second.witnesses.keys())
     smaller = min(len(first.witnesses), len(second.witnesses))
     return same >= 2 and 3 * same >= 2 * shared and 2 * same >= smaller
@@ -31,7 +34,7 @@ def near_duplicate_groups(sets: Sequence[CognateSet]) -> list[int]:
         first[i] = copies.setdefault(cognates.words, i)
         if first[i] != i:
             continue
-        same = Counter(j for word in cognates.words for j in having[word][-_COMPARED:])
+        same = Counter(j for word in cognates.words for j in having[word][-MAX_COMPARED:])
         for j, count in same.items():
             if count > 1 and _are_near_duplicates(
                 cognates, sets[j], len(cognates.words & sets[j].words)

@@ -86,7 +86,7 @@ class Files:
     @property
     def files(self) -> dict[str, Path]:
         """The single files to write, by option."""
-        named = (name for name, own in declared(type(self)).items() if own.writes)
+        named = (name for name, declaration in declared(type(self)).items() if declaration.writes)
         return {name: getattr(self, name) for name in named if getattr(self, name)}
 
 

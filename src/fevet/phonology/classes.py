@@ -155,9 +155,13 @@ def traits(sound: str, vector: Iterable[int]) -> Traits:
     return frozenset(has)
 
 
-def broad_class(own: Traits) -> int:
+def broad_class(sound_traits: Traits) -> int:
     """The number of a sound's broad class, from 1. An unknown sound has 0."""
-    return next(i for i, test in enumerate(_BROAD, 1) if test(own)) if "known" in own else 0
+    return (
+        next(i for i, test in enumerate(_BROAD, 1) if test(sound_traits))
+        if "known" in sound_traits
+        else 0
+    )
 
 
 def class_words(name: str) -> list[str] | None:
@@ -199,10 +203,12 @@ class Inventory:
     def rank(self, sound: str) -> tuple[object, ...]:
         """Its place in a handbook's table: by manner and place, then the vowels, then the tones."""
         if sound not in self._ranks:
-            own = self.traits(sound)
-            order = _VOWEL_ORDER if "V" in own else _CONSONANT_ORDER
-            rows = [next((i for i, w in enumerate(r) if _TESTS[w](own)), len(r)) for r in order]
-            lax = "V" in own and "tense" not in own
+            sound_traits = self.traits(sound)
+            order = _VOWEL_ORDER if "V" in sound_traits else _CONSONANT_ORDER
+            rows = [
+                next((i for i, w in enumerate(r) if _TESTS[w](sound_traits)), len(r)) for r in order
+            ]
+            lax = "V" in sound_traits and "tense" not in sound_traits
             self._ranks[sound] = "CVT".index(self.kind(sound)), *rows, lax, sound
         return self._ranks[sound]
 

@@ -11,8 +11,9 @@ from fevet.errors import counted
 from fevet.phonology.notation import GAP
 from fevet.tasks.audit.assessment import Assessment, Difference
 
-#: Of two broken correspondences, one with few cases shows less, as if it had so many more.
-_DOUBT = 3
+#: A correspondence's margin is divided by its cases plus this many, so that one with few shows
+#: less.
+MARGIN_SMOOTHING = 3
 
 
 class Reasons:
@@ -20,7 +21,10 @@ class Reasons:
 
     def __init__(self, assessment: Assessment, columns: Sequence[Evidence], corpus: Corpus) -> None:
         self._assessment, self._columns, self._corpus = assessment, columns, corpus
-        self._own, self._language = assessment.claim.cognates.key, assessment.claim.form.language
+        self._set_key, self._language = (
+            assessment.claim.cognates.key,
+            assessment.claim.form.language,
+        )
 
     def worst(self) -> tuple[int | None, str]:
         """The position of the offending sound, if the form has it, and what is wrong."""
@@ -30,25 +34,31 @@ class Reasons:
                 ", apart from what is in brackets" if self._assessment.claim.form.bracketed else ""
             )
             return None, f"The expected word{aside}"
-        for d in differences:
-            for column in () if d.regular else self._columns_of(d):
-                if text := self._broken(column, d.expected):
-                    return None if d.actual == GAP else d.position, text
-        for d in differences:
-            if d.actual != GAP:
-                return d.position, self._unbroken(self._columns_of(d)[0], d.regular)
-        lacking = " ".join(self._spell(d.expected) for d in differences)
+        for difference in differences:
+            for column in () if difference.regular else self._columns_of(difference):
+                if text := self._broken(column, difference.expected):
+                    return None if difference.actual == GAP else difference.position, text
+        for difference in differences:
+            if difference.actual != GAP:
+                return difference.position, self._unbroken(
+                    self._columns_of(difference)[0], difference.regular
+                )
+        lacking = " ".join(self._spell(difference.expected) for difference in differences)
         return None, f"It lacks the expected {lacking}, but breaks no correspondence"
 
-    def _columns_of(self, d: Difference) -> list[Evidence]:
-        """A witness's sound that the form lacks counts only if the expected one goes with it."""
+    def _columns_of(self, difference: Difference) -> list[Evidence]:
+        """The columns of evidence for a difference.
+
+        Where the form lacks a sound, a column counts only if a witness there can give the expected
+        one.
+        """
         return [
             column
             for column in self._columns
-            if (column.position, column.sound) == (d.position, d.actual)
+            if (column.position, column.sound) == (difference.position, difference.actual)
             and (
-                d.actual != GAP
-                or any(d.expected in c.anywhere.cases.sets for c in column.witnesses)
+                difference.actual != GAP
+                or any(difference.expected in c.anywhere.cases.sets for c in column.witnesses)
             )
         ]
 
@@ -67,26 +77,27 @@ class Reasons:
     def _rivals(
         self, column: Evidence, expected: str
     ) -> Iterator[tuple[tuple[bool, bool, float], Correspondence, str]]:
-        """Each witness with which another sound goes more often, and how well that shows it.
+        """Each correspondence that more often gives another sound: a rank, itself, and that sound.
 
-        An ancestor shows it best, if most of its cases agree.
+        The rank is highest for the expected sound, then for an ancestor whose cases mostly agree,
+        and then for the widest margin.
         """
         for c in (c for narrow in column.witnesses for c in (narrow, narrow.anywhere)):
             sizes = Counter({x: len(keys) for x, keys in c.cases.sets.items() if x != c.outcome})
-            kept = elsewhere(c, c.outcome, self._own) + 1
+            kept = elsewhere(c, c.outcome, self._set_key) + 1
             usual = (
                 expected
                 if sizes[expected] > kept
                 else max(sizes, key=sizes.__getitem__, default="")
             )
             if sizes[usual] > kept and (c.sound != GAP or usual == expected):
-                margin = (sizes[usual] - kept) / (sizes.total() + kept + _DOUBT)
+                margin = (sizes[usual] - kept) / (sizes.total() + kept + MARGIN_SMOOTHING)
                 ancestral = c.language in self._corpus.ancestors and margin > 0.5
                 yield (usual == expected, ancestral, margin), c, usual
 
     def _count(self, c: Correspondence) -> int:
-        """The counts have one form of a language in each set, so its second form adds itself."""
-        return c.count + (self._own not in c.supporting)
+        """A correspondence's count with this form. A language's second form is not counted yet."""
+        return c.count + (self._set_key not in c.supporting)
 
     def _broken(self, column: Evidence, expected: str) -> str | None:
         """The best-attested correspondence that the column goes against."""
@@ -101,13 +112,13 @@ class Reasons:
     def _unbroken(self, column: Evidence, regular: bool) -> str:
         """What there is to say of a sound that is unexpected, but breaks no correspondence."""
         sound = self._spell(column.sound)
-        if regular and (keys := precedents(column, self._own, column.sound)):
+        if regular and (keys := precedents(column, self._set_key, column.sound)):
             return f"{sound} is regular here: the pattern recurs in sets {', '.join(keys[:3])}"
         spoken = [c for c in column.witnesses if c.sound != GAP]
         if not spoken:
             return f"No witness has anything for {sound}"
         c = min(spoken, key=lambda c: len(c.supporting))
-        if not elsewhere(c, c.outcome, self._own):
+        if not elsewhere(c, c.outcome, self._set_key):
             return f"{self._gives(c, c.outcome)} in no other set"
         cases = counted(self._count(c), "case")
         return f"No correspondence is broken: {self._gives(c, c.outcome)} in {cases}"

@@ -25,7 +25,7 @@ COLUMNS = (
 )
 _WITNESSES_SHOWN = 4
 #: Less probable matches are in the table, and not on the page or the terminal.
-WORTH_A_LOOK = 0.05
+MIN_SHOWN_PROBABILITY = 0.05
 
 
 @dataclass(frozen=True)
@@ -58,22 +58,35 @@ class Match:
 
 
 def _match(candidate: Candidate, rank: int, columns: Sequence[Evidence], job: Job) -> Match:
-    p, word = candidate.prediction, candidate.word
+    """A candidate as the user sees it, with the correspondences that hold and fail in it."""
+    prediction, word = candidate.prediction, candidate.word
     judged = regularity(columns, job.corpus.full_name)
-    rows = aligned(columns, p.language, _WITNESSES_SHOWN)
-    for language in rows.keys() - {p.language}:
-        cells = iter(job.corpus.cells(p.query.cognates.witnesses[language]))
+    rows = aligned(columns, prediction.language, _WITNESSES_SHOWN)
+    for language in rows.keys() - {prediction.language}:
+        cells = iter(job.corpus.cells(prediction.query.cognates.witnesses[language]))
         rows[language] = [GAP if sound == GAP else next(cells) for sound in rows[language]]
     used = [i for i in range(len(columns)) if any(row[i] != GAP for row in rows.values())]
     spoken = [token for token in unglue(word.tokens) if to_word([token])]
     part = tuple(spoken[candidate.start : candidate.end])
     holds, fails = (
-        tuple(dict.fromkeys(v.reason for v in judged if v.state == state))
+        tuple(dict.fromkeys(verdict.reason for verdict in judged if verdict.state == state))
         for state in ("holds", "fails")
     )
     return Match(
-        *(p.cognateset_id, p.language, word.id, word.tokens, candidate.probability, word.gloss),
-        *(job.corpus.gloss(p.concept), rank, p.segments, part if len(part) < len(spoken) else ()),
+        *(
+            prediction.cognateset_id,
+            prediction.language,
+            word.id,
+            word.tokens,
+            candidate.probability,
+            word.gloss,
+        ),
+        *(
+            job.corpus.gloss(prediction.concept),
+            rank,
+            prediction.segments,
+            part if len(part) < len(spoken) else (),
+        ),
         tuple(cognates.id for cognates in candidate.sets),
         holds,
         fails,
@@ -120,7 +133,7 @@ class Matches(Reported, Listing[Match]):
         return self._explained([pair for gap in self._gaps for pair in enumerate(gap, 1)])
 
     def render(self, style: str = "pipe", top: int | None = ROWS_SHOWN) -> str:
-        """The best matches of the `top` gaps, or with None of all, that are worth a look."""
+        """The best matches of the first `top` gaps, or with None of all, unless improbable."""
         return self._best(top).render(style)
 
     def _file(self, option: str, path: Path) -> bytes:
@@ -140,7 +153,7 @@ class Matches(Reported, Listing[Match]):
         )
 
     def _page(self) -> bytes:
-        likely = [m for m in self if m.probability >= WORTH_A_LOOK]
+        likely = [m for m in self if m.probability >= MIN_SHOWN_PROBABILITY]
         return render(
             "matches.html",
             self._job.corpus.caveat,
@@ -148,13 +161,15 @@ class Matches(Reported, Listing[Match]):
             lexicon=self._lexicon,
             summary=self.summary,
             is_reconstructed=self._job.corpus.is_reconstructed,
-            least=WORTH_A_LOOK,
+            least=MIN_SHOWN_PROBABILITY,
             matches=[(m, m._regularity, _in_sets(m), _also(m), _headword(m)) for m in likely],
             name=self._job.corpus.full_name,
         )
 
     def _best(self, top: int | None) -> Table:
-        best = [(1, gap[0]) for gap in self._gaps[:top] if gap[0].probability >= WORTH_A_LOOK]
+        best = [
+            (1, gap[0]) for gap in self._gaps[:top] if gap[0].probability >= MIN_SHOWN_PROBABILITY
+        ]
         header = ("Set", "Language", "Set gloss", "Prediction", "Match", "Gloss", "Probability")
         rows = [
             (
