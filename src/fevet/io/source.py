@@ -72,6 +72,8 @@ class Source(ABC):
     notes: Notes
     #: The predictions that the dataset already holds.
     stored: list[StoredPrediction]
+    #: Their rows, in the same order, where the format has a row for each word.
+    predicted: Sequence[Entry] = ()
     #: Those of them that fevet cannot show to be its own and unchanged, each with its place.
     edited: Mapping[GapKey, str] = {}
     #: The ancestors whose stored drafts were made with a linguist's decisions.

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from fevet.corpus.sets import CognateSet, Form
 from fevet.io.entries import Entry
@@ -18,7 +18,7 @@ from fevet.phonology.segmenting import is_segmented
 from fevet.phonology.variants import variants
 from fevet.project import schema
 from fevet.project.aligning import laid_out
-from fevet.project.members import Member, as_cell
+from fevet.project.members import Member, as_cell, prediction_stamp
 from fevet.project.schema import CONCEPTS, FEVET, LANGUAGES, MEMBERS, SETS, SOURCE, WORDS, YES
 from fevet.project.tables import Tables
 
@@ -215,21 +215,38 @@ class _Importer:
             if word_id := self._without_sounds.get((language, cognates.concept)):
                 self._add_member(word_id, cognates.key)
 
+    def _predicted_cells(self, entry: Entry) -> dict[str, str]:
+        """What the row of an earlier prediction says, with any note that somebody has added."""
+        sheet = self._source.sheet
+        marks = {sheet.column(name): name for name in MARKS if name != CHECK}
+        names = {**self._columns, **marks}.items()
+        cells = {name: sheet.rows[entry.row][i].strip() for i, name in names if i is not None}
+        return {name: cell for name, cell in cells.items() if cell and name != "Value"}
+
     def _add_predictions(self) -> None:
-        """Earlier predictions stay predictions."""
+        """Earlier predictions stay predictions. One that was edited is still never replaced."""
+        source = self._source
         keys = {(s.id, s.scope): s.key for s in self._corpus.sets}
-        for (set_id, concept, language), sounds in self._source.stored:
-            segments = list(map(composed, sounds))
-            cells = {
-                "Value": f"*{''.join(segments)} {IN_VALUE}",
-                "Form": f"*{''.join(segments)}",
+        for (place, sounds), entry in zip_longest(source.stored, source.predicted):
+            set_ids, concept, language = place
+            segments = entry.tokens if entry else list(map(composed, sounds))
+            spelling = "*" + "".join(map(composed, sounds))
+            word = {
+                "Value": f"{spelling} {IN_VALUE}",
+                "Form": spelling,
                 "Segments": " ".join(segments),
                 "Entered_By": FEVET,
                 METHOD: "fevet (taken from the source)",
+                **(self._predicted_cells(entry) if entry else {}),
             }
-            word_id = self._add_word(f"predicted-{language}-{set_id}", language, concept, cells)
-            if key := keys.get((set_id, "")) or keys.get((set_id, concept)):
-                self._add_member(word_id, key, {"Judged_By": FEVET})
+            word[CHECK] = "edited" if place in source.edited else prediction_stamp(word)
+            id_ = entry.id if entry else f"predicted-{language}-{set_ids}"
+            word_id = self._add_word(id_, language, concept, word)
+            is_compound = 1 < len(morphemes(segments)) == len(set_ids.split())
+            for part, set_id in enumerate(set_ids.split() if is_compound else [set_ids]):
+                if key := keys.get((set_id, "")) or keys.get((set_id, concept)):
+                    cells = {"Judged_By": FEVET, "Morpheme_Index": as_cell([part] * is_compound)}
+                    self._add_member(word_id, key, cells)
 
     def _add_languages_and_concepts(self) -> None:
         corpus, source, words = self._corpus, self._source, self.tables[WORDS]

@@ -89,8 +89,8 @@ class ProjectSource(Source):
             )
             for row, (id_, word) in enumerate(words.items())
         }
-        self._predicted = [self._entries[id_] for id_ in predicted]
-        self.stored = [(predicted[entry.id], to_word(entry.tokens)) for entry in self._predicted]
+        self.predicted = [self._entries[id_] for id_ in predicted]
+        self.stored = [(predicted[entry.id], to_word(entry.tokens)) for entry in self.predicted]
         self.edited = {key: id_ for id_, key in predicted.items() if was_edited(words[id_])}
         attested = [entry for entry in self._entries.values() if entry.id not in predicted]
         self.lacking = {x: words[x.id][LACKS] for x in attested if LACKS in words[x.id]}
@@ -179,6 +179,6 @@ class ProjectSource(Source):
         elif isinstance(run, Run) and (ancestor := self._drafted_ancestor(run)):
             write_wordlist(self.state, self.path, output, force, ancestor)
         elif isinstance(run, Run):
-            Converted(self, self._judgements(), self._predicted).write(run, output, force)
+            Converted(self, self._judgements(), self.predicted).write(run, output, force)
         else:
             raise FevetError(f"Answers go into the project, not into {output}. Use --in-place.")

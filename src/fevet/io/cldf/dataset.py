@@ -96,6 +96,7 @@ class CldfWordlist(Source):
         self.corpus, self.entries, self.stored = reader.corpus, reader.entries, reader.stored()
         self.sheet: RawTable = forms
         self.edited, self.lacking = reader.edited_places(), reader.table.lacking
+        self.predicted = list(reader.predicted.values())
         self.decided = reader.table.decided
         self.concept_table, self.set_table = reader.tables.parameters, reader.tables.cognatesets
         self.language_table = reader.tables.languages

@@ -29,6 +29,7 @@ class Wordlist(Source):
         )
         self.automatic, self.profiles = reader.automatic, reader.table.profiles.files
         self.form_column, self.lacking = reader.table.form_column, reader.table.lacking
+        self.predicted = list(reader.table.predicted.values())
         self.decided = reader.table.decided
         stored = zip(self.stored, reader.table.predicted.values(), strict=True)
         self.edited = {

@@ -1,0 +1,37 @@
+"""A new project says what its source said, whichever release or format wrote that."""
+
+import pycldf
+import pytest
+from helpers import FIXTURES
+
+import fevet
+from fevet import Project
+from fevet.io import read
+from fevet.project.members import is_prediction, was_edited
+
+STORED = ["v1/cldf", "v1/table.tsv", "v2/accepted", "v2/automatic.tsv", "v2/table.xlsx"]
+
+
+def sets_of(corpus):
+    return {x.key: sorted((f.language, f.sounds) for f in x.forms) for x in corpus.sets if x.forms}
+
+
+@pytest.mark.parametrize("name", [*STORED, "v2/text-ids.tsv", "v3/draft.tsv"])
+def test_it_has_the_sets_forms_and_predictions_of_the_plain_file(tmp_path, name):
+    path = FIXTURES / name
+    project, source = Project.create(path, tmp_path / "p", "Anc"), read(path)
+    drafts = fevet.reconstruct(path, "Anc")
+    assert sets_of(project.state.corpus()) == sets_of(source.corpus)
+    assert project.proto_forms == {form.cognateset_id: tuple(form.segments) for form in drafts}
+    assert sum(map(is_prediction, project.words.values())) == len(source.stored)
+    assert pycldf.Dataset.from_metadata(project.folder / "Wordlist-metadata.json").validate()
+    assert project.add(path).number == 0
+
+
+def test_an_edited_prediction_keeps_its_note_and_its_protection(tmp_path):
+    text, path = (FIXTURES / "v2/wordlist.tsv").read_text("utf-8"), tmp_path / "words.tsv"
+    path.write_text(text.replace("l i g u\t8\t", "l i k u\t8\tHeard once"), "utf-8")
+    words = Project.create(path, tmp_path / "p", "Anc").words
+    assert (words["47"]["Segments"], words["47"]["Comment"]) == ("l i k u", "Heard once")
+    assert words["48"]["Prediction_Probability"] == "0.9729"
+    assert is_prediction(words["47"]) and was_edited(words["47"]) and not was_edited(words["48"])
