@@ -1,9 +1,8 @@
 """What a project knows besides its tables: its ancestor, and which words take part."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 from fevet.errors import FevetError
 from fevet.project.schema import FORMAT_VERSION, SETTINGS
@@ -21,8 +20,6 @@ class ProjectSettings:
     doubtful: bool = False
     #: Whether a reconstructed language is a witness for its descendants.
     with_reconstructions: bool = False
-    #: The keywords with which the source was read, by which a new edition is read too.
-    reading: Mapping[str, Any] = field(default_factory=dict)
     #: The groups of sounds that count as one in judging a word, each as in `i=j`.
     equivalent: Sequence[str] = ()
     #: Of the dictionary.

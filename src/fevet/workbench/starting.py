@@ -25,7 +25,7 @@ from fevet.phonology.features import UNKNOWN, Sounds
 from fevet.phonology.notation import normalise
 from fevet.tasks.profile import DraftProfile
 from fevet.tasks.project import Project
-from fevet.tasks.project.creating import check_free
+from fevet.tasks.project.founding import check_free
 from fevet.tasks.setup.opening import open_source
 from fevet.util.quiet import silenced
 from fevet.views.scene import Json

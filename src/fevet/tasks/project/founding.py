@@ -104,8 +104,9 @@ def create(
     check_free(folder)
     job = open_job(data, settings, ref)
     with without_collection():
-        baseline = Edition.of(tables_of(data, job.source, settings, ref))
-        state = in_memory(data, job, settings, options.without, ref)
+        tables = tables_of(data, job.source, settings, ref)
+        baseline = Edition.of(tables)
+        state = in_memory(data, job, settings, options.without, ref, tables=tables)
         _keep_source(state, job, baseline, ref)
         _take_work(state, options)
     texts = {name: state.text(name) for name in (*schema.TABLES, *schema.TEXTS)}
