@@ -89,7 +89,7 @@ def fit_rounds(data: Sequence[list[JudgedWord]]) -> dict[str, np.ndarray]:
         np.equal(*pairs.pairs.in_order(true_sets(pairs.morphemes, words)))
         for pairs, words in zip(compared, data, strict=True)
     ]
-    weights = {}
+    weights: dict[str, np.ndarray] = {}
     cognacy: Sequence[np.ndarray | None] = [None] * len(data)
     for name in ROUNDS:
         evidence = list(map(ConceptPairs.evidence, compared, cognacy))

@@ -44,7 +44,7 @@ def log_odds(sounds: Sequence[str], vectors: np.ndarray) -> np.ndarray:
     True
     """
     weights = _weights()
-    same = np.equal.outer(list(sounds), list(sounds))
+    same = np.array(list(sounds))[:, None] == np.array(list(sounds))
     odds = np.empty(same.shape, np.float32)
     for row, vector in enumerate(vectors):
         hidden = pair_inputs(vector, vectors, same[row]) @ weights["hidden"]

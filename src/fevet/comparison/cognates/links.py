@@ -7,7 +7,14 @@ import numpy as np
 
 from fevet.comparison.cognates.alignments import Alignments
 from fevet.comparison.cognates.correspondences import Correspondences
-from fevet.comparison.cognates.words import NO_SET, Morphemes, Pairs, members, pairs_within
+from fevet.comparison.cognates.words import (
+    NO_SET,
+    NO_SOUND,
+    Morphemes,
+    Pairs,
+    members,
+    pairs_within,
+)
 
 #: The name of the network that weighs this evidence.
 LINKS = "links"
@@ -15,6 +22,8 @@ LINKS = "links"
 SHORTLIST = 8
 #: So many members stand for a set when it is compared, and so many when it teaches.
 COMPARED_MEMBERS, TEACHING_MEMBERS = 5, 30
+#: The shortlist compares the first three consonants and the first two other sounds, each in a slot.
+CONSONANT_SLOTS, VOWEL_SLOTS = (0, 1, 2), (3, 4)
 #: So many groups are screened at a time, which bounds the memory.
 CHUNK = 500
 
@@ -50,17 +59,18 @@ class Links:
         """Each group with the sets whose first consonants and vowels are most like its own."""
         sounds, odds = self.morphemes.sounds, self.morphemes.feature_odds.clip(min=-1)
         is_consonant = self.morphemes.is_consonant[sounds]
+        is_other = ~is_consonant & (sounds != NO_SOUND)
         #: [groups, slots, sounds]: the share of a group's members with each sound in each slot.
-        profiles = np.zeros((len(self.groups), 5, len(odds)), np.float32)
+        profiles = np.zeros((len(self.groups), VOWEL_SLOTS[-1] + 1, len(odds)), np.float32)
         group = np.empty(len(sounds), int)
         for number, morphemes in enumerate(self.groups):
             group[morphemes] = number
         share = 1 / np.bincount(group)[group]
-        for kind, slots in ((is_consonant, (0, 1, 2)), (~is_consonant & (sounds > 0), (3, 4))):
+        for kind, slots in ((is_consonant, CONSONANT_SLOTS), (is_other, VOWEL_SLOTS)):
             for rank, slot in enumerate(slots, 1):
                 morpheme, position = np.nonzero(kind & (kind.cumsum(1) == rank))
-                cells = group[morpheme], slot, sounds[morpheme, position]
-                np.add.at(profiles, cells, share[morpheme])
+                cells = group[morpheme], sounds[morpheme, position]
+                np.add.at(profiles[:, slot], cells, share[morpheme])
         of_sets = (profiles[: self.set_count] @ odds).reshape(self.set_count, -1)
         found: set[tuple[int, int]] = set()
         for start in range(0, len(profiles), CHUNK):
