@@ -174,7 +174,8 @@ def as_latex(document: Document, path: Path) -> bytes:
         rf"\InputIfFileExists{{{stem}-preamble.tex}}{{}}{{}}",
         r"\begin{document}",
         r"\maketitle" if title else "",
-        r"\tableofcontents\bigskip" if document.is_book else "",
+        # On a page of their own, the contents move no other page when the second run fills them.
+        r"\tableofcontents\clearpage" if document.is_book else "",
         introduction,
         body,
         r"\end{document}",
