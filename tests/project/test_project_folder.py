@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import is_valid
+from helpers import family_cldf, is_valid
 from projects import changed, files, pattern
 
 from fevet import FevetError, Project
@@ -151,3 +151,11 @@ def test_a_damaged_file_is_named_and_left_alone(project, name, old, new, message
     with pytest.raises(FevetError, match=message):
         project.edit_word("5", note="x")
     assert files(project) == damaged
+
+
+def test_the_copy_of_a_cldf_source_is_no_second_dataset_and_can_be_read_again(tmp_path):
+    project = Project.create(family_cldf(tmp_path / "data"), tmp_path / "project", "Proto")
+    assert is_valid(project.folder)
+    sets = len(project.sets)
+    project.set_reading(cognates="concept")
+    assert len(project.sets) == sets and is_valid(project.folder)

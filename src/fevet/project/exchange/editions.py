@@ -4,10 +4,15 @@ To tell what a file has changed from what the linguist has changed, the project 
 content as it was last read. That is the baseline of a three-way comparison.
 """
 
+import gzip
 import json
-from collections.abc import Mapping
+import shutil
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from fevet.errors import FevetError
@@ -141,7 +146,8 @@ def free_folder(tables: Tables, project: Path | None) -> str:
 def attach_source(tables: Tables, folder: str, source: Source) -> str:
     """Copy a dataset's files into a folder of the project, and return the name of the main one.
 
-    Data that was given in Python is kept as a wordlist.
+    Data that was given in Python is kept as a wordlist. CLDF metadata is compressed, or programs
+    that search the project's folder would find two datasets.
     """
     paths = [x.absolute() for x in (*source.files, *source.belongings) if x not in source.profiles]
     paths = list(filter(Path.is_file, paths))
@@ -153,8 +159,24 @@ def attach_source(tables: Tables, folder: str, source: Source) -> str:
     for path in dict.fromkeys(paths):
         place = path.relative_to(home) if path.is_relative_to(home) else Path("..")
         name = path.name if ".." in place.parts else place.as_posix()
-        tables.attachments.setdefault(f"{folder}/{name}", read_bytes(path))
+        content = read_bytes(path)
+        if path == paths[0] and content.lstrip(BOM_UTF8 + b" \t\r\n").startswith(b"{"):
+            name, content = f"{name}.gz", gzip.compress(content, mtime=0)
+        tables.attachments.setdefault(f"{folder}/{name}", content)
     return paths[0].name
+
+
+@contextmanager
+def readable_copy(path: Path) -> Iterator[Path]:
+    """The main file of a source that `attach_source` has kept, unpacked if it is compressed."""
+    packed = path.with_name(f"{path.name}.gz")
+    if not packed.is_file():
+        yield path
+        return
+    with TemporaryDirectory() as scratch:
+        folder = shutil.copytree(path.parent, Path(scratch, path.parent.name))
+        (folder / path.name).write_bytes(gzip.decompress(packed.read_bytes()))
+        yield folder / path.name
 
 
 def attach_profile(tables: Tables, name: str, contents: Mapping[str, bytes]) -> str:

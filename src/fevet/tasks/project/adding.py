@@ -16,7 +16,13 @@ from fevet.options.values import File, as_path
 from fevet.project import schema
 from fevet.project.editor import Editor, edit
 from fevet.project.exchange.edictor import write_wordlist
-from fevet.project.exchange.editions import Edition, KnownSource, Sources, attach_profile
+from fevet.project.exchange.editions import (
+    Edition,
+    KnownSource,
+    Sources,
+    attach_profile,
+    readable_copy,
+)
 from fevet.project.exchange.recognising import Recognised
 from fevet.project.exchange.taking import Intake
 from fevet.tasks.project.reading import (
@@ -149,11 +155,11 @@ class SourceEdits(Editor):
         keywords: Mapping[str, Any],
         profiles: Mapping[str, Path],
     ) -> str:
-        path = self.folder / known.folder / known.file
-        read = self._read(intake, path, self._settings(known, keywords), profiles)
-        log_summary(read.source)
-        options = stored_reading(read.source, read.settings.reading)
-        return intake.take_again(read.source, read.recognised, known, options)
+        with readable_copy(self.folder / known.folder / known.file) as path:
+            read = self._read(intake, path, self._settings(known, keywords), profiles)
+            log_summary(read.source)
+            options = stored_reading(read.source, read.settings.reading)
+            return intake.take_again(read.source, read.recognised, known, options)
 
     @edit
     def set_reading(self, source: str | None = None, **reading: Any) -> str:
