@@ -5,16 +5,18 @@ from functools import cache
 
 from rapidfuzz.distance import Levenshtein
 
+from fevet.phonology.classes import broad_class, traits
+from fevet.phonology.features import Sounds
 from fevet.phonology.notation import Word
 
 #: The positions of some sounds that follow each other. It is empty for an ID that fits nowhere.
 Span = range
 #: A part is worth its likeness to its set, from 0 to 1, and this for being placed at all.
-PLACED = 0.05
+PLACED = 0.5
 #: What it costs if a part starts, or ends, where the word has no boundary.
-CUT = 0.15
+CUT = 0.3
 #: Where morphemes are cut, each sound of a part is worth this, so that few are left over.
-COVERED = 0.02
+COVERED = 0.05
 
 
 def place(
@@ -36,7 +38,7 @@ def place(
 
     def worth(number: int, span: Span) -> float:
         part = sounds[span.start : span.stop]
-        likeness = (Levenshtein.normalized_similarity(part, word) for word in cognates[number])
+        likeness = (_likeness(part, word) for word in cognates[number])
         new_edges = (span.start not in edges) + (span.stop not in edges)
         return PLACED + max(likeness, default=0) - CUT * new_edges + COVERED * len(span) * is_cut
 
@@ -55,3 +57,15 @@ def place(
         return max(choices, key=lambda choice: choice[0])
 
     return best(0, 0)[1]
+
+
+def _likeness(first: Word, second: Word) -> float:
+    """From 0 to 1: half by the sounds themselves, and half by their broad classes."""
+    classes = [list(map(_class_of, word)) for word in (first, second)]
+    by_sounds = Levenshtein.normalized_similarity(first, second)
+    return (by_sounds + Levenshtein.normalized_similarity(classes[0], classes[1])) / 2
+
+
+@cache
+def _class_of(sound: str) -> int:
+    return broad_class(traits(sound, Sounds()[sound]))
