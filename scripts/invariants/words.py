@@ -82,9 +82,9 @@ def _reconstruction(runs: Runs) -> Iterator[Shown]:
     yield from _dictionary(files["appendix"].read_text("utf-8"))
     data = page_data(files["report"])
     for cognates in data["sets"]:
-        for language, cells in cognates["rows"]:
-            name = data["languages"][language]
-            yield Shown("the page of reconstruct", name, cognates["id"], "".join(cells))
+        for row in cognates["rows"]:
+            word = "".join(cell["text"] for cell in row["cells"])
+            yield Shown("the page of reconstruct", row["language"], cognates["id"], word)
 
 
 def shown_words(runs: Runs) -> Iterator[Shown]:
