@@ -61,7 +61,8 @@ def test_nothing_is_trained_and_the_counts_are_those_of_all_sets(tmp_path, monke
     pattern = f"{left} {has} {right}".strip().replace("#", "@")
     rows = rows_of(tmp_path / "t.tsv", "\t")
     having = [row for row in rows if f" {pattern} " in f" @ {row[witness]} @ "]
-    assert (usual, int(times)) == (words[2][1], sum(usual in row["South"] for row in having))
+    cases = sum(row["South"].split().count(usual) for row in having)
+    assert (usual, int(times)) == (words[2][1], cases)
 
 
 def test_the_expected_word_is_not_suspect_and_every_form_has_a_reason(tmp_path):
