@@ -127,10 +127,11 @@ def judged_form(judgement: Judgement, word: Tokens, sheet: Sheet, spelling: str)
     form = Form.of(entry.language, word, entry.id, entry.concept, spelling)
     positions: Sequence[int] = range(len(form.sounds))
     if judgement.part is None:
-        form = _with_aside(form, bracketed(spelling, form.sounds))
+        if in_spelling := bracketed(spelling, form.sounds):
+            form = _with_aside(form, in_spelling)
     else:
         form, positions = replace(form, morpheme=judgement.place), sorted(set(judgement.positions))
-    if any(mark in judgement.alignment for mark in "()!"):
+    if judgement.alignment and any(mark in judgement.alignment for mark in "()!"):
         row = judgement.alignment.split()
         # The row is of the judged part, or else of the whole word.
         cells = dict(zip(positions, cells_of_sounds(judgement.part or (), row) or (), strict=False))

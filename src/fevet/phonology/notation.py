@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import chain
 
 #: A word as normalised sounds, without morpheme boundaries.
 Word = tuple[str, ...]
@@ -92,6 +92,9 @@ def unglue(tokens: Iterable[str]) -> list[str]:
 
     `a+` becomes `a`, `+`, and `k`, `ʷ` becomes `kʷ`.
     """
+    tokens = list(tokens)
+    if all(map(_is_plain, tokens)):
+        return tokens
     result: list[str] = []
     for token in tokens:
         if _is_plain(token):
@@ -107,7 +110,10 @@ def unglue(tokens: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=2**16)
 def _is_plain(token: str) -> bool:
-    return token.startswith("<") or not (_GLUED.search(token) or _is_diacritic(token))
+    """Whether `unglue` leaves a token as it is."""
+    return (
+        token == "+" or token.startswith("<") or not (_GLUED.search(token) or _is_diacritic(token))
+    )
 
 
 def _is_diacritic(token: str) -> bool:
@@ -150,7 +156,12 @@ def joined_morphemes(parts: Iterable[Sequence[str]]) -> list[str]:
 
 def boundaries_of(tokens: Iterable[str]) -> tuple[int, ...]:
     """The positions of the sounds that start a morpheme inside the word."""
-    *ends, length = accumulate((len(to_word(part)) for part in morphemes(tokens)), initial=0)
+    ends, length = [], 0
+    for token in unglue(tokens):
+        if token == "+":
+            ends.append(length)
+        elif normalise(token):
+            length += 1
     return tuple(dict.fromkeys(end for end in ends if 0 < end < length))
 
 
@@ -158,7 +169,7 @@ def to_word(tokens: Iterable[str]) -> Word:
     """The sounds of written segments, without boundaries, gaps and silent letters."""
     if isinstance(tokens, tuple) and all(map(_is_sound, tokens)):
         return tokens
-    return tuple(sound for sound in map(normalise, unglue(tokens)) if sound)
+    return tuple(filter(None, map(normalise, unglue(tokens))))
 
 
 @lru_cache(maxsize=2**16)

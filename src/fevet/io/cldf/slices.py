@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, chain
 
 from fevet.io.entries import Entry
@@ -49,6 +50,7 @@ def apply_slices(
     for judgement, at in pairs:
         needed[judgement.entry] = max(needed[judgement.entry], max(at or [0]) - first + 1)
 
+    @cache
     def parts(entry: Entry) -> list[list[str]]:
         found = morphemes(entry.tokens)
         return (
