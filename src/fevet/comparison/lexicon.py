@@ -11,7 +11,7 @@ from fevet.comparison.structure import in_morphemes, in_syllables
 from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.phonology import notation
 from fevet.phonology.classes import broad_class, traits
-from fevet.phonology.features import FEATURES, TONE, VOWEL, Sounds, classes, distances
+from fevet.phonology.features import FEATURES, TONE, UNKNOWN, VOWEL, Sounds, classes, distances
 from fevet.phonology.prosody import Prosody, sonority
 
 #: The numbers of the notation's gap, and of a word's edge.
@@ -130,11 +130,16 @@ class Lexicon:
         return closeness.astype(np.float32)
 
     def number(self, sound: str) -> int:
-        """A sound's number. One that the data lacks gets that of the nearest it has."""
+        """A sound's number. One that the data lacks gets that of the nearest it has.
+
+        A cover symbol such as m₁ or G has no features, and goes by its letter.
+        """
         if sound in self.index:
             return self.index[sound]
         if sound not in self._nearest:
-            distance = distances(self.features.matrix([sound]), self.vectors[EDGE + 1 :])
+            letter = "ə" if sound[0] == "V" else sound[0].lower()
+            stand_in = letter if self.features[sound] == UNKNOWN and letter.isalpha() else sound
+            distance = distances(self.features.matrix([stand_in]), self.vectors[EDGE + 1 :])
             self._nearest[sound] = int(distance.argmin()) + EDGE + 1
         return self._nearest[sound]
 
