@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from fevet.comparison.affixes import morphologies, recurring_affixes, roots_only, set_aside
+from fevet.comparison.cover_symbols import with_cover_symbols
 from fevet.comparison.descent import from_ancestor
 from fevet.comparison.lexicon import GAP, Lexicon
 from fevet.comparison.multiple import align_sets, learn_alignment, realigned
@@ -69,6 +70,7 @@ class Comparison:
 
     @classmethod
     def of(cls, corpus: Corpus, features: Sounds, without: Collection[str] = ()) -> "Comparison":
+        features = with_cover_symbols(corpus, features)
         return cls(Lexicon(_without(corpus.informative or corpus.sets, without), features), corpus)
 
     def without(self, languages: Collection[str], family: Corpus) -> "Comparison":

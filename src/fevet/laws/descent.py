@@ -37,8 +37,9 @@ class Descent:
     """The laws from one language to each of the others."""
 
     def __init__(self, corpus: Corpus, ancestor: str, features: Sounds) -> None:
-        self.ancestor, self.features = ancestor, features
-        self.comparison = Comparison.of(corpus, features)
+        self.ancestor, self.comparison = ancestor, Comparison.of(corpus, features)
+        #: These also know the kinds of the ancestor's cover symbols.
+        self.features = features = self.comparison.lexicon.features
         self.sets = [cognates for cognates in corpus.sets if ancestor in cognates.witnesses]
         self.words = words = [cognates.witnesses[ancestor].sounds for cognates in self.sets]
         self.inventory = Inventory(filter(is_legible, words), features)

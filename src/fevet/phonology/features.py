@@ -1,7 +1,8 @@
 """The 39 SoundVectors features of a sound, from linse's table or from a CLTS clone."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -161,6 +162,12 @@ class Sounds:
             vectors = [self._vector(part) for part in parts(normalise(segment))]
             self._cache[segment] = UNKNOWN if UNKNOWN in vectors else _merge(vectors)
         return self._cache[segment]
+
+    def with_stand_ins(self, stand_ins: Mapping[str, Vector]) -> "Sounds":
+        """A copy in which some symbols have other features."""
+        other = copy(self)
+        other._cache = {**self._cache, **stand_ins}
+        return other
 
     def matrix(self, segments: Sequence[str]) -> np.ndarray:
         """The vectors as rows: int8 [segments, 39]."""
