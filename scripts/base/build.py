@@ -53,7 +53,7 @@ def build_decoder(data: Path) -> None:
 
 def build_reconstruction(data: Path) -> None:
     corpora = [corpus for corpus, _ in datasets(data, "training", "held-out")]
-    save_file(Trainer(data, corpora).weights(), SHIPPED_WEIGHING)
+    save_file(Trainer.of(data, corpora).weights(), SHIPPED_WEIGHING)
 
 
 def main() -> None:

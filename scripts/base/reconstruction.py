@@ -3,10 +3,11 @@
 import csv
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from families import ANCESTOR, family
@@ -24,10 +25,15 @@ from fevet.models.reconstruction.forms import ProtoForm, ProtoForms, Signs
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import is_legible
 
+Item = TypeVar("Item")
 FEATURES = Sounds()
 _MOST_SETS, _MOST_DAUGHTERS = 500, 16
 #: So many families are made up, and each real one is used so many more times with fewer daughters.
-_MADE_UP, _THINNED = 800, 5
+_MADE_UP, _THINNED = 330, 3
+#: The groups of related families are held out in three folds. The last has all that are not named.
+FOLDS = ({"Austronesian"}, {"Trans-New-Guinea", "Siouan", "Japonic", "Tupian"})
+#: The calibration sees these numbers of decided patterns and of given forms, with these weights.
+CALIBRATED_HELP = {(0, 0): 2, (8, 0): 0.5, (25, 0): 1, (0, 15): 0.5}
 
 
 class Family(NamedTuple):
@@ -125,48 +131,89 @@ def _decided(draft: Draft, labels: Mapping[int, Word], count: int) -> list[Decis
 
 
 def reconstructed(
-    own: Family, decisions: int, forms: int, weights: Mapping[str, np.ndarray] | None
-) -> tuple[list[tuple[ProtoForm, Word]], np.ndarray]:
-    """With some help: each form that was not given beside the right one, and the calibration."""
-    known = random.Random(0).sample(list(own.answers), forms)
-    analysis = own.analysis(known)
-    draft = make_draft(analysis, FEATURES, weights=weights)
-    if decisions:
-        rows = _decided(draft, analysis.labels(own.answers), decisions)
-        draft = make_draft(analysis, FEATURES, rows, weights)
-    found = ProtoForms(draft)
-    pairs = [(found.of_set(n), word) for n, word in own.answers.items() if n not in known]
-    return pairs, draft.weights["calibration"]
+    family: Family, helps: Iterable[tuple[int, int]], weights: Mapping[str, np.ndarray] | None
+) -> Iterator[list[tuple[ProtoForm, Word]]]:
+    """For each number of decisions and of given forms: the other forms beside the right ones."""
+    answers = family.answers
+
+    @cache
+    def undecided(n_forms: int) -> tuple[Draft, list[int]]:
+        known = random.Random(0).sample(list(answers), n_forms)
+        return make_draft(family.analysis(known), FEATURES, weights=weights), known
+
+    for n_decisions, n_forms in helps:
+        draft, known = undecided(n_forms)
+        if n_decisions:
+            rows = _decided(draft, draft.analysis.labels(answers), n_decisions)
+            draft = make_draft(draft.analysis, FEATURES, rows, weights)
+        forms = ProtoForms(draft)
+        yield [(forms.of_set(n), word) for n, word in answers.items() if n not in known]
 
 
-def calibration(families: Sequence[Family], weights: Mapping[str, np.ndarray]) -> np.ndarray:
-    """The logistic fit of whole forms' being right, with more or less help, family by family."""
-    signs, right, sizes = [], [], []
-    blank = {**weights, "calibration": np.zeros(len(Signs._fields))}
-    for own in families:
-        for decisions, forms, weight in ((0, 0, 2), (8, 0, 0.5), (25, 0, 1), (0, 15, 0.5)):
-            found, _ = reconstructed(own, decisions, forms, blank)
-            signs += [form.signs for form, _ in found]
-            right += [form.sounds == word for form, word in found]
-            sizes += [100 * weight / len(found)] * len(found)
+class Trial(NamedTuple):
+    """A drafted proto-form, from which the calibration learns."""
+
+    signs: Signs
+    right: bool
+    weight: float
+
+
+def trials(family: Family, weights: Mapping[str, np.ndarray]) -> Iterator[Trial]:
+    """With more or less help. All families weigh the same."""
+    drafts = reconstructed(family, CALIBRATED_HELP, weights)
+    for pairs, weight in zip(drafts, CALIBRATED_HELP.values(), strict=True):
+        for form, word in pairs:
+            yield Trial(form.signs, form.sounds == word, 100 * weight / len(pairs))
+
+
+def calibration(tried: Sequence[Trial]) -> np.ndarray:
+    """The logistic fit of whole forms' being right."""
     model = LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
-    return np.array(model.fit(signs, right, sizes).coef_[0], np.float32)
+    return np.array(model.fit(*map(list, zip(*tried, strict=True))).coef_[0], np.float32)
+
+
+def fold_of(group: str) -> int:
+    return next((i for i, groups in enumerate(FOLDS) if group in groups), len(FOLDS))
 
 
 class Trainer:
-    """`corpora` lend their words to the made-up families."""
+    """Trains the shipped weights, and for each fold those that have not seen its families.
 
-    def __init__(self, folder: Path, corpora: Sequence[Corpus]) -> None:
-        self.listed, rng = list(real_families(folder)), random.Random(0)
-        self._made_up = [own.examples() for own in made_up_families(corpora, _MADE_UP, 0)]
-        self._real = []
-        for row in (row for row in self.listed if row.use != "test only"):
-            thinner = [row.family.thinned(rng) for _ in range(_THINNED)]
-            own = [x.examples() for x in (row.family, *thinner) if len(x.corpus.sets) > 25]
-            self._real.append((row, own))
+    The calibration learns from drafts by the latter, since a user's family is unseen too.
+    """
 
-    def weights(self, without: str = "") -> dict[str, np.ndarray]:
-        """Those that ship, or those that have not seen one group of related families."""
-        real = [(row.family, own) for row, own in self._real if row.group != without]
-        weights = train(self._made_up, [x for _, own in real for x in own])
-        return weights | {"calibration": calibration([family for family, _ in real], weights)}
+    def __init__(self, listed: Sequence[Listed], made_up: Sequence[Examples]) -> None:
+        self.listed, self._made_up, rng = listed, made_up, random.Random(0)
+        taught = [row for row in listed if row.use != "test only"]
+        folds = range(len(FOLDS) + 1)
+        self._real: list[list[Examples]] = [[] for _ in folds]
+        for row in taught:
+            families = (row.family, *(row.family.thinned(rng) for _ in range(_THINNED)))
+            self._real[fold_of(row.group)] += [
+                family.examples() for family in families if len(family.corpus.sets) > 25
+            ]
+        self._held_out = [train(made_up, _outside(self._real, fold)) for fold in folds]
+        self._trials: list[list[Trial]] = [[] for _ in folds]
+        for row in taught:
+            fold = fold_of(row.group)
+            self._trials[fold] += trials(row.family, self._held_out[fold])
+
+    @classmethod
+    def of(cls, folder: Path, corpora: Sequence[Corpus]) -> "Trainer":
+        """`corpora` lend their words to the made-up families."""
+        made_up = [family.examples() for family in made_up_families(corpora, _MADE_UP, 0)]
+        return cls(list(real_families(folder)), made_up)
+
+    def weights(self) -> dict[str, np.ndarray]:
+        """Those that ship."""
+        weights = train(self._made_up, _outside(self._real, None))
+        return weights | {"calibration": calibration(_outside(self._trials, None))}
+
+    def weights_without(self, group: str) -> dict[str, np.ndarray]:
+        """Those that have seen no family of a group."""
+        fold = fold_of(group)
+        return self._held_out[fold] | {"calibration": calibration(_outside(self._trials, fold))}
+
+
+def _outside(by_fold: Sequence[Sequence[Item]], fold: int | None) -> list[Item]:
+    return [item for i, items in enumerate(by_fold) if i != fold for item in items]

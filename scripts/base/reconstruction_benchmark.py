@@ -8,22 +8,27 @@ shipped weights have seen gets weights that are trained anew without them.
 """
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 from recipe import datasets
-from reconstruction import Family, Trainer, reconstructed
+from reconstruction import FEATURES, Family, Trainer, reconstructed
 
-from fevet.corpus.sets import Form
+from fevet.corpus.sets import Form, Word
+from fevet.models.reconstruction.weighing import shipped_weighing
+from fevet.phonology.classes import Inventory
 from fevet.report.tables import Table
 from fevet.tasks.benchmark.data import ProtoData
 from fevet.tasks.evaluate.metrics import score
 
 #: The numbers of decided patterns and of given proto-forms.
 HELP = {"No help": (0, 0), "20 patterns": (20, 0), "Ten forms": (0, 10), "Both": (20, 10)}
+#: The daughters lack a sequence of kinds if less than this share of their words have it.
+MIN_USUAL_SHARE = 0.005
 
 
 def benchmark_families(folder: Path) -> Iterator[Family]:
@@ -38,19 +43,34 @@ def benchmark_families(folder: Path) -> Iterator[Family]:
         yield Family.of(replace(training, sets=(*training.sets, *tested)), ancestor)
 
 
+def foreign_share(family: Family, drafts: Sequence[Word]) -> float:
+    """The share of drafts with three kinds in a row (C, V, tone, edge) that the daughters lack."""
+    kind = Inventory([], FEATURES).kind
+
+    def sequences(word: Word) -> set[str]:
+        shape = f"#{''.join(map(kind, word))}#"
+        return {shape[i : i + 3] for i in range(len(shape) - 2)}
+
+    forms = (form for cognates in family.corpus.sets for form in cognates.forms)
+    words = [form.sounds for form in forms if form.language != family.ancestor]
+    seen = Counter(sequence for word in words for sequence in sequences(word))
+    usual = {sequence for sequence, count in seen.items() if count >= MIN_USUAL_SHARE * len(words)}
+    return fmean(not sequences(word) <= usual for word in drafts)
+
+
 def measured(
-    family: Family, weights: Mapping[str, np.ndarray] | None = None
+    family: Family, weights: Mapping[str, np.ndarray]
 ) -> tuple[list[float], list[tuple[float, bool]]]:
-    """The NED with each kind of help and B-cubed without, and each unhelped form's probability."""
-    row, claims = [], []
-    for decisions, forms in HELP.values():
-        found, calibration = reconstructed(family, decisions, forms, weights)
-        scores = score([(form.sounds, right) for form, right in found])
-        row.append(scores.NED)
-        if not decisions and not forms:
-            row.append(scores.BC)
-            claims = [(x.proposal(calibration).probabilities[0], x.sounds == y) for x, y in found]
-    return [*row, *map(fmean, zip(*claims, strict=True))], claims
+    """The family's row of the table, and each unhelped form's probability and truth."""
+    drafts = list(reconstructed(family, HELP.values(), weights))
+    unhelped, *helped = (score([(form.sounds, word) for form, word in x]) for x in drafts)
+    claims = [
+        (form.proposal(weights["calibration"]).probabilities[0], form.sounds == word)
+        for form, word in drafts[0]
+    ]
+    row = [unhelped.NED, unhelped.BC, *(scores.NED for scores in helped)]
+    row += map(fmean, zip(*claims, strict=True))
+    return [*row, foreign_share(family, [form.sounds for form, _ in drafts[0]])], claims
 
 
 def calibration_error(claims: Sequence[tuple[float, bool]]) -> float:
@@ -59,19 +79,20 @@ def calibration_error(claims: Sequence[tuple[float, bool]]) -> float:
     return float(np.abs(np.bincount(bins, claimed - right)).sum() / len(claims))
 
 
-def report(folder: Path, trainer: Trainer) -> str:
+def report(benchmark: Iterable[Family], trainer: Trainer) -> str:
     groups = {row.group for row in trainer.listed if row.use == "test"}
-    weights = {group: trainer.weights(without=group) for group in sorted(groups)}
+    weights = {group: trainer.weights_without(group) for group in groups}
+    shipped = shipped_weighing()
     tested = [row for row in trainer.listed if row.use.startswith("test")]
     rows, claims = [], []
     for part in (
-        {own.corpus.name: measured(own) for own in benchmark_families(folder)},
-        {x.family.ancestor: measured(x.family, weights.get(x.group)) for x in tested},
+        {own.corpus.name: measured(own, shipped) for own in benchmark},
+        {x.family.ancestor: measured(x.family, weights.get(x.group, shipped)) for x in tested},
     ):
         rows += [(name, *row) for name, (row, _) in part.items()]
         rows.append(("Mean", *np.mean([row for row, _ in part.values()], 0).tolist()))
         claims += [claim for _, own in part.values() for claim in own]
-    header = ("Family", "No help", "B-cubed", *list(HELP)[1:], "Claimed", "Right")
+    header = ("Family", "No help", "B-cubed", *list(HELP)[1:], "Claimed", "Right", "Foreign")
     table = Table("", "", header, rows).render("pipe")
     return f"{table}\nCalibration error: {calibration_error(claims):.3f}"
 
@@ -81,7 +102,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     folder = parser.parse_args().data
     corpora = [corpus for corpus, _ in datasets(folder, "training", "held-out")]
-    print(report(folder, Trainer(folder, corpora)))
+    print(report(benchmark_families(folder), Trainer.of(folder, corpora)))
 
 
 if __name__ == "__main__":

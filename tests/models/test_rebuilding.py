@@ -35,5 +35,5 @@ def test_the_weights_of_reconstruction_can_be_trained_again(monkeypatch):
     assert {name: x.shape for name, x in weights.items()} == {
         name: x.shape for name, x in shipped_weighing().items()
     }
-    found, _ = own.reconstructed(real, 0, 0, weights)
+    (found,) = own.reconstructed(real, [(0, 0)], weights)
     assert sum(form.sounds == right for form, right in found) > 100
