@@ -26,7 +26,7 @@ MIN_UNMATCHED_WORDS = 3
 #: their final sounds, and the endings are not suffixes.
 MIN_ERODED_ENDINGS = 20
 MIN_ERODED_SHARE = 0.4
-#: `scripts/fit_affixes.py` writes this file.
+#: `scripts/fit_affixes.py` fits these weights anew.
 SHIPPED_WEIGHTS = Path(__file__).parents[1] / "data" / "affixes.json"
 
 
