@@ -1,6 +1,7 @@
 """What the views say of a project. Slow results are computed on the spot."""
 
 import json
+import shutil
 
 import pytest
 from helpers import CASES, family_wordlist, write
@@ -21,10 +22,16 @@ def view(project, name, **asked):
     return frame.get("view") or frame["problem"]
 
 
+@pytest.fixture(scope="module")
+def created(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("views") / "family"
+    return Project.create(CASES / "truth" / "family.tsv", folder, "Anc").folder
+
+
 @pytest.fixture
-def project(tmp_path):
+def project(created, tmp_path):
     """Set 1 is tupi, tufi, tufi, with the IDs 1 to 3."""
-    return Project.create(CASES / "truth" / "family.tsv", tmp_path / "family", "Anc")
+    return Project(shutil.copytree(created, tmp_path / "family"))
 
 
 def spelled(row):

@@ -128,6 +128,8 @@ def test_rules_show_their_mistakes_and_effects_as_they_are_typed(tab, saved):
     tab.press("r")
     tab.type("[Apurina]\n*a > > e")
     tab.wait(".mistaken:text-is('2')")
+    tab.press("ArrowUp")
+    assert tab.page.evaluate("document.activeElement.selectionStart") <= len("[Apurina]")
     tab.press("Control+Enter")
     assert saved().rules == "" and "Not saved" in tab.text(".rules")
     tab.page.fill("#rules", "[Apurina]\n*a > e")

@@ -228,7 +228,7 @@ class ReconstructOptions(DatasetFiles):
     patterns: Path | None = _table("the patterns, to fill in and give back as --decisions,")
     table: Path | None = _table("the proto-forms, to tick for fevet.accept,")
     changes: Path | None = _table("the forms that differ from the earlier result")
-    report: Path | None = _page("the patterns and forms, on which to decide")
+    report: Path | None = _page("the sets and patterns, to read and share")
     appendix: Path | None = option(
         PATH,
         "write an etymological dictionary, as LaTeX (FILE.tex) or as a page (FILE.html)",

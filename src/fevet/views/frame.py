@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fevet.errors import FevetError, require_choice
 from fevet.views.concepts import concept_view, word_view
-from fevet.views.history import history_view
+from fevet.views.history import history_view, profile_view
 from fevet.views.laws import law_view
 from fevet.views.patterns import pattern_view
 from fevet.views.scene import Json, Scene
@@ -19,6 +19,7 @@ VIEWS: dict[str, Callable[[Scene], Json]] = {
     "laws": law_view,
     "todo": todo_view,
     "history": history_view,
+    "profile": profile_view,
     "word": word_view,
     "search": search_view,
 }
@@ -36,7 +37,7 @@ def framed(scene: Scene, name: str) -> Json:
         "project": scene.family.name,
         "ancestor": scene.ancestor.id,
         "ancestors": [[id_, scene.names[id_]] for id_ in scene.state.ancestor_ids],
-        "languages": [scene.names[id_] for id_ in scene.spoken],
+        "languages": [name for id_, name in scene.names.items() if scene.is_spoken(id_)],
         "undo": history.done[-1].description if history.done else "",
         "redo": history.undone[-1].description if history.undone else "",
     }

@@ -1,10 +1,15 @@
 """The view of the history, with the project's settings and what can be exported."""
 
+import csv
+import io
+
 from fevet.io.text import read_text
 from fevet.project import schema
 from fevet.project.history import Edit
 from fevet.project.tables import Change
+from fevet.tasks.profile import draft_profile
 from fevet.util.pytorch import has_torch
+from fevet.util.quiet import silenced
 from fevet.views.exports import EXPORTS
 from fevet.views.predictions import model_path
 from fevet.views.scene import Json, Scene, starred
@@ -48,6 +53,19 @@ def step_view(step: Edit) -> Json:
     }
 
 
+def profile_view(scene: Scene) -> Json:
+    """The profile of a language, or with the ID "" of all. Failing one, a draft to correct."""
+    language, profiles = scene.asked.get("id", ""), scene.project.profiles
+    if path := profiles.get(language) or profiles.get(""):
+        return {"text": read_text(path)}
+    with silenced():
+        graphemes = draft_profile(scene.project.folder, language or None).graphemes
+    text = io.StringIO()
+    rows = [("Grapheme", "IPA"), *((row.grapheme, row.ipa) for row in graphemes)]
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return {"text": text.getvalue()}
+
+
 def history_view(scene: Scene) -> Json:
     state, history, folder = scene.state, scene.project.history, scene.project.folder
     asked = scene.asked.get("before", "")
@@ -74,8 +92,8 @@ def history_view(scene: Scene) -> Json:
             "introduction": state.text(schema.INTRODUCTION),
         },
         "equivalents": " ".join(state.settings.equivalent),
-        "profiles": [
-            {"id": id_, "name": name, "text": read_text(profiles[id_]) if id_ in profiles else ""}
+        "spellings": [
+            {"id": id_, "title": name, "detail": "has a profile" * (id_ in profiles)}
             for id_, name in [("", "All languages"), *((x, scene.names[x]) for x in scene.spoken)]
         ],
         "ancestor": scene.names[state.settings.ancestor],

@@ -10,6 +10,7 @@ from fevet.laws.descent import Descent
 from fevet.laws.family import Family
 from fevet.laws.rule_file import write_rules
 from fevet.laws.rules import Rule
+from fevet.laws.tokens import without_comment
 from fevet.phonology.features import Sounds
 from fevet.project.edits.files import has_rules, parsed_rules
 from fevet.project.regularity import with_proto_forms
@@ -77,7 +78,7 @@ def _law(law: Law, daughter: Daughter, wording: Wording) -> Json:
     else:
         kind = "unchanged" if law.idle else "once" if law.lone else "law"
     return {
-        "text": wording.law(law, daughter),
+        "text": law.rule.text(wording.star) if kind == "split" else wording.law(law, daughter),
         "kind": kind,
         "line": law.rule.line,
         "layer": law.layer,
@@ -100,7 +101,7 @@ def _account(project: Project, ancestor: str, language: str, text: str) -> Json:
         "regular": sum(derivation.regular for derivation in daughter.attested),
         "total": len(daughter.attested),
         "laws": [_law(law, daughter, wording) for law in laws],
-        "as_rules": "" if rules else write_rules(wording.family),
+        "as_rules": write_rules(wording.family) if daughter.stated and not rules else "",
     }
 
 
@@ -133,12 +134,12 @@ ACCOUNT, TRIAL = Slow(_account, Basis.PROTO_FORMS), Slow(_trial, Basis.PROTO_FOR
 
 
 def _with_laws(saved: str, laws: str) -> str:
-    """The rules with fevet's laws of one more daughter. The guide at their top stands only once."""
-    if not has_rules(saved):
-        return saved + laws
-    classes, _, section = laws.partition("\n\n[")
-    new = (x for x in classes.splitlines() if not x.startswith("%") and x not in saved.splitlines())
-    return "".join(f"{line}\n" for line in new) + f"{saved.rstrip()}\n\n[{section}"
+    """The rules with fevet's laws of one more daughter. Their comments have counts, and so go."""
+    lines = [code for line in laws.splitlines() if (code := without_comment(line).strip())]
+    start = next(i for i, line in enumerate(lines) if line.startswith("["))
+    classes = [line for line in lines[:start] if line not in saved.splitlines()]
+    parts = "\n".join(classes), saved.strip(), "\n".join(lines[start:])
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def law_view(scene: Scene) -> Json:

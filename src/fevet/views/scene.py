@@ -62,12 +62,15 @@ class Scene:
         ids = [*self.state.ancestor_ids, *daughters, *self.family.languages]
         return {id_: self.family.full_name(id_) for id_ in ids}
 
+    def is_spoken(self, language: str) -> bool:
+        """Whether a language is neither reconstructed nor an ancestor."""
+        return language not in self.family.ancestors and language not in self.state.ancestor_ids
+
     @cached_property
     def spoken(self) -> list[str]:
-        """The languages that have words, and are neither reconstructed nor an ancestor."""
+        """The spoken languages that have words."""
         with_words = set(self.state[WORDS].distinct("Language_ID"))
-        others = self.family.ancestors.union(self.state.ancestor_ids)
-        return [id_ for id_ in self.names if id_ in with_words and id_ not in others]
+        return [id_ for id_ in self.names if id_ in with_words and self.is_spoken(id_)]
 
     def in_order(self, members: Sequence[Member]) -> list[Member]:
         order = list(self.names)
@@ -121,6 +124,7 @@ class Scene:
     def heading(self, set_id: str) -> Json:
         """What stands for a set in a list."""
         aligned = self.state.set(set_id)
+        forms = aligned.stored.forms
         first = aligned.members[0].word if aligned.members else {}
         return {
             "id": set_id,
@@ -128,6 +132,6 @@ class Scene:
             "proto_form": starred(self.ancestor.proto_form(set_id)),
             "origin": self._origin(set_id),
             "size": len(aligned.members),
-            "example": first.get("Form", ""),
+            "example": self.family.cited(forms[0]) if forms else first.get("Form", ""),
             "automatic": any(member.row.get("Judged_By") == FEVET for member in aligned.members),
         }

@@ -12,6 +12,8 @@ from fevet.workbench.snapshots import Snapshot
 
 #: So many results are kept. Of those that wait for their turn, only the last few are still wanted.
 MAX_KEPT, MAX_WAITING = 48, 4
+#: These keep nothing from one job to the next, so their memory is given back after each.
+_BRIEF_LANES = ("audit", "export", "training")
 
 
 @dataclass
@@ -54,7 +56,7 @@ class Background:
 
     def lane(self, name: str) -> Lane:
         if name not in self._lanes or self._lanes[name].is_closed:
-            self._lanes[name] = Lane()
+            self._lanes[name] = Lane(lasts=name not in _BRIEF_LANES)
         return self._lanes[name]
 
     def _count(self, future: Future[Any]) -> None:

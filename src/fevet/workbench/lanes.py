@@ -16,9 +16,10 @@ from fevet.workbench.snapshots import Snapshot
 
 
 class Lane:
-    """The process starts with the first job, and again if it has died."""
+    """The process starts when it is needed. Unless it `lasts`, it ends after each job."""
 
-    def __init__(self) -> None:
+    def __init__(self, lasts: bool) -> None:
+        self._lasts = lasts
         self._queue = ThreadPoolExecutor(1)
         self._process: subprocess.Popen[bytes] | None = None
         self._starting, self.is_closed = threading.Lock(), False
@@ -80,6 +81,8 @@ class Lane:
             ) from None
         finally:
             self.progress = None
+            if not self._lasts:
+                self._end_process()
         if kind == worker.ERROR:
             raise FevetError(content)
         return content
@@ -89,6 +92,9 @@ class Lane:
         with self._starting:
             self.is_closed = True
         self._queue.shutdown(wait=False, cancel_futures=True)
+        self._end_process()
+
+    def _end_process(self) -> None:
         if self._process:
             self._process.kill()
             with suppress(OSError), self._process:  # This closes its pipes, and waits for it.

@@ -18,7 +18,6 @@ class Training:
     def __init__(self, background: Background, language: str, name: str) -> None:
         self._name, self._lane, self._is_cancelled = name, background.lane("training"), False
         self._future = background.submit("training", _train, language)
-        self._future.add_done_callback(lambda _: self._lane.close())  # PyTorch's memory is freed.
 
     @property
     def is_running(self) -> bool:

@@ -45,9 +45,9 @@ def main() -> None:
     project: Any = None
     while True:
         snapshot, steps, function, arguments = pickle.loads(jobs.get())
+        project = snapshot.project() if snapshot else project
+        project.follow(steps)  # If this fails, the copy is wrong, and the process must end.
         try:
-            project = snapshot.project() if snapshot else project
-            project.follow(steps)
             reply(VALUE, function(project, *arguments))
         except (FevetError, OSError) as error:
             reply(ERROR, str(error))

@@ -1,5 +1,6 @@
 """A draft as the page of `--report`, to read and share. Its data has the workbench's shapes."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -12,6 +13,17 @@ from fevet.report.inventory import charts
 from fevet.report.reconstruction import reconstruction_page
 from fevet.tasks.reconstruct.drafting import Drafted
 from fevet.tasks.reconstruct.tables import Tables
+
+_BEFORE, _AFTER = re.compile(r"^\([^()]*\)(?=[^()])"), re.compile(r"(?<=[^()])\([^()]*\)$")
+
+
+def _without_edges(cells: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The cells without the brackets before and after the compared part, and those brackets."""
+    edges = {}
+    for name, place, pattern in (("before", 0, _BEFORE), ("after", -1, _AFTER)):
+        if match := pattern.search(cells[place]):
+            edges[name], cells[place] = match[0], pattern.sub("", cells[place])
+    return cells, edges
 
 
 def _alignment(drafted: Drafted, form: ProtoForm) -> dict[str, Any]:
@@ -28,10 +40,10 @@ def _alignment(drafted: Drafted, form: ProtoForm) -> dict[str, Any]:
     ).tolist()
     patterns = dict(zip(places, form.patterns, strict=True))
     odd = {(language, places[place]) for language, place in form.irregular}
-    texts = {
-        row: dict(zip(layout.columns[row].tolist(), corpus.cells(word), strict=False))
-        for row, word in words.items()
-    }
+    texts, edges = {}, {}
+    for row, word in words.items():
+        cells, edges[row] = _without_edges(corpus.cells(word))
+        texts[row] = dict(zip(layout.columns[row].tolist(), cells, strict=False))
     columns = sorted({*places, *(column for cells in texts.values() for column in cells)})
 
     def head(column: int) -> dict[str, Any]:
@@ -51,6 +63,7 @@ def _alignment(drafted: Drafted, form: ProtoForm) -> dict[str, Any]:
             "language": drafted.name(words[row].language),
             "spelling": corpus.cited(words[row]),
             "gloss": corpus.gloss(words[row].concept),
+            **edges[row],
             "cells": [cell(row, column) for column in columns],
         }
         for row in sorted(words, key=lambda row: drafted.languages.index(words[row].language))

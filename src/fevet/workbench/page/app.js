@@ -78,6 +78,7 @@ export function perform(task = () => {}) {
   document.body.setAttribute("aria-busy", true);
   return inTurn(async () => {
     let problem = "";
+    if (app.message?.isError) app.message = null;
     try {
       await task();
     } catch (error) {
@@ -92,6 +93,14 @@ export function perform(task = () => {}) {
     return problem;
   });
 }
+
+/** Fetch what a dialog needs, and then open it. */
+export const withView = (name, asked, use) =>
+  perform(async () => {
+    const { view, problem } = await fetchView(name, asked);
+    if (problem) throw new Error(problem);
+    use(view);
+  });
 
 /** `destination` may give the address to go to, from the edit that was made. */
 export function edit(name, values = {}, destination = () => null) {

@@ -20,6 +20,7 @@ function input({ name, value = "", kind, options, rows = 3, autofocus }) {
   const given = { name, autofocus };
   if (kind === "check") return el("input", { ...given, type: "checkbox", defaultChecked: value });
   if (kind === "long") return el("textarea", { ...given, rows, defaultValue: value });
+  if (kind === "table") return withIpa(el("textarea.ipa", { ...given, ...VERBATIM, rows, defaultValue: value }));
   if (options) {
     return el(
       "select",
@@ -57,7 +58,7 @@ export function form(title, fields, submit, hint = "") {
   }
   const labelled = (field) =>
     el("label", { marks: { check: field.kind === "check" } }, el("span", field.label), input(field));
-  const hasLong = fields.some((field) => field.kind === "long");
+  const hasLong = fields.some((field) => field.rows || field.kind === "long");
   open(
     el(
       "form",

@@ -3,10 +3,12 @@
 import { command, isField } from "./keys.js";
 
 const stops = (root = document) => [...root.querySelectorAll(".stop")];
+const firstStop = () => document.querySelector(".centre .stop") ?? stops()[0];
 
 /** Go to the nearest stop in a direction. One in the same row or column is preferred. */
 function step(dx, dy) {
   const from = document.activeElement;
+  if (from === document.body) return firstStop()?.focus();
   const here = from.getBoundingClientRect();
   const pane = dy ? from.closest("main > *") : null;
   const apart = (a, b, low, high) => Math.max(a[low] - b[high], b[low] - a[high]) + 2;
@@ -21,7 +23,7 @@ function step(dx, dy) {
       [best, least] = [stop, along + 8 * across];
     }
   }
-  (from === document.body ? stops()[0] : best)?.focus();
+  best?.focus();
 }
 
 export const ARROWS = [
@@ -49,8 +51,8 @@ export function markTabStops() {
 function focusOnArrival() {
   for (const pane of document.querySelectorAll(".centre, aside")) pane.scrollTo(0, 0);
   document.querySelector(".side [aria-current=true]")?.scrollIntoView({ block: "nearest" });
-  const first = ["[data-first]", ".centre .stop", ".centre"].map((x) => document.querySelector(x));
-  const element = first.find(Boolean);
+  const element = document.querySelector("[data-first]") ?? document.querySelector(".centre .stop");
+  document.activeElement.blur();
   element?.focus();
   if (element?.matches("input")) element.select();
 }
@@ -66,9 +68,10 @@ export function keepingFocus(draw, hasMoved) {
   if (document.querySelector("dialog[open]")) return;
   if (hasMoved) return focusOnArrival();
   if (before.isConnected && before.dataset.id === id && before !== document.body) return;
+  if (before === document.body && !document.getSelection().isCollapsed) return; // Text is being copied.
   const now = stops(document.querySelector(".centre") ?? document);
   const same = id && document.querySelector(`[data-id="${CSS.escape(id)}"]`);
-  const next = same ?? now[Math.min(place, now.length - 1)];
-  next?.focus();
+  const next = same ?? now[Math.max(0, Math.min(place, now.length - 1))];
+  next?.focus({ preventScroll: before === document.body });
   if (next && isField(next)) next.select?.();
 }

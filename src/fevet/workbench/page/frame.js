@@ -62,7 +62,14 @@ function ancestorChoice({ ancestor, ancestors }) {
 export function head(frame) {
   if (!frame.ancestors) return el("header", el("b", "fevet"));
   const link = ([name, title], i) =>
-    el("a", { href: placeIn(name), "aria-current": name === app.address.name }, title, " ", el("kbd", i + 1));
+    el(
+      "a",
+      { href: placeIn(name), "aria-current": name === app.address.name },
+      title,
+      name === "laws" && app.typedRules && el("span.bad", " (not saved)"),
+      " ",
+      el("kbd", i + 1),
+    );
   return el(
     "header",
     el("b", frame.project),
@@ -77,10 +84,11 @@ export function head(frame) {
 function message(said) {
   if (!said) return null;
   if (said.text) return el("span", { marks: { bad: said.isError } }, said.text);
+  if (!said.number) return ["That changed nothing.", ...said.conflicts.map((one) => one.message)].join(" ");
   const conflicts = el("a.bad", { href: address("history") }, ` ${counted(said.conflicts.length, "conflict")}.`);
   return el(
     "span.forms",
-    said.number ? `${said.description}.` : "That changed nothing.",
+    `${said.description}.`,
     said.conflicts.length > 0 && conflicts,
     said.forms_changed > 0 && ` ${counted(said.forms_changed, "proto-form")} changed: `,
     said.forms.slice(0, FORMS_SHOWN).map(changedForm),

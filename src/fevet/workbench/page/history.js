@@ -1,6 +1,6 @@
 // The view of the history, beside the exports, the training and the project's settings.
 import { address, counted, el, tag } from "../../report/drawing/dom.js";
-import { app, edit, perform, say } from "./app.js";
+import { app, edit, perform, say, withView } from "./app.js";
 import { choose, form } from "./dialogs.js";
 import { button } from "./parts.js";
 import { call, download } from "./server.js";
@@ -36,6 +36,7 @@ function step(one) {
     ),
     el("ul.words.bad", one.conflicts.map(conflict)),
     el("ul.words", one.cells.map(cell)),
+    !one.forms_changed && el("p.forms.quiet", "No proto-form changed."),
     el("p.forms", one.forms.map(changedForm), rest > 0 && ` and ${rest} more`),
   );
 }
@@ -78,23 +79,26 @@ function frontMatter({ title, author, introduction }) {
   form("The dictionary’s first page", fields, (_, changed) => edit("set_front_matter", changed));
 }
 
-function spelling(profiles) {
-  const find = (query) => ({
-    items: profiles
-      .filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()))
-      .map((one) => ({ ...one, title: one.name, detail: one.text && "has a profile" })),
-  });
-  const hint = "A row for each spelling and its sounds, with a comma or a tab between. The source is then read again.";
-  choose("The profile of", find, ({ id, name, text }) => {
-    const fields = [{ name: "text", label: "Profile", value: text || "Grapheme,IPA\n", kind: "long", rows: 14 }];
-    form(`The profile of ${name}`, fields, (values) => edit("set_profile", { ...values, language: id || null }), hint);
-  });
+function spelling(languages) {
+  const find = (query) => ({ items: languages.filter((x) => x.title.toLowerCase().includes(query.toLowerCase())) });
+  const hint = "Each row has a spelling and its sounds. Your source is then read again, and your corrections stay.";
+  choose("The profile of", find, ({ id, title }) =>
+    withView("profile", { id }, ({ text }) => {
+      const fields = [{ name: "text", label: "Profile", value: text, kind: "table", rows: 14 }];
+      form(
+        `The profile of ${title}`,
+        fields,
+        (values) => edit("set_profile", { ...values, language: id || null }),
+        hint,
+      );
+    }),
+  );
 }
 
 function settings(view) {
   const text = (label, name, hint) =>
     action(`${label}…`, () => {
-      const fields = [{ name: "text", label, value: view.texts[name], kind: "long", rows: 12 }];
+      const fields = [{ name: "text", label, value: view.texts[name], kind: "table", rows: 12 }];
       form(label, fields, (values) => edit(`set_${name}`, values), hint);
     });
   const ask = (title, field, name) => action(`${title}…`, () => form(title, [field], (values) => edit(name, values)));
@@ -106,9 +110,13 @@ function settings(view) {
   return [
     action("Propose again", () => edit("propose_again"), "Renews fevet’s alignments and patterns. Yours stay."),
     text("Tree", "tree", `In Newick, as in ((A,B)Subgroup,C)${view.ancestor}; Each named node is an ancestor.`),
-    text("Affixes", "affixes", "A table with tabs, and the columns Language and Affix."),
+    text(
+      "Affixes",
+      "affixes",
+      "A first line Language,Affix and then a line for each, such as Maori,whaka- or Maori,-tia.",
+    ),
     text("Bibliography", "bibliography", "In BibTeX. The words’ sources may cite its keys."),
-    action("Spelling…", () => spelling(view.profiles)),
+    action("Spelling…", () => spelling(view.spellings)),
     ask(
       "Sounds that count as one",
       { name: "groups", label: "As in i=j u=w", value: view.equivalents, kind: "ipa" },

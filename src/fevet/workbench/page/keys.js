@@ -28,7 +28,8 @@ export function worksAt(element, { key }) {
   if (/^Ctrl\+(Shift\+)?[zy]$/.test(key)) {
     return element.matches("input") && element.value === element.defaultValue;
   }
-  return /^(Ctrl\+|Escape|Enter|Page|Arrow(Up|Down)|\\)/.test(key);
+  if (/^(Page|Arrow(Up|Down))/.test(key)) return element.matches("input");
+  return /^(Ctrl\+|Escape|\\)/.test(key) || (key === "Enter" && !element.matches("textarea"));
 }
 
 function nameOf(event) {

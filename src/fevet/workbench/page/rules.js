@@ -7,6 +7,16 @@ import { button, setLink, status } from "./parts.js";
 
 // Rules are tried after a pause in typing of so many milliseconds.
 const PAUSE = 250;
+const NOTATION = [
+  ["*k > tʃ / _ i, e", "before i or e; # is the word’s edge"],
+  ["*h > ∅", "a loss; ∅ > e is an insertion"],
+  ["*p, *t > b, d / V _ V", "one outcome each; C, V and T are classes"],
+  ["*k t > tː", "a cluster"],
+  ["front = i, e", "a class of your own, used as [front]"],
+  ["then", "starts a new stage; the laws of one stage apply at once"],
+  ["[Language]", "starts its laws; those above all languages hold for all"],
+  ["% text", "a comment"],
+];
 let timer;
 
 export function derivedWord(word) {
@@ -64,7 +74,10 @@ export function rulesEditor(view) {
   const text = app.typedRules?.text ?? view.rules;
   const trial = !view.trial.of || view.trial.of === text ? view.trial : { pending: true };
   const lines = text.split("\n");
-  const leave = () => (document.querySelector(".centre .stop") ?? document.activeElement).focus();
+  const leave = () => {
+    document.activeElement.blur();
+    document.querySelector(".centre .stop")?.focus();
+  };
   const field = el("textarea.ipa", {
     ...VERBATIM,
     id: "rules",
@@ -103,6 +116,11 @@ export function rulesEditor(view) {
           ` ${trial.mistake}`,
         ),
       effects(trial),
+      !effects(trial) &&
+        el(
+          "table.notation",
+          NOTATION.map(([rule, meaning]) => el("tr", el("td.ipa", rule), el("td.quiet", meaning))),
+        ),
     ),
   );
 }

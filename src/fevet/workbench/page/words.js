@@ -1,6 +1,6 @@
 // What can be done to a word, wherever it is shown.
 import { gloss } from "../../report/drawing/dom.js";
-import { app, edit, fetchView, perform } from "./app.js";
+import { app, edit, withView } from "./app.js";
 import { choose, form, searching } from "./dialogs.js";
 import { command } from "./keys.js";
 
@@ -12,13 +12,7 @@ export const membership = (word) => ({
   morpheme: word.morpheme,
 });
 
-function withDetails(word, use) {
-  return perform(async () => {
-    const { view, problem } = await fetchView("word", { id: word.id });
-    if (problem) throw new Error(problem);
-    use(view);
-  });
-}
+const withDetails = (word, use) => withView("word", { id: word.id }, use);
 
 function correct(word) {
   const fields = [
