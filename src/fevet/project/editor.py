@@ -18,7 +18,7 @@ from fevet.project import schema
 from fevet.project.drafts import stored_analysis, stored_draft
 from fevet.project.folder import Folder, is_project
 from fevet.project.history import ChangedProtoForm, Edit, History
-from fevet.project.settling import drop_outdated_drafts, is_settled, settle
+from fevet.project.settling import drop_outdated_drafts, find_moved_morphemes, is_settled, settle
 from fevet.project.state import State
 from fevet.util.collecting import without_collection
 
@@ -79,6 +79,7 @@ class Editor:
         for aligned in map(state.set, state[schema.SETS]):
             if not is_settled(state, aligned):
                 state.unsettled[aligned.id] = aligned
+                find_moved_morphemes(state, aligned)
         settle(state, lambda: self._scores(state))
         self._mended = {change.file for change in state.changes}
         state.changes.clear()

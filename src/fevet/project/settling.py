@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 from fevet.comparison.dataset import Comparison
 from fevet.io.marks import METHOD
+from fevet.phonology.notation import morphemes, to_word
 from fevet.project.aligning import fitted, needs_fitting
 from fevet.project.assigning import Assigner
 from fevet.project.history import ChangedProtoForm
-from fevet.project.members import AlignedSet, is_prediction, was_edited
+from fevet.project.members import AlignedSet, as_cell, is_prediction, was_edited
 from fevet.project.schema import COLUMNS, MEMBERS, SETS, WORDS
 from fevet.project.state import State
 
@@ -16,6 +17,21 @@ def is_settled(state: State, aligned: AlignedSet) -> bool:
     """Whether the alignment and the patterns fit the words. A change by hand may undo that."""
     sites = (site for ancestor in state.ancestors for site in ancestor.sites(aligned))
     return aligned.is_aligned and all(site.pattern for site in sites)
+
+
+def find_moved_morphemes(state: State, aligned: AlignedSet) -> None:
+    """After a change by hand, a member's morphemes may have other numbers. Its row of the
+    alignment still has their sounds, by which they are found again."""
+    for member in aligned.members:
+        sounds, count = to_word(member.cells), len(member.morphemes)
+        if member.is_current or not count or sounds == to_word(member.tokens):
+            continue
+        parts = list(map(to_word, morphemes(member.segments)))
+        starts = (i for i in range(len(parts)) if sum(parts[i : i + count], ()) == sounds)
+        start = min(starts, key=lambda i: abs(i - member.morphemes[0]), default=None)
+        if start is not None:
+            found = range(start, min(start + count, len(parts)))
+            state.put(MEMBERS, member.id, {"Morpheme_Index": as_cell(found)})
 
 
 def store_row(state: State, member_id: str, row: str, aligned_by: str) -> None:

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from rapidfuzz.distance import Levenshtein
-
 from fevet.errors import FevetError
 from fevet.io.text import tidy
-from fevet.phonology.notation import morphemes, to_word
 from fevet.project.editor import Editor, edit
 from fevet.project.edits.checking import (
     ID,
@@ -21,6 +18,7 @@ from fevet.project.edits.checking import (
     text_of,
     word_row,
 )
+from fevet.project.following import followed_morphemes, moved_sounds
 from fevet.project.members import Member, as_cell, is_prediction, positions_in
 from fevet.project.schema import LANGUAGES, LINGUIST, MEMBERS, WORDS
 from fevet.project.state import State
@@ -30,31 +28,18 @@ from fevet.project.tables import Row
 NEW_WORD_PREFIX = "new-"
 
 
-def _moved_positions(before: Sequence[str], after: Sequence[str]) -> dict[int, int]:
-    """Where each sound of a word stands after a correction, unless it was deleted."""
-    return {
-        block.src_start + step: block.dest_start + step
-        for block in Levenshtein.opcodes(to_word(before), to_word(after))
-        if block.tag in ("equal", "replace")
-        for step in range(block.src_end - block.src_start)
-    }
-
-
 def _following_cells(member: Member, word: Row) -> dict[str, str]:
     """A member's morphemes and set-aside sounds, as they are in its corrected word."""
     segments = word["Segments"].split()
-    moved, cells = _moved_positions(member.segments, segments), {}
+    moved, cells = moved_sounds(member.segments, segments), {}
     if member.morphemes:
-        owners = [i for i, part in enumerate(morphemes(segments)) for _ in to_word(part)]
-        kept = {owners[moved[position]] for position in member.in_word if position in moved}
-        if len(morphemes(segments)) == len(morphemes(member.segments)):
-            kept = set(member.morphemes)
+        kept = followed_morphemes(member.morphemes, member.segments, segments)
         if not kept:
             raise FevetError(
                 f"The word {word['ID']} would lose the morpheme that is in set "
                 f"{member.row['Cognateset_ID']}. Take that out of its set first."
             )
-        cells["Morpheme_Index"] = as_cell(list(kept))
+        cells["Morpheme_Index"] = as_cell(kept)
     aside = positions_in(member.row, "Set_Aside", MEMBERS)
     wanted = {moved.get(old) for i, old in enumerate(member.in_word) if i in aside}
     now = Member({**member.row, **cells}, word).in_word

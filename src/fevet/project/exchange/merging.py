@@ -5,7 +5,7 @@ is taken over. Where the project has changed too, the project's stays, and that 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fevet.errors import FevetError, counted, listing
 from fevet.io.marks import ALIGNED_BY, DETECTION
@@ -14,8 +14,9 @@ from fevet.phonology.notation import morphemes
 from fevet.project.edits.checking import named
 from fevet.project.edits.words import drop_word, put_member, put_segments
 from fevet.project.exchange.editions import Edition
+from fevet.project.following import followed_morphemes
 from fevet.project.history import Conflict
-from fevet.project.members import is_prediction, positions_in
+from fevet.project.members import as_cell, is_prediction, positions_in
 from fevet.project.schema import CONCEPTS, LANGUAGES, LINGUIST, MEMBERS, SETS, WORDS
 from fevet.project.state import State
 from fevet.project.tables import Row
@@ -40,6 +41,16 @@ def part_of(word: Row, row: Row) -> str:
     """Which morphemes of a word a row of `cognates.csv` is about. "" stands for all."""
     index = row.get("Morpheme_Index", "")
     return "" if index == "1" and _morpheme_count(word) == 1 else index
+
+
+def _following(rows: Iterable[Row], before: Row, after: Row) -> Iterator[Row]:
+    """Rows of `cognates.csv` about a word, with the numbers that their morphemes have now."""
+    old, new = (word.get("Segments", "").split() for word in (before, after))
+    for row in rows:
+        chosen = positions_in({"ID": "", **row}, "Morpheme_Index", MEMBERS)
+        followed = followed_morphemes(chosen, old, new)
+        if followed or not chosen:
+            yield {**row, "Morpheme_Index": as_cell(followed)}
 
 
 def _sets_named(memberships: Iterable[Membership]) -> str:
@@ -220,6 +231,10 @@ class Merger:
             taken.pop("Form", "")
             disputed = [column for column in disputed if column != "Form"]
         was = self._memberships(base, earlier.members.get(id_, ()))
+        if "Segments" in taken and self._put_segments(ours, new, {}, {}):
+            ours = state[WORDS][id_]  # Its judgements have followed their morphemes.
+        if ours.get("Segments") == new.get("Segments") != base.get("Segments"):
+            was = self._memberships(new, _following(was.values(), base, new))
         same_division = _morpheme_count({**ours, **taken}) == _morpheme_count(new)
         lost, gained = self._moves(id_, was, same_division, corrects)
         theirs = self._memberships(new, self._new.members.get(id_, ()))
