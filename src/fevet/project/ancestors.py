@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError
+from fevet.io.decisions import ZEROS
 from fevet.phonology.notation import GAP, composed, normalise
 from fevet.project.members import AlignedSet
 from fevet.project.schema import NO_SOUND, PATTERNS, SETS
@@ -58,7 +59,9 @@ class _Recipe(NamedTuple):
 
 
 def sounds_in(cell: str) -> Word:
-    return () if cell == NO_SOUND else tuple(cell.split())
+    """The proto-sounds in a cell, which may have been typed by hand, with a star or as 0."""
+    segments = tuple(filter(None, (composed(segment.lstrip("*∗")) for segment in cell.split())))
+    return () if " ".join(segments) in ZEROS else segments
 
 
 def cell_of(sounds: Word) -> str:

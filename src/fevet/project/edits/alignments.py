@@ -121,8 +121,7 @@ class AlignmentEdits(Editor):
             raise FevetError(
                 f"Nothing of the word {form_id} would be left. Take it out of its set."
             )
-        state.put(MEMBERS, member.id, {"Set_Aside": as_cell([position - 1 for position in chosen])})
-        for other in state.set(str(cognateset_id)).members:
-            state.put(MEMBERS, other.id, {"Alignment_Method": LINGUIST} if other.in_word else {})
+        aside = as_cell([position - 1 for position in chosen])
+        state.put(MEMBERS, member.id, {"Set_Aside": aside, "Alignment_Method": LINGUIST})
         verb = "Bracketed a part of" if chosen else "Removed the brackets of"
         return f"{verb} {named(state, member.word)} in set {cognateset_id}"

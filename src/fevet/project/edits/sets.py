@@ -54,6 +54,21 @@ def _transfer(state: State, member: Member, set_id: str, judged: bool) -> None:
     state.put(MEMBERS, member.id, cells | (_JUDGED_BY_LINGUIST if judged else {}))
 
 
+def _drop_rival_proto_forms(state: State, kept: str, other: str) -> list[str]:
+    """Remove the linguist's proto-forms of a set that is merged into one with a form of its own.
+    The result says in words what they were."""
+    given = {member.language for member in state.set(kept).members} & set(state.ancestor_ids)
+    rivals = [
+        member.word
+        for member in state.set(other).members
+        if member.language in given and member.word.get("Entered_By") == LINGUIST
+        if not member.morphemes
+    ]
+    for word in rivals:
+        drop_word(state, word["ID"])
+    return [f"Set {other} had the proto-form *{word['Form'].lstrip('*')}" for word in rivals]
+
+
 class SetEdits(Editor):
     @edit
     def move_word(self, form_id: ID, cognateset_id: ID | None, morpheme: int | None = None) -> str:
@@ -117,11 +132,15 @@ class SetEdits(Editor):
 
     @edit
     def merge_sets(self, cognateset_id: ID, other_id: ID) -> str:
-        """Move all words of the other set into the first, which keeps its ID and both notes."""
+        """Move all words of the other set into the first, which keeps its ID and both notes.
+
+        If you gave each set a proto-form, the first keeps its own, and the other goes to the note.
+        """
         state = self.state
         kept, other = set_id_of(state, cognateset_id), set_id_of(state, other_id)
         if kept == other:
             raise FevetError(f"Set {kept} cannot be merged with itself. Name two sets.")
+        given_up = _drop_rival_proto_forms(state, kept, other)
         present = {(member.word["ID"], *member.morphemes) for member in state.set(kept).members}
         for member in state.set(other).members:
             if (member.word["ID"], *member.morphemes) in present:
@@ -134,10 +153,10 @@ class SetEdits(Editor):
                     drop_word(state, row["Form_ID"])
         for word in state[WORDS].where(LACKS, other):
             state.put(WORDS, word["ID"], {LACKS: kept})
-        notes = (state[SETS][set_id].get("Comment") for set_id in (kept, other))
+        notes = [*(state[SETS][set_id].get("Comment") for set_id in (kept, other)), *given_up]
         state.put(SETS, kept, {"Comment": "\n".join(dict.fromkeys(filter(None, notes)))})
         state.put(SETS, other, {"Comment": ""})
-        return f"Merged set {other} into set {kept}"
+        return ". ".join([f"Merged set {other} into set {kept}", *given_up])
 
     def _put_proto_form(self, set_id: str, ancestor: str, proto_form: Segments) -> str:
         state, aligned = self.state, self.state.set(set_id)

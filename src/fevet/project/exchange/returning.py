@@ -274,6 +274,9 @@ class Returned:
         elif self._is_adopted(id_, cells):
             word, id_ = self._adopted(id_, cells, where), next(self._new_ids)
         else:
+            if cells[self._set_column] != earlier.get(self._set_column):
+                message = f"{where}: a prediction stays in the set for which fevet made it."
+                self.conflicts.append(Conflict(message))
             word = self._word(
                 base, earlier, {"TOKENS": "", **earlier, "NOTE": cells.get("NOTE", "")}, where
             )
