@@ -108,8 +108,11 @@ class Reasons:
             return self._why_no_sound(pattern)
         others = {id_: own for id_, own in sounds.items() if (own,) != proposal}
         keepers = [id_ for id_ in sounds if id_ not in others]
+        if not others and not keepers[1:]:
+            return f"only {self._names(keepers)} shows it"
         if not others:
-            return "all daughters agree" if keepers[1:] else f"only {self._names(keepers)} shows it"
+            is_exceptionless = all(len(x) == 1 for x in pattern.pattern.reflexes.values())
+            return "all daughters agree" + ("" if is_exceptionless else ", apart from exceptions")
         if not keepers:
             return (
                 "as the data's proto-forms have like patterns"

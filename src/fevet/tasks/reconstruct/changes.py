@@ -8,7 +8,7 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from fevet.corpus.sets import CognateSet, Word
-from fevet.errors import FevetError
+from fevet.errors import FevetError, listing
 from fevet.io import read
 from fevet.io.flat import read_table
 from fevet.io.source import StoredPrediction
@@ -84,6 +84,11 @@ def _reason(drafted: Drafted, form: ProtoForm, before: Word) -> str:
                 reasons.append(
                     f"pattern {pattern.number} follows {decider.number}, decided as {sound}"
                 )
+            elif sets := drafted.draft.showing(pattern, pattern.sounds):
+                given = listing((cognates.id for cognates in sets), 3)
+                reasons.append(
+                    f"pattern {pattern.number} has {sound}, as the proto-form of {given}"
+                )
             else:
                 reasons.append(f"pattern {pattern.number} is undecided, with the proposal {sound}")
         at = end
@@ -104,6 +109,12 @@ def changed_forms(drafted: Drafted, earlier: Earlier) -> Iterator[ChangedForm]:
             reason = _reason(drafted, form, old) if old else "it had no form"
             words = drafted.spelled(old), drafted.spelled(form.sounds)
             yield ChangedForm(cognates.id, drafted.corpus.gloss(cognates.concept), *words, reason)
+    for cognates in drafted.corpus.sets if before else ():
+        given = cognates.witnesses.get(drafted.ancestor)
+        if given and (old := before.pop(key(cognates), given.sounds)) != given.sounds:
+            words = drafted.spelled(old), drafted.spelled(given.sounds)
+            gloss = drafted.corpus.gloss(cognates.concept)
+            yield ChangedForm(cognates.id, gloss, *words, "it has a proto-form of yours now")
     for (id_, _), old in before.items():
-        reason = "the set is gone, has too few witnesses, or has your own proto-form"
+        reason = "the set is gone, or has too few witnesses"
         yield ChangedForm(id_, "", drafted.spelled(old), (), reason)
