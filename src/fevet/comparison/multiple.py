@@ -20,7 +20,7 @@ BATCH_GROWTH = 0.5
 LEARNING_ROUNDS = 2
 #: In each round, a set's words are refitted in this many batches, each against all the others.
 REFIT_BATCHES = 4
-#: Columns are ranked this far apart, so that a whole word can be inserted between two.
+#: The sort keys of columns are this far apart, so that a whole word can be inserted between two.
 _ROOM = MAX_WORD_LENGTH + 1
 
 
@@ -29,11 +29,11 @@ def _ranks(rows: Rows) -> np.ndarray:
 
     Rows that a linguist has aligned come before all others.
     """
-    keys = ((rows.set_of[:, None] << 32) + rows.sounds)[rows.inside]
-    _, which, times = np.unique(keys, return_inverse=True, return_counts=True)
-    common = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
-    free = rows.given[:, 0] == UNPLACED
-    order = np.lexsort((rows.language, *rows.sounds.T[::-1], -common, free, rows.set_of))
+    set_and_sound = ((rows.set_of[:, None] << 32) + rows.sounds)[rows.inside]
+    _, which, times = np.unique(set_and_sound, return_inverse=True, return_counts=True)
+    typicality = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
+    unaligned = rows.given[:, 0] == UNPLACED
+    order = np.lexsort((rows.language, *rows.sounds.T[::-1], -typicality, unaligned, rows.set_of))
     ranks = np.empty_like(order)
     ranks[order] = spread(rows.sizes)[1]
     return ranks
@@ -50,15 +50,16 @@ def _refitted(layout: Layout, chosen: np.ndarray, scoring: Scoring) -> Layout:
     others = Layout(rows, order)
     column, inserted = fit(ColumnProfiles(others), rows.set_of[chosen], rows, chosen, scoring)
     # Sounds without a column get new ones: right after the sound before them, or at the start of a
-    # word right before the next.
-    steps = np.arange(column.shape[1])
-    opens = inserted & np.c_[np.ones(len(chosen), bool), ~inserted[:, :-1]]
-    run = steps - np.maximum.accumulate(np.where(opens, steps, 0), 1)
+    # word right before the next. Each old column owns `_ROOM` sort keys and takes the last of
+    # them, which leaves the others for a run of sounds that is inserted before it.
+    positions = np.arange(column.shape[1])
+    starts_run = inserted & np.c_[np.ones(len(chosen), bool), ~inserted[:, :-1]]
+    offset = positions - np.maximum.accumulate(np.where(starts_run, positions, 0), 1)
     leading = (inserted & (column == 0)).sum(1, keepdims=True)
-    run = np.where(column == 0, _ROOM - 1 - leading + run, run)
+    offset = np.where(column == 0, _ROOM - 1 - leading + offset, offset)
     order = np.where(others.columns == UNPLACED, UNPLACED, others.columns * _ROOM + _ROOM - 1)
-    ranks = column * _ROOM + np.where(inserted, run, _ROOM - 1)
-    order[chosen] = np.where(column == UNPLACED, UNPLACED, ranks)
+    sort_keys = column * _ROOM + np.where(inserted, offset, _ROOM - 1)
+    order[chosen] = np.where(column == UNPLACED, UNPLACED, sort_keys)
     return Layout(rows, order)
 
 
@@ -75,29 +76,31 @@ def _progressive(rows: Rows, ranks: np.ndarray, scoring: Scoring) -> Layout:
 
 def _refined(layout: Layout, ranks: np.ndarray, scoring: Scoring) -> Layout:
     """Take every word out of its alignment once, and fit it again."""
-    together = layout.rows.sizes[layout.rows.set_of] > 1
+    has_cognates = layout.rows.sizes[layout.rows.set_of] > 1
     for turn in reversed(range(REFIT_BATCHES)):
-        layout = _refitted(layout, together & (ranks % REFIT_BATCHES == turn), scoring)
+        layout = _refitted(layout, has_cognates & (ranks % REFIT_BATCHES == turn), scoring)
     return layout
 
 
 def _closed_up(layout: Layout, lexicon: Lexicon) -> Layout:
     """Merge neighbouring columns that have one kind of sound, if no word has a sound in both."""
     rows, (row, column, sound, _) = layout.rows, layout.cells
-    size, present = layout.widths.sum(), sound != GAP
-    owner, place = spread(layout.widths)
-    both = present[1:] & present[:-1] & (row[1:] == row[:-1])
-    free = (np.bincount(column[1:], both, size) == 0) & (place > 0)
-    votes = np.zeros((size, OTHER + 1))
+    n_columns, present = layout.widths.sum(), sound != GAP
+    set_of_column, place = spread(layout.widths)
+    follows_sound = present[1:] & present[:-1] & (row[1:] == row[:-1])
+    joins_previous = (np.bincount(column[1:], follows_sound, n_columns) == 0) & (place > 0)
+    votes = np.zeros((n_columns, OTHER + 1))
     np.add.at(votes, (column, lexicon.kind[sound]), present)
     kinds = votes.argmax(1)
-    free[1:] &= kinds[1:] == kinds[:-1]
-    has_affix = np.bincount(column, layout.marked_affix, size) > 0
-    has_stem = np.bincount(column, present & ~layout.marked_affix, size) > 0
-    free[1:] &= ~(has_affix[1:] & has_stem[:-1] | has_stem[1:] & has_affix[:-1])
-    free &= np.bincount(rows.set_of, rows.given[:, 0] != UNPLACED)[owner] == 0
-    free[1:] &= ~free[:-1].copy()
-    merged = np.cumsum(~free)[layout.starts[rows.set_of][:, None] + layout.columns]
+    joins_previous[1:] &= kinds[1:] == kinds[:-1]
+    has_affix = np.bincount(column, layout.marked_affix, n_columns) > 0
+    has_stem = np.bincount(column, present & ~layout.marked_affix, n_columns) > 0
+    joins_previous[1:] &= ~(has_affix[1:] & has_stem[:-1] | has_stem[1:] & has_affix[:-1])
+    aligned_by_linguist = np.bincount(rows.set_of, rows.given[:, 0] != UNPLACED) > 0
+    joins_previous &= ~aligned_by_linguist[set_of_column]
+    # Only pairs were checked, so no three columns may become one.
+    joins_previous[1:] &= ~joins_previous[:-1].copy()
+    merged = np.cumsum(~joins_previous)[layout.starts[rows.set_of][:, None] + layout.columns]
     return Layout(rows, np.where(layout.columns == UNPLACED, UNPLACED, merged))
 
 
@@ -112,8 +115,9 @@ def learn_alignment(lexicon: Lexicon, rows: Rows) -> tuple[Layout, Scoring]:
 
 
 def realigned(lexicon: Lexicon, rows: Rows, layout: Layout) -> tuple[Layout, Scoring]:
-    """An alignment and its scores once more, after its `rows` have gained brackets."""
-    scoring = Scoring(lexicon, layout := Layout(rows, layout.columns))
+    """Refine an alignment and its scores once more, after affixes were set aside in its `rows`."""
+    layout = Layout(rows, layout.columns)
+    scoring = Scoring(lexicon, layout)
     return _closed_up(_refined(layout, _ranks(rows), scoring), lexicon), scoring
 
 

@@ -51,7 +51,7 @@ def is_missing(cell: str) -> bool:
 
 
 def are_segmented(cells: Sequence[str]) -> bool:
-    """Whether most cells that show it have spaces between their sounds."""
+    """Whether at least half of the cells with several sounds have spaces between them."""
     words = [cell for cell in dict.fromkeys(cells) if cell]
     sample = [cell for cell in words[:: len(words) // 300 + 1] if not is_missing(cell)]
     sample = [cell for cell in sample if tidy(cell).lower() not in _PERHAPS_MISSING]
@@ -71,10 +71,10 @@ def check_ipa_survived(
         cell for cell in distinct if ("?" in cell or "\ufffd" in cell) and not is_missing(cell)
     ]
     lost = [cell for cell in marked if "\ufffd" in cell]
-    inside = [cell for cell in marked if _LOST_LETTER.search(cell) and "<" not in cell]
-    inside += [cell for cell in suspects if not is_missing(cell)]
-    if inside and len(marked) > 1 and all(map(_fits_a_code_page, distinct)):
-        lost += inside
+    perhaps_lost = [cell for cell in marked if _LOST_LETTER.search(cell) and "<" not in cell]
+    perhaps_lost += [cell for cell in suspects if not is_missing(cell)]
+    if perhaps_lost and len(marked) > 1 and all(map(_fits_a_code_page, distinct)):
+        lost += perhaps_lost
     if lost:
         raise FevetError(
             f"{where(cells.index(lost[0]))}: '{tidy(lost[0])}' has lost a letter. The file was "
@@ -116,10 +116,11 @@ class WordReader:
                 for assumption in assumptions:
                     self._cells_by_assumption[assumption][tidy(key[0])] += 1
         self._profiles.report(notes, self._used_profile)
-        if self.segmented and (twice := list(filter(_is_two_words, dict.fromkeys(self._cells)))):
+        slashed = list(filter(_is_two_words, dict.fromkeys(self._cells))) if self.segmented else []
+        if slashed:
             notes.warnings.append(
-                f"A slash inside a segment means 'written/spoken', also in '{tidy(twice[0])}' "
-                f"({counted(len(twice), 'such cell')}). Between two words it needs spaces."
+                f"A slash inside a segment means 'written/spoken', also in '{tidy(slashed[0])}' "
+                f"({counted(len(slashed), 'such cell')}). Between two words it needs spaces."
             )
         for assumption, cells in self._cells_by_assumption.items():
             examples = listing((f"'{cell}'" for cell in islice(cells, 3)), 3)
@@ -137,11 +138,12 @@ class WordReader:
             if _NOT_ONLY_A_SEGMENT.search(token)
             or MOJIBAKE.search(token)
             or is_syllabic(token)
-            or not to_word([token])
-            and token != "+"
+            or (not to_word([token]) and token != "+")
         }
         found: dict[str, Variants] = {
-            c: (t,) for c, t in split.items() if len(t) > 1 and odd.isdisjoint(t)
+            cell: (tokens,)
+            for cell, tokens in split.items()
+            if len(tokens) > 1 and odd.isdisjoint(tokens)
         }
         found[""] = ()
         return found
@@ -149,7 +151,7 @@ class WordReader:
     def _read_cell(self, cell: str, language: str, where: str) -> tuple[Variants, list[str]]:
         """A cell's words, and what the summary has to say about how it was read."""
         text = from_text(tidy(cell.replace("\n", " ; ") if "\n" in cell.strip() else cell))
-        segments_in(text, where)
+        segments_in(text, where)  # This refuses a cell that a spreadsheet has damaged.
         if text == "-":
             return ABSENT, []
         if self._is_missing_mark(text, language):
@@ -169,22 +171,25 @@ class WordReader:
         for word in spellings:
             word = word if "?" in letters else _UNCERTAIN.sub("", word)
             if profile:
-                small = word if profile.lists(word[:1]) else self._without_capital(word, language)
-                tokens = profile.segment(small)
+                lowered = word if profile.lists(word[:1]) else self._without_capital(word, language)
+                tokens = profile.segment(lowered)
             elif spaced:
-                small, tokens = word, word.split()
+                lowered, tokens = word, word.split()
             else:
-                small = self._without_capital(word, language)
-                tokens = segment(small)
+                lowered = self._without_capital(word, language)
+                tokens = segment(lowered)
                 if any(token in "'’‘" for token in tokens):
                     assumptions.append(_APOSTROPHES)
-            if small != word:
+            if lowered != word:
                 assumptions.append(_CAPITALS)
             if to_word(tokens) and (word == text or not is_missing(word)):
                 words[tuple(map(sys.intern, tokens))] = None
-        assumptions += [_SEVERAL] if len(words) > 1 else [] if words else [_NOT_RECORDED]
-        if len(words) > 1 and _has_fragment(text, spellings):
-            assumptions.append(_FRAGMENT)
+        if not words:
+            assumptions.append(_NOT_RECORDED)
+        elif len(words) > 1:
+            assumptions.append(_SEVERAL)
+            if _has_fragment(text, spellings):
+                assumptions.append(_FRAGMENT)
         return tuple(words), list(dict.fromkeys(assumptions))
 
     @cached_property
@@ -196,7 +201,9 @@ class WordReader:
         tokens = [token for token in text.split() if token not in "~/,;|?"]
         if self._profiles.of(language) and language not in self._segmented_languages:
             return len(tokens) > 2 and all(segment(token) == [token] for token in tokens)
-        if not (language in self._segmented_languages if self._profiles.all else self.segmented):
+        # Where there are profiles, some languages may be spelled and others segmented.
+        expected = language in self._segmented_languages if self._profiles.all else self.segmented
+        if not expected:
             return is_segmented(text) and not any(map(is_syllabic, tokens))
         return not all(map(is_syllabic, tokens)) or self._segments.issuperset(tokens)
 
@@ -205,7 +212,7 @@ class WordReader:
 
         `na` and the like are words, unless they are too common or stand out by their capitals.
         """
-        if is_missing(text):
+        if is_missing(text):  # Among segments, `n/a` can be a written n that is spoken as a.
             return not (self.segmented and text == "n/a" and text in self._segments)
         if text.lower() not in _PERHAPS_MISSING:
             return False

@@ -2,6 +2,8 @@
 
 The search goes by minimum description length. A list of conditions costs bits, and so do the
 outcomes that it fails to predict. A condition is stated only if it saves more bits than it costs.
+
+A case is one occurrence of the sound. `conditions.py` explains slots and terms.
 """
 
 from collections import Counter
@@ -20,6 +22,10 @@ MAX_OUTCOMES = 10
 BEAM_SIZE = 3
 #: One search adds at most this many terms to a condition.
 MAX_DEPTH = 4
+#: In a lexicon of more words than this, a condition must achieve more.
+LARGE_LEXICON = 1100
+#: A step that wastes more bits than this is dropped, though a further term might make up for it.
+MAX_WASTED_BITS = 8
 
 
 class Demands(NamedTuple):
@@ -36,7 +42,7 @@ class Demands(NamedTuple):
 
     @classmethod
     def of(cls, words: int) -> "Demands":
-        scale = max(1.0, sqrt(words / 1100))
+        scale = max(1.0, sqrt(words / LARGE_LEXICON))
         return cls(round(3 * scale), 1 / scale)
 
 
@@ -64,10 +70,10 @@ class Steps(NamedTuple):
 
     start: Condition
     slots: list[Slot]
-    #: The slots in which the term joins those that are there.
+    #: The slots in which the new term becomes an alternative, with the terms that they have so far.
     widened: dict[Slot, frozenset[int]]
     counts: np.ndarray  # [outcomes, conditions]
-    prices: np.ndarray
+    prices: np.ndarray  # [conditions], in bits
 
     def condition(self, number: int) -> Condition:
         row, term = divmod(number, len(self.prices) // len(self.slots))
@@ -97,18 +103,15 @@ class Search:
         demands: Demands,
         source: Word,
     ) -> None:
-        self.terms, self.demands, self.source, self._columns = (
-            terms,
-            demands,
-            source,
-            values.T.copy(),
-        )
+        self.terms, self.demands, self.source = terms, demands, source
+        self._values_by_slot = values.T.copy()
         #: Whether the sound is a vowel whose syllables are known.
         self.seated = bool(values[:, Slot.SEAT].any())
         seen = Counter(outcomes)
         remoteness = partial(terms.inventory.remoteness, source)
         ranked = sorted(seen, key=lambda word: (-seen[word], remoteness(word), not word, word))
-        #: Outcomes go by their numbers here. The number after the last is any rarer one.
+        #: An outcome's label is its place in this list. All rarer outcomes share the next label,
+        #: which no condition may predict, and which `[:-1]` leaves out of the counts.
         self.outcomes = ranked[:MAX_OUTCOMES]
         number = {word: k for k, word in enumerate(self.outcomes)}
         self._size = size = len(number) + 1
@@ -119,13 +122,16 @@ class Search:
         #: The outcomes that a linguist would accept as the elsewhere case, the plainest first.
         self.plain = [number[word] for word in dict.fromkeys(plain)]
         # The code is a Dirichlet-multinomial around the sound's overall frequencies.
-        base = (np.bincount(self.labels, minlength=size) + 1) / (len(outcomes) + size)
-        steps = np.arange(len(outcomes)) + np.append(base, 1)[:, None]
-        self._logs = demands.weight * np.pad(np.log2(steps).cumsum(1), ((0, 0), (1, 0)))
-        self._rows = np.arange(size)[:, None] * self._logs.shape[1]
+        prior = (np.bincount(self.labels, minlength=size) + 1) / (len(outcomes) + size)
+        factors = np.arange(len(outcomes)) + np.append(prior, 1)[:, None]
+        #: [label, n]: log2 of the rising factorial for n cases. The last row is for their total.
+        self._logs = demands.weight * np.pad(np.log2(factors).cumsum(1), ((0, 0), (1, 0)))
+        self._row_starts = np.arange(size)[:, None] * self._logs.shape[1]
         slots = self.labels[:, None] * len(Slot) + np.arange(len(Slot))
+        #: [cases, slots]: where each case is counted in the flattened result of `_table`.
         self._keys = slots * terms.matrix.shape[1] + values
-        self.mask, self._packed_mask = cache(self._mask), cache(lambda c: _packed(self.mask(c)))
+        self.mask = cache(self._mask)
+        self._packed_mask = cache(lambda condition: _packed(self.mask(condition)))
         self._packed_labels = [_packed(self.labels == label) for label in range(size)]
         self._leaf = cache(self._counted)
         self._best: dict[tuple[Condition, int, int], Condition | None] = {}
@@ -133,7 +139,7 @@ class Search:
     def _mask(self, condition: Condition) -> np.ndarray:
         mask = np.ones(len(self.labels), dtype=bool)
         for slot, terms in condition:
-            mask &= self.terms.accepted(terms).take(self._columns[slot])
+            mask &= self.terms.accepted(terms).take(self._values_by_slot[slot])
         return mask
 
     def counts(self, mask: np.ndarray) -> np.ndarray:
@@ -141,7 +147,8 @@ class Search:
 
     def bits(self, counts: np.ndarray) -> np.ndarray:
         """The length of the outcomes' code, for each group of cases in [outcomes, groups]."""
-        return self._logs[-1].take(counts.sum(0)) - self._logs.take(self._rows + counts).sum(0)
+        by_outcome = self._logs.take(self._row_starts + counts)
+        return self._logs[-1].take(counts.sum(0)) - by_outcome.sum(0)
 
     def grow(self, base: Condition, pool: np.ndarray, rest: int) -> list[Condition]:
         """A list of conditions that narrow `base`, each splitting one group of cases off the pool.
@@ -171,10 +178,11 @@ class Search:
         the outcome `rest` rarer.
         """
         total = self.counts(pool)
-        if total[:-1].sum() - total[:-1].max() < (self.demands.min_cases if decisive else 1):
+        mispredicted = total[:-1].sum() - total[:-1].max()
+        if mispredicted < (self.demands.min_cases if decisive else 1):
             return None
         best = Branch(-self.terms.cost(base), False, base)
-        beam, seen, min_saved = [base], {base}, best.saved - 8
+        beam, seen, min_saved = [base], {base}, best.saved - MAX_WASTED_BITS
         table = cache(partial(self._table, pool))
         for _ in range(MAX_DEPTH):
             steps = [self._steps(start, base, table) for start in beam]
@@ -236,8 +244,9 @@ class Search:
         numbers, inside, saved = numbers[hopeful], inside.take(hopeful, 1), saved[hopeful]
         admissible = np.ones(len(numbers), bool)
         if decisive:
-            right, others = inside[:-1].max(0), (total[:, None] - inside)[:-1].max(0)
-            admissible = right + others - total[:-1].max() >= self.demands.min_cases
+            right = inside[:-1].max(0)
+            right_outside = (total[:, None] - inside)[:-1].max(0)
+            admissible = right + right_outside - total[:-1].max() >= self.demands.min_cases
             admissible &= (2 * right > sizes[numbers]) & (inside[rest] < right)
         order = np.argsort(-saved, kind="stable")
         for k in dict.fromkeys([*order[:BEAM_SIZE], *order[admissible[order]][:1]]):
@@ -265,4 +274,6 @@ class Search:
 
     def branches(self, conditions: Sequence[Condition]) -> list[tuple[Condition, Word]]:
         """Each condition with its commonest outcome."""
-        return [(c, self.outcomes[leaf.label]) for c, leaf in self.leaves(conditions)]
+        return [
+            (condition, self.outcomes[leaf.label]) for condition, leaf in self.leaves(conditions)
+        ]

@@ -18,8 +18,10 @@ from fevet.project.state import State
 STAYING_BONUS = 2.0
 #: A pattern whose context a column has is preferred by so much to one without a context.
 CONTEXT_BONUS = 4.0
-#: A sound that comes from another set counts for so much in saying which column a column was.
+#: Sounds vote on which earlier column theirs continues. One from another set has this small a vote.
 VISITOR_WEIGHT = 0.01
+#: This is added to each count, so that a reflex that a pattern has never had is still possible.
+_SMOOTHING = 0.01
 
 
 def fit(tally: Tally, reflexes: Mapping[str, str]) -> float | None:
@@ -29,23 +31,24 @@ def fit(tally: Tally, reflexes: Mapping[str, str]) -> float | None:
     language that the pattern lacks, those of the other languages stand in.
     """
     usual = {id_: max(counts, key=counts.__getitem__) for id_, counts in tally.reflexes.items()}
-    pooled = Counter(usual.values())
+    languages_with = Counter(usual.values())
     agreeing = [
         sound
         for id_, sound in reflexes.items()
-        if (sound == usual[id_] if id_ in usual else sound in pooled)
+        if (sound == usual[id_] if id_ in usual else sound in languages_with)
     ]
     if 2 * len(agreeing) < len(reflexes) or set(agreeing) == {GAP}:
         return None
     score = log(len(tally.sites))
     for id_, sound in reflexes.items():
         counts = tally.reflexes.get(id_) or Counter()
-        score += log((counts[sound] + pooled[sound] / len(usual) + 0.01) / (counts.total() + 1))
+        prior = languages_with[sound] / len(usual)
+        score += log((counts[sound] + prior + _SMOOTHING) / (counts.total() + 1))
     return score
 
 
 def in_context(ancestor: Ancestor, words: Sequence[Sequence[Word]], context: str) -> list[bool]:
-    """For each site of some sets, given as their proto-sounds: whether it stands in a context."""
+    """Whether each site of some sets stands in a context. `words` is [sets][sites] proto-sounds."""
     starts = [0]
     for sounds in words:
         starts.append(starts[-1] + len(sounds))
@@ -78,47 +81,54 @@ def new_pattern(state: State, ancestor: Ancestor, cells: Mapping[str, str]) -> i
 
 
 class Assigner:
-    """`earlier` are the edited sets as they were, whose columns hand their patterns on."""
+    """Gives each site of an edited set a pattern of one ancestor. The number 0 means no pattern.
+
+    `earlier` are the edited sets as they were, whose columns hand their patterns on.
+    """
 
     def __init__(self, state: State, ancestor: Ancestor, earlier: Sequence[AlignedSet]) -> None:
         self._state, self._ancestor = state, ancestor
         self._tallies = dict(ancestor.tallies)
-        self._former: dict[Occupant, Site] = {}
+        self._former_sites: dict[Occupant, Site] = {}
         for aligned in earlier:
             sites = {site.column: site for site in ancestor.sites(aligned) if site.pattern}
-            columns = aligned.occupants.items()
-            self._former |= {sound: sites[column] for sound, column in columns if column in sites}
+            for occupant, column in aligned.occupants.items():
+                if column in sites:
+                    self._former_sites[occupant] = sites[column]
 
     def _predecessors(self, aligned: AlignedSet) -> dict[int, Site]:
         """By column: the earlier site that had most of its sounds. None is given out twice."""
         votes: dict[tuple[int, str, int], float] = {}
-        sites = {}
-        for sound, column in aligned.occupants.items():
-            if site := self._former.get(sound):
+        pairings = {}
+        for occupant, column in aligned.occupants.items():
+            if site := self._former_sites.get(occupant):
                 key = column, site.set_id, site.column
                 weight = 1 if site.set_id == aligned.id else VISITOR_WEIGHT
-                votes[key], sites[key] = votes.get(key, 0) + weight, site
-        found: dict[int, Site] = {}
+                votes[key] = votes.get(key, 0) + weight
+                pairings[key] = column, site
+        predecessors: dict[int, Site] = {}
         for key in sorted(votes, key=lambda key: (-votes[key], key)):
-            if key[0] not in found and sites[key] not in found.values():
-                found[key[0]] = sites[key]
-        return found
+            column, site = pairings[key]
+            if column not in predecessors and site not in predecessors.values():
+                predecessors[column] = site
+        return predecessors
 
     def _scores(self, site: Site, before: Site | None) -> dict[int, float]:
+        """The score of each pattern that a site fits. `before` is the site's predecessor."""
         sounds = [(id_, sound) for id_, sound in site.reflexes.items() if sound != GAP]
         scores = {}
         for number, tally in self._tallies.items():
-            # A quick test spares most patterns the full one.
-            if any(x in tally.reflexes.get(id_, (x,)) for id_, x in sounds):
+            # A pattern that contradicts every sound cannot fit, which is quicker to test.
+            seen = tally.reflexes
+            if any(id_ not in seen or sound in seen[id_] for id_, sound in sounds):
                 score = fit(tally, site.reflexes)
                 if score is not None:
-                    scores[number] = score + STAYING_BONUS * bool(
-                        before and before.pattern == number
-                    )
+                    stays = before is not None and before.pattern == number
+                    scores[number] = score + (STAYING_BONUS if stays else 0)
         return scores
 
-    def _founded(self, site: Site) -> int:
-        """A new pattern, which proposes the commonest reflex, or no sound if most have none."""
+    def _start_pattern(self, site: Site) -> int:
+        """Add a pattern for a site. It proposes the commonest reflex, which may be a loss."""
         counts = Counter(site.reflexes.values())
         sound = max(sorted(counts), key=lambda sound: (counts[sound], sound != GAP))
         proposal = cell_of(() if sound == GAP else (composed(sound),))
@@ -166,10 +176,12 @@ class Assigner:
                 scores = candidates[place] = self._scores(site, before)
                 number = max(sorted(scores), key=scores.__getitem__, default=0)
             sites[place] = site._replace(pattern=number, placed_by_linguist=False)
+        # Contexts can be tested only now that each site has a provisional proto-sound.
         word = [self._ancestor.sounds.get(site.pattern, ()) for site in sites]
         for place, scores in candidates.items():
-            # An earlier column of this set may just have founded the right pattern.
+            # An earlier column of this set may just have started the right pattern.
             scores = self._with_contexts(scores or self._scores(sites[place], None), place, word)
             number = max(sorted(scores), key=scores.__getitem__, default=0)
-            sites[place] = sites[place]._replace(pattern=number or self._founded(sites[place]))
+            number = number or self._start_pattern(sites[place])
+            sites[place] = sites[place]._replace(pattern=number)
         store_sites(self._state, self._ancestor, aligned.id, sites)

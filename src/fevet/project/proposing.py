@@ -8,7 +8,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Form, Word
@@ -32,6 +32,8 @@ MIN_STORED_CHANCE = 0.01
 
 
 def _linguists_sites(state: State, ancestor: Ancestor, aligned: AlignedSet) -> list[Site]:
+    """The sites that the linguist has placed, or on whose patterns they have worked."""
+
     def is_linguists(site: Site) -> bool:
         row = state[PATTERNS][str(site.pattern)]
         worked_on = "Comment" in row or row.get("Grouped_By") == LINGUIST
@@ -41,12 +43,15 @@ def _linguists_sites(state: State, ancestor: Ancestor, aligned: AlignedSet) -> l
 
 
 def _contents(aligned: AlignedSet, column: int) -> tuple[frozenset[Occupant], frozenset[str]]:
-    occupants = (sound for sound, place in aligned.occupants.items() if place == column)
+    """What identifies a column in any alignment: its sounds, and the languages that it covers."""
+    occupants = (occupant for occupant, place in aligned.occupants.items() if place == column)
     return frozenset(occupants), frozenset(aligned.reflexes[column])
 
 
 def _spares_the_linguists_columns(state: State, old: AlignedSet, new: AlignedSet) -> bool:
-    sites = (site for x in state.ancestors for site in _linguists_sites(state, x, old))
+    sites = chain.from_iterable(
+        _linguists_sites(state, ancestor, old) for ancestor in state.ancestors
+    )
     kept = {_contents(old, site.column) for site in sites}
     return not kept or kept <= {_contents(new, column) for column in range(new.width)}
 
@@ -64,20 +69,25 @@ def _compared_anew(comparison: Comparison, aligned: AlignedSet) -> list[tuple[Me
 
 
 def _realign(state: State, comparison: Comparison) -> None:
+    """Store the comparison's alignments and affixes, except where that would undo people's work."""
     sets = list(map(state.set, state[SETS]))
     forms = [_compared_anew(comparison, aligned) for aligned in sets]
     columns = columns_by(comparison, [[form for _, form in pairs] for pairs in forms])
     for aligned, pairs, new_columns in zip(sets, forms, columns, strict=True):
-        placed = {m.id: (m.compared, new) for (m, _), new in zip(pairs, new_columns, strict=True)}
-        spoken = [member for member in aligned.members if member.in_word]
-        rows = laid_out([(m.tokens, placement(m, *placed.get(m.id, ((), ())))) for m in spoken])
-        by_people = {
-            m.id for m in spoken if aligned.is_placed(m) and m.aligned_by in (SOURCE, LINGUIST)
+        with_sounds = [member for member in aligned.members if member.in_word]
+        placements = {member.id: placement(member, (), ()) for member in with_sounds}
+        for (member, _), member_columns in zip(pairs, new_columns, strict=True):
+            placements[member.id] = placement(member, member.compared, member_columns)
+        rows = laid_out([(member.tokens, placements[member.id]) for member in with_sounds])
+        aligned_by_people = {
+            member.id
+            for member in with_sounds
+            if aligned.is_placed(member) and member.aligned_by in (SOURCE, LINGUIST)
         }
         cells: dict[str, dict[str, str]] = defaultdict(dict)
-        for member, row in zip(spoken, rows, strict=True):
-            if not (by_people and aligned.is_aligned):
-                method = member.aligned_by if member.id in by_people else FEVET
+        for member, row in zip(with_sounds, rows, strict=True):
+            if not (aligned_by_people and aligned.is_aligned):
+                method = member.aligned_by if member.id in aligned_by_people else FEVET
                 cells[member.id] = {"Alignment": " ".join(row), "Alignment_Method": method}
         for member, form in pairs:
             if member.aligned_by != LINGUIST:
@@ -85,7 +95,7 @@ def _realign(state: State, comparison: Comparison) -> None:
                     [member.compared[i] for i in form.bracketed]
                 )
         if aligned.column_rows:
-            members = [Member({**m.row, **cells[m.id]}, m.word) for m in aligned.members]
+            members = [Member({**old.row, **cells[old.id]}, old.word) for old in aligned.members]
             new = AlignedSet(aligned.id, members, {}, state.settings)
             if not _spares_the_linguists_columns(state, aligned, new):
                 continue
@@ -134,33 +144,41 @@ def _lasting_numbers(
 
 
 def _exceptions(
-    state: State, ancestor: Ancestor, labels: Mapping[int, Word], sites: list[Site]
+    state: State, ancestor: Ancestor, known_sounds: Mapping[int, Word], sites: list[Site]
 ) -> Iterator[str]:
-    """The sets whose own proto-forms go against a decision."""
-    for column, label in labels.items():
+    """The sets whose own proto-forms, which have the `known_sounds`, go against a decision."""
+    for column, sound in known_sounds.items():
         decision = ancestor.decision(state[PATTERNS].get(str(sites[column].pattern), {}))
-        if decision is not None and to_word(decision) != label:
+        if decision is not None and to_word(decision) != sound:
             yield sites[column].set_id
 
 
 def _regroup(state: State, ancestor: Ancestor) -> None:
+    """Group an ancestor's sites into patterns anew. The linguist's sites stay where they are."""
     sets = list(map(state.set, state[SETS]))
-    by_place = {(x.set_id, x.column): x for aligned in sets for x in ancestor.sites(aligned)}
+    by_place = {
+        (site.set_id, site.column): site for aligned in sets for site in ancestor.sites(aligned)
+    }
     if not by_place:
         return
-    kept = {(x.set_id, x.column) for s in sets for x in _linguists_sites(state, ancestor, s)}
+    linguists_places = {
+        (site.set_id, site.column)
+        for aligned in sets
+        for site in _linguists_sites(state, ancestor, aligned)
+    }
     analysis = stored_analysis(state, ancestor)
     places = stored_columns(analysis)
     sites = [by_place[place] for place in places]
     exceptions = set(_exceptions(state, ancestor, analysis.known_sounds, sites))
-    free = {}
+    movable_columns, old_numbers = {}, {}
     for pattern in make_draft(analysis, Sounds(), exceptions=exceptions).patterns:
-        if columns := [c for c in pattern.columns.tolist() if places[c] not in kept]:
-            free[pattern] = columns
-    old = {pattern: [sites[c].pattern for c in columns] for pattern, columns in free.items()}
-    numbers = _lasting_numbers(old, state[PATTERNS].next_number())
+        columns = [i for i in pattern.columns.tolist() if places[i] not in linguists_places]
+        if columns:
+            movable_columns[pattern] = columns
+            old_numbers[pattern] = [sites[column].pattern for column in columns]
+    numbers = _lasting_numbers(old_numbers, state[PATTERNS].next_number())
     spelling = spelling_of(ancestor.id, [analysis.family])
-    for pattern, columns in free.items():
+    for pattern, columns in movable_columns.items():
         cells = {"Ancestor": ancestor.id, **_pattern_cells(pattern, spelling)}
         if not pattern.head or pattern.head in numbers:
             head = str(numbers[pattern.head]) if pattern.head else ""

@@ -29,6 +29,7 @@ _NO_LANGUAGE = re.compile(
     "NOTES?|COMMENTS?|REMARKS?|SOURCES?|REFS?|REFERENCES?|PAGES?|POS|CATEGORY|FIELD|DOMAIN|CLASS"
     "|CONCEPTICON|SWADESH|CHARACTER|LOANS?|COGIDS?|COGNACY|COGNATES?|ID|STATUS|DATE|SPEECH|#"
 )
+#: The languages in which glosses are usually given.
 GLOSSING = re.compile(
     "(ENGLISH|SPANISH|ESPAÑOL|FRENCH|FRANÇAIS|PORTUGUESE|PORTUGUÊS|GERMAN|DEUTSCH|RUSSIAN|CHINESE"
     "|INDONESIAN|HINDI|SWAHILI)\\d*"
@@ -47,6 +48,7 @@ class NoLanguages(FevetError):
 
 
 def is_header(keys: list[str]) -> bool:
+    """Whether a line is surely a wide table's header: it has COGID, and no column of languages."""
     return (
         "COGID" in keys[:4] and sum(map(bool, keys)) > 1 and not set(keys) & set(columns.LANGUAGE)
     )
@@ -67,23 +69,25 @@ def layout(sheet: Sheet, reading: Reading) -> WideLayout:
     sample = {i: [tidy(row[i]) for row in sheet.rows[::step]] for i in range(len(sheet.header))}
     named = [i for i, key in enumerate(sheet.keys) if key]
     unnamed = [i for i in sample if i not in named and any(map(tidy, sheet.values(i)))]
-    corner = [i for i in unnamed if named and i < named[0]]
+    # Unnamed columns at the left label the rows, as in the tables that R and pandas write.
+    row_labels = [i for i in unnamed if named and i < named[0]]
     if reading.language_columns:
         languages = [_column_named(sheet, name) for name in reading.language_columns]
     else:
-        for i in set(unnamed) - set(corner):
-            row = next(n for n, row in enumerate(sheet.rows) if tidy(row[i]))
+        stray = [i for i in unnamed if i not in row_labels]
+        if stray:
+            row = next(n for n, row in enumerate(sheet.rows) if tidy(row[stray[0]]))
             raise FevetError(
                 f"{sheet.where(row)} has a word in a column without a name. Name the language."
             )
-        languages = _languages(sheet, named, sample, labelled=bool(corner))
+        languages = _languages(sheet, named, sample, labelled=bool(row_labels))
     names = Counter(spelled_alike([tidy_id(sheet.header[i]) for i in languages]))
     if len(names) < len(languages):
         twin = names.most_common(1)[0][0]
         raise FevetError(f"{sheet.path} has two columns named {twin}. Rename one.")
     check_languages(len(names), sheet.path)
-    stamps = sheet.column(CHECK)
-    others = [i for i in (*corner, *named) if i not in languages and i != stamps]
+    check_column = sheet.column(CHECK)
+    others = [i for i in (*row_labels, *named) if i not in languages and i != check_column]
     sets = next((i for key in SETS for i in others if sheet.keys[i] == key), None)
     texts = [i for i in others if i != sets and not _is_numeric(sample[i])]
     concepts = next((i for i in texts if _name_contains(_CONCEPT, sheet.keys[i])), None)
@@ -91,7 +95,7 @@ def layout(sheet: Sheet, reading: Reading) -> WideLayout:
         concepts = next((i for i in texts if _name_contains(GLOSSING, sheet.keys[i])), None)
     if concepts is None:
         concepts = next((i for i in texts if not _names_other_column(sheet.keys[i])), None)
-    label = next((i for i in others if i in corner or _NUMBER.fullmatch(sheet.keys[i])), None)
+    label = next((i for i in others if i in row_labels or _NUMBER.fullmatch(sheet.keys[i])), None)
     if sheet.keys[others[0] if others else 0] != "COGID" or len(others) > 1:
         rest = listing((sheet.name(i) or f"column {i + 1}" for i in others), 12)
         sheet.notes.assumed.append(
@@ -132,7 +136,10 @@ def _languages(
 ) -> list[int]:
     """Guess the columns of languages. A table is `labelled` if a column already names its rows."""
     keys = sheet.keys
-    words = {i: [c for c in sample[i] if not is_missing(c) and c[:2] != "? "] for i in named}
+    words = {  # A cell that starts with "? " holds a prediction.
+        i: [cell for cell in sample[i] if not is_missing(cell) and not cell.startswith("? ")]
+        for i in named
+    }
     found = [
         i
         for i in named
@@ -141,41 +148,41 @@ def _languages(
         and not _is_numeric(words[i])
     ]
     labelled = labelled or any(
-        _name_contains(_CONCEPT, k) or k in (*SETS, "CHARACTER") for k in keys
+        _name_contains(_CONCEPT, key) or key in (*SETS, "CHARACTER") for key in keys
     )
-    spaced = [
+    segmented = [
         i
         for i in found
         if words[i] and are_segmented(words[i]) and any(map(is_segmented, words[i]))
     ]
-    if 2 * len(spaced) >= sum(bool(words[i]) for i in found) and spaced:
+    if segmented and 2 * len(segmented) >= sum(bool(words[i]) for i in found):
         found = [i for i in found if are_segmented(words[i])]
     else:
         found = [i for i in found if not _is_category(words[i])]
-        suspects = [
+        perhaps_glosses = [
             i
             for i in found
             if (_name_contains(GLOSSING, keys[i]) or (i == found[0] and not labelled))
             and 10 * sum(bool(_IPA_LETTER.search(word)) for word in words[i]) <= len(words[i])
         ]
-        sure = [i for i in found if i not in suspects]  # Glosses may be related to each other.
-        others = sure if len(sure) > 1 else found
+        sure = [i for i in found if i not in perhaps_glosses]
+        others = sure if len(sure) > 1 else found  # Glosses may be related to each other.
         found = [i for i in found if i in sure or _is_related(i, others, sample, keys[i])]
     of_a_wordlist = {*columns.LANGUAGE, *columns.TOKENS, *columns.IPA[:3]}
     if (
-        len(found) < 2 - ("COGID" in keys)
+        len(found) < (1 if "COGID" in keys else 2)
         or of_a_wordlist.intersection(keys)
         or any(is_segmented(sheet.header[i]) for i in found)
     ):
         raise no_header(sheet.path, [sheet.name(i) for i in named])
-    declared = "COGID" in keys and not all(is_number(keys[i]) for i in found)
-    if not declared and _is_transposed([sample[i] for i in found[:30]]):
+    if "COGID" in keys and not all(is_number(keys[i]) for i in found):
+        return found  # The header itself says that the rows are sets.
+    if _is_transposed([sample[i] for i in found[:30]]):
         raise NoLanguages(
             f"{sheet.path} seems to have a row for each language: the words of a column are more "
             "alike than those of a row. Transpose it, or name the --language-columns."
         )
-    if not declared:
-        _check_guess(sheet, found, sample)
+    _check_guess(sheet, found, sample)
     return found
 
 
@@ -184,7 +191,7 @@ def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -
     remedy = "If that is right, name the languages with --language-columns."
     names = [sheet.name(i) for i in found]
     alike = [Levenshtein.normalized_similarity(*pair) for pair in pairwise(names)]
-    if alike and fmean(alike) > 0.6 and all(x.isalpha() and x.islower() for x in names):
+    if alike and fmean(alike) > 0.6 and all(name.isalpha() and name.islower() for name in names):
         raise FevetError(
             f"{sheet.path}: the header, {listing(names)}, looks like a row of words. Put the "
             f"languages' names above it. {remedy}"
@@ -196,9 +203,9 @@ def _check_guess(sheet: Sheet, found: list[int], sample: dict[int, list[str]]) -
     full = [
         i for i in found if sum(not is_missing(cell) for cell in sample[i]) >= _MIN_WORDS_TO_JUDGE
     ]
-    excess = {i: _row_likeness(i, found, sample) for i in full} if 2 < len(found) <= 60 else {}
-    for i in (i for i, likeness in excess.items() if likeness < _UNRELATED_BELOW):
-        if median(excess.values()) > _RELATED_ABOVE:
+    relatedness = {i: _row_likeness(i, found, sample) for i in full} if 2 < len(found) <= 60 else {}
+    for i, likeness in relatedness.items():
+        if likeness < _UNRELATED_BELOW and median(relatedness.values()) > _RELATED_ABOVE:
             raise FevetError(
                 f"{sheet.path}: the words of {sheet.name(i)} correspond to nobody's, so it may be "
                 "a column of glosses or notes. Name the languages with --language-columns."
@@ -247,6 +254,7 @@ def _row_likeness(column: int, found: list[int], sample: dict[int, list[str]]) -
 
 
 def _is_related(column: int, found: list[int], sample: dict[int, list[str]], key: str) -> bool:
+    """Whether a column's words resemble those of `found`. With nothing to compare, they do."""
     if len(set(found) - {column}) < 2 or not any(sample[column]):
         return True
     if len(sample[column]) < 8:

@@ -34,30 +34,33 @@ class Counts:
         self.slot_group = np.append(groups[lexicon.set_of[target_words]][word], NOBODY)
         self.slot_history = np.append(history.packed(), np.uint64(0))
         sound, group = self.slot_sound[:-1], self.slot_group[:-1]
-        self.unigrams = CountTable(condition(sound * 0), sound, group)
+        self.unigrams = CountTable(condition(np.zeros_like(sound)), sound, group)
         self.ngrams = CountTable(np.stack([*history.contexts().values()]), sound, group)
 
-        pair, at, written, outcome = self._events()
+        pair, witness_position, target_position, outcome = self._events()
         witnesses = directed(lexicon.words, pairs.witnesses, backwards)
-        place, language = places(lexicon, witnesses, pair, at), pairs.language[pair]
-        slot = (
-            np.flatnonzero(position == 0)[np.searchsorted(target_words, pairs.targets)][pair]
-            + written
-        )
+        place, language = places(lexicon, witnesses, pair, witness_position), pairs.language[pair]
+        first_slots = np.flatnonzero(position == 0)[np.searchsorted(target_words, pairs.targets)]
+        slot = first_slots[pair] + target_position
         group, contexts = self.slot_group[slot], place.contexts(language)
+        #: The outcomes of a witness's sound, in each of its contexts.
         self.in_context = CountTable(np.stack([*contexts.values()]), outcome, group)
+        #: The outcomes of a witness's sound, after each sound of the target.
         self.after = CountTable(condition(contexts["plain"], history.last[slot]), outcome, group)
+        #: The target's sounds, inserted or not, by the witness's language alone.
         self.by_language = CountTable(condition(language), outcome % size, group)
         not_inserted = outcome < size
         lost = (outcome[not_inserted] == GAP).astype(np.int64)
+        #: Whether the target has lost a witness's sound (1) or not (0).
         self.losses = CountTable(
             place.loss_contexts(language)[:, not_inserted], lost, group[not_inserted]
         )
-        changed = (outcome > EDGE) & (outcome < size)
-        change = self.change(language[changed], place.sound[changed], outcome[changed])
-        self.changes = CountTable(change, change * 0, group[changed])
+        paired = (outcome > EDGE) & (outcome < size)
+        change = self.change(language[paired], place.sound[paired], outcome[paired])
+        #: How often each change of features occurs, including none. The outcome is always 0.
+        self.changes = CountTable(change, np.zeros_like(change), group[paired])
 
-        self._reliability(language, place.sound, outcome, group, groups.max(initial=0) + 1)
+        self._count_reliability(language, place.sound, outcome, group, groups.max(initial=0) + 1)
         spoken = outcome != GAP
         #: [slots, languages]: the packed place that each witness has there, or 0.
         self.patterns = np.zeros((len(self.slot_sound), len(pairs.kept) + 1), np.uint64)
@@ -72,22 +75,22 @@ class Counts:
     def _events(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each event's pair, its positions in the witness and in the target, and its outcome."""
         pairs, size = self.pairs, len(self.lexicon.sounds)
-        pair, first, second = pairs.columns
+        pair, witness, target = pairs.columns
         lengths = [self.lexicon.words.lengths[words] for words in (pairs.witnesses, pairs.targets)]
-        at, written = (
+        witness_position, target_position = (
             np.append(
                 length[pair] - side.position - (side.sound != GAP)
                 if self.backwards
                 else side.position,
                 length,
             )
-            for side, length in zip((first, second), lengths, strict=True)
+            for side, length in zip((witness, target), lengths, strict=True)
         )
         ends = np.arange(len(pairs.targets))
-        outcome = np.append(second.sound + size * (first.sound == GAP), np.full(len(ends), EDGE))
-        return np.append(pair, ends), at, written, outcome
+        outcome = np.append(target.sound + size * (witness.sound == GAP), np.full(len(ends), EDGE))
+        return np.append(pair, ends), witness_position, target_position, outcome
 
-    def _reliability(
+    def _count_reliability(
         self,
         language: np.ndarray,
         sound: np.ndarray,
@@ -101,17 +104,21 @@ class Counts:
         _, which, times = np.unique(
             given * 2 * size + outcome, return_inverse=True, return_counts=True
         )
-        others, total, real = times[which] - 1, np.bincount(given)[given], sound != EDGE
-        agreeing = np.bincount(given, others)[given]
+        # For each event: how many others have its witness's sound and outcome, and how many
+        # events have that sound at all.
+        others, total = times[which] - 1, np.bincount(given)[given]
+        agreeing, not_end = np.bincount(given, others)[given], sound != EDGE
         # Regularity sums each event's probability, as estimated from all the others. This is how
         # much that sum falls if one event is removed.
-        loss = agreeing / total - (agreeing - 2 * others) / np.maximum(total - 1, 1)
-        parts = [loss * real, real & (sound == outcome), real, outcome == EDGE]
+        fall = agreeing / total - (agreeing - 2 * others) / np.maximum(total - 1, 1)
+        parts = [fall * not_end, not_end & (sound == outcome), not_end, outcome == EDGE]
         cells = group * languages + language
-        by_group = np.stack([np.bincount(cells, x, (groups + 1) * languages) for x in parts], -1)
+        by_group = np.stack(
+            [np.bincount(cells, part, (groups + 1) * languages) for part in parts], -1
+        )
         self._by_group = by_group.reshape(groups + 1, languages, -1)  # The last is NOBODY's.
         self._sums = self._by_group.sum(0)
-        self._sums[:, 0] = np.bincount(language, real * others / total, languages)
+        self._sums[:, 0] = np.bincount(language, not_end * others / total, languages)
 
     def reliability(
         self, language: np.ndarray, group: np.ndarray | int = NOBODY
@@ -119,7 +126,7 @@ class Counts:
         """Three measures of a witness language, without the sets of `group`.
 
         They are how regularly it predicts the target, the share of sounds that are the same in
-        both, and the number of sets that they share.
+        both, and the number of sets that they share. With few sounds, the first two tend to 0.3.
         """
         regular, same, sounds, shared = np.moveaxis(
             self._sums[language] - self._by_group[group, language], -1, 0

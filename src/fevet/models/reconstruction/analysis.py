@@ -14,13 +14,16 @@ from fevet.errors import FevetError
 from fevet.models.reconstruction.inputs import Branches
 from fevet.models.reconstruction.spans import SpanModel
 
-#: By a tree, languages of one branch are at most so far apart, where two branches are 1.
+#: With a tree, two languages of one branch are at most this far apart, and others at least 1.
 _WITHIN_A_BRANCH = 0.6
 MAX_WITNESSES = 300
 
 
 class Analysis:
-    """`family` knows the tree. The `hidden` languages are no witnesses, and leave no trace."""
+    """The aligned columns from which one ancestor is reconstructed, and the models of them.
+
+    `family` is the corpus, with its tree. The `hidden` languages are taken out of the comparison.
+    """
 
     def __init__(
         self, comparison: Comparison, family: Corpus, ancestor: str, hidden: Collection[str] = ()
@@ -37,6 +40,7 @@ class Analysis:
 
     @cached_property
     def mixture(self) -> Mixture:
+        """The correspondence patterns, as a statistical model of the columns."""
         return Mixture(self.table)
 
     @cached_property
@@ -54,6 +58,7 @@ class Analysis:
         if not tree or not self.has_tree:
             return Branches(table.independence, table.apart)
         shares, branch = tree.weights(self.ancestor, table.languages), tree.branches(self.ancestor)
+        # Languages outside the ancestor share the side "". One that the tree lacks has its own.
         sides = np.array([branch.get(id_, "" if id_ in tree else id_) for id_ in table.languages])
         near, far = np.minimum(table.apart, _WITHIN_A_BRANCH), np.maximum(table.apart, 1)
         votes = np.array([shares[id_] for id_ in table.languages])
@@ -84,22 +89,27 @@ class Analysis:
         comparison, table, labels = self.comparison, self.table, dict[int, Word]()
         sets = [comparison.sets[number] for number in words]
         forms = [
-            comparison.placed(own, [*own.witnesses.values(), Form("", self.ancestor, word)])
-            for own, word in zip(sets, words.values(), strict=True)
+            comparison.placed(
+                cognates, [*cognates.witnesses.values(), Form("", self.ancestor, word)]
+            )
+            for cognates, word in zip(sets, words.values(), strict=True)
         ]
         rows = iter(comparison.align(forms).columns.tolist() if forms else ())
-        for (number, word), own in zip(words.items(), forms, strict=True):
-            *others, last = (next(rows)[: len(form.sounds)] for form in own)
+        for (number, word), set_forms in zip(words.items(), forms, strict=True):
+            *witness_rows, proto_row = (next(rows)[: len(form.sounds)] for form in set_forms)
             columns = range(*table.starts[number : number + 2])
-            kept = {table.numbers[c] - table.layout.starts[number]: c for c in columns}
-            known = {
-                new: kept[old]
-                for form, row in zip(own, others, strict=False)
+            # The proto-form may have added columns. The witnesses' sounds show which of the new
+            # alignment's columns are the old ones, and the table has its own numbers for those.
+            old_to_table = {table.numbers[i] - table.layout.starts[number]: i for i in columns}
+            new_to_table = {
+                new: old_to_table[old]
+                for form, row in zip(set_forms, witness_rows, strict=False)
                 for old, new in zip(form.columns, row, strict=True)
-                if old in kept
+                if old in old_to_table
             }
             labels |= dict.fromkeys(columns, ())
-            for column, sound in _attached([known.get(c) for c in last], word, columns):
+            places = [new_to_table.get(column) for column in proto_row]
+            for column, sound in _attached(places, word, columns):
                 labels[column] += (sound,)
         return labels
 
@@ -107,6 +117,7 @@ class Analysis:
 def _attached(
     places: Sequence[int | None], word: Word, columns: range
 ) -> Iterator[tuple[int, str]]:
+    """Each sound with its column. One that has none joins the sound before it, or else the next."""
     last = next((place for place in places if place is not None), columns.start)
     for place, sound in zip(places, word, strict=True) if columns else ():
         last = last if place is None else place

@@ -3,6 +3,9 @@
 The answer depends on the column, its context and the table, and never on the other columns.
 A row fits a column if it lists every reflex that the column has in the row's languages. Where
 several rows fit, the most specific one applies.
+
+A row is `written` if fevet wrote it, and typed if the linguist did. It is undecided while its
+`segments` are None.
 """
 
 from collections import defaultdict
@@ -46,19 +49,23 @@ class RowFitter:
         self._names = list(
             map(set, zip(column_names(table), column_names(table, True), strict=True))
         )
-        self._heard = (table.cells != ABSENT).sum(1)
+        self._witness_counts = (table.cells != ABSENT).sum(1)
         self._numbers = table.lexicon.index | {notation.GAP: GAP}
-        self._having = cache(lambda language, sound: table.cells[:, language] == sound)
+        self._columns_with = cache(lambda language, sound: table.cells[:, language] == sound)
 
     def _compared(self, row: DecisionRow) -> Iterator[tuple[int, int, int, int]]:
-        """Each column whose reflexes are all listed, with three counts of the row's languages:
-        those that it has, those with their first reflex, and those with a sound."""
+        """Each column whose reflexes the row lists, with three counts of the row's languages.
+
+        They are those that the column has, those in which it has the row's first and usual reflex,
+        and those in which it has a sound rather than a loss.
+        """
         languages = enumerate(self._table.languages)
         named = {i: row.reflexes[id_] for i, id_ in languages if row.reflexes.get(id_)}
-        fitting = np.full(len(self._heard), bool(named))
+        fitting = np.full(len(self._table.cells), bool(named))
         for language, reflexes in named.items():
-            listed = [ABSENT, *(self._numbers[x] for x in reflexes if x in self._numbers)]
-            fitting &= np.any([self._having(language, sound) for sound in listed], axis=0)
+            numbers = [self._numbers[sound] for sound in reflexes if sound in self._numbers]
+            masks = [self._columns_with(language, number) for number in (ABSENT, *numbers)]
+            fitting &= np.any(masks, axis=0)
         columns = np.flatnonzero(fitting)
         cells = self._table.cells[columns][:, list(named)]
         unknown = len(self._table.lexicon.sounds)
@@ -80,17 +87,19 @@ class RowFitter:
         listed = [sound for reflexes in row.reflexes.values() for sound in reflexes]
         languages = sum(bool(row.reflexes.get(id_)) for id_ in self._table.languages)
         only_losses = set(listed) == {notation.GAP}
-        for column, shared, first, spoken in self._compared(row):
+        alternatives = len(listed) - languages  # A typed row with fewer is more specific.
+        for column, shared, usual, with_sound in self._compared(row):
             # Agreeing in losses alone, or in a single language, shows nothing.
-            enough = shared >= min(2, languages, self._heard[column]) and (spoken or only_losses)
+            min_shared = min(2, languages, self._witness_counts[column])
+            enough = shared >= min_shared and (with_sound or only_losses)
             if not row.written:
                 if enough:
-                    yield column, (bool(row.context), shared, languages - len(listed))
+                    yield column, (bool(row.context), shared, -alternatives)
                 continue
             naming = max(self._naming(row.written, name) for name in self._names[column])
-            rarer = shared - first
+            rarer = shared - usual
             if (naming and shared) or (enough and rarer <= MAX_RARER_SHARE * shared):
-                yield column, (naming, bool(row.context), first - rarer, row.written.count)
+                yield column, (naming, bool(row.context), usual - rarer, row.written.count)
 
     def best(
         self, rows: Sequence[DecisionRow], in_context: ContextMask | None = None

@@ -2,10 +2,13 @@
 
 `base` is the file as it was last read, and `new` the file as it is. What only the file has changed
 is taken over. Where the project has changed too, the project's stays, and that is a conflict.
+As in git, "ours" is the project's version and "theirs" is the file's.
+
+A file `may_correct` what it once supplied. To another source's words it adds only what they lack.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 
 from fevet.errors import FevetError, counted, listing
 from fevet.io.marks import ALIGNED_BY, DETECTION
@@ -43,7 +46,7 @@ def part_of(word: Row, row: Row) -> str:
     return "" if index == "1" and _morpheme_count(word) == 1 else index
 
 
-def _following(rows: Iterable[Row], before: Row, after: Row) -> Iterator[Row]:
+def _renumbered(rows: Iterable[Row], before: Row, after: Row) -> Iterator[Row]:
     """Rows of `cognates.csv` about a word, with the numbers that their morphemes have now."""
     old, new = (word.get("Segments", "").split() for word in (before, after))
     for row in rows:
@@ -65,8 +68,7 @@ class Merger:
     def __init__(
         self, state: State, base: Edition, new: Edition, others: Edition, author: str
     ) -> None:
-        """`others` is what the project's other sources said. A file corrects only its own words.
-        To another source's it adds only what is lacking. `author` made the file's judgements."""
+        """`others` is what the project's other sources said. `author` judged the file's sets."""
         self._state, self._base, self._new, self._others = state, base, new, others
         self._author = author
         self.conflicts: list[Conflict] = []
@@ -87,15 +89,14 @@ class Merger:
         return {id_: sets.most_common(1)[0][0] for id_, sets in votes.items() if sets}
 
     def _memberships(self, word: Row, rows: Iterable[Row]) -> dict[Membership, Row]:
-        return {
-            (
-                part_of(word, row),
-                self._successors.get(row["Cognateset_ID"], row["Cognateset_ID"]),
-            ): row
-            for row in rows
-        }
+        """A word's rows of `cognates.csv` by membership. A merged set counts as its successor."""
+        memberships = {}
+        for row in rows:
+            set_id = row["Cognateset_ID"]
+            memberships[part_of(word, row), self._successors.get(set_id, set_id)] = row
+        return memberships
 
-    def _present(self, word_id: str) -> dict[Membership, Row]:
+    def _our_memberships(self, word_id: str) -> dict[Membership, Row]:
         state = self._state
         return self._memberships(state[WORDS][word_id], state[MEMBERS].where("Form_ID", word_id))
 
@@ -105,25 +106,25 @@ class Merger:
 
     @staticmethod
     def _compared(
-        base: Row, new: Row, ours: Row, corrects: bool
+        base: Row, new: Row, ours: Row, may_correct: bool
     ) -> tuple[dict[str, str], list[str]]:
         """The cells to take over, and the columns in conflict."""
         taken, disputed = {}, []
         for column in {**new, **base} if new != base else ():
-            was, theirs, mine = (tidy(row.get(column, "")) for row in (base, new, ours))
-            if theirs in (was, mine) or not (theirs or corrects):
+            was, theirs, our_cell = (tidy(row.get(column, "")) for row in (base, new, ours))
+            if theirs in (was, our_cell) or not (theirs or may_correct):
                 continue
-            if mine == was and (corrects or not mine):
+            if our_cell == was and (may_correct or not our_cell):
                 taken[column] = new.get(column, "")
-            elif column not in _MINOR and (corrects or column != "Form"):
+            elif column not in _MINOR and (may_correct or column != "Form"):
                 disputed.append(column)
         return taken, disputed
 
     @staticmethod
     def _difference(column: str, new: Row, ours: Row) -> str:
-        theirs, mine = (f"'{row[column]}'" if column in row else "none" for row in (new, ours))
+        theirs, kept = (f"'{row[column]}'" if column in row else "none" for row in (new, ours))
         name = _CALLED.get(column, column.lower())
-        return f"for its {name}, the file has {theirs}. The project keeps {mine}."
+        return f"for its {name}, the file has {theirs}. The project keeps {kept}."
 
     def _merge_rows(self, table: str, base: Mapping[str, Row], new: Mapping[str, Row]) -> None:
         """The languages, concepts or sets. A set is added only with its first word."""
@@ -141,7 +142,10 @@ class Merger:
                 self.conflicts.append(Conflict(message, cognateset_id=id_))
 
     def _join(self, word_id: str, set_id: str, row: Row) -> None:
-        """The row of the alignment says only what is in brackets, until the set's are compared."""
+        """Put a word into a set, as the file's `row` of `cognates.csv` says.
+
+        Only the brackets of its alignment count for now. Whole alignments are merged afterwards.
+        """
         state, word = self._state, self._state[WORDS][word_id]
         if set_id not in state[SETS]:
             state.put(SETS, set_id, self._new.sets.get(set_id, {}))
@@ -168,48 +172,55 @@ class Merger:
         if word["Language_ID"] not in self._state.ancestor_ids:
             return False
         rivals = self._words_in(set_id, word["Language_ID"])
-        unknown = (rival for rival in rivals if rival["ID"] not in self._new.words)
-        return any(rival.get("Entered_By") == LINGUIST for rival in unknown)
+        not_in_file = (rival for rival in rivals if rival["ID"] not in self._new.words)
+        return any(rival.get("Entered_By") == LINGUIST for rival in not_in_file)
 
     def _add_word(self, id_: str, word: Row) -> None:
         memberships = self._memberships(word, self._new.members.get(id_, ()))
         if is_prediction(word) and any(
             self._words_in(set_id, word["Language_ID"]) for _, set_id in memberships
         ):
-            return  # The gap that it would fill is none here.
+            return  # The project already has a word where the file has a prediction.
         self._state.put(WORDS, id_, word)
         for (_, set_id), row in memberships.items():
             self._join(id_, set_id, row)
         self._touched["added"].add(id_)
 
     def _moves(
-        self, id_: str, base: Mapping[Membership, Row], same_division: bool, corrects: bool
+        self, id_: str, base: Mapping[Membership, Row], same_division: bool, may_correct: bool
     ) -> tuple[set[Membership], set[Membership]]:
         """The memberships that a word loses and gains. Each morpheme is judged by itself, as long
         as all three versions divide the word alike."""
-        word, ours = self._state[WORDS][id_], self._present(id_)
+        word, current = self._state[WORDS][id_], self._our_memberships(id_)
         new = self._memberships(self._new.words[id_], self._new.members.get(id_, ()))
-        everything = {*base, *new, *ours}
+        everything = {*base, *new, *current}
         parts = {part for part, _ in everything}
-        units = [everything]
+        groups = [everything]
         if all(part.isdecimal() for part in parts):
-            units = [{x for x in everything if x[0] == part} for part in sorted(parts)]
+            groups = [
+                {(part, set_id) for part, set_id in everything if part == morpheme}
+                for morpheme in sorted(parts)
+            ]
         lost, gained = set[Membership](), set[Membership]()
-        for unit in units:
-            was, theirs, mine = (unit & version.keys() for version in (base, new, ours))
-            if theirs in (was, mine) or not (theirs or corrects):
+        for group in groups:
+            was, theirs, ours = (group & version.keys() for version in (base, new, current))
+            if theirs in (was, ours) or not (theirs or may_correct):
                 continue
-            leaving = mine - theirs
-            is_free = mine == was and (corrects or not mine)
-            abandoned = (x for x in leaving if all(x[1] != set_id for _, set_id in theirs))
-            is_vouched_for = any(self._is_linguists(ours[x], base.get(x, {})) for x in abandoned)
-            if is_free and not is_vouched_for and (same_division or parts == {""}):
-                lost, gained = lost | leaving, gained | (theirs - mine)
+            leaving, their_sets = ours - theirs, {set_id for _, set_id in theirs}
+            may_change = ours == was and (may_correct or not ours)
+            loses_work = any(
+                self._is_linguists(current[part, set_id], base.get((part, set_id), {}))
+                for part, set_id in leaving
+                if set_id not in their_sets
+            )
+            if may_change and not loses_work and (same_division or parts == {""}):
+                lost, gained = lost | leaving, gained | (theirs - ours)
             else:
                 message = (
-                    f"the file has it in {_sets_named(theirs)}. It stays in {_sets_named(mine)}."
+                    f"the file has it in {_sets_named(theirs)}. It stays in {_sets_named(ours)}."
                 )
-                self._conflict(id_, word, message, min(mine or theirs)[1])
+                _, set_id = min(ours or theirs)
+                self._conflict(id_, word, message, set_id)
         return lost, gained
 
     def _is_linguists(self, row: Row, as_read: Row) -> bool:
@@ -224,24 +235,27 @@ class Merger:
         )
 
     def _merge_word(self, id_: str, earlier: Edition) -> None:
-        state, corrects = self._state, earlier is self._base
+        """Merge a word's cells and memberships. `earlier` is the edition that supplied it."""
+        state, may_correct = self._state, earlier is self._base
         base, new, ours = earlier.words.get(id_, {}), self._new.words[id_], state[WORDS][id_]
-        taken, disputed = self._compared(base, new, ours, corrects)
+        taken, disputed = self._compared(base, new, ours, may_correct)
         if "Segments" in disputed:  # The spelling goes with the segments.
             taken.pop("Form", "")
             disputed = [column for column in disputed if column != "Form"]
         was = self._memberships(base, earlier.members.get(id_, ()))
+        # The segments come first, so that the memberships are compared in the same division.
         if "Segments" in taken and self._put_segments(ours, new, {}, {}):
             ours = state[WORDS][id_]  # Its judgements have followed their morphemes.
         if ours.get("Segments") == new.get("Segments") != base.get("Segments"):
-            was = self._memberships(new, _following(was.values(), base, new))
+            was = self._memberships(new, _renumbered(was.values(), base, new))
         same_division = _morpheme_count({**ours, **taken}) == _morpheme_count(new)
-        lost, gained = self._moves(id_, was, same_division, corrects)
+        lost, gained = self._moves(id_, was, same_division, may_correct)
         theirs = self._memberships(new, self._new.members.get(id_, ()))
-        present = self._present(id_)
+        present = self._our_memberships(id_)
         removed = [present.pop(membership) for membership in sorted(lost)]
         for row in removed:
             state.remove(MEMBERS, row["ID"])
+        # Segments that were refused above may be possible without the lost memberships.
         if "Segments" in taken and not self._put_segments(ours, new, present, theirs):
             disputed.append("Segments")
             taken, lost, gained = {}, set(), set()
@@ -251,10 +265,13 @@ class Merger:
         for part, set_id in sorted(gained):
             # A word that is only divided in another way keeps what was said of its membership.
             same_set = next((row for row in removed if row["Cognateset_ID"] == set_id), {})
-            kept = {x: same_set[x] for x in ("Judged_By", "Explanation", "Doubt") if x in same_set}
+            columns = ("Judged_By", "Explanation", "Doubt")
+            kept = {column: same_set[column] for column in columns if column in same_set}
             self._join(id_, set_id, {**theirs[part, set_id], **kept})
         for membership in sorted(present.keys() & theirs.keys() & was.keys()):
-            self._merge_member(present[membership], was[membership], theirs[membership], corrects)
+            self._merge_member(
+                present[membership], was[membership], theirs[membership], may_correct
+            )
         for column in disputed:
             self._conflict(id_, ours, self._difference(column, new, ours))
         if taken:
@@ -269,7 +286,10 @@ class Merger:
         present: Mapping[Membership, Row],
         theirs: Mapping[Membership, Row],
     ) -> bool:
-        """False if the word would lose a morpheme that the project has in a set."""
+        """Give a word the file's segments, and its `present` memberships the file's morphemes.
+
+        Returns False if the word would lose a morpheme that the project has in a set.
+        """
         try:
             put_segments(self._state, word, new.get("Segments", "").split())
         except FevetError:
@@ -281,7 +301,7 @@ class Merger:
             self._state.put(MEMBERS, present[membership]["ID"], {"Morpheme_Index": index})
         return True
 
-    def _merge_member(self, ours: Row, base: Row, new: Row, corrects: bool) -> None:
+    def _merge_member(self, ours: Row, base: Row, new: Row, may_correct: bool) -> None:
         """A doubt that the file raises or drops, and an automatic judgement that it confirms."""
         cells = {
             column: new.get(column, "")
@@ -289,17 +309,21 @@ class Merger:
             if ours.get(column) == base.get(column) != new.get(column)
         }
         was_judged = self._author != LINGUIST and ours.get("Judged_By") == LINGUIST
-        if cells and corrects and not was_judged:
+        if cells and may_correct and not was_judged:
             self._state.put(MEMBERS, ours["ID"], cells | {"Judged_By": new["Judged_By"]})
             self._touched["changed"].add(ours["Form_ID"])
 
     def _remove_word(self, id_: str) -> None:
         word, base = self._state[WORDS][id_], self._base.words[id_]
-        was, ours = self._memberships(base, self._base.members.get(id_, ())), self._present(id_)
-        edited = any(
-            tidy(word.get(x, "")) != tidy(base.get(x, "")) for x in {*word, *base} - {"ID"}
+        was, ours = (
+            self._memberships(base, self._base.members.get(id_, ())),
+            self._our_memberships(id_),
         )
-        judged = was.keys() != ours.keys() or any(self._is_linguists(ours[x], was[x]) for x in ours)
+        columns = {*word, *base} - {"ID"}
+        edited = any(tidy(word.get(name, "")) != tidy(base.get(name, "")) for name in columns)
+        judged = was.keys() != ours.keys() or any(
+            self._is_linguists(row, was[membership]) for membership, row in ours.items()
+        )
         if (edited or judged) and not is_prediction(word):
             self._conflict(
                 id_, word, "the file no longer has it. It stays, since you have worked on it."
@@ -311,8 +335,10 @@ class Merger:
     def run(self) -> None:
         state, base, new, others = self._state, self._base, self._new, self._others
         self._merge_rows(LANGUAGES, base.languages, new.languages)
-        for ancestor in state.ancestors:  # A change of languages drops these counts, and those
-            len(ancestor.tallies)  # of the sets as they were are needed to place the new columns.
+        # New columns are placed by the tallies of the sets as they were. A change of languages
+        # drops those, so they are counted again here, before any set changes.
+        for ancestor in state.ancestors:
+            len(ancestor.tallies)
         self._merge_rows(CONCEPTS, base.concepts, new.concepts)
         self._merge_rows(SETS, base.sets, new.sets)
         for id_ in base.words:
@@ -320,10 +346,9 @@ class Merger:
                 self._remove_word(id_)
         for id_, word in new.words.items():
             earlier = base if id_ in base.words else others
-            is_as_read = word == earlier.words.get(id_) and _judgements(
-                new.members.get(id_, ())
-            ) == _judgements(earlier.members.get(id_, ()))
-            if is_as_read:
+            if word == earlier.words.get(id_) and _judgements(new, id_) == _judgements(
+                earlier, id_
+            ):
                 continue
             if id_ in state[WORDS]:
                 self._merge_word(id_, earlier)
@@ -340,6 +365,7 @@ class Merger:
         return [f"{counted(len(self._touched[verb]), 'word')} {verb}" for verb in verbs]
 
 
-def _judgements(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+def _judgements(edition: Edition, word_id: str) -> list[tuple[str, ...]]:
+    rows = edition.members.get(word_id, ())
     columns = ("Cognateset_ID", "Morpheme_Index", "Doubt", DETECTION)
     return [tuple(row.get(column, "") for column in columns) for row in rows]

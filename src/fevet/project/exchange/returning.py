@@ -2,6 +2,9 @@
 
 Each row is read beside the row that it was, so a cell that is unchanged, or whose column is gone,
 stands for just what the project had: also for what a wordlist cannot show.
+
+Of a row, `cells` is what the file has now, `exported` is what fevet wrote there, and `base` is the
+project's word at that time. The last two are empty for a new row.
 """
 
 import re
@@ -55,6 +58,7 @@ from fevet.project.tables import Row
 
 #: What R and pandas write into cells that were empty.
 _FILLERS = ("NA", "NaN")
+#: What identifies an exported row: the stamp of the export, and the row's ID in it.
 _ROW_NAME = re.compile(r"([a-z]{8})-(\d+)")
 
 
@@ -77,18 +81,22 @@ def _divided(cell: str, count: int) -> list[str]:
     return parts if len(parts) == count else [""] * count
 
 
-def _with_hidden_boundaries(tokens: list[str], earlier: Row, word: Row) -> list[str]:
+def _with_hidden_boundaries(tokens: list[str], exported: Row, word: Row) -> list[str]:
     """Segments with the boundaries that the wordlist left out, if they still have their places."""
     known = word.get("Segments", "").split()
-    sizes = [list(map(len, morphemes(x))) for x in (tokens, earlier.get("TOKENS", "").split())]
+    old_tokens = exported.get("TOKENS", "").split()
+    same_shape = list(map(len, morphemes(tokens))) == list(map(len, morphemes(old_tokens)))
     sounds = [token for token in tokens if token != "+"]
-    if sizes[0] != sizes[1] or len(sounds) != len(known) - known.count("+"):
+    if not same_shape or len(sounds) != len(known) - known.count("+"):
         return tokens
     return [token if token == "+" else sounds.pop(0) for token in known]
 
 
 class Returned:
-    """`edition` is the wordlist's content, with the project's IDs."""
+    """Reads a returned wordlist into `edition`, which has its content with the project's IDs.
+
+    `base` is what the export held. New words and sets get no IDs that are among the used ones.
+    """
 
     def __init__(
         self, state: State, sheet: Sheet, base: Edition, used_words: set[str], used_sets: set[str]
@@ -108,12 +116,11 @@ class Returned:
         names = (f"{NEW_WORD_PREFIX}{number}" for number in count(1))
         self._new_ids = (id_ for id_ in names if id_ not in used_words and id_ not in base.words)
         self._set_notes: dict[str, str] = {}
-        known = {name: id_ for id_, name in base.word_ids.items()}
-        for i, name in enumerate(self._names(sheet, known)):
-            cells = {
-                key: from_text(tidy(x)) for key, x in zip(sheet.keys, sheet.rows[i], strict=True)
-            }
-            self._read_row(known.get(name, ""), name, cells, sheet.where(i))
+        id_by_name = {name: id_ for id_, name in base.word_ids.items()}
+        for i, name in enumerate(self._names(sheet, id_by_name)):
+            row = zip(sheet.keys, sheet.rows[i], strict=True)
+            cells = {key: from_text(tidy(cell)) for key, cell in row}
+            self._read_row(id_by_name.get(name, ""), name, cells, sheet.where(i))
         self._name_sets(used_sets)
 
     def _check_columns(self, sheet: Sheet) -> None:
@@ -129,14 +136,16 @@ class Returned:
             )
             self.conflicts.append(Conflict(message))
 
-    def _names(self, sheet: Sheet, known: Row) -> Iterator[str]:
-        """What tells each row again. A new row, or a copy of another, has only its ID for that."""
+    def _names(self, sheet: Sheet, id_by_name: Row) -> Iterator[str]:
+        """The name by which each row is recognised. A new or copied row is named after its ID.
+
+        Of rows with one name, the original is the one with the exported ID, or else the first.
+        """
         names, ids = _row_names(sheet), list(map(tidy_id, sheet.values(sheet.column("ID"))))
         originals: dict[str, int] = {}
         for i, name in enumerate(names):
-            if name not in originals or ids[i] == self._base.cells.get(known.get(name, ""), {}).get(
-                "ID"
-            ):
+            exported = self._base.cells.get(id_by_name.get(name, ""), {})
+            if name not in originals or ids[i] == exported.get("ID"):
                 originals[name] = i
         for i, name in enumerate(names):
             yield name if name and originals[name] == i else f"ID {ids[i] or i}"
@@ -153,8 +162,9 @@ class Returned:
             self.edition.concepts[id_] = {"Name": name}
         return self._concepts.get(name, "")
 
-    def _word(self, base: Row, earlier: Row, cells: Row, where: str) -> dict[str, str]:
-        changed = {key: cell for key, cell in cells.items() if cell != earlier.get(key, "")}
+    def _word(self, base: Row, exported: Row, cells: Row, where: str) -> dict[str, str]:
+        """A row of `forms.csv`: `base`, with the changes that were made to the exported cells."""
+        changed = {key: cell for key, cell in cells.items() if cell != exported.get(key, "")}
         word = {
             **base,
             **{self._columns[key]: changed[key] for key in changed.keys() & self._columns},
@@ -164,8 +174,10 @@ class Returned:
         if "CONCEPT" in changed:
             word["Parameter_ID"] = self._concept(changed["CONCEPT"])
         if changed.keys() & {"BORROWED", self._set_column}:
-            has_minus = any(membership(x).loan for x in morpheme_ids(cells[self._set_column]))
-            word["Loan"] = YES * (has_minus or answer(cells.get("BORROWED", "")) is not False)
+            numbers = morpheme_ids(cells[self._set_column])
+            has_negative_id = any(membership(number).loan for number in numbers)
+            is_loan = has_negative_id or answer(cells.get("BORROWED", "")) is not False
+            word["Loan"] = YES if is_loan else ""
         spelling = word.get("Form") or cells.get("IPA") or word.get("Value", "")
         typed = cells["TOKENS"] or ("" if base else spelling)
         if "TOKENS" in changed or not base:
@@ -174,26 +186,24 @@ class Returned:
                 if typed.strip("-")
                 else []
             )
-            word["Segments"] = " ".join(_with_hidden_boundaries(tokens, earlier, base))
+            word["Segments"] = " ".join(_with_hidden_boundaries(tokens, exported, base))
         word["Form"] = spelling or word.get("Segments", "").replace(" ", "") or "-"
         word["Value"] = word.get("Value") or base.get("Value") or word["Form"]
         return {column: cell for column, cell in word.items() if cell}
 
     def _members(self, id_: str, word: Row, cells: dict[str, str], where: str) -> Iterator[Row]:
-        """The sets have the file's numbers so far."""
-        earlier, known = self._base.cells.get(id_, {}), self._base.members.get(id_, ())
+        """A word's rows of `cognates.csv`, with the file's set numbers until `_name_sets` runs.
+
+        It also notes in `cells` which morphemes each number is for, where "" is the whole word.
+        """
+        exported, old_rows = self._base.cells.get(id_, {}), self._base.members.get(id_, ())
         numbers = morpheme_ids(cells[self._set_column])
         count = len(morphemes(word.get("Segments", "").split()))
         parts = [str(i + 1) for i in range(count)] if self._by_morpheme and count > 1 else [""]
-        if earlier and count == len(morphemes(self._base.words[id_].get("Segments", "").split())):
-            parts = earlier[PARTS].split("|")
-        if (
-            self._by_morpheme
-            and len(numbers) == 1 < len(parts)
-            and numbers != ["0"]
-            and not earlier
-        ):
-            parts = [""]
+        if exported and count == len(morphemes(self._base.words[id_].get("Segments", "").split())):
+            parts = exported[PARTS].split("|")
+        if self._by_morpheme and not exported and len(numbers) == 1 and numbers != ["0"]:
+            parts = [""]  # A new word with a single number is in that set as a whole.
         if len(numbers) != len(parts) and set(numbers) - {"0", *UNJUDGED}:
             raise FevetError(
                 f"{where}: {self._set_column} has {counted(len(numbers), 'ID')}, and the word "
@@ -202,8 +212,9 @@ class Returned:
         cells[PARTS] = "|".join(parts)
         alignment = cells.get("ALIGNMENT", "")
         is_guess = aligned_by_program(cells.get(header_key(ALIGNED_BY), ""), alignment)
-        rows = _divided(alignment, len(parts)), _divided(cells.get("PATTERNS", ""), len(parts))
-        for part, number, row, patterns in zip(parts, numbers, *rows, strict=False):
+        rows = _divided(alignment, len(parts))
+        pattern_cells = _divided(cells.get("PATTERNS", ""), len(parts))
+        for part, number, row, patterns in zip(parts, numbers, rows, pattern_cells, strict=False):
             set_id, doubt, _ = membership(number)
             if set_id in ("0", *UNJUDGED) or set_id.casefold() in PERHAPS_UNJUDGED:
                 continue
@@ -211,13 +222,15 @@ class Returned:
                 raise FevetError(
                     f"{where}: '{number}' names no set. Write a number, or 0 for none."
                 )
-            same = (x for x in known if self._base.set_ids.get(x["Cognateset_ID"]) == set_id)
-            old = next((x for x in same if part_of(word, x) == part), {})
+            in_same_set = (
+                old for old in old_rows if self._base.set_ids.get(old["Cognateset_ID"]) == set_id
+            )
+            old = next((old for old in in_same_set if part_of(word, old) == part), {})
             member = {"Judged_By": FEVET if is_prediction(word) else LINGUIST, **old}
-            if doubt or cells.get("DOUBT", "") != earlier.get("DOUBT", ""):
+            if doubt or cells.get("DOUBT", "") != exported.get("DOUBT", ""):
                 is_doubtful = doubt or answer(cells.get("DOUBT", "")) is not False
-                member |= {"Doubt": YES * is_doubtful, "Judged_By": LINGUIST}
-            if earlier.get(header_key(DETECTION)) and not cells[header_key(DETECTION)]:
+                member |= {"Doubt": YES if is_doubtful else "", "Judged_By": LINGUIST}
+            if exported.get(header_key(DETECTION)) and not cells[header_key(DETECTION)]:
                 member |= {DETECTION: "", "Judged_By": LINGUIST}
             member |= {
                 "Cognateset_ID": set_id,
@@ -245,23 +258,30 @@ class Returned:
         return is_corrected
 
     def _adopted(self, id_: str, cells: Row, where: str) -> dict[str, str]:
-        """Only what the linguist typed comes along, and nothing of fevet's spelling or marks."""
-        earlier = self._base.cells[id_]
-        typed = {key: x for key, x in cells.items() if x != earlier.get(key) and not is_marked(x)}
+        """The word that an adopted guess becomes, without fevet's spelling and marks."""
+        exported = self._base.cells[id_]
+        typed = {
+            key: cell
+            for key, cell in cells.items()
+            if cell != exported.get(key) and not is_marked(cell)
+        }
         if id_.startswith(DRAFT_PREFIX):  # Its note is the set's.
             typed.pop("NOTE", "")
         kept = {key: cells[key] for key in ("DOCULECT", "CONCEPT", "TOKENS", self._set_column)}
         word = self._word({"Entered_By": LINGUIST}, {}, typed | kept, where)
         language = word["Language_ID"]
-        if language in self._state.ancestor_ids and cells["TOKENS"] == earlier.get("TOKENS"):
+        if language in self._state.ancestor_ids and cells["TOKENS"] == exported.get("TOKENS"):
             word[DRAFTED] = draft_mark(language)
         return {column: cell for column, cell in word.items() if column not in MARKS}
 
     def _read_row(self, id_: str, name: str, given: Row, where: str) -> None:
-        base, earlier = self._base.words.get(id_, {}), self._base.cells.get(id_, {})
-        fillers = {key: "" for key, x in given.items() if x in _FILLERS and key not in earlier}
-        cells = {**earlier, **given, **fillers}
-        if id_.startswith(DRAFT_PREFIX) and cells.get("NOTE", "") != earlier.get("NOTE", ""):
+        """Add a row to the edition. `id_` is its word's in the project, and "" for a new row."""
+        base, exported = self._base.words.get(id_, {}), self._base.cells.get(id_, {})
+        fillers = {
+            key: "" for key, cell in given.items() if cell in _FILLERS and key not in exported
+        }
+        cells = {**exported, **given, **fillers}
+        if id_.startswith(DRAFT_PREFIX) and cells.get("NOTE", "") != exported.get("NOTE", ""):
             self._set_notes[id_.removeprefix(DRAFT_PREFIX)] = cells["NOTE"]
         if not base:
             if not any(cells.get(key) for key in ("TOKENS", "IPA", "FORM", "VALUE", "NOTE")):
@@ -270,17 +290,17 @@ class Returned:
             word["Entered_By"] = FEVET if is_prediction(word) else LINGUIST
             id_ = next(self._new_ids)
         elif not is_prediction(base):
-            word = self._word(base, earlier, cells, where)
+            word = self._word(base, exported, cells, where)
         elif self._is_adopted(id_, cells):
             word, id_ = self._adopted(id_, cells, where), next(self._new_ids)
-        else:
-            if cells[self._set_column] != earlier.get(self._set_column):
+        else:  # Of a row that is still a prediction, only the note can change.
+            if cells[self._set_column] != exported.get(self._set_column):
                 message = f"{where}: a prediction stays in the set for which fevet made it."
                 self.conflicts.append(Conflict(message))
             word = self._word(
-                base, earlier, {"TOKENS": "", **earlier, "NOTE": cells.get("NOTE", "")}, where
+                base, exported, {"TOKENS": "", **exported, "NOTE": cells.get("NOTE", "")}, where
             )
-            cells |= {key: earlier.get(key, "") for key in ("TOKENS", self._set_column)}
+            cells |= {key: exported.get(key, "") for key in ("TOKENS", self._set_column)}
         self.edition.members[id_] = list(self._members(id_, word, cells, where))
         self.edition.words[id_], self.edition.word_ids[id_] = word, name
         self.edition.cells[id_] = {key: cell for key, cell in cells.items() if cell or key == PARTS}
@@ -288,21 +308,25 @@ class Returned:
     def _name_sets(self, used: set[str]) -> None:
         """Give the sets the project's IDs. One that was only renumbered stays the same set."""
         new, base = self.edition, self._base
-        earlier = {
-            id_: base.members.get(id_, ()) for id_, x in new.words.items() if not is_prediction(x)
+        old_members = {
+            id_: base.members.get(id_, ())
+            for id_, word in new.words.items()
+            if not is_prediction(word)
         }
-        ids = SetMatcher(new, base).by_words(earlier, base.set_ids)
+        ids = SetMatcher(new, base).by_words(old_members, base.set_ids)
         paired = set(ids.values())
         ids = {number: id_ for id_, number in base.set_ids.items() if id_ not in paired} | ids
         numbers = dict.fromkeys(
             row["Cognateset_ID"] for rows in new.members.values() for row in rows
         )
-        ids |= new_set_ids([x for x in numbers if x not in ids], {*used, *base.set_ids})
+        ids |= new_set_ids(
+            [number for number in numbers if number not in ids], {*used, *base.set_ids}
+        )
         for id_, rows in list(new.members.items()):
+            shown = [{**row, "Cognateset_ID": ids[row["Cognateset_ID"]]} for row in rows]
+            # Memberships for which the wordlist had no room stay as they were.
             unshown = [row for row in base.members.get(id_, ()) if UNSHOWN in row]
-            new.members[id_] = [
-                {**x, "Cognateset_ID": ids[x["Cognateset_ID"]]} for x in rows
-            ] + unshown
+            new.members[id_] = shown + unshown
         new.set_ids = {id_: number for number, id_ in ids.items()}
         new.sets = dict(base.sets)
         for id_, note in self._set_notes.items():

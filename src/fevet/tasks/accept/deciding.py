@@ -1,4 +1,8 @@
-"""From candidates to the words and judgements that the dataset gains."""
+"""Deciding which of the words that the user brings back join their cognate sets.
+
+Of a candidate, `cognates` is the set that it is offered for. `cognate` is the user's own judgement:
+True, False, or None if they gave none.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -28,11 +32,12 @@ _BY_FIT = f"{ACCEPTED} (by sound correspondences)"
 
 
 def _is_sure(candidate: CandidateWord) -> bool:
-    """Whether a word is a cognate by more than its probability."""
+    """Whether the user called a word a cognate, or it is the very word that was predicted."""
     return bool(candidate.cognate) or is_as_predicted(candidate)
 
 
 def _precedence(candidate: CandidateWord) -> tuple[bool, bool, bool, float]:
+    """The sort key that puts the strongest claim first, and statements of no word last."""
     return (
         not candidate.word,
         not candidate.cognate,
@@ -42,16 +47,27 @@ def _precedence(candidate: CandidateWord) -> tuple[bool, bool, bool, float]:
 
 
 def _worth_listing(
-    candidates: Sequence[CandidateWord], outcomes: Mapping[CandidateWord, Ruling]
+    candidates: Sequence[CandidateWord], rulings: Mapping[CandidateWord, Ruling]
 ) -> Iterable[CandidateWord]:
-    """A word that answers several sets needs to be in only one, and is unjudged only once."""
+    """The candidates to report. A word that answers several sets needs to be in only one.
+
+    If it is in none, it is reported as unjudged only once.
+    """
     joined = (result.ADDED, result.DOUBTFUL, result.LINKED, result.UNCHANGED)
-    words = {c: (c.language, c.concept, c.sounds) for c in candidates}
-    placed_rows = {(words[c], c.where) for c in candidates if outcomes[c][0] in joined}
+    outcomes = {candidate: outcome for candidate, (outcome, _) in rulings.items()}
+    words = {
+        candidate: (candidate.language, candidate.concept, candidate.sounds)
+        for candidate in candidates
+    }
+    placed_rows = {
+        (words[candidate], candidate.where)
+        for candidate in candidates
+        if outcomes[candidate] in joined
+    }
     placed_words = {word for word, _ in placed_rows}
     listed: dict[object, CandidateWord] = {}
     for candidate in candidates:
-        outcome, word = outcomes[candidate][0], words[candidate]
+        outcome, word = outcomes[candidate], words[candidate]
         went_elsewhere = candidate.word and (word, candidate.where) in placed_rows
         if outcome == result.UNJUDGED:
             if word not in placed_words:
@@ -69,8 +85,8 @@ class Intake:
 
     def __init__(self, source: Source, words: Mapping[tuple[str, str], Sequence[Entry]]) -> None:
         self._corpus, self._words, self._judged = source.corpus, words, Memberships(source)
-        self._by_row = source.word_a_row
-        self._stored = [key for key, _ in source.stored]
+        self._word_a_row = source.word_a_row
+        self._stored_predictions = [key for key, _ in source.stored]
         concepts = dict.fromkeys([*source.corpus.glosses, *(e.concept for e in source.entries)])
         self._by_sense = {
             sense: concept
@@ -81,7 +97,7 @@ class Intake:
         #: The gaps that are settled: the set's ID, its scope and the language.
         self._settled: set[tuple[str, str, str]] = set()
         self._source = source
-        #: The rows that say that there is no word, and those of them that a word now replaces.
+        #: The rows that say that there is no word. Those that a word now replaces are retracted.
         self._lacking = {(id_, e.language, e.concept): e for e, id_ in source.lacking.items()}
         self.retracted: list[Entry] = []
         #: The words that this run has for each set and language.
@@ -89,18 +105,23 @@ class Intake:
 
     @property
     def findings(self) -> list[Finding]:
+        """The new words, and those of the dataset's words that have gained a set."""
         return [found for found in self._findings.values() if found.links or not found.entry]
 
     @property
     def replaced(self) -> frozenset[tuple[str, str, str]]:
+        """The stored predictions that are now answered, each as its set, concept and language."""
         return frozenset(
             (id_, concept, language)
-            for id_, concept, language in self._stored
+            for id_, concept, language in self._stored_predictions
             if self._is_answered(id_, concept, language)
         )
 
     def _is_answered(self, id_: str, concept: str, language: str) -> bool:
-        """By morpheme, a predicted word goes with its concept, whichever sets the answer is in."""
+        """Whether a stored prediction has its answer.
+
+        Where sets hold morphemes, a first word for the concept answers it, whatever its sets.
+        """
         settled = not self._settled.isdisjoint({(id_, "", language), (id_, concept, language)})
         if self._judged.unit is Unit.WORD:
             return settled
@@ -109,7 +130,7 @@ class Intake:
         return any((f.language, f.concept) == (language, concept) for f in self._findings.values())
 
     def take(self, candidates: Sequence[CandidateWord]) -> list[Decision]:
-        """Where sets compete for a word, the user's choice wins, and then the best fit."""
+        """Rule on the candidates. Among rival sets the user's choice wins, then the best fit."""
         outcomes = {c: (result.UNCLEAR, c.unclear) for c in candidates if c.unclear}
         for candidate in candidates:
             self._offered[candidate.cognates.key, candidate.language].add(spoken(candidate.sounds))
@@ -133,11 +154,13 @@ class Intake:
 
     def _settle(self, cognates: CognateSet, language: str) -> bool:
         """Note that a gap is answered. Returns False if this run has noted that already."""
-        known = (key := (cognates.id, cognates.scope, language)) in self._settled
+        key = (cognates.id, cognates.scope, language)
+        is_new = key not in self._settled
         self._settled.add(key)
-        return not known
+        return is_new
 
     def _no_word(self, candidate: CandidateWord) -> Ruling:
+        """The ruling on an answer that says that the language has no such word."""
         cognates, language = candidate.cognates, candidate.language
         if candidate.asked and (language, candidate.asked) not in self._corpus.filled:
             none = Finding(
@@ -224,15 +247,16 @@ class Intake:
             return f"The dataset has this word ({finding.entry.id}), outside the set. {_SAY_YES}"
         if candidate.probability < RELATED:
             return f"It may be unrelated. {_SAY_YES}"
-        if not self._by_row:
+        if not self._word_a_row:
             return f"It fits the set, but a cognate table cannot mark it as doubtful. {_SAY_YES}"
         return ""
 
     def _word(self, candidate: CandidateWord, word: Typed) -> Ruling:
+        """The ruling on an answer that gives a word."""
         cognates, judged = candidate.cognates, self._judged
         entries = self._words.get((candidate.language, spoken(word.tokens)), ())
         entries = [entry for entry in entries if candidate.asked in ("", entry.concept)]
-        for entry in [candidate.entry] if candidate.entry and self._by_row else entries:
+        for entry in [candidate.entry] if candidate.entry and self._word_a_row else entries:
             if judged.has(cognates, entry):
                 return self._member(candidate, word, entry)
         finding = self._finding(candidate, word)
@@ -268,7 +292,10 @@ class Intake:
         return result.LINKED, "It is doubtful no more."
 
     def _rival(self, candidate: CandidateWord) -> str:
-        """The language's word in the set, if no answer has it: this one may be its correction."""
+        """The word that the set has already in this language, which the candidate may correct.
+
+        It is "" if an answer repeats that word, or if the user called the candidate a cognate.
+        """
         form = candidate.cognates.witnesses.get(candidate.language)
         offered = self._offered[candidate.cognates.key, candidate.language]
         if not form or candidate.cognate or candidate.asked not in ("", form.concept):
