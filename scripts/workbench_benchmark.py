@@ -14,6 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from playwright.sync_api import Page
 from tabulate import tabulate
@@ -22,7 +23,8 @@ from workbench_screenshots import IDLE, workbench
 import fevet
 
 _STOPWATCH = """() => {
-  window.took = new Promise((resolve) => {
+  window.took = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The key made no edit.")), 20_000);
     addEventListener("keydown", ({ timeStamp }) => {
       const finish = () => resolve((performance.now() - timeStamp) / 1000);
       new MutationObserver((_, observer) => {
@@ -64,8 +66,12 @@ def visit(page: Page, place: str, shown: str) -> None:
 
 
 def edit_a_set(page: Page, watch: Stopwatch, set_id: str) -> None:
-    visit(page, f"sets/{set_id}", f"h1:has-text('Set {set_id} ')")
-    page.locator(".alignment tr:last-child [draggable]").first.click()
+    visit(
+        page,
+        f"sets/{quote(set_id, safe='')}",
+        f".side [aria-current=true][href='#/sets/{quote(set_id, safe='')}']",
+    )
+    page.locator(".alignment tbody tr:last-child [draggable]").first.click()
     watch.press("Move a sound", "Shift+ArrowLeft")
     page.keyboard.press("e")
     page.wait_for_selector(f"{IDLE} dialog[open]")

@@ -28,7 +28,7 @@ def workbench(data: Path, *options: str, folder: Path | None = None) -> Iterator
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 800})
-            page.set_default_timeout(600_000)
+            page.set_default_timeout(120_000)
             assert server.stdout
             page.goto(server.stdout.readline().decode().strip())
             page.wait_for_selector(IDLE)

@@ -4,9 +4,11 @@ import json
 import shutil
 
 import pytest
-from helpers import CASES, family_wordlist, write
+from helpers import CASES, family, family_wordlist, fitted, write
 
 from fevet import Project
+from fevet.models.storage import save_model
+from fevet.options.settings import Settings
 from fevet.views.frame import VIEWS, framed
 from fevet.views.predictions import model_path
 from fevet.views.scene import Scene
@@ -124,12 +126,12 @@ def test_fevets_laws_of_two_daughters_make_one_file_of_rules(project):
     assert all(view(project, "laws", id=language)["account"]["yours"] for language in languages)
 
 
-def test_a_trained_model_is_used_and_said_to_be_older_than_the_words(saved, tmp_path):
+def test_a_trained_model_is_used_and_said_to_be_older_than_the_words(tmp_path):
     project = Project.create(family_wordlist(tmp_path / "family.tsv"), tmp_path / "family", "Proto")
     (counted,) = view(project, "sets", id="4")["predictions"]["items"]
     path = model_path(project.folder, counted["language"])
     path.parent.mkdir()
-    path.write_bytes(saved.read_bytes())
+    save_model(fitted([family()], Settings.of(preset="instant")), path)  # It stands in for one.
     (trained,) = view(project, "sets", id="4")["predictions"]["items"]
     assert counted["method"] == "the correspondences"
     assert trained["method"] == "the Transformer, trained before your latest edits"

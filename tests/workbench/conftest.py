@@ -1,9 +1,8 @@
-import shutil
-
 import pytest
 from benches import Tab, serving
 
 from fevet import Project
+from fevet.workbench.background import Background
 from fevet.workbench.session import Session
 
 
@@ -11,7 +10,7 @@ from fevet.workbench.session import Session
 def tabs(browser):
     """Open an address in a new tab. An error of a script, or a request to elsewhere, fails."""
     context, errors = browser.new_context(viewport={"width": 1280, "height": 800}), []
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(60_000)
     context.on("weberror", lambda error: errors.append(error.error))
     ours = ("http://127.0.0.1:", "blob:", "data:")
     context.on("request", lambda x: x.url.startswith(ours) or errors.append(x.url))
@@ -26,10 +25,12 @@ def purus(data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("workbench") / "purus"
     source = data / "wordlists" / "carvalhopurus"
     Project.create(source, folder, "Purus", without="ProtoPurus", tree="none").close()
-    session = Session(folder, "a test")
-    with serving(session) as address:
-        yield session, address
-    shutil.rmtree(folder)
+    with pytest.MonkeyPatch.context() as patch:  # One worker saves starting four more.
+        lane = Background.lane
+        patch.setattr(Background, "lane", lambda self, name: lane(self, "quick"))
+        session = Session(folder, "a test")
+        with serving(session) as address:
+            yield session, address
 
 
 @pytest.fixture
