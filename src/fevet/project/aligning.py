@@ -107,6 +107,8 @@ def fitted(aligner: Comparison, sets: Sequence[AlignedSet]) -> Iterator[tuple[Me
         for member, (form, positions), new in zip(spoken, pairs, new_columns, strict=True):
             words.append((member.tokens, placement(member, positions, new)))
             inside = in_brackets(member.cells)
-            bracketed.update(n for old, n in zip(form.columns, new, strict=False) if inside[old])
+            bracketed.update(
+                column for old, column in zip(form.columns, new, strict=False) if inside[old]
+            )
         for member, (form, _), row in zip(spoken, pairs, laid_out(words, bracketed), strict=True):
             yield member, " ".join(row), member.aligned_by if form.columns else FEVET

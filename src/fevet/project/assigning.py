@@ -63,11 +63,12 @@ def store_sites(state: State, ancestor: Ancestor, set_id: str, sites: Sequence[S
     id_ = aligned.column_rows.get(ancestor.id, {}).get("ID", f"{ancestor.id}:{set_id}")
     if sites:
         numbers = {site.column: site.pattern for site in sites}
+        by_linguist = [site.column for site in sites if site.placed_by_linguist]
         cells = {
             "Ancestor": ancestor.id,
             "Cognateset_ID": set_id,
             "Patterns": " ".join(str(numbers.get(column, 0)) for column in range(aligned.width)),
-            "Placed_By_Linguist": as_cell([x.column for x in sites if x.placed_by_linguist]),
+            "Placed_By_Linguist": as_cell(by_linguist),
         }
         state.put(COLUMNS, id_, cells)
     elif id_ in state[COLUMNS]:

@@ -91,7 +91,10 @@ def judge_again(state: State, used_ids: Iterable[str]) -> None:
     if not free or len(free) == len(sets):
         return  # There is nothing to regroup, or nothing new to learn from.
     members = [
-        x for aligned in sets for x in aligned.members if x.in_word and x.takes_part(state.settings)
+        member
+        for aligned in sets
+        for member in aligned.members
+        if member.in_word and member.takes_part(state.settings)
     ]
     words = [
         PlainWord(

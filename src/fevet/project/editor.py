@@ -88,8 +88,13 @@ class Editor:
     def _scores(self, state: State) -> Comparison:
         """What the stored alignments teach about aligning a changed word."""
         if self._aligner is None:
-            sets = [x.stored for x in map(state.set, state[schema.SETS]) if x.stored.forms]
-            taught = [x for x in sets if all(form.columns for form in x.witnesses.values())]
+            stored = (state.set(set_id).stored for set_id in state[schema.SETS])
+            sets = [cognates for cognates in stored if cognates.forms]
+            taught = [
+                cognates
+                for cognates in sets
+                if all(form.columns for form in cognates.witnesses.values())
+            ]
             if not sets:
                 raise FevetError("That would leave no word in any cognate set. Keep one.")
             self._aligner = StoredComparison(taught or sets, Sounds())

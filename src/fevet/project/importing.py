@@ -111,9 +111,11 @@ class _Importer:
         self.tables, self._source, self._corpus = Tables(), source, source.corpus
         self._loans = {
             *strict.notes.skipped_as(Skip.LOAN),
-            *(e.id for e in source.entries if e.loan),
+            *(entry.id for entry in source.entries if entry.loan),
         }
-        self._sure = {(s.key, form) for s in strict.corpus.sets for form in s.forms}
+        self._sure = {
+            (cognates.key, form) for cognates in strict.corpus.sets for form in cognates.forms
+        }
         self._columns = _word_columns(source)
         self._spellings = source.sheet.values(source.form_column)
         self._forms: dict[tuple[str, Sequence[str]], list[Form]] = defaultdict(list)
@@ -205,7 +207,7 @@ class _Importer:
             )
             words.append((member.tokens, [placed.get(position) for position in member.in_word]))
         aligned = iter(
-            laid_out([x for x, (_, form) in zip(words, members, strict=True) if form.columns])
+            laid_out([word for word, (_, form) in zip(words, members, strict=True) if form.columns])
         )
         for (member, form), word in zip(members, words, strict=True):
             row = next(aligned) if form.columns else laid_out([word])[0]
@@ -226,7 +228,7 @@ class _Importer:
     def _add_predictions(self) -> None:
         """Earlier predictions stay predictions. One that was edited is still never replaced."""
         source = self._source
-        keys = {(s.id, s.scope): s.key for s in self._corpus.sets}
+        keys = {(cognates.id, cognates.scope): cognates.key for cognates in self._corpus.sets}
         for (place, sounds), entry in zip_longest(source.stored, source.predicted):
             set_ids, concept, language = place
             segments = entry.tokens if entry else list(map(composed, sounds))
@@ -266,7 +268,7 @@ class _Importer:
         for entry in self._source.entries:
             if entry.recorded:
                 self._add_entry(entry)
-        keys = {(s.id, s.scope): s.key for s in self._corpus.sets}
+        keys = {(cognates.id, cognates.scope): cognates.key for cognates in self._corpus.sets}
         for entry, set_id in self._source.lacking.items():
             self._add_entry(entry, {LACKS: keys.get((set_id, entry.concept), set_id)})
         further = _further_cells(self._source.set_table, SETS)

@@ -64,7 +64,9 @@ class ProjectSource(Source):
         self.corpus = replace(corpus, ancestor=None, affixes=declared_affixes(state, corpus))
         self.sheet, self.concept_table = self._sheet(WORDS), self._sheet(CONCEPTS)
         self.form_column = self.sheet.header.index("Form")
-        self.other_columns = [i for i, x in enumerate(self.sheet.header) if x not in _READ_COLUMNS]
+        self.other_columns = [
+            i for i, name in enumerate(self.sheet.header) if name not in _READ_COLUMNS
+        ]
         self._read_words()
         self._note_members()
 
@@ -93,7 +95,9 @@ class ProjectSource(Source):
         self.stored = [(predicted[entry.id], to_word(entry.tokens)) for entry in self.predicted]
         self.edited = {key: id_ for id_, key in predicted.items() if was_edited(words[id_])}
         attested = [entry for entry in self._entries.values() if entry.id not in predicted]
-        self.lacking = {x: words[x.id][LACKS] for x in attested if LACKS in words[x.id]}
+        self.lacking = {
+            entry: words[entry.id][LACKS] for entry in attested if LACKS in words[entry.id]
+        }
         self.entries = [entry for entry in attested if entry not in self.lacking]
 
     def _note_members(self) -> None:

@@ -132,15 +132,21 @@ class State(Tables):
         and `as_stored` also those that fevet made. Other `settings` may let more take part."""
         aligned = list(map(self.set, self[SETS]))
         if settings and settings != self.settings:
-            aligned = [AlignedSet(x.id, x.members, {}, settings) for x in aligned]
+            aligned = [AlignedSet(old.id, old.members, {}, settings) for old in aligned]
         words = [row for row in self[WORDS].values() if not is_prediction(row)]
-        sets = (x.stored if as_stored else x.judged for x in aligned)
+        sets = (aligned_set.stored if as_stored else aligned_set.judged for aligned_set in aligned)
         return replace(
             self.family,
             automatic=automatic_method(self[MEMBERS].distinct(DETECTION), Notes()),
             sets=tuple(self._with_lacking(cognates) for cognates in sets if cognates.forms),
-            filled={(x["Language_ID"], x.get("Parameter_ID", "")) for x in words if LACKS not in x},
-            spellings=spellings((x["Language_ID"], x.get("Segments", "").split()) for x in words),
+            filled={
+                (word["Language_ID"], word.get("Parameter_ID", ""))
+                for word in words
+                if LACKS not in word
+            },
+            spellings=spellings(
+                (word["Language_ID"], word.get("Segments", "").split()) for word in words
+            ),
         )
 
     def _with_lacking(self, cognates: CognateSet) -> CognateSet:

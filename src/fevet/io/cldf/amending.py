@@ -67,7 +67,9 @@ def _about(finding: Finding) -> NewCells:
     set_id = finding.lacking.id if finding.lacking else ""
     drafted = draft_mark(finding.language) if finding.drafted else ""
     cells = (finding.source, finding.note, finding.meaning, set_id, drafted)
-    return {term_of(c): cell for c, cell in zip(_FORM_COLUMNS, cells, strict=True) if cell}
+    return {
+        term_of(column): cell for column, cell in zip(_FORM_COLUMNS, cells, strict=True) if cell
+    }
 
 
 def _how_judged(links: Sequence[Link]) -> NewCells:
@@ -94,9 +96,9 @@ class Amendment:
         replaced = {id_ for (key, _), id_ in stored if key in findings.replaced} - reader.edited
         self._new = Changes(replaced=replaced | {entry.id for entry in findings.retracted})
         self._made: list[NewRows] = []
-        used = {term for f in findings.items if not f.entry for term in _about(f)}
+        used = {term for finding in findings.items if not finding.entry for term in _about(finding)}
         used |= {_COMMENT for finding in findings.items if finding.note}
-        columns = [c for c in _FORM_COLUMNS if term_of(c) in used]
+        columns = [column for column in _FORM_COLUMNS if term_of(column) in used]
         column = reader.encoding.column
         if column is not None:
             columns += self._judgement_columns(tables.forms)
@@ -105,7 +107,9 @@ class Amendment:
         self._cells = () if column is None else reader.set_ids(column)
         self._aligned = tables.forms.lists(tables.forms.find(*ALIGNMENT))
         self._has_alignments = any(self._aligned)
-        numbers = (int(x) for cell in set(self._cells) for x in morpheme_ids(cell) if is_number(x))
+        numbers = (
+            int(id_) for cell in set(self._cells) for id_ in morpheme_ids(cell) if is_number(id_)
+        )
         self._unused = map(str, count(max(numbers, default=0) + 1))
         self._witnesses = {entry.id: entry.row for entry in reader.entries}
 
@@ -134,7 +138,8 @@ class Amendment:
         table, added = self._reader.tables.parameters, dict[str, str]()
         if table:
             rows, known = self._rows(table), set(ids(table))
-            for name in dict.fromkeys(f.concept for f in self._findings.items if not f.entry):
+            concepts = (finding.concept for finding in self._findings.items if not finding.entry)
+            for name in dict.fromkeys(concepts):
                 if name not in known:
                     added[name] = rows.new_id(
                         re.sub(r"\W+", "_", name).strip("_")[:40] or "concept"
@@ -158,7 +163,9 @@ class Amendment:
             finding, *old or ("", ""), reader.encoding.partial, self._alignments
         )
         cells = {
-            column: (table.separator(column) or " ").join(x or next(self._unused) for x in set_ids)
+            column: (table.separator(column) or " ").join(
+                id_ or next(self._unused) for id_ in set_ids
+            )
         }
         if self._has_alignments:
             cells |= self._forms.by_position(alignment_cells(aligned.split()))
@@ -246,7 +253,9 @@ class Amendment:
         }
         new.cite(*self._made)
         new.add_languages(
-            reader.tables.languages, (f.language for f in self._findings.items), ACCEPTED
+            reader.tables.languages,
+            (finding.language for finding in self._findings.items),
+            ACCEPTED,
         )
         new.provenance = {"dc:title": "fevet", **self._findings.provenance}
         return new

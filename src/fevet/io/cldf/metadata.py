@@ -49,7 +49,7 @@ def find_metadata(folder: Path) -> Path | None:
     best = [path for declared, path in found if declared] or [path for _, path in found]
     if len(best) > 1:
         raise FevetError(
-            f"{folder} holds several wordlists: {listing(p.name for p in best)}. "
+            f"{folder} holds several wordlists: {listing(path.name for path in best)}. "
             "Name the metadata file of one."
         )
     if not best and broken:
@@ -89,7 +89,8 @@ def _check_table(dataset: Any, table: Any, description: dict[str, Any]) -> None:
         ):
             raise ValueError(f"the name and separator of a column of {url} must be text")
         if not all(
-            isinstance(x, str) for x in (*column.inherit_null(), column.inherit("default") or "")
+            isinstance(value, str)
+            for value in (*column.inherit_null(), column.inherit("default") or "")
         ):
             raise ValueError(f"the null and default of a column of {url} must be text")
     for key in table.tableSchema.foreignKeys:

@@ -89,16 +89,16 @@ class NewRows:
         self, cells: NewCells, also: Mapping[int, str] | None = None, like: int | None = None
     ) -> Row:
         """`also` has cells by position. The row `like` lends what nothing else can fill."""
-        table, own = self._table, {**(also or {}), **self.by_position(cells)}
+        table, by_position = self._table, {**(also or {}), **self.by_position(cells)}
         for column in self._required:
-            own[column] = own.get(column) or self._invented(column, like)
-        for column, cell in own.items():
+            by_position[column] = by_position.get(column) or self._invented(column, like)
+        for column, cell in by_position.items():
             if cell and (problem := self._problem(column, cell)) and not self._is_lax(column):
                 raise FevetError(
                     f"{table.path}: the metadata does not allow '{cell}' in {table.name(column)} "
                     f"({problem}). Relax that rule. Predictions can go to a --table instead."
                 )
-        return table.row(own, self._width)
+        return table.row(by_position, self._width)
 
     def by_position(self, cells: NewCells) -> dict[int, str]:
         """The cells for which the table has or gains a column."""

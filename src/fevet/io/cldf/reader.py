@@ -127,7 +127,7 @@ class CldfReader:
     def set_ids(self, column: int) -> Sequence[str]:
         cells, separator = self.tables.forms.values(column), self.tables.forms.separator(column)
         between = " " if separator in (" ", "+", " + ") else ","
-        return each(lambda c: c.replace(separator, between), cells) if separator else cells
+        return each(lambda cell: cell.replace(separator, between), cells) if separator else cells
 
     def _judgements(self) -> list[Judgement]:
         forms, table = self.tables.forms, self.tables.cognates
@@ -189,7 +189,9 @@ class CldfReader:
         expert = [link for link in links if "expert" in methods[link[0]]]
         judged = {entry for _, entry, _ in expert}
         accepted = [link for link in links if methods[link[0]].startswith(ACCEPTED)]
-        rivals = (e in judged for row, e, _ in links if not methods[row].startswith(ACCEPTED))
+        rivals = (
+            entry in judged for row, entry, _ in links if not methods[row].startswith(ACCEPTED)
+        )
         if sum(rivals) > len(expert):
             self.notes.assumed.append(
                 "Of several analyses the expert's is used; "
@@ -227,15 +229,17 @@ class CldfReader:
         judged = {(judgement.entry, judgement.set_id) for judgement in judgements}
         sets = {set_id for _, set_id in judged}
         separator = table.separator(column) or "\0"
-        own = [
+        further = [
             Judgement(entry, id_)
             for id_, cell in zip(map(tidy_id, ids(table)), table.values(column), strict=True)
             for entry in map(self._by_id.get, map(tidy, cell.split(separator)))
             if entry and id_ in sets and (entry, id_) not in judged
         ]
-        if own:
-            self.notes.assumed.append(f"The CognatesetTable adds {len(own)} forms to their sets.")
-        return judgements + own
+        if further:
+            self.notes.assumed.append(
+                f"The CognatesetTable adds {len(further)} forms to their sets."
+            )
+        return judgements + further
 
     def mirror_columns(self) -> list[int]:
         """FormTable columns that repeat the CognateTable's IDs, and so should for predictions."""

@@ -99,7 +99,7 @@ class Changes:
         if table:
             known, rows = set(ids(table)), NewRows(table, method)
             new = (id_ for id_ in dict.fromkeys(used) if id_ not in known)
-            self.languages += (rows.row({("id", "ID"): x, ("name", "Name"): x}) for x in new)
+            self.languages += (rows.row({("id", "ID"): id_, ("name", "Name"): id_}) for id_ in new)
             self.cite(rows)
 
 
@@ -120,61 +120,65 @@ def changes(reader: CldfReader, run: Run) -> Changes:
         links = NewRows(table, run.method, {id_ for form, id_ in pairs if form in result.replaced})
     rows = {entry.id: entry.row for entry in reader.entries}
     set_columns = reader.mirror_columns() if encoding.column is None else [encoding.column]
-    parts = (part for p in run.predictions for part in p.parts)
+    parts = (part for prediction in run.predictions for part in prediction.parts)
     words = [(part.query.cognates, Line(part.language, part.segments)) for part in parts]
     alignments = iter(Alignments(reader.corpus, reader.judgements).rows(words))
     keys = [*tables.forms.keys, *(header_key(column["name"]) for column in added)]
-    for p in run.predictions:
-        id_ = forms.new_id(f"fevet-{p.language}-{p.meaning or p.query.cognates.key}")
-        aligned = list(islice(alignments, len(p.parts)))
-        whole = (row or part.segments for row, part in zip(aligned, p.parts, strict=True))
-        cells = _form(p, id_, run) | alignment_cells(
+    for prediction in run.predictions:
+        cognates = prediction.query.cognates
+        id_ = forms.new_id(f"fevet-{prediction.language}-{prediction.meaning or cognates.key}")
+        aligned = list(islice(alignments, len(prediction.parts)))
+        whole = (row or part.segments for row, part in zip(aligned, prediction.parts, strict=True))
+        cells = _form(prediction, id_, run) | alignment_cells(
             joined_morphemes(whole) if any(aligned) else []
         )
-        witness = next((f.id for f in p.query.cognates.forms if f.concept == p.concept), "")
+        same_concept = (form.id for form in cognates.forms if form.concept == prediction.concept)
+        witness = next(same_concept, "")
         sets = {
-            column: forms.joined(column, [part.cognateset_id for part in p.parts])
+            column: forms.joined(column, [part.cognateset_id for part in prediction.parts])
             for column in set_columns
-            if len(p.parts) == 1 or encoding.partial
+            if len(prediction.parts) == 1 or encoding.partial
         }
         row, linked = forms.row(cells, sets, like=rows.get(witness)), list[tuple[str, str]]()
-        for link in _links(p, id_, aligned, links, encoding.slicing) if links else ():
+        for link in _links(prediction, id_, aligned, links, encoding.slicing) if links else ():
             result.cognates.append(link)
             linked += zip(table.keys if table else (), link, strict=True)
         result.forms.append(stamped(keys, row, linked))
     result.cite(forms, links)
-    result.add_languages(tables.languages, (p.language for p in run.predictions), run.method)
+    result.add_languages(
+        tables.languages, (prediction.language for prediction in run.predictions), run.method
+    )
     return result
 
 
 def _links(
-    p: Prediction,
+    prediction: Prediction,
     id_: str,
     aligned: Sequence[Sequence[str]],
     rows: NewRows,
     slicing: Slicing | None,
 ) -> Iterator[Row]:
     """A row of the CognateTable for each set that the word is in."""
-    slices = slicing.cells([len(part.segments) for part in p.parts]) if slicing else []
-    for i, part in enumerate(p.parts):
+    slices = slicing.cells([len(part.segments) for part in prediction.parts]) if slicing else []
+    for i, part in enumerate(prediction.parts):
         cells: NewCells = {
             ("id", "ID"): rows.new_id(f"{id_}-{i + 1}"),
             ("formReference", "Form_ID"): id_,
             ("cognatesetReference", "Cognateset_ID"): part.cognateset_id,
             **alignment_cells(aligned[i]),
-            ("", "Form"): plain_form(p),
+            ("", "Form"): plain_form(prediction),
             ("", DETECTION): "fevet prediction",
         }
         yield rows.row(cells, {slicing.column: slices[i]} if slicing else {}, like=0)
 
 
-def _form(p: Prediction, id_: str, run: Run) -> NewCells:
+def _form(prediction: Prediction, id_: str, run: Run) -> NewCells:
     return {
         ("id", "ID"): id_,
-        ("languageReference", "Language_ID"): p.language,
-        ("parameterReference", "Parameter_ID"): p.concept,
-        ("form", "Form"): plain_form(p),
-        ("segments", "Segments"): p.segments,
-        ("value", "Value"): marked(p),
-        **{("", name): cell for name, cell in run.marks(p).items()},
+        ("languageReference", "Language_ID"): prediction.language,
+        ("parameterReference", "Parameter_ID"): prediction.concept,
+        ("form", "Form"): plain_form(prediction),
+        ("segments", "Segments"): prediction.segments,
+        ("value", "Value"): marked(prediction),
+        **{("", name): cell for name, cell in run.marks(prediction).items()},
     }

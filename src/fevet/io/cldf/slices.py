@@ -25,7 +25,7 @@ class Slicing:
         if self.first_morpheme is not None:
             return [str(self.first_morpheme + i) for i in range(len(lengths))]
         ends = accumulate(length + 1 for length in lengths)
-        return [f"{end - n}:{end - 1}" for n, end in zip(lengths, ends, strict=True)]
+        return [f"{end - length}:{end - 1}" for length, end in zip(lengths, ends, strict=True)]
 
 
 def _positions(cell: str) -> list[int] | None:
@@ -57,16 +57,21 @@ def apply_slices(
             found if len(found) >= needed[entry] else divided(entry.tokens, needed[entry]) or found
         )
 
-    def as_morphemes(j: Judgement, at: list[int] | None) -> bool:
-        return bool(at and max(at) - first < len(parts(j.entry)))
+    def as_morphemes(judgement: Judgement, at: list[int] | None) -> bool:
+        return bool(at and max(at) - first < len(parts(judgement.entry)))
 
-    def as_segments(j: Judgement, at: list[int] | None) -> bool:
+    def as_segments(judgement: Judgement, at: list[int] | None) -> bool:
         return bool(
-            at and "slice" in name.lower() and min(at) > 0 and max(at) <= len(j.entry.tokens)
+            at
+            and "slice" in name.lower()
+            and min(at) > 0
+            and max(at) <= len(judgement.entry.tokens)
         )
 
     tests = (
-        f for f in (as_morphemes, as_segments) if sum(f(*p) for p in pairs) >= 0.8 * len(pairs)
+        test
+        for test in (as_morphemes, as_segments)
+        if sum(test(*pair) for pair in pairs) >= 0.8 * len(pairs)
     )
     if (fits := next(tests, None)) is None:
         notes.warnings.append(
@@ -75,7 +80,9 @@ def apply_slices(
         return None
     unit = f"morphemes from {first}" if fits is as_morphemes else "segments from 1"
     notes.assumed.append(f"{name} counts {unit}.")
-    misfits: dict[Entry, list[Judgement]] = {j.entry: [] for j, at in pairs if not fits(j, at)}
+    misfits: dict[Entry, list[Judgement]] = {
+        judgement.entry: [] for judgement, at in pairs if not fits(judgement, at)
+    }
     for judgement, at in sorted(pairs, key=lambda pair: (pair[1] or [], pair[0].set_id)):
         tokens = judgement.entry.tokens
         if not at or judgement.entry in misfits:
@@ -85,11 +92,11 @@ def apply_slices(
             pieces = [[token] for token in tokens]
             judgement.positions = sound_positions(pieces, (i - 1 for i in at))
         else:
-            own, rows = parts(judgement.entry), morphemes(judgement.alignment.split())
-            judgement.part = tuple(chain.from_iterable(own[i - first] for i in at))
+            word_parts, rows = parts(judgement.entry), morphemes(judgement.alignment.split())
+            judgement.part = tuple(chain.from_iterable(word_parts[i - first] for i in at))
             judgement.place = at[0] - first
-            judgement.positions = sound_positions(own, (i - first for i in at))
-            if 1 < len(rows) == len(own) > len(at):  # The alignment is of the whole word.
+            judgement.positions = sound_positions(word_parts, (i - first for i in at))
+            if 1 < len(rows) == len(word_parts) > len(at):  # The alignment is of the whole word.
                 judgement.alignment = " + ".join(" ".join(rows[i - first]) for i in at)
     place_by_likeness(list(misfits.values()), judgements, notes)
     return Slicing(column, first if fits is as_morphemes else None)

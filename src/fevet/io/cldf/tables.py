@@ -72,7 +72,9 @@ class RawTable(Sheet):
             return read_bytes(self.path)
         try:
             with zipfile.ZipFile(archive) as zipped:
-                member = next(m for m in zipped.infolist() if m.filename.endswith(self.path.name))
+                member = next(
+                    info for info in zipped.infolist() if info.filename.endswith(self.path.name)
+                )
                 check_size(archive, member.file_size, state=" when unpacked")
                 return zipped.read(member)
         except (zipfile.BadZipFile, StopIteration):
@@ -119,7 +121,7 @@ class RawTable(Sheet):
             if column is not None and key not in self.keys:
                 self.declared[i] = column
                 self.header[i] = next(
-                    n for n in _names(column) if header_key(n) == header_key(cell)
+                    name for name in _names(column) if header_key(name) == header_key(cell)
                 )
             self.keys.append(key if not key or key not in self.keys else f"{key} {i}")
 
@@ -210,7 +212,12 @@ class RawTable(Sheet):
         text = io.StringIO()
         options = self.dialect.as_python_formatting_parameters()
         writer = csv.writer(text, **options | {"lineterminator": self.newline})
-        comments = (c for own in self.remarks.values() for c in own if c and c != self.header)
+        comments = (
+            cells
+            for lines in self.remarks.values()
+            for cells in lines
+            if cells and cells != self.header
+        )
         writer.writerows([*self.preamble, *comments] if titles else ())
         writer.writerows([header] if self.dialect.header else ())
         writer.writerows(rows)
@@ -234,4 +241,7 @@ class RawTable(Sheet):
 
 def _names(column: Any) -> list[str]:
     """What a header may call a column."""
-    return [column.header, *(title for own in (column.titles or {}).values() for title in own)]
+    return [
+        column.header,
+        *(title for titles in (column.titles or {}).values() for title in titles),
+    ]

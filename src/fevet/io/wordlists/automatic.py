@@ -44,8 +44,13 @@ class AutomaticWordlist(Wordlist):
                 f"{source.path} has no concepts, and --cognates auto compares the words of each. "
                 "Add a column CONCEPT."
             )
-        by_word = [(e, tokens) for e in entries for tokens in (e.tokens, *e.variants)]
-        words = [PlainWord(e.language, e.concept or str(e.row + 1), t) for e, t in by_word]
+        by_word = [
+            (entry, tokens) for entry in entries for tokens in (entry.tokens, *entry.variants)
+        ]
+        words = [
+            PlainWord(entry.language, entry.concept or str(entry.row + 1), tokens)
+            for entry, tokens in by_word
+        ]
         for entry, tokens in by_word:
             checked_word(to_word(tokens), old.where(entry.row))
         _check_size(words, source.path)
@@ -60,7 +65,8 @@ class AutomaticWordlist(Wordlist):
         ours = {*map(header_key, MARKS), columns.QUINTILES, "VALUE"}
         kept = {i: name for i, name in kept_columns(source, header) if old.keys[i] not in ours}
         # A BorrowingTable does not come along, so a column has to say what it says.
-        loans = {e.row for e in entries if e.loan} - loan_rows(old, replace(reading, loans=True))
+        loans = {entry.row for entry in entries if entry.loan}
+        loans -= loan_rows(old, replace(reading, loans=True))
         own_values = (i for i in source.other_columns if old.keys[i] == "VALUE")
         values = old.values(next(own_values, source.form_column))
         same_ids = len(words) == len(entries) and source.word_a_row

@@ -4,6 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
@@ -48,12 +49,12 @@ def distinct_glosses(corpus: Corpus) -> dict[str, str]:
 
 
 def _stored(entry: Entry, ids: str) -> list[Judgement]:
-    """Those of an earlier prediction, which has a set for each morpheme if it is a compound."""
+    """The judgements of an earlier prediction. A compound has one for each morpheme."""
     parts = morphemes(entry.tokens)
     if len(parts) < 2 or len(parts) != len(ids.split()):
         return [Judgement(entry, ids)]
-    own = enumerate(zip(ids.split(), parts, strict=True))
-    return [Judgement(entry, id_, part=tuple(part), place=i) for i, (id_, part) in own]
+    numbered = enumerate(zip(ids.split(), parts, strict=True))
+    return [Judgement(entry, id_, part=tuple(part), place=i) for i, (id_, part) in numbered]
 
 
 class Converted:
@@ -65,8 +66,13 @@ class Converted:
         self._source, sets = source, source.corpus.sets
         self._glosses = distinct_glosses(source.corpus)
         self._local = any(cognates.scope for cognates in sets)
-        whole = not self._local and all(is_number(s.id) and s.id[0] != "0" for s in sets)
-        self._numbers = {(s.id, s.scope): int(s.id) if whole else n for n, s in enumerate(sets, 1)}
+        whole = not self._local and all(
+            is_number(cognates.id) and cognates.id[0] != "0" for cognates in sets
+        )
+        self._numbers = {
+            (cognates.id, cognates.scope): int(cognates.id) if whole else number
+            for number, cognates in enumerate(sets, 1)
+        }
         self._judged: dict[Entry, list[Judgement]] = defaultdict(list)
         for judgement in judgements:
             if self._key(judgement) in self._numbers:
@@ -74,12 +80,15 @@ class Converted:
         self._edited = set()
         for entry, (key, _) in zip(predicted := list(predicted), source.stored, strict=False):
             self._judged[entry] += (
-                j for j in _stored(entry, key[0]) if self._key(j) in self._numbers
+                judgement
+                for judgement in _stored(entry, key[0])
+                if self._key(judgement) in self._numbers
             )
             if key in source.edited:
                 self._edited.add(entry)
-        self._partial = any(j.part for own in self._judged.values() for j in own)
-        if not self._partial and (twice := [e.id for e, own in self._judged.items() if own[1:]]):
+        self._partial = any(judgement.part for judgement in chain(*self._judged.values()))
+        twice = [entry.id for entry, judged in self._judged.items() if len(judged) > 1]
+        if twice and not self._partial:
             log.warning(
                 "A wordlist has a word in one set, so these keep their others only under "
                 "COGNATESET_ID: %s.",
@@ -98,47 +107,58 @@ class Converted:
 
     def _parts(self, entry: Entry) -> list[tuple[Sequence[str], Judgement | None]]:
         """The word's morphemes, each with its judgement. A slice of segments becomes a morpheme."""
-        own = self._judged[entry]
-        if not self._partial or not any(j.part for j in own):
-            return [(entry.tokens, next(iter(own), None))]
+        judgements = self._judged[entry]
+        if not self._partial or not any(judgement.part for judgement in judgements):
+            return [(entry.tokens, next(iter(judgements), None))]
         parts = morphemes(entry.tokens)
-        needed = max(j.place or 0 for j in own) + 1
+        needed = max(judgement.place or 0 for judgement in judgements) + 1
         parts = (len(parts) < needed and divided(entry.tokens, needed)) or parts
-        at = {j.place: j for j in reversed(own)}
-        if all(j.part == tuple(dict(enumerate(parts)).get(j.place or 0, ())) for j in own):
-            return [(part, at.get(i)) for i, part in enumerate(parts)]
+        by_place = {judgement.place: judgement for judgement in reversed(judgements)}
+        if all(
+            judgement.part == tuple(dict(enumerate(parts)).get(judgement.place or 0, ()))
+            for judgement in judgements
+        ):
+            return [(part, by_place.get(i)) for i, part in enumerate(parts)]
         found: list[tuple[Sequence[str], Judgement | None]] = []
         rest = [token for token in unglue(entry.tokens) if token != "+"]
-        for j in sorted(own, key=lambda j: j.place or 0):
-            part = [token for token in unglue(j.part or ()) if token != "+"]
+        for judgement in sorted(judgements, key=lambda judgement: judgement.place or 0):
+            part = [token for token in unglue(judgement.part or ()) if token != "+"]
             for start in (i for i in range(len(rest)) if rest[i : i + len(part)] == part):
-                found += [(rest[:start], None), (part, j)]
+                found += [(rest[:start], None), (part, judgement)]
                 rest = rest[start + len(part) :]
                 break
-        return [(part, j) for part, j in (*found, (rest, None)) if part]
+        return [(part, judgement) for part, judgement in (*found, (rest, None)) if part]
 
     def _cells(self, entry: Entry) -> Row:
         """The cells from CONCEPT to CONCEPT_ID."""
         parts = self._parts(entry)
         if self._partial and len(parts) == 1:  # One ID must go with one morpheme.
             parts = [([token for token in unglue(parts[0][0]) if token != "+"], parts[0][1])]
-        ids = " ".join(j.set_id for j in self._judged[entry])
+        ids = " ".join(judgement.set_id for judgement in self._judged[entry])
         judgements = [judgement for _, judgement in parts if judgement]
         aligned = [judgement for judgement in judgements if judgement.alignment]
         alignment = " + ".join(
-            j.alignment if j and j.alignment else " ".join(part) for part, j in parts if aligned
+            judgement.alignment if judgement and judgement.alignment else " ".join(part)
+            for part, judgement in parts
+            if aligned
+        )
+        is_doubtful = any(
+            judgement.doubt or membership(judgement.set_id).doubt for judgement in judgements
         )
         by_program = aligned and all(judgement.by_program for judgement in aligned)
         return (
             self._concept(entry.concept) or ids,
             " + ".join(" ".join(part) for part, _ in parts)
             or ("-" if entry.written == "-" else ""),
-            " ".join(str(self._numbers[self._key(j)]) if j else "0" for _, j in parts),
+            " ".join(
+                str(self._numbers[self._key(judgement)]) if judgement else "0"
+                for _, judgement in parts
+            ),
             entry.id,
             ids,
             alignment,
             alignment_stamp(alignment) if by_program else "",
-            "yes" if any(j.doubt or membership(j.set_id).doubt for j in judgements) else "",
+            "yes" if is_doubtful else "",
             joined_notes(*(judgement.method for judgement in judgements)),
             self._concept_id(entry.concept),
         )
@@ -150,8 +170,10 @@ class Converted:
         header += [columns.ALIGNMENT, header_key(ALIGNED_BY), "DOUBT", header_key(DETECTION)]
         header.append(CONCEPT_ID)
         kept = dict(kept_columns(source, [*header, "BORROWED"])) if source.word_a_row else {}
-        entries = sorted((*source.entries, *source.lacking, *predicted), key=lambda e: e.row)
-        loans = {e.row for e in entries if e.loan} - loan_rows(old, Reading(loans=True))
+        entries = sorted(
+            (*source.entries, *source.lacking, *predicted), key=lambda entry: entry.row
+        )
+        loans = {entry.row for entry in entries if entry.loan} - loan_rows(old, Reading(loans=True))
         header += [*kept.values(), "BORROWED"]
         keys, rows, intact = list(map(header_key, header)), [], set(predicted) - self._edited
         for entry in entries:

@@ -18,12 +18,12 @@ _SHOWN = (
 _OURS = ("VALUE", columns.ALIGNMENT, columns.QUINTILES, *map(header_key, MARKS[:-1]))
 
 
-def _votes(own: str, choices: Iterable[tuple[str, float]]) -> list[str]:
+def _votes(predicted: str, choices: Iterable[tuple[str, float]]) -> list[str]:
     """Five seats by Sainte-Laguë, after a first one for the predicted sound."""
-    seats = Counter([own])
+    seats = Counter([predicted])
     while seats.total() < 5:
         claims = {sound: share / (2 * seats[sound] + 1) for sound, share in choices}
-        seats[max(claims, key=claims.__getitem__, default=own)] += 1
+        seats[max(claims, key=claims.__getitem__, default=predicted)] += 1
     return list(seats.elements())
 
 
@@ -37,11 +37,12 @@ def quintiles(prediction: Prediction, alignment: Sequence[str]) -> str:
         while (
             cell not in (GAP, "(", ")", "+")
             and sounds
-            and len(parts(cell)) > sum(len(parts(v[0])) for v in votes)
+            and len(parts(cell)) > sum(len(parts(seats[0])) for seats in votes)
         ):
             votes.append(_votes(*sounds.pop(0)))
         choices = (
-            ".".join(s for s in seat if s != GAP) or GAP for seat in zip(*votes, strict=True)
+            ".".join(sound for sound in seat if sound != GAP) or GAP
+            for seat in zip(*votes, strict=True)
         )
         cells.append("|".join(choices) or cell)
     return " ".join(cells)

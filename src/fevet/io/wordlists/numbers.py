@@ -50,7 +50,8 @@ class SetNumbers:
 
     def cell(self, cell: str) -> str:
         members = map(membership, _ids(cell, self._partial))
-        return " ".join(("-" if m.loan else "") + self._of[m.set_id] for m in members) or "0"
+        numbers = (("-" if member.loan else "") + self._of[member.set_id] for member in members)
+        return " ".join(numbers) or "0"
 
 
 def with_originals(numbers: Sequence[str], originals: Sequence[str], partial: bool) -> list[str]:
@@ -68,12 +69,12 @@ def with_originals(numbers: Sequence[str], originals: Sequence[str], partial: bo
 
     def restored(cell: str, old: str) -> str:
         now = [membership(id_) for id_ in morpheme_ids(cell)]
-        ids = [names.get(m.set_id, m.set_id) for m in now]
+        ids = [names.get(member.set_id, member.set_id) for member in now]
         if ids == [membership(id_).set_id for id_ in _ids(old, partial)]:
             return old
         return " ".join(
-            f"-{m.set_id}" if m.loan else id_ if m.set_id != "0" else "0"
-            for m, id_ in zip(now, ids, strict=True)
+            f"-{member.set_id}" if member.loan else id_ if member.set_id != "0" else "0"
+            for member, id_ in zip(now, ids, strict=True)
         ) or tidy_id(cell)
 
     known = {pair: restored(*pair) for pair in set(zip(numbers, originals, strict=True))}

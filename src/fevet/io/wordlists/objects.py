@@ -64,7 +64,8 @@ class WordlistInMemory(Wordlist):
     def __getstate__(self) -> dict[str, Any]:
         """LingPy's own list types can be pickled, but not unpickled."""
         rows = {
-            k: [[*x] if isinstance(x, list) else x for x in row] for k, row in self.rows.items()
+            key: [[*cell] if isinstance(cell, list) else cell for cell in row]
+            for key, row in self.rows.items()
         }
         return vars(self) | {"rows": rows}
 
@@ -85,12 +86,14 @@ def _converted(source: Source) -> Converted:
     if isinstance(source, Wordlist):
         return Converted(source, source.reader.judgements(), source.reader.table.predicted.values())
     ids = {form.id: cognates.id for cognates in source.corpus.sets for form in cognates.forms}
-    return Converted(source, (Judgement(e, ids[e.id]) for e in source.entries if e.id in ids))
+    return Converted(
+        source, (Judgement(entry, ids[entry.id]) for entry in source.entries if entry.id in ids)
+    )
 
 
 def to_lingpy(source: Source, run: Run) -> Any:
     """A new `lingpy.Wordlist` with the attested rows, and the predicted ones last."""
-    ids = (*(e.id for e in source.entries), *(s.id for s in source.corpus.sets))
+    ids = [entry.id for entry in source.entries] + [cognates.id for cognates in source.corpus.sets]
     if isinstance(source, Wordlist) and all(map(is_number, ids)):
         listed = source
     else:

@@ -161,11 +161,11 @@ class WordlistReader:
         return [
             (
                 (
-                    tidy_id(self.set_ids[e.row]) if self.set_ids else e.concept,
-                    e.concept,
-                    e.language,
+                    tidy_id(self.set_ids[entry.row]) if self.set_ids else entry.concept,
+                    entry.concept,
+                    entry.language,
                 ),
-                to_word(e.tokens),
+                to_word(entry.tokens),
             )
-            for e in self.table.predicted.values()
+            for entry in self.table.predicted.values()
         ]

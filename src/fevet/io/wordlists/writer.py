@@ -35,7 +35,7 @@ class Predicted(OutputTable):
         """Give a row to every word that has none, and return those of the predictions."""
         reader, cells = self._reader, self._column(ALIGNMENT)
         alignments = Alignments(reader.corpus, reader.judgements())
-        parts = [part for p in self._run.predictions for part in p.parts]
+        parts = [part for prediction in self._run.predictions for part in prediction.parts]
         completed = alignments.completed(parts)
         self._rows = {name: " ".join(row) for name, row in completed.items()}
         for entry in reader.table.attested:
@@ -44,14 +44,19 @@ class Predicted(OutputTable):
                 stamps = self._column(header_key(ALIGNED_BY))
                 stamps[entry.row] = alignment_stamp(cells[entry.row])
         rows = (completed.get(i) or [*part.segments] for i, part in enumerate(parts))
-        return [joined_morphemes(islice(rows, len(p.parts))) for p in self._run.predictions]
+        return [
+            joined_morphemes(islice(rows, len(prediction.parts)))
+            for prediction in self._run.predictions
+        ]
 
     def _alignment(self, row: int, tokens: Tokens) -> str:
         reader = self._reader
         parts = reader.partial and divided(tokens, len(morpheme_ids(reader.set_ids[row])))
         if not parts:
             return self._rows.get((row, None, tokens)) or " ".join(tokens)
-        rows = (self._rows.get((row, i, tuple(p))) or " ".join(p) for i, p in enumerate(parts))
+        rows = (
+            self._rows.get((row, i, tuple(part))) or " ".join(part) for i, part in enumerate(parts)
+        )
         return (" " if len(parts) > len(morphemes(tokens)) else " + ").join(rows)
 
     def _variant(self, row: int, tokens: Tokens) -> NamedValues:
@@ -68,27 +73,29 @@ class Predicted(OutputTable):
                 reader.stored(), reader.table.predicted.values(), strict=True
             )
         }
-        for p, alignment in zip(run.predictions, self._aligned, strict=True):
+        for prediction, alignment in zip(run.predictions, self._aligned, strict=True):
+            gap = prediction.cognateset_id, prediction.concept, prediction.language
             yield {
-                **self._word(p),
-                "ID": earlier.get((p.cognateset_id, p.concept, p.language)) or self._new_id(),
+                **self._word(prediction),
+                "ID": earlier.get(gap) or self._new_id(),
                 ALIGNMENT: " ".join(alignment),
                 header_key(ALIGNED_BY): alignment_stamp(" ".join(alignment)),
-                QUINTILES: quintiles(p, alignment),
+                QUINTILES: quintiles(prediction, alignment),
                 header_key(DETECTION): reader.automatic,
-                **{header_key(name): cell for name, cell in run.marks(p).items()},
+                **{header_key(name): cell for name, cell in run.marks(prediction).items()},
             }
 
-    def _word(self, p: Prediction) -> NamedValues:
+    def _word(self, prediction: Prediction) -> NamedValues:
+        form = starred(prediction) if self._reader.table.made_segments else plain_form(prediction)
         return {
-            **dict.fromkeys(columns.IPA, starred(p)),
-            "FORM": starred(p) if self._reader.table.made_segments else plain_form(p),
-            "VALUE": marked(p),
-            **dict.fromkeys(self._segments, " ".join(p.segments)),
-            **dict.fromkeys(self._languages, p.language),
-            **dict.fromkeys(self._concepts, p.concept),
-            **self._run.set_cells.get(p.cognateset_id, {}),
-            **self._set_cells(p.cognateset_id),
+            **dict.fromkeys(columns.IPA, starred(prediction)),
+            "FORM": form,
+            "VALUE": marked(prediction),
+            **dict.fromkeys(self._segments, " ".join(prediction.segments)),
+            **dict.fromkeys(self._languages, prediction.language),
+            **dict.fromkeys(self._concepts, prediction.concept),
+            **self._run.set_cells.get(prediction.cognateset_id, {}),
+            **self._set_cells(prediction.cognateset_id),
         }
 
     def sheet(self) -> Sheet:

@@ -47,7 +47,7 @@ def rows_by_set(edition: Edition) -> dict[str, dict[Part, Row]]:
 
 def members_by_part(state: State, set_id: str) -> dict[Part, Member]:
     members = (member for member in state.set(set_id).members if member.in_word)
-    return {(x.word["ID"], part_of(x.word, x.row)): x for x in members}
+    return {(member.word["ID"], part_of(member.word, member.row)): member for member in members}
 
 
 def usable_rows(rows: Mapping[Part, Row], members: Mapping[Part, Member]) -> dict[Part, Row]:
@@ -79,10 +79,13 @@ class AlignmentMerger:
         """The set's other words are then fitted to these rows."""
         state, members = self._state, members_by_part(self._state, set_id)
         bracketed = {
-            i for row in rows.values() for i, x in enumerate(in_brackets(cells_of(row))) if x
+            i
+            for row in rows.values()
+            for i, inside in enumerate(in_brackets(cells_of(row)))
+            if inside
         }
         laid = laid_out(
-            [(members[x].tokens, sound_columns(row)) for x, row in rows.items()], bracketed
+            [(members[part].tokens, sound_columns(row)) for part, row in rows.items()], bracketed
         )
         for (part, row), cells in zip(rows.items(), laid, strict=True):
             method = self._author if part in judged else members[part].aligned_by or row[ALIGNED_BY]

@@ -104,8 +104,8 @@ def further_columns(state: State) -> dict[str, str]:
     known = {*TABLES[WORDS].columns, *PLAIN_COLUMNS, LACKS, CHECK}
     names = (name for name in state[WORDS].header if name not in known)
     return {
-        x: f"EARLIER_{header_key(x)}" if header_key(x) in OWN_COLUMNS else header_key(x)
-        for x in names
+        name: f"EARLIER_{header_key(name)}" if header_key(name) in OWN_COLUMNS else header_key(name)
+        for name in names
     }
 
 
@@ -144,7 +144,9 @@ def _pieces(word: Row, rows: Sequence[Row], by_morpheme: bool) -> list[Piece]:
 
 def _placed_like(aligned: AlignedSet, tokens: Sequence[str]) -> dict[int, Word]:
     """By column: the segments of a word that is laid beside each column's commonest sound."""
-    counts = (Counter(x for x in column.values() if x != GAP) for column in aligned.reflexes)
+    counts = (
+        Counter(sound for sound in column.values() if sound != GAP) for column in aligned.reflexes
+    )
     usual = {column: sounds.most_common(1)[0][0] for column, sounds in enumerate(counts) if sounds}
     columns, segments = list(usual), list(filter(normalise, tokens))
     placed: dict[int, Word] = defaultdict(tuple)
@@ -186,13 +188,15 @@ class Export:
         self.baseline = Edition(set_ids=self._set_numbers)
         rows = [self._row(word) for word in self._words.values()]
         self.baseline.sets = {
-            x: {"Comment": row["Comment"]} if "Comment" in row else {}
-            for x, row in state[SETS].items()
+            set_id: {"Comment": row["Comment"]} if "Comment" in row else {}
+            for set_id, row in state[SETS].items()
         }
-        self.baseline.pattern_ids = {str(x): str(x) for x in self._ancestor.pattern_rows}
+        self.baseline.pattern_ids = {
+            str(number): str(number) for number in self._ancestor.pattern_rows
+        }
         #: It differs between any two exports that differ.
         self.stamp = stamp(
-            [digest(self.baseline.content()), *("\t".join(x.values()) for x in rows)]
+            [digest(self.baseline.content()), *("\t".join(row.values()) for row in rows)]
         )
         self.sheet = self._sheet(path, rows)
 
@@ -203,7 +207,9 @@ class Export:
         sets = ", from automatic cognate sets" if state[MEMBERS].distinct(DETECTION) else ""
         method = f"fevet {__version__} (draft, {counted(decisions, 'decision')}{sets})"
         words = state[WORDS].where("Language_ID", ancestor.id)
-        filled = {row["Cognateset_ID"] for x in words for row in self._members.get(x["ID"], ())}
+        filled = {
+            row["Cognateset_ID"] for word in words for row in self._members.get(word["ID"], ())
+        }
         for set_id, segments in ancestor.proto_forms().items():
             if set_id not in filled:
                 id_, spelling = f"{DRAFT_PREFIX}{set_id}", f"*{''.join(segments)}"
@@ -224,7 +230,10 @@ class Export:
         aligned = self._state.set(set_id)
         model = next((member.cells for member in aligned.members if member.in_word), tokens)
         row = [cell if cell in ("(", ")") else GAP for cell in model]
-        sounds = {x.column: self._ancestor.sounds[x.pattern] for x in self._ancestor.sites(aligned)}
+        sounds = {
+            site.column: self._ancestor.sounds[site.pattern]
+            for site in self._ancestor.sites(aligned)
+        }
         if language != self._ancestor.id or sum(sounds.values(), ()) != tuple(tokens):
             sounds = _placed_like(aligned, tokens)
         for column, segments in sounds.items():
@@ -240,20 +249,21 @@ class Export:
         if is_prediction(word):
             cells = self._predicted_row(set_id, word["Language_ID"], piece.tokens)
         numbers = aligned.column_rows.get(self._ancestor.id, {}).get("Patterns", "").split()
-        columns = list(enumerate(zip(cells, in_brackets(cells), strict=True)))
+        columns, inside = list(range(len(cells))), in_brackets(cells)
         if self._by_morpheme and any("+" in member.cells for member in aligned.members):
             spoken = set(aligned.occupants.values())
-            columns = [(i, x) for i, x in columns if i in spoken or x[0] not in (GAP, "+")]
+            columns = [i for i in columns if i in spoken or cells[i] not in (GAP, "+")]
         numbers = numbers if len(numbers) == len(cells) else ["0"] * len(cells)
-        return [cell for _, (cell, _) in columns], [
-            numbers[i] for i, (_, inside) in columns if not inside
-        ]
+        return [cells[i] for i in columns], [numbers[i] for i in columns if not inside[i]]
 
     def _structure(self, alignment: str) -> str:
         """LingRex wants a label for each cell that is no gap, and so also for a bracket."""
         cells = [cell for cell in alignment.split() if cell != GAP]
         labels = self._structures.of(" ".join(cells), "", "").split()
-        return " ".join(x if x in LAYOUT_MARKS else y for x, y in zip(cells, labels, strict=True))
+        return " ".join(
+            cell if cell in LAYOUT_MARKS else label
+            for cell, label in zip(cells, labels, strict=True)
+        )
 
     def _row(self, word: Row) -> dict[str, str]:
         pieces = _pieces(word, self._members[word["ID"]], self._by_morpheme)
@@ -264,10 +274,13 @@ class Export:
         if is_prediction(word):
             tokens = [cell for cell in alignment.split() if cell not in LAYOUT_MARKS]
         by_people = not is_prediction(word) and all(
-            x.get(ALIGNED_BY, FEVET) != FEVET for x in members or [{}]
+            member.get(ALIGNED_BY, FEVET) != FEVET for member in members or [{}]
         )
         set_ids = [piece.member.get("Cognateset_ID", "") for piece in pieces]
-        guessed = [x.get(DETECTION, AUTOMATIC * (x.get("Judged_By") == FEVET)) for x in members]
+        guessed = [
+            member.get(DETECTION, AUTOMATIC * (member.get("Judged_By") == FEVET))
+            for member in members
+        ]
         cells = {
             "ID": self._row_numbers[word["ID"]],
             "DOCULECT": word["Language_ID"],
@@ -326,7 +339,11 @@ class Export:
         filled = {name for row in rows for name, cell in row.items() if cell}
         if header_key(METHOD) in filled:
             filled.add(header_key(CHECK))
-        header = [x for x in (*OWN_COLUMNS, *self._further.values()) if x in filled or x in always]
+        header = [
+            name
+            for name in (*OWN_COLUMNS, *self._further.values())
+            if name in filled or name in always
+        ]
         lines = []
         for word, row in zip(self._words.values(), rows, strict=True):
             cells = {**row, PROJECT_ROW: f"{self.stamp}-{row['ID']}"}

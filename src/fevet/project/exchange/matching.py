@@ -28,7 +28,7 @@ def free_id(id_: str, taken: Collection[str]) -> str:
 
 def new_set_ids(ids: Collection[str], used: Collection[str]) -> dict[str, str]:
     """A new set keeps its ID unless that is `used`, and then gets a number after all others."""
-    numbers = count(max((int(x) for x in (*ids, *used) if is_number(x)), default=0) + 1)
+    numbers = count(max((int(id_) for id_ in (*ids, *used) if is_number(id_)), default=0) + 1)
     return {id_: str(next(numbers)) if id_ in used else id_ for id_ in ids}
 
 
@@ -93,10 +93,9 @@ class WordMatcher:
         self._pair_by(lambda word: (_slot(word), word.get("Segments") or word.get("Form")))
         self._pair_by(lambda word: (_slot(word), _sounds(word) or word.get("Form")))
         self._pair_by(lambda word: (_slot(word), composed(word.get("Value", ""))))
+        same_ids = sum(self._has_same_id(*pair) for pair in self.pairs.items())
         #: Whether the file still has the IDs that it had.
-        self._keeps_ids = 2 * sum(self._has_same_id(*x) for x in self.pairs.items()) > len(
-            self.pairs
-        )
+        self._keeps_ids = 2 * same_ids > len(self.pairs)
 
     def _has_same_id(self, new: str, old: str) -> bool:
         return new == self._old.word_ids.get(old, old)
@@ -138,7 +137,7 @@ class WordMatcher:
         for new_ids, old_ids in groups.values():
             pairs = [(new, old) for new in new_ids for old in old_ids if fits(new, old)]
             if len(pairs) > 1:
-                pairs = list(one_to_one({x: self._closeness(*x) for x in pairs}).items())
+                pairs = list(one_to_one({pair: self._closeness(*pair) for pair in pairs}).items())
             for new, old in pairs:
                 self.pairs[new] = old
                 del self._open[new], self._free[old]
@@ -166,9 +165,9 @@ class WordMatcher:
         self._pair_by(lambda word: (word["Language_ID"], is_prediction(word), _sounds(word)))
         self._pair_by(
             lambda word: (word.get("Parameter_ID"), is_prediction(word), _sounds(word)),
-            lambda a, b: (
-                old[b]["Language_ID"] not in self._new.languages
-                and new[a]["Language_ID"] not in self._old.languages
+            lambda new_id, old_id: (
+                old[old_id]["Language_ID"] not in self._new.languages
+                and new[new_id]["Language_ID"] not in self._old.languages
             ),
         )
 
@@ -203,14 +202,15 @@ class SetMatcher:
         for id_, old_rows in earlier.items():
             for old in old_rows:
                 for row in self._new.members.get(id_, ()):
-                    parts = {x["Morpheme_Index"] for x in (row, old) if "Morpheme_Index" in x}
+                    parts = {row.get("Morpheme_Index"), old.get("Morpheme_Index")} - {None}
                     shared[row["Cognateset_ID"], old["Cognateset_ID"]] += len(parts) < 2
         shared = +shared
-        pairs = one_to_one({(a, b): (n, a == file_ids.get(b, b)) for (a, b), n in shared.items()})
-        if 2 * sum(a == file_ids.get(b, b) for a, b in pairs.items()) <= len(pairs):
+        same_id = {(new, old): new == file_ids.get(old, old) for new, old in shared}
+        pairs = one_to_one({pair: (shared[pair], same_id[pair]) for pair in shared})
+        if 2 * sum(same_id[pair] for pair in pairs.items()) <= len(pairs):
             return pairs
         # The file keeps its IDs, so of a set that it divides, the part with the ID is the set.
-        return one_to_one({(a, b): (a == file_ids.get(b, b), n) for (a, b), n in shared.items()})
+        return one_to_one({pair: (same_id[pair], shared[pair]) for pair in shared})
 
     @cached_property
     def _contents(self) -> tuple[_SetContents, _SetContents]:

@@ -114,7 +114,9 @@ class PatternMerger:
         if 2 * sum(claim.number == claim.earlier for claim in compared) > len(compared):
             return known
         return one_to_one(
-            Counter((x.number, known[x.earlier]) for x in compared if x.earlier in known)
+            Counter(
+                (claim.number, known[claim.earlier]) for claim in compared if claim.earlier in known
+            )
         )
 
     def run(self) -> None:
@@ -123,7 +125,10 @@ class PatternMerger:
         if self._new.members == self._base.members:
             return
         claims = [
-            x for id_, rows in sets.items() if id_ in state[SETS] for x in self._claims(id_, rows)
+            claim
+            for id_, rows in sets.items()
+            if id_ in state[SETS]
+            for claim in self._claims(id_, rows)
         ]
         ids = self._pattern_ids(claims)
         earlier_ids = {number: id_ for id_, number in self._base.pattern_ids.items()}

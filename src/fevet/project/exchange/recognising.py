@@ -32,7 +32,9 @@ def _renamed(row: Row, **ids: Mapping[str, str]) -> Row:
 
 def _joined(editions: Collection[Edition]) -> Edition:
     """Of two editions that have the same row, the first counts."""
-    tables = {name: ChainMap(*(vars(x)[name] for x in editions)) for name in vars(Edition())}
+    tables = {
+        name: ChainMap(*(vars(edition)[name] for edition in editions)) for name in vars(Edition())
+    }
     return Edition(**{name: dict(rows) for name, rows in tables.items()})
 
 
@@ -102,7 +104,8 @@ class Recognised:
             for new, old in words.items()
         }
         pairs = matcher.by_words(earlier, base.set_ids)
-        by_file_id = {id_: id_ for id_ in project.sets} | {b: a for a, b in base.set_ids.items()}
+        by_file_id = {id_: id_ for id_ in project.sets}
+        by_file_id |= {file_id: id_ for id_, file_id in base.set_ids.items()}
         paired = set(pairs.values())
         candidates = {
             id_: by_file_id[id_]
@@ -175,7 +178,11 @@ def with_inherited(new: Edition, base: Edition, word_ids: Collection[str]) -> Ed
         members=members,
         sets={id_: row for id_, row in base.sets.items() if id_ in sets},
         word_ids=chosen(base.word_ids),
-        set_ids={id_: x for id_, x in base.set_ids.items() if id_ in sets and id_ not in new.sets},
+        set_ids={
+            id_: file_id
+            for id_, file_id in base.set_ids.items()
+            if id_ in sets and id_ not in new.sets
+        },
         inherited=dict.fromkeys(word_ids, True),
         cells=chosen(base.cells),
     )
