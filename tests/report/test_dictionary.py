@@ -10,7 +10,7 @@ from helpers import EXAMPLE, ROOT, proto_words, reflexes, write
 import fevet
 from fevet import FevetError, Project
 from fevet.report.dictionary.references import References
-from fevet.report.dictionary.words import cited_word
+from fevet.report.dictionary.words import cited_word, source_spelling
 from fevet.report.printing.document import plain
 from fevet.tasks.predict import predict
 
@@ -199,6 +199,28 @@ def test_the_linguists_rules_replace_fevets_laws_for_their_language(project):
     cases = sum("".join(word).count("ki") for word in proto_words(40))
     assert ["1", "*k > c / _ i", f"{cases} of {cases}"] in [row[:3] for row in book.rows]
     assert re.search(r"A sample derivation: \*\w*ki\w*° > \*\w*ci\w* > \w*tʃi", book.text)
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "segments", "spelling"),
+    [
+        ("ŋ.u.t.u", "ngutu", "ŋ u t u", "ngutu"),
+        ("m.a.n.d.é.h.a", "mandéha", "m a n d ʔ e h a", "mandéha"),
+        ("t.a.p.u", "tapu, kapu", "t a p u", "tapu"),
+        ("ta.o.a", "taoa", "t a o a", "ta.o.a"),
+        ("a.i", "a.i, wai", "a i", "a.i"),
+        ("ta.pu", "tabu", "", "ta.pu"),
+        ("o", "oh", "o", "o"),
+    ],
+)
+def test_sounds_between_dots_are_no_spelling(form, value, segments, spelling):
+    assert source_spelling(form, value, segments.split()) == spelling
+
+
+def test_entries_and_index_have_the_spelling_that_only_the_value_keeps(project):
+    project.edit_word(4, spelling="t.i.m.a")
+    book = book_of(project)
+    assert "thima /tima/" in book.entries["hand"] and "t.i.m.a" not in book.text
 
 
 def test_a_file_of_comments_holds_no_rules(project):

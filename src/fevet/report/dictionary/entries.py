@@ -17,7 +17,7 @@ from fevet.project.regularity import Regularity, Verdict
 from fevet.project.schema import FEVET, SETS
 from fevet.project.state import State
 from fevet.project.tables import Row
-from fevet.report.dictionary.words import CitedWord, alphabetical, cited_word
+from fevet.report.dictionary.words import CitedWord, alphabetical, cited_word, source_spelling
 from fevet.report.printing.document import plain
 
 #: It follows a proto-form that is still fevet's.
@@ -77,7 +77,8 @@ class Entry:
 
 
 def _cited(aligned: AlignedSet, member: Member, verdict: Verdict | None = None) -> CitedWord:
-    spelling = member.word.get("Form", "")
+    word = member.word
+    spelling = source_spelling(word.get("Form", ""), word.get("Value", ""), member.segments)
     if verdict:
         return cited_word(spelling, member.segments, verdict.compared, verdict.irregular)
     form = aligned.stored_form(member)

@@ -30,6 +30,21 @@ _ESSENTIALS = str.maketrans(
 )
 #: The letters that Unicode's names do not file under their nearest plain letter.
 _FILED_UNDER = dict(zip("ŋəʃʒɣðβɸθχɤɐɑɒæœøɯʔʕ", "neszgdbftxoaaaaoouqq", strict=True))
+#: Dots that cut a word into more pieces than this divide its sounds, and not its syllables.
+MAX_SYLLABLES_PER_SOUND = 0.75
+
+
+def source_spelling(form: str, value: str, segments: Sequence[str]) -> str:
+    """How the source spells a word, given its cells Form and Value.
+
+    Many published datasets fill Form with the sounds, divided by dots, and keep the spelling in
+    Value alone. That cell cannot be cited if it lists several words.
+    """
+    pieces = form.split(".")
+    divides_sounds = len(pieces) > max(1, MAX_SYLLABLES_PER_SOUND * len(to_word(segments)))
+    if not divides_sounds or not segments or not value or form in value:
+        return form
+    return "".join(pieces) if regex.search("[,;/]| ~ ", value) else value
 
 
 class _Letter(NamedTuple):
