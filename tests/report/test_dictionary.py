@@ -223,6 +223,14 @@ def test_entries_and_index_have_the_spelling_that_only_the_value_keeps(project):
     assert "thima /tima/" in book.entries["hand"] and "t.i.m.a" not in book.text
 
 
+def test_a_source_that_all_words_of_an_entry_share_is_named_once(project):
+    for word_id in (8, 9):
+        project.edit_word(word_id, source="Notes")
+    assert book_of(project).entries["fern"].endswith("words from Notes)\nSouth nalu; East nalu.\n")
+    project.edit_word(9, source="Notes[4]")
+    assert book_of(project).entries["fern"].endswith("South nalu (Notes); East nalu (Notes: 4).\n")
+
+
 def test_a_file_of_comments_holds_no_rules(project):
     project.set_rules("% To be written.\n")
     assert "North: laws found by fevet" in book_of(project).text

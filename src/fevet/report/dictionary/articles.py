@@ -37,6 +37,12 @@ def linked_headword(entry: Entry) -> Text:
     return joined([str(entry.headword or ""), link(entry)], NO_BREAK_SPACE)
 
 
+def _shared_sources(entry: Entry) -> Sequence[str]:
+    """The cells of sources that all words of an entry cite alike. The entry names them once."""
+    first, *others = (reflex.sources for reflex in entry.reflexes)
+    return first if others and all(sources == first for sources in others) else ()
+
+
 def _aside(text: Text, brackets: str = "()") -> Text:
     return Span("small", [brackets[0], text, brackets[1]]) if text else ""
 
@@ -61,13 +67,16 @@ class Articles:
             expected = [f"for{NO_BREAK_SPACE}{EXPECTED_SIGN}", Span("plain", word, role="expected")]
         return joined([expected, *reflex.explanations], ": ")
 
-    def _reflex(self, reflex: Reflex, gloss: str) -> Text:
-        sources = "; ".join(map(self._references.short, reflex.sources))
+    def _citation(self, cells: Sequence[str]) -> str:
+        return "; ".join(map(self._references.short, cells))
+
+    def _reflex(self, reflex: Reflex, entry: Entry) -> Text:
+        sources = "" if _shared_sources(entry) else self._citation(reflex.sources)
         meanings = {meaning.casefold() for meaning in reflex.meanings}
         notes = [note for note in reflex.notes if note.casefold() not in meanings]
         parts = (
             [self._corpus.star(reflex.language), reflex.word.text],
-            "" if list(reflex.meanings) == [gloss] else quoted(reflex.meanings),
+            "" if list(reflex.meanings) == [entry.gloss] else quoted(reflex.meanings),
             _aside(joined([sources, self._irregularity(reflex)], "; ")),
             _aside("; ".join(notes), "[]"),
         )
@@ -80,7 +89,7 @@ class Articles:
         parts: list[Text] = []
         for language, words in groupby(reflexes, lambda reflex: reflex.language):
             name = Span("plain", self._languages.name(language), role="language")
-            parts.append([name, " ", joined((self._reflex(x, entry.gloss) for x in words), ", ")])
+            parts.append([name, " ", joined((self._reflex(x, entry) for x in words), ", ")])
         return [joined(parts, "; "), "."] if parts else ""
 
     def _subgroups(self, entry: Entry) -> Iterator[Text]:
@@ -101,10 +110,12 @@ class Articles:
 
     def item(self, entry: Entry) -> Item:
         forms = [self._headword(x, True) for x in entry.headwords.get(entry.ancestor, ())]
+        sources = self._citation(_shared_sources(entry))
         remarks: list[Text] = [
             [f"set{NO_BREAK_SPACE}", Span("plain", entry.set_id, role="set")],
             "automatic" * entry.is_automatic,
             "attested in one branch" * entry.rests_on_one_branch,
+            f"words from {sources}" if sources else "",
         ]
         opening = f"{entry.number}.", joined(forms, ", "), quoted([entry.gloss])
         lines: list[Text] = [*self._subgroups(entry), *entry.note.splitlines()]
