@@ -184,7 +184,7 @@ def test_patterns_have_their_numbers_counts_and_notes(project):
     (row,) = (row for row in book.rows if row[:1] == [str(sibilant.number)])
     assert row[1:3] == ["*š", str(count)]
     assert row[-3:] == [f"s{count}", f"s{count}", f"h{count}"]
-    assert f"{sibilant.number}. *š: Weakened in the east" in book.text
+    assert f"{sibilant.number}. *š: Weakened in the east" in book.text.partition("Notes on the")[2]
     numbers = re.findall('"pattern">(\\d+)', book.page)
     assert set(map(int, numbers)) == {pattern.number for pattern in project.patterns}
     by_number = {entry.split(".")[0]: set_id for set_id, entry in book.entries.items()}
@@ -229,6 +229,31 @@ def test_a_source_that_all_words_of_an_entry_share_is_named_once(project):
     assert book_of(project).entries["fern"].endswith("words from Notes)\nSouth nalu; East nalu.\n")
     project.edit_word(9, source="Notes[4]")
     assert book_of(project).entries["fern"].endswith("South nalu (Notes); East nalu (Notes: 4).\n")
+
+
+def pattern_row(project, pattern):
+    return next(row for row in book_of(project).rows if row[:1] == [str(pattern.number)])
+
+
+def test_a_form_without_a_patterns_sound_is_no_example_of_it(project):
+    lateral = next(x for x in project.patterns if x.proposal == ("l",))
+    kept, *others = lateral.sets
+    for set_id in set(others) - {kept}:
+        project.edit_set(set_id, proto_form="r a")
+    assert pattern_row(project, lateral)[-4] == book_of(project).entries[kept].split(".")[0]
+
+
+def test_of_equally_common_reflexes_none_is_hidden(tmp_path):
+    lines = [
+        f"{language}|c{vowel}|{first} {vowel} m {vowel}|{vowel}"
+        for vowel, reflex in zip("aiu", "pbf", strict=True)
+        for language, first in zip("ABCDE", "pppp" + reflex, strict=True)
+    ]
+    rows = (f"{number}|{line}" for number, line in enumerate(lines, 1))
+    words = write(tmp_path / "words.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *rows]))
+    project = Project.create(words, tmp_path / "project", "Anc")
+    labial = next(x for x in project.patterns if x.proposal == ("p",))
+    assert sorted(pattern_row(project, labial)[-1].split()) == ["b1", "f1", "p1"]
 
 
 def test_a_file_of_comments_holds_no_rules(project):

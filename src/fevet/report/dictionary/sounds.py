@@ -42,8 +42,10 @@ _DESCRIPTION = ("No.", "Sound", "Cases", "Context", "Entries")
 _ABOUT_THE_TABLE = (
     "Each pattern has its lasting number, its proto-sound, and some entries that show it. "
     f"{DRAFT_SIGN} marks a sound that is only fevet's proposal, and {NOTHING} is no sound. "
-    "A context in brackets only says where most of the cases stand. Each language has its "
-    "commonest reflex with the count, and any other that recurs in a fifth of its cases."
+    "A variant is taken to continue the same sound as the larger pattern that it names. "
+    "A context in round brackets only says where most of the cases stand. In a context, _ is the "
+    "place of the sound, # the edge of the word, C a consonant and V a vowel. Each language has "
+    "its commonest reflexes with their counts, and any other that recurs in a fifth of its cases."
 )
 _ABOUT_SUBGROUPS = (
     "These are the patterns that spell this subgroup's own entries, and those that the author has "
@@ -129,19 +131,27 @@ class Correspondences:
         return joined([self._context(pattern), variant], "; ")
 
     def _examples(self, pattern: ProtoPattern) -> list[Entry]:
-        """This ancestor's own entries are preferred, and then those with most regular words."""
+        """This ancestor's own entries are preferred, and then those with most regular words.
+
+        An entry is no example if its author has given it a proto-form without the sound.
+        """
+
+        def has_sound(entry: Entry) -> bool:
+            return set(pattern.sounds) <= set(to_word(self._stage.forms.get(entry.set_id, ())))
 
         def obscurity(entry: Entry) -> tuple[bool, int]:
             regular = sum(bool(x.verdict and x.verdict.status == "regular") for x in entry.reflexes)
             return entry.ancestor != self._stage.id, -regular
 
-        examples = sorted(self._entries_of(pattern), key=obscurity)[:EXAMPLES_SHOWN]
+        entries = filter(has_sound, self._entries_of(pattern))
+        examples = sorted(entries, key=obscurity)[:EXAMPLES_SHOWN]
         return sorted(examples, key=lambda entry: entry.number)
 
     def _cell(self, pattern: ProtoPattern, language: str) -> Text:
         reflexes = list(pattern.pattern.reflexes.get(language, ()))
-        least = max(2, MIN_NOTABLE_SHARE * sum(count for _, count in reflexes))
-        notable = reflexes[:1] + [(sound, count) for sound, count in reflexes[1:] if count >= least]
+        counts = [count for _, count in reflexes]
+        least = min(max(counts, default=0), max(2, MIN_NOTABLE_SHARE * sum(counts)))
+        notable = [(sound, count) for sound, count in reflexes if count >= least]
         return joined((_with_count(_reflex(sound), count) for sound, count in notable), " ")
 
     def _tables(self, patterns: Sequence[ProtoPattern]) -> Iterator[Block]:
@@ -169,8 +179,12 @@ class Correspondences:
                 range(len(_DESCRIPTION), len(grid.header)),
             )
             yield grid.with_columns(description).without_empty_columns()
+            yield Heading(3, "The reflexes of each pattern")
             yield grid.with_columns([0, 1, *reflexes])
-        for pattern in (pattern for pattern in patterns if pattern.note):
+        annotated = [pattern for pattern in patterns if pattern.note]
+        if annotated:
+            yield Heading(3, "Notes on the patterns")
+        for pattern in annotated:
             yield Item([joined(self._label(pattern), ". "), ": ", pattern.note])
 
     def _reflexes_in_words(self, pattern: ProtoPattern) -> str:
