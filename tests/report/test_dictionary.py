@@ -9,6 +9,7 @@ from helpers import EXAMPLE, ROOT, proto_words, reflexes, write
 
 import fevet
 from fevet import FevetError, Project
+from fevet.report.dictionary.entries import Stage
 from fevet.report.dictionary.references import References
 from fevet.report.dictionary.words import cited_word, source_spelling
 from fevet.report.printing.document import plain
@@ -254,6 +255,14 @@ def test_of_equally_common_reflexes_none_is_hidden(tmp_path):
     project = Project.create(words, tmp_path / "project", "Anc")
     labial = next(x for x in project.patterns if x.proposal == ("p",))
     assert sorted(pattern_row(project, labial)[-1].split()) == ["b1", "f1", "p1"]
+
+
+def test_the_remark_on_one_branch_and_the_counts_of_laws_are_explained(project, monkeypatch):
+    monkeypatch.setattr(Stage, "on_one_branch", {"fern"})
+    book = book_of(project)
+    assert "attested in one branch" in book.entries["fern"]
+    assert ["one branch"] in [row[:1] for row in book.rows]
+    assert "a law holds in 8 of the 9 cases" in book.text
 
 
 def test_a_file_of_comments_holds_no_rules(project):

@@ -144,6 +144,11 @@ class Articles:
                 "A program has put these words together, and the author has not checked them.",
             ),
             (
+                any(entry.rests_on_one_branch for entry in entries),
+                "one branch",
+                "The entry's languages seem closely related, so the word may be a later one.",
+            ),
+            (
                 not all(x.word.is_spelled for x in reflexes),
                 "/…/",
                 "The sounds of a word that its source spells otherwise.",

@@ -124,6 +124,7 @@ class Laws:
                 "so the laws restate the correspondences and do not confirm them."
             )
         yield "A sound that no law takes stays as it is."
+        yield "A count such as 8 of 9 says that a law holds in 8 of the 9 cases that it applies to."
 
     def blocks(self, briefly: bool) -> Iterator[Block]:
         """`briefly` gives fevet's laws as running text, without examples."""
