@@ -254,7 +254,7 @@ def test_of_equally_common_reflexes_none_is_hidden(tmp_path):
     words = write(tmp_path / "words.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGID", *rows]))
     project = Project.create(words, tmp_path / "project", "Anc")
     labial = next(x for x in project.patterns if x.proposal == ("p",))
-    assert sorted(pattern_row(project, labial)[-1].split()) == ["b1", "f1", "p1"]
+    assert sorted(pattern_row(project, labial)[-1].split(", ")) == ["b1", "f1", "p1"]
 
 
 def test_the_remark_on_one_branch_and_the_counts_of_laws_are_explained(project, monkeypatch):

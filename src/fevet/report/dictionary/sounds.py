@@ -152,7 +152,7 @@ class Correspondences:
         counts = [count for _, count in reflexes]
         least = min(max(counts, default=0), max(2, MIN_NOTABLE_SHARE * sum(counts)))
         notable = [(sound, count) for sound, count in reflexes if count >= least]
-        return joined((_with_count(_reflex(sound), count) for sound, count in notable), " ")
+        return joined((_with_count(_reflex(sound), count) for sound, count in notable), ", ")
 
     def _tables(self, patterns: Sequence[ProtoPattern]) -> Iterator[Block]:
         is_one_table = len(self._witnesses) <= MAX_LANGUAGES_BESIDE_CONTEXTS
