@@ -101,6 +101,7 @@ def project(untouched, tmp_path):
         ("tapu (sg.)", "t a p u", range(4), [], "tapu (sg.) /tapu/"),
         ("水", "ʃ u + i", [0, 1], [0], "水 /⟨ʃ⟩u(-i)/"),
         ("tabu", "", [], [], "tabu"),
+        ("t∫i", "tʃ i", range(2), [], "t∫i"),
     ],
 )
 def test_a_word_is_whole_and_spelled_as_in_its_source(

@@ -26,6 +26,7 @@ _ESSENTIALS = str.maketrans(
         ":": "ː",
         "ɡ": "g",
         "ǝ": "ə",
+        "∫": "ʃ",
     }
 )
 #: The letters that Unicode's names do not file under their nearest plain letter.
