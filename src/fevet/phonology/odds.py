@@ -54,7 +54,7 @@ def log_odds(sounds: Sequence[str], vectors: np.ndarray) -> np.ndarray:
     sound_traits = list(map(traits, sounds, vectors))
     is_tone = np.array(["T" in each for each in sound_traits])
     is_vowel = np.array(["V" in each for each in sound_traits])
-    has_features = vectors.any(1)
+    has_features = np.count_nonzero(vectors, axis=1) > 0
     by_kind = np.select([same, is_vowel[:, None] == is_vowel], [SAME_SYMBOL, SAME_KIND], OTHER_KIND)
     odds = np.where(has_features[:, None] & has_features, odds, by_kind)
     odds[is_tone[:, None] != is_tone] = TONE_WITH_SEGMENT

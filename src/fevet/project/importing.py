@@ -220,9 +220,10 @@ class _Importer:
     def _predicted_cells(self, entry: Entry) -> dict[str, str]:
         """What the row of an earlier prediction says, with any note that somebody has added."""
         sheet = self._source.sheet
-        marks = {sheet.column(name): name for name in MARKS if name != CHECK}
+        columns = ((sheet.column(name), name) for name in MARKS if name != CHECK)
+        marks = {column: name for column, name in columns if column is not None}
         names = {**self._columns, **marks}.items()
-        cells = {name: sheet.rows[entry.row][i].strip() for i, name in names if i is not None}
+        cells = {name: sheet.rows[entry.row][i].strip() for i, name in names}
         return {name: cell for name, cell in cells.items() if cell and name != "Value"}
 
     def _add_predictions(self) -> None:
