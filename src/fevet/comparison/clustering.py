@@ -14,7 +14,7 @@ from fevet.comparison.mixture import Mixture
 #: How often the patterns are split, and how often the columns then choose their patterns anew.
 N_SPLITS, N_REFITS = 5, 2
 #: A rarer reflex splits a pattern if it has so many cases and this share of them.
-MIN_CASES, MIN_SHARE = 3, 0.25
+MIN_CASES, MIN_SHARE = 3, 0.35
 #: A smaller share will do if another language or the context goes with it, by this G² statistic.
 MIN_BACKED_SHARE, MIN_ASSOCIATION = 0.06, 25.0
 #: It also will if the language's stray reflexes would give so many cases this seldom.

@@ -22,6 +22,8 @@ _DECIDED = 0.95
 #: The chance that a linguist writes another symbol for a sound of which the network is sure. It
 #: grows by the second figure as the daughters depart from that sound.
 CONVENTION_CHANCE, CONVENTION_CHANCE_IF_CHANGED = 0.015, 0.15
+#: A variant's worth counts this much for its undecided head, and this much for itself.
+HEADS_SHARE, VARIANTS_SHARE = 0.8, 0.5
 #: A pattern's row in a table of decisions names so many of its sets.
 MAX_SETS_NAMED = 1000
 
@@ -146,7 +148,8 @@ class Draft:
         worth = {pattern: pattern.worth for pattern in self.patterns}
         for pattern in self.patterns:
             if pattern.head and pattern.head.decision is None:
-                worth[pattern.head] += pattern.worth / 2
+                worth[pattern.head] += HEADS_SHARE * pattern.worth
+                worth[pattern] -= (1 - VARIANTS_SHARE) * pattern.worth
         return sorted(self.patterns, key=lambda x: (-round(worth[x], 4), x.number))
 
     @cached_property

@@ -23,9 +23,9 @@ from fevet.phonology.notation import to_word
 
 #: A pattern is a variant of a larger one with its proposal if it shares this part of its
 #: reflexes. If a context sets the two apart, the smaller share will do.
-MIN_VARIANT_LIKENESS, MIN_CONDITIONED_LIKENESS = 0.6, 0.3
+MIN_VARIANT_LIKENESS, MIN_CONDITIONED_LIKENESS = 0.45, 0.3
 #: A rare variant's head is at least so many times as large.
-MIN_HEAD_RATIO = 3
+MIN_HEAD_RATIO = 1.5
 
 
 def make_draft(
