@@ -15,13 +15,16 @@ from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.contexts import Contexts
 from fevet.models.reconstruction.proposals import Chances, first
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import normalise, to_word
+from fevet.phonology.notation import is_tone, normalise, to_word
 
 #: The share of a decided pattern's columns that are taken to be right.
 _DECIDED = 0.95
 #: The chance that a linguist writes another symbol for a sound of which the network is sure. It
 #: grows by the second figure as the daughters depart from that sound.
 CONVENTION_CHANCE, CONVENTION_CHANCE_IF_CHANGED = 0.015, 0.15
+#: Where all daughters agree, a decision can only respell their sound, so it counts this much.
+#: Tones are excepted, since specialists mostly write them as categories.
+AGREEMENT_DISCOUNT = 0.4
 #: A variant's worth counts this much for its undecided head, and this much for itself.
 HEADS_SHARE, VARIANTS_SHARE = 0.8, 0.5
 #: A pattern's row in a table of decisions names so many of its sets.
@@ -94,6 +97,8 @@ class ProtoPattern:
         if self.proposal:
             doubt += 1 - self.confidence / (1 - no_sound)
             doubt += CONVENTION_CHANCE + CONVENTION_CHANCE_IF_CHANGED * self.changed
+            if not self.changed and not is_tone(self.proposal[0]):
+                doubt *= AGREEMENT_DISCOUNT
         return len(self.columns) * doubt
 
     def as_row(self) -> DecisionRow:
