@@ -44,6 +44,13 @@ def test_a_corrected_word_keeps_the_sources_spelling_and_finds_its_patterns(proj
     assert (word["Value"], word["Segments"], word["Comment"]) == ("t u f i", "s u f i", "misheard")
 
 
+def test_a_spelling_follows_corrected_sounds_openly_and_gains_no_boundary(project):
+    assert project.edit_word("1", segments="t u + p i").description.endswith("to t u + p i")
+    assert project.words["1"]["Form"] == "tupi"
+    assert project.edit_word("1", segments="t u + b i").description.endswith("spelling to tubi")
+    assert project.words["1"]["Form"] == "tubi"
+
+
 def test_a_new_sound_founds_a_pattern_with_a_new_number(project):
     numbers = {x.number for x in project.patterns}
     for form_id in "123":

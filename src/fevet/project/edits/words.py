@@ -47,10 +47,16 @@ def _following_cells(member: Member, word: Row) -> dict[str, str]:
 
 
 def put_segments(state: State, word: Row, segments: Sequence[str]) -> None:
-    """Give a word other segments. `Value` keeps what the source wrote."""
+    """Give a word other segments. `Value` keeps what the source wrote.
+
+    A spelling that only repeats the segments follows them, but gains no boundaries.
+    """
     cells = {"Segments": " ".join(segments)}
-    if word.get("Form", "").replace(" ", "") in (word.get("Segments", "").replace(" ", ""), "-"):
-        cells["Form"] = "".join(segments)  # It had no spelling of its own.
+    spelling, joined = word.get("Form", ""), word.get("Segments", "").replace(" ", "")
+    if spelling == joined.replace("+", ""):
+        cells["Form"] = "".join(segments).replace("+", "")
+    elif spelling.replace(" ", "") in (joined, "-"):
+        cells["Form"] = "".join(segments)
     following = {x.id: _following_cells(x, {**word, **cells}) for x in members_of(state, word)}
     state.put(WORDS, word["ID"], cells)
     for member_id, changed in following.items():
@@ -120,6 +126,9 @@ class WordEdits(Editor):
         if segments is not None:
             tokens = segments_of(state, word["Language_ID"], segments, f"Word {form_id}")
             put_segments(state, word, tokens)
+            respelled = state[WORDS][word["ID"]].get("Form")
+            if spelling is None and respelled != word.get("Form"):
+                changed.insert(0, f"spelling to {respelled}")
             if " ".join(tokens) != word.get("Segments"):
                 changed.insert(0, f"segments to {' '.join(tokens)}")
         if gloss is not None:
