@@ -35,3 +35,21 @@ def test_an_edited_prediction_keeps_its_note_and_its_protection(tmp_path):
     assert (words["47"]["Segments"], words["47"]["Comment"]) == ("l i k u", "Heard once")
     assert words["48"]["Prediction_Probability"] == "0.9729"
     assert is_prediction(words["47"]) and was_edited(words["47"]) and not was_edited(words["48"])
+
+
+WORKBOOK = """Gloss\tAlpha\tBeta\tGamma
+one\t\ttasi\ttahi
+big\tnui, kote ne\tnui\tnui
+eye\tmata\tmata\tma-ka / kano (rare)
+"""
+
+
+@pytest.mark.parametrize("cognates", [None, "auto"])
+def test_a_wide_table_keeps_its_order_and_the_spelling_of_each_word_in_a_cell(tmp_path, cognates):
+    path = tmp_path / "words.tsv"
+    path.write_text(WORKBOOK, "utf-8")
+    project = Project.create(path, tmp_path / "p", "Anc", cognates=cognates)
+    spellings = {word["Segments"]: word["Form"] for word in project.words.values()}
+    assert spellings["k o t e + n e"] == "kote ne"
+    assert (spellings["m a + k a"], spellings["k a n o"]) == ("ma-ka", "kano")
+    assert list(project.state["languages.csv"])[:3] == ["Alpha", "Beta", "Gamma"]

@@ -118,6 +118,7 @@ class _Importer:
         }
         self._columns = _word_columns(source)
         self._spellings = source.sheet.values(source.form_column)
+        self._listed_spellings = self._spellings_in_lists()
         self._forms: dict[tuple[str, Sequence[str]], list[Form]] = defaultdict(list)
         for form in (form for cognates in self._corpus.sets for form in cognates.forms):
             self._forms[form.id, self._segments(form)].append(form)
@@ -129,6 +130,27 @@ class _Importer:
     @staticmethod
     def _segments(form: Form) -> tuple[str, ...]:
         return form.segments or tuple(map(composed, form.sounds))
+
+    def _spellings_in_lists(self) -> dict[tuple[str, Sequence[str]], str]:
+        """How each word of a cell such as `hora, kote ne` is spelled, by its ID and segments.
+
+        With automatic sets, such words have a row each, and the whole cell is their Value.
+        """
+        source, cells = self._source, defaultdict(list)
+        value_column = next((i for i, name in self._columns.items() if name == "Value"), None)
+        values = source.sheet.values(value_column)
+        for entry in source.entries:
+            if entry.variants or source.automatic:
+                cell = entry.written if entry.variants else values[entry.row]
+                words = [(entry.id, tokens) for tokens in (entry.tokens, *entry.variants)]
+                cells[entry.language, entry.concept, tidy(cell)] += words
+        listed: dict[tuple[str, Sequence[str]], str] = {}
+        for (*_, cell), words in cells.items():
+            if len(words) > 1 and not is_segmented(cell):
+                spellings = variants(cell, segmented=False)
+                if len(spellings) == len(words):
+                    listed.update(zip(words, spellings, strict=True))
+        return listed
 
     def _free_id(self, id_: str) -> str:
         """A cell's further words, and words that are no rows of the source, get IDs like 12-2."""
@@ -158,10 +180,11 @@ class _Importer:
         for tokens in dict.fromkeys((entry.tokens, *entry.variants)):
             segments = _with_boundaries(tokens, self._forms.get((entry.id, tokens), ()))
             is_spelled = written and not entry.variants and written.split() != list(tokens)
+            spelling = written if is_spelled else "".join(tokens) or "-"
             word = {
                 **cells,
                 "Value": cells.get("Value") or written or " ".join(tokens),
-                "Form": written if is_spelled else "".join(tokens) or "-",
+                "Form": self._listed_spellings.get((entry.id, tokens), spelling),
                 "Segments": " ".join(segments),
                 "Loan": YES * (entry.id in self._loans),
                 **more,

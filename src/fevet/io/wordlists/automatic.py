@@ -99,6 +99,7 @@ class AutomaticWordlist(Wordlist):
         self.corpus = replace(
             self.corpus,
             name=source.corpus.name,
+            languages=tuple(id_ for id_ in source.corpus.languages if id_ in self.corpus.languages),
             glosses={glosses.get(id_, id_): gloss for id_, gloss in source.corpus.glosses.items()},
             reconstructed=source.corpus.reconstructed,
             with_reconstructions=reading.with_reconstructions,
