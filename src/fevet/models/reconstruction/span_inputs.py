@@ -121,7 +121,7 @@ class SpanEvidence:
         self._junctions = np.zeros((len(table.languages), N_KINDS, N_KINDS))
         before, kind, after = reflexes.kinds.T
         np.add.at(self._junctions, (reflexes.language, kind, after), 1)
-        np.add.at(self._junctions, (reflexes.language, 0, kind), before == 0)
+        np.add.at(self._junctions[:, 0], (reflexes.language, kind), before == 0)
         predictable = self._predictability(reflexes, like["sound in context"].own_places)
         self._unpredictable_in_root = like["sound"].totals(
             reflexes.unmatched * in_root[reflexes.column] * (1 - predictable)
