@@ -71,7 +71,7 @@ def edit_a_set(page: Page, watch: Stopwatch, set_id: str) -> None:
         f"sets/{quote(set_id, safe='')}",
         f".side [aria-current=true][href='#/sets/{quote(set_id, safe='')}']",
     )
-    page.locator(".alignment tbody tr:last-child [draggable]").first.click()
+    page.locator(".alignment tbody tr:last-child [draggable=true]").first.click()
     watch.press("Move a sound", "Shift+ArrowLeft")
     page.keyboard.press("e")
     page.wait_for_selector(f"{IDLE} dialog[open]")

@@ -33,6 +33,8 @@ def test_enter_confirms_a_proposal_and_shows_the_next_patterns_words(tab, saved)
     assert sum(sound in reflexes for sound in marked) > len(marked) / 2
     tab.wait_for_results()
     assert shown.reason in tab.text(".reason") and "ŋ" in tab.text(".inventory")
+    tab.press("Control+z", "Control+z")
+    assert tab.id == first
 
 
 def test_a_pattern_is_split_by_a_reflex_or_a_context_and_merged_again(tab, saved):
@@ -44,7 +46,7 @@ def test_a_pattern_is_split_by_a_reflex_or_a_context_and_merged_again(tab, saved
         size = int(tab.text(f"{link} small"))
         tab.click(link)
         assert tab.text(".narrowed").startswith(f"{size} of {whole} columns")
-        tab.click(".narrowed button")
+        tab.press("s")
         assert len(saved().state.ancestor().tallies[int(tab.id)].sites) == size
         new = tab.id
         tab.click(f".side a[href='#/patterns/{number}']")
@@ -75,11 +77,11 @@ def test_a_word_is_found_corrected_aligned_and_moved(tab, saved):
     tab.press("Shift+ArrowRight")
     assert dict(saved().alignment(set_id))[word] != row and tab.text(":focus") == sound
     tab.press("Control+z")
-    cells = tab.page.locator("tr:has(:focus) [draggable]")
+    cells = tab.page.locator("tr:has(:focus) [draggable=true]")
     cells.first.drag_to(cells.nth(1))
     tab.wait("[role=status] :text-matches('^Moved')")
     assert dict(saved().alignment(set_id))[word] != row
-    tab.click("tr:has-text('Iñapari') [draggable] >> nth=-1")
+    tab.click("tr:has-text('Iñapari') [draggable=true] >> nth=-1")
     was_aside = tab.text(":focus").startswith("(")
     tab.press("b")
     assert tab.text(":focus").startswith("(") != was_aside

@@ -32,8 +32,10 @@ def concept_view(scene: Scene) -> Json:
     concept = scene.asked.get("id", concepts[0])
     if concept not in concepts:
         raise FevetError(f"No word has the concept '{concept}'.")
-    words = [
-        word for word in state[WORDS].where("Parameter_ID", concept) if not is_prediction(word)
+    words = [  # The linguist's own proto-forms stand in the heads of their sets.
+        word
+        for word in state[WORDS].where("Parameter_ID", concept)
+        if not is_prediction(word) and not scene.is_typed_proto_form(word)
     ]
     by_set, loose = defaultdict(list), []
     for word in words:

@@ -42,8 +42,10 @@ def step_view(step: Edit) -> Json:
         {"ancestor": ancestor, "set": set_id, "before": starred(before), "after": starred(after)}
         for ancestor, set_id, before, after in step.proto_forms[:MAX_LISTED]
     ]
+    decided = [x.id for x in step.changes if x.before and "Decision" in (x.after or ())]
     return {
         "number": step.number,
+        "decided": decided[0] if len(step.changes) == len(decided) == 1 else None,
         "description": step.description,
         "time": step.time[:16].replace("T", " "),
         "forms": forms,

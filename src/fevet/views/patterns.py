@@ -16,8 +16,8 @@ from fevet.views.alignments import narrow_alignment
 from fevet.views.scene import Json, Scene, proto_sound
 from fevet.views.slow import Basis, Slow
 
-#: One page of a pattern's sets has about so many words.
-WORDS_ON_A_PAGE = 330
+#: One page of a pattern's sets has about so many words. With 30 languages they fill the screen.
+WORDS_ON_A_PAGE = 150
 MAX_CONTEXTS = 8
 
 

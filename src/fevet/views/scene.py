@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from fevet.corpus.citing import running_text
 from fevet.corpus.sets import Word
+from fevet.phonology.notation import morphemes
 from fevet.project.ancestors import cell_of
 from fevet.project.members import Member, says_yes
 from fevet.project.schema import CHECKS, FEVET, LINGUIST, WORDS
@@ -72,6 +73,9 @@ class Scene:
         with_words = set(self.state[WORDS].distinct("Language_ID"))
         return [id_ for id_ in self.names if id_ in with_words and self.is_spoken(id_)]
 
+    def is_typed_proto_form(self, word: Row) -> bool:
+        return word.get("Entered_By") == LINGUIST and word["Language_ID"] in self.state.ancestor_ids
+
     def in_order(self, members: Sequence[Member]) -> list[Member]:
         order = list(self.names)
         return sorted(members, key=lambda member: order.index(member.language))
@@ -97,9 +101,10 @@ class Scene:
         }
 
     def member(self, member: Member) -> Json:
+        is_part = member.morphemes and len(morphemes(member.segments)) > 1
         return self.word(member.word) | {
             "set": member.row["Cognateset_ID"],
-            "morpheme": member.morphemes[0] + 1 if member.morphemes else None,
+            "morpheme": member.morphemes[0] + 1 if is_part else None,
             "doubtful": says_yes(member.row, "Doubt"),
             "explanation": member.row.get("Explanation", ""),
         }
@@ -131,7 +136,7 @@ class Scene:
             "gloss": self.family.gloss(aligned.stored.concept) or self.gloss(first),
             "proto_form": starred(self.ancestor.proto_form(set_id)),
             "origin": self._origin(set_id),
-            "size": len(aligned.members),
+            "size": sum(not self.is_typed_proto_form(member.word) for member in aligned.members),
             "example": self.family.cited(forms[0]) if forms else first.get("Form", ""),
             "automatic": any(member.row.get("Judged_By") == FEVET for member in aligned.members),
         }

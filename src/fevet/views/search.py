@@ -33,7 +33,11 @@ class _Entry(NamedTuple):
 def _sets(scene: Scene, ids: Iterable[str]) -> Iterator[_Entry]:
     for id_ in ids:
         gloss = scene.family.gloss(scene.state.set(id_).stored.concept)
-        yield _Entry("set", id_, (id_, starred(scene.ancestor.proto_form(id_)), gloss, "set"))
+        form, note = (
+            starred(scene.ancestor.proto_form(id_)),
+            scene.state[SETS][id_].get("Comment", ""),
+        )
+        yield _Entry("set", id_, (id_, form, gloss, note, "set"))
 
 
 def _patterns(scene: Scene, numbers: Iterable[int]) -> Iterator[_Entry]:
@@ -50,7 +54,7 @@ def _everything(scene: Scene) -> Iterator[_Entry]:
     yield from _patterns(scene, scene.ancestor.tallies)
     for word in scene.state[WORDS].values():
         if not is_prediction(word):
-            spellings = (word.get(column, "") for column in ("Form", "Segments", "Value"))
+            spellings = (word.get(column, "") for column in ("Form", "Segments", "Comment"))
             about = scene.gloss(word), scene.names[word["Language_ID"]]
             yield _Entry("word", word["ID"], (*spellings, *about))
 

@@ -3,7 +3,7 @@
 from fevet.errors import FevetError
 from fevet.project.edits.checking import set_id_of
 from fevet.project.members import says_yes
-from fevet.project.schema import CONCEPTS, SETS
+from fevet.project.schema import CONCEPTS, FEVET, LINGUIST, SETS
 from fevet.views.alignments import alignment
 from fevet.views.predictions import predictions
 from fevet.views.scene import Json, Scene, around
@@ -26,13 +26,14 @@ def set_view(scene: Scene) -> Json:
         raise FevetError("There is no cognate set yet. Make one of a concept's words.")
     set_id = set_id_of(state, scene.asked.get("id", ids[0]))
     row, aligned = state[SETS][set_id], state.set(set_id)
+    aligners = {member.aligned_by for member in aligned.members}
     return alignment(scene, set_id) | {
         "list": around(ids, set_id, scene.heading),
         "segments": " ".join(scene.ancestor.proto_form(set_id)),
         "concept": aligned.stored.concept,
         "note": row.get("Comment", ""),
         "checked": says_yes(row, "Checked"),
-        "aligned_by": sorted({member.aligned_by for member in aligned.members} - {""}),
+        "aligned_by_fevet": FEVET in aligners and LINGUIST not in aligners,
         "predictions": predictions(scene, set_id),
         "suggestions": suggestions(scene, [set_id]),
     }

@@ -37,9 +37,10 @@ def _described(scene: Scene, found: Json) -> Iterator[Json]:
     """Nothing, if the linguist has dismissed it."""
     set_id = found["set"]
     if "word" in found:
-        word = scene.word(scene.state[WORDS][found["word"]])
+        row = scene.state[WORDS][found["word"]]
+        word = scene.word(row)
         morpheme = found["morpheme"]
-        part = f"morpheme {morpheme} of " if morpheme else ""
+        part = f"morpheme {morpheme} of " if morpheme and "+" in row["Segments"] else ""
         item = f"{part}word {word['id']} is not in set {set_id}"
         text = f"{part}{word['language']} {word['spelling']} ‘{word['gloss']}’ may belong to"
         which = {"form_id": word["id"], "cognateset_id": set_id, "morpheme": morpheme}

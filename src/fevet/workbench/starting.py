@@ -60,8 +60,11 @@ def _has_judgements(source: Source) -> bool:
     return bool(source.corpus.informative)
 
 
-def _samples(source: Source) -> list[Json]:
-    """Some words of each language beside their segments. Those with unknown sounds come first."""
+def _samples(source: Source, watched: dict[str, list[str]]) -> list[Json]:
+    """Some words of each language beside their segments. Those with unknown sounds come first.
+
+    `watched` keeps their IDs by language, so that they stay in view once they are mended.
+    """
     features, by_language = Sounds(), defaultdict(list)
     spellings = source.sheet.values(source.form_column)
     for entry in source.entries:
@@ -73,6 +76,9 @@ def _samples(source: Source) -> list[Json]:
     for id_ in source.corpus.languages:
         entries = by_language[id_]
         odd = {token: entry for entry in entries for token in entry.tokens if token in unknown}
+        if odd:
+            watched[id_] = [entry.id for entry in odd.values()][:2]
+        first = [entry for entry in entries if entry.id in watched.get(id_, ())]
         spread = entries[:: max(1, len(entries) // SAMPLES)]
         words = [
             {
@@ -83,14 +89,14 @@ def _samples(source: Source) -> list[Json]:
                     for tokens in dict.fromkeys((x.tokens, *x.variants))
                 ],
             }
-            for x in list(dict.fromkeys([*list(odd.values())[:2], *spread]))[:SAMPLES]
+            for x in list(dict.fromkeys([*first, *spread]))[:SAMPLES]
         ]
         languages.append(
             {
                 "id": id_,
                 "name": source.corpus.full_name(id_),
                 "reconstructed": source.corpus.is_reconstructed(id_),
-                "count": len(entries),
+                "count": sum(1 + len(entry.variants) for entry in entries),
                 "unknown": list(odd),
                 "words": words,
             }
@@ -111,6 +117,7 @@ class Start:
         self._scratch = TemporaryDirectory()
         #: The profiles that the user is correcting, by language, with "" for all languages.
         self._profiles: dict[str, dict[str, Json]] = {}
+        self._watched: dict[str, list[str]] = {}
         self._source: Source | None = None
         self._problem, self.revision = "", 0
         self._made: Project | None = None
@@ -208,7 +215,7 @@ class Start:
         source, asked = self._source, self._options.get("worksheet")
         named = (sheet for sheet in self._sheets if asked in (None, sheet.worksheet))
         sheet = source.sheet if source else next(named, None)
-        languages = _samples(source) if source else []
+        languages = _samples(source, self._watched) if source else []
         protos = [language["name"] for language in languages if language["reconstructed"]]
         notes = source.notes if source else None
         return {

@@ -106,10 +106,12 @@ class SetEdits(Editor):
         items = [form_ids] if isinstance(form_ids, str | int) else list(form_ids)
         if not items:
             raise FevetError("A new set needs a word. Name one.")
+        words = []
         for item in items:
             form_id, morpheme = (item, None) if isinstance(item, str | int) else item
             self.move_word(form_id, set_id, morpheme)
-        return f"Made set {set_id} of {listing(str(item) for item in items)}"
+            words.append(named(self.state, attested_row(self.state, form_id)))
+        return f"Made set {set_id} of {listing(words, 3)}"
 
     @edit
     def split_set(self, cognateset_id: ID, form_ids: Iterable[ID]) -> str:

@@ -43,7 +43,15 @@ export function alignment(set, extra = {}) {
       el("td.outside.before", one.before),
       one.cells.map((sound) => soundCell(sound, cell(one, sound))),
       el("td.outside", one.after),
-      el("td.about", gloss(one.gloss), " ", wordTags(one), " ", el("span.quiet", one.source)),
+      el(
+        "td.about",
+        gloss(one.gloss),
+        " ",
+        wordTags(one),
+        " ",
+        el("span.quiet", one.source),
+        el(".remarks", [one.explanation, one.note].filter(Boolean).join(". ")),
+      ),
     );
   return el(
     "table.alignment.group",

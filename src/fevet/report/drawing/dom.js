@@ -14,7 +14,10 @@ export function el(selector, ...children) {
   classes.push(...Object.keys(marks).filter((name) => marks[name]));
   if (classes.length) properties.class = classes.join(" ");
   if (commands) {
-    properties.ref = (element) => element && Object.assign(element, { commands });
+    properties.ref = (element) => {
+      element.commands = commands;
+      return () => delete element.commands; // The element may be used again for something else.
+    };
   }
   return h(tag || "div", properties, ...children);
 }

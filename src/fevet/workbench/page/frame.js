@@ -4,7 +4,7 @@ import { app, edit, go, perform } from "./app.js";
 import { choose, searching } from "./dialogs.js";
 import { ARROWS } from "./focus.js";
 import { changedForm } from "./history.js";
-import { command, commandsAt, worksAt } from "./keys.js";
+import { command, commandsAt, isField, worksAt } from "./keys.js";
 import { button } from "./parts.js";
 import { call } from "./server.js";
 
@@ -35,14 +35,19 @@ const search = () =>
     go(address(view, id, { word })),
   );
 
+/** Among the patterns, a decision that is taken back is shown, so that it can be made anew. */
+const toPattern = (step) => app.address.name === "patterns" && step.decided && address("patterns", step.decided);
+const undo = () => edit("undo", {}, toPattern);
+const redo = () => edit("redo", {}, toPattern);
+
 export const EVERYWHERE = [
   ...ARROWS,
   ...Object.keys(TITLES).map((name, i) => command(`${i + 1}`, "", () => go(placeIn(name)))),
   command("/", "", search),
   command("Ctrl+k", "", search),
-  command("Ctrl+z", "", () => edit("undo")),
-  command("Ctrl+Shift+z", "", () => edit("redo")),
-  command("Ctrl+y", "", () => edit("redo")),
+  command("Ctrl+z", "", undo),
+  command("Ctrl+Shift+z", "", redo),
+  command("Ctrl+y", "", redo),
 ];
 
 function ancestorChoice({ ancestor, ancestors }) {
@@ -76,8 +81,8 @@ export function head(frame) {
     ancestorChoice(frame),
     el("nav", Object.entries(TITLES).map(link)),
     button(["Find ", el("kbd", "/")], search),
-    button("Undo", () => edit("undo"), { disabled: !frame.undo, title: `Ctrl+Z: ${frame.undo}` }),
-    button("Redo", () => edit("redo"), { disabled: !frame.redo, title: `Ctrl+Y: ${frame.redo}` }),
+    button("Undo", undo, { disabled: !frame.undo, title: `Ctrl+Z: ${frame.undo}` }),
+    button("Redo", redo, { disabled: !frame.redo, title: `Ctrl+Y: ${frame.redo}` }),
   );
 }
 
@@ -126,6 +131,7 @@ export function drawKeys() {
     const content = [worksAt(element, one) && el("kbd", key), one.label];
     return button(content, () => app.busy || one.run(), { tabIndex: -1 });
   };
+  document.querySelector("header")?.classList.toggle("typing", isField(element)); // Digits are text there.
   const keys = document.querySelector(".keys");
   const commands = commandsAt(element).filter((one) => one.label);
   if (keys) render(commands.map(listed), keys);

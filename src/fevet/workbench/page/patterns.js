@@ -46,7 +46,7 @@ function patternCommands(pattern, by) {
   ].filter(Boolean);
 }
 
-function decision(pattern) {
+function decision(pattern, isNarrowed) {
   const toNext = () => pattern.next_open && address("patterns", pattern.next_open);
   const decide = () => edit("decide", { number: pattern.id, sound: field().value }, toNext);
   const [next, previous] = paging("patterns", pattern.list);
@@ -63,7 +63,7 @@ function decision(pattern) {
     defaultValue: pattern.typed,
     "aria-label": "Proto-sound",
     "data-id": "decision",
-    "data-first": true,
+    "data-first": !isNarrowed || null,
     marks: { guess: !pattern.decided },
     commands,
   });
@@ -71,7 +71,10 @@ function decision(pattern) {
     ".decision",
     el("span.ipa", "*"),
     withIpa(input),
-    button(["Decide ", el("kbd", "Enter")], decide, { marks: { primary: true }, tabIndex: -1 }),
+    button([isNarrowed ? "Decide all " : "Decide ", el("kbd", "Enter")], decide, {
+      marks: { primary: true },
+      tabIndex: -1,
+    }),
   );
 }
 
@@ -162,7 +165,7 @@ export function patternView(pattern, asked) {
         `Pattern ${pattern.id} `,
         el("small", counted(pattern.count, "column"), pattern.decided ? ", decided" : ", open"),
       ),
-      decision(pattern),
+      decision(pattern, Boolean(by)),
       explanation(pattern),
       pattern.note && el("p.note", pattern.note),
       el(

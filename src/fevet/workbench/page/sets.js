@@ -141,7 +141,7 @@ export function setView(set, asked) {
         " ",
         tag(ORIGINS[set.origin]),
         set.automatic && AUTOMATIC,
-        set.aligned_by.includes("fevet") && tag("aligned by fevet"),
+        set.aligned_by_fevet && tag("aligned by fevet"),
         set.checked && tag("✓ checked"),
       ),
       table,
