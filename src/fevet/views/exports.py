@@ -16,7 +16,7 @@ class Export(NamedTuple):
 
 
 def _of_reconstruct(option: str) -> Callable[[Project, Path], object]:
-    return lambda project, path: reconstruct(project.folder, **{option: path})
+    return lambda project, path: reconstruct(project.folder, None, None, **{option: path})
 
 
 #: By the name of the file.

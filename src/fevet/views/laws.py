@@ -36,7 +36,7 @@ class _Bench:
 
     @classmethod
     def of(cls, project: Project, ancestor: str) -> "_Bench":
-        return kept(project, Basis.PROTO_FORMS, (cls, ancestor), lambda: cls(project, ancestor))
+        return kept(project, Basis.PROTO_FORMS, ("laws", ancestor), lambda: cls(project, ancestor))
 
     def rules(self, text: str) -> dict[str, list[Rule]]:
         return parsed_rules(self._state, text).rules if has_rules(text) else {}

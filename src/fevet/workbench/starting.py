@@ -120,7 +120,9 @@ class Start:
         self._watched: dict[str, list[str]] = {}
         self._source: Source | None = None
         self._problem, self.revision = "", 0
+        #: The project that was made at once, and the times of its files.
         self._made: Project | None = None
+        self._files: dict[Path, int] = {}
         self._read()
         if not self._source and not self._sheets:
             raise FevetError(self._problem)
@@ -194,12 +196,12 @@ class Start:
 
     def _columns(self, sheet: Sheet) -> list[Json]:
         """For a table that has a column for each language, or that could not be read."""
-        source = self._source
-        if source and not isinstance(source, CognateTable):
+        layout = self._source.layout if isinstance(self._source, CognateTable) else None
+        if self._source and not layout:
             return []
-        names = [sheet.name(i) for i in source.layout.languages.values()] if source else []
+        names = [sheet.name(i) for i in layout.languages.values()] if layout else []
         chosen = self._options.get("language_columns") or names
-        roles = {source.layout.concepts: "glosses", source.layout.sets: "set IDs"} if source else {}
+        roles = {layout.concepts: "glosses", layout.sets: "set IDs"} if layout else {}
         return [
             {"name": sheet.name(i), "language": sheet.name(i) in chosen, "role": roles.get(i, "")}
             for i in range(len(sheet.header))
