@@ -73,7 +73,7 @@ def test_names_stars_and_the_user_say_what_is_reconstructed(
     path = write(tmp_path / "w.tsv", "\n".join(["DOCULECT|FORM|TOKENS|COGID", *rows]))
     source = read(path, Reading(**options))
     assert source.corpus.circular("North") == ({name} if expected else set())
-    assert any(f"descendants: {name}" in note for note in source.notes.assumed) == expected
+    assert any(f"descendants: {name}" in note for note in source.notes.not_witnesses) == expected
 
 
 def test_a_reconstruction_is_a_witness_outside_its_subgroup(tmp_path):

@@ -23,6 +23,8 @@ class Notes:
     def __init__(self) -> None:
         self.assumed: list[str] = []
         self.warnings: list[str] = []
+        #: Notes on forms that are in a set, and yet no witnesses for a prediction.
+        self.not_witnesses: list[str] = []
         #: Where no judgements were found: the columns that may hold some.
         self.likely_columns: list[str] = []
         self._skipped: dict[Skip, dict[str, None]] = {}
@@ -39,7 +41,8 @@ class Notes:
 
     @property
     def skipped(self) -> list[str]:
-        return [
+        """A note for each kind of form that is left out, of the sets or as a witness."""
+        return self.not_witnesses + [
             f"Skipped {counted(len(ids), 'form')} {reason.value}: {listing(ids, 3)}."
             for reason, ids in self._skipped.items()
         ]

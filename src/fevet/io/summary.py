@@ -10,6 +10,8 @@ from fevet.errors import counted, listing
 from fevet.io.source import Source
 
 log = logging.getLogger("fevet")
+#: A clean file has up to so many notes of a kind. More would be overlooked in a single line.
+MAX_NOTES_IN_A_LINE = 4
 
 
 def note_conventions(source: Source) -> None:
@@ -23,19 +25,23 @@ def note_conventions(source: Source) -> None:
         for ids in alike.values()
         if len(ids) > 1
     ]
-    if second := _second_forms(corpus):
-        notes.assumed.append(second)
-    used = [id_ for id_ in corpus.reconstructions if id_ in corpus.compared]
-    if names := listing((corpus.language_names.get(id_, id_) for id_ in used), 12):
+    if second_forms := _note_on_second_forms(corpus):
+        notes.not_witnesses.append(second_forms)
+    reconstructed = [id_ for id_ in corpus.reconstructions if id_ in corpus.compared]
+    names = listing((corpus.language_names.get(id_, id_) for id_ in reconstructed), 12)
+    if names and corpus.with_reconstructions:
         notes.assumed.append(
             f"Reconstructed, and a witness all the same, which flatters the figures: {names}."
-            if corpus.with_reconstructions
-            else f"Reconstructed, and so no witness for descendants: {names}. "
+        )
+    elif names:
+        notes.not_witnesses.append(
+            f"Reconstructed, and so no witness for descendants: {names}. "
             "--attested and --reconstructed correct that."
         )
 
 
-def _second_forms(corpus: Corpus) -> str:
+def _note_on_second_forms(corpus: Corpus) -> str:
+    """How often a language has different forms in one set, with an example, or "" if never."""
     count, example = 0, ""
     for cognates in corpus.sets:
         languages = {form.language for form in cognates.forms}
@@ -45,8 +51,8 @@ def _second_forms(corpus: Corpus) -> str:
             count += len({form.language for form in others})
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
-                used, unused = (f"{' '.join(corpus.segments(f))} ({f.id})" for f in (chosen, other))
-                example = f"{used}, not {unused}"
+                used, unused = ("".join(corpus.segments(form)) for form in (chosen, other))
+                example = f"{used}, not {unused} ({other.id})"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
         f"shortest is the witness: {example}."
@@ -54,6 +60,10 @@ def _second_forms(corpus: Corpus) -> str:
 
 
 def log_summary(source: Source) -> None:
+    """Log the counts, how the file was read, and what is left out, and then each warning.
+
+    For a clean file that takes at most three lines, so that a warning stands out.
+    """
     corpus, notes = source.corpus, source.notes
     log.info(
         "Read the %s %s: %s, %s in two or more of them, with %d forms.",
@@ -63,7 +73,9 @@ def log_summary(source: Source) -> None:
         counted(len(corpus.informative), "cognate set"),
         sum(len(cognates.forms) for cognates in corpus.informative),
     )
-    for note in (*notes.assumed, *notes.skipped):
-        log.info("%s", note)
+    for group in (notes.assumed, notes.skipped):
+        lines = [" ".join(group)] if 0 < len(group) <= MAX_NOTES_IN_A_LINE else group
+        for line in lines:
+            log.info("%s", line)
     for warning in notes.warnings:
         log.warning("%s", warning)
