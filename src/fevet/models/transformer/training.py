@@ -122,7 +122,8 @@ def train(
 ) -> None:
     """Train in place. `span` picks some of the `steps`, which are by default the sampler's.
 
-    With `checkpoint`, an interrupted run goes on where it stopped.
+    With `checkpoint`, an interrupted run goes on where it stopped. The last step is saved too: the
+    next stage's checkpoint fits only these exact weights, and a GPU may not repeat them.
     """
     schedule, steps = sampler.schedule, sampler.steps() if steps is None else steps
     span = range(steps) if span is None else span
@@ -135,14 +136,15 @@ def train(
         done = max(span.start, saved.restore() if saved else 0)
         bar = stack.enter_context(progress("training", steps, "step", done))
         for start in range(done, span.stop, CHUNK):
-            if saved and start > done:
-                saved.save(start)
+            stop = min(start + CHUNK, span.stop)
             random = np.random.default_rng([seed, start])
             trainer.reseed(random)
             batches = sampler.batches(random, device)
             losses = []
-            for step in range(start, min(start + CHUNK, span.stop)):
+            for step in range(start, stop):
                 pace = _pace(step, steps) if schedule.decay else 1.0
                 losses.append(trainer.step(next(batches), pace))
                 bar.update()
             bar.set_postfix(loss=f"{torch.stack(losses).mean().item():.3f}", refresh=False)
+            if saved:
+                saved.save(stop)
