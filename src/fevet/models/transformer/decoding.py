@@ -15,6 +15,9 @@ from fevet.models.transformer.vocabulary import END, NEW
 
 #: An unfinished word is given up when its log-probability is this far below a finished one's.
 BEAM_MARGIN = 4.0
+#: How often a search asks whether all words have ended. On a GPU, asking makes the host wait.
+CPU_CHECK_INTERVAL = 1
+GPU_CHECK_INTERVAL = 4
 
 
 class Hypothesis(NamedTuple):
@@ -95,7 +98,8 @@ def search(encoded: Encoded, language: int, beam: int) -> list[list[Hypothesis]]
 def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tensor]:
     """Search for words, and return their sounds, scores and features: [queries, beams, steps, ...].
 
-    No tensor's shape depends on a computed value, so the host never waits for a GPU.
+    No tensor's shape depends on a computed value, so the host waits for a GPU only to ask whether
+    all words have ended.
     """
     source, first, device = encoded.source, encoded.networks[0], encoded.source.sound.device
     cursors = [
@@ -113,6 +117,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
     values = first.values[sounds[:, 0]]  # What the decoder reads next.
     features = values.unsqueeze(1)[:, :0]  # The feature values predicted so far.
     scores = torch.zeros(len(limit), 0, device=device)
+    check_interval = CPU_CHECK_INTERVAL if device.type == "cpu" else GPU_CHECK_INTERVAL
     for position in range(longest + 1):
         steps = [cursor.step(sounds[:, -1], values, position) for cursor in cursors]
         options = _pooled([step.sounds[:, 0] for step in steps])
@@ -135,7 +140,7 @@ def beams(encoded: Encoded, language: int, beam: int, longest: int) -> list[Tens
         features = torch.cat([features[parent], predicted.unsqueeze(1)], 1)
         # The paper feeds its predicted feature vector back, not that of the chosen sound.
         values = predicted if first.architecture.two_step_head else first.values[sounds[:, -1]]
-        if device.type == "cpu" and (sound == END).all():
+        if (position + 1) % check_interval == 0 and (sound == END).all():
             break
         for cursor in cursors:
             cursor.keep(parent)
