@@ -12,6 +12,11 @@ from hypothesis import HealthCheck, settings
 from fevet.models.storage import save_model
 from fevet.options.settings import Settings
 
+# Tests expect the CPU's results, so `auto` must find no card. `make gpu` sets FEVET_GPU, and runs
+# only tests that name their device.
+if not os.environ.get("FEVET_GPU"):
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
+
 _PATIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_PATIENT)
 settings.register_profile("fuzz", max_examples=2000, **_PATIENT)

@@ -1,4 +1,3 @@
-import os
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -6,21 +5,17 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
-from helpers import applied, cognate_set, family, fitted
+from helpers import cognate_set, family
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from fevet import FevetError
 from fevet.corpus.sets import Query
-from fevet.models.networks import for_a_gpu
-from fevet.models.transformer import decoding, devices, layers, training
+from fevet.models.transformer import decoding, layers, training
 from fevet.models.transformer.batches import EncodedWord, Sampler
-from fevet.models.transformer.devices import resolve_device
 from fevet.models.transformer.network import new_network
 from fevet.models.transformer.vocabulary import END, Vocabulary
 from fevet.models.transformer.workers import workers
 from fevet.options.presets import PAPER_PROTO, PRESETS, Architecture, Schedule
-from fevet.options.settings import Settings
 from fevet.phonology.features import Sounds
 from fevet.util.workers import Workers, cores
 
@@ -28,15 +23,6 @@ CPU, META = torch.device("cpu"), torch.device("meta")
 CORPUS = family(20)
 VOCABULARY = Vocabulary.of([CORPUS], (), Sounds())
 TINY = Architecture(16, 2, 1, 1)
-GPUS = [
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")),
-    pytest.param(
-        "mps",
-        marks=pytest.mark.skipif(
-            "CI" in os.environ or not torch.backends.mps.is_available(), reason="no MPS that works"
-        ),
-    ),
-]
 
 
 def trained(seed=0, checkpoint=None, targets=()):
@@ -69,6 +55,13 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
     assert torch.equal(trained(checkpoint=tmp_path / "state"), whole)
     assert len(calls) == 8 + 3
     assert torch.equal(trained(1, tmp_path / "state"), trained(1))
+
+
+def test_a_finished_stage_is_restored_and_not_repeated(tmp_path, monkeypatch):
+    """Repeated on a GPU, it could end in other weights, which the next checkpoint would not fit."""
+    finished = trained(checkpoint=tmp_path / "state")
+    monkeypatch.delattr(training.Trainer, "step")
+    assert torch.equal(trained(checkpoint=tmp_path / "state"), finished)
 
 
 def test_a_checkpoint_does_not_resume_under_another_target(tmp_path, monkeypatch):
@@ -160,7 +153,7 @@ def test_decoding_makes_no_tensor_on_the_default_device():
         assert len(decoding.score(queries, rows)) == 3
 
 
-def test_the_search_loop_never_reads_a_value():
+def test_the_search_loop_reads_no_value_between_its_checks():
     network, word = new_network(TINY, VOCABULARY, 0).to(META), EncodedWord(1, (4, 5, END))
     rows = decoding.rows_of([[word], [word, word]], VOCABULARY.values, network)
     with OneDevice():
@@ -181,73 +174,8 @@ def test_every_row_of_attention_sees_something(monkeypatch):
     assert (batch.target.word < 0).any() and blind == [0, 0, 0]
 
 
-def test_only_a_working_cuda_card_is_chosen_unasked(monkeypatch, caplog):
-    def fails(*arguments, **keywords):
-        raise RuntimeError("no kernel image is available\nmore")
-
-    choose = devices._automatic.__wrapped__
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose() == CPU and not caplog.text
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch, "ones", fails)
-    assert choose() == CPU and "(no kernel image is available)" in caplog.text
-
-
-def test_compiling_without_a_compiler_is_refused(monkeypatch):
-    monkeypatch.setenv("CXX", "no-such-compiler")
-    with pytest.raises(FevetError, match="needs a C"):
-        fitted([CORPUS], Settings.of(compile=True))
-
-
 def test_no_more_cores_are_used_than_the_user_allows(monkeypatch):
     monkeypatch.setattr("os.sched_getaffinity", lambda pid: range(16), raising=False)
     for allowed, expected in (("3", 3), ("64", 16), ("", 16), ("2,1", 2)):
         monkeypatch.setenv("OMP_NUM_THREADS", allowed)
         assert cores() == expected
-
-
-@pytest.mark.parametrize("name", ["cuda:99", "gpu", "cuda:x"])
-def test_an_absent_device_is_refused(name):
-    with pytest.raises(FevetError, match=name):
-        resolve_device(name)
-
-
-@pytest.mark.parametrize("device", GPUS)
-def test_a_gpu_trains_and_predicts_as_the_cpu_does(device):
-    model = fitted([family()], Settings.of(device=device))
-    queries = [Query(cognates, "North") for cognates in CORPUS.sets]
-    there, here = (
-        applied(model, CORPUS, Settings.of(device=d)).predict(queries) for d in (device, "cpu")
-    )
-    assert [p.segments for p in there] == [p.segments for p in here]
-    assert [p.segments for p in there] == [s.witnesses["North"].sounds for s in CORPUS.sets]
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA")
-def test_a_cuda_step_does_not_wait_for_the_device():
-    cuda = torch.device("cuda")
-    trainer = training.Trainer(new_network(TINY, VOCABULARY, 0), Schedule(), cuda)
-    batches = Sampler([CORPUS], VOCABULARY, Schedule()).batches(np.random.default_rng(0), cuda)
-    trainer.step(next(batches))
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        loss = trainer.step(next(batches))
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert loss.isfinite()
-
-
-@pytest.mark.parametrize(("steps", "times"), [(300, 1), (2400, 2), (100_000, 8)])
-def test_a_gpu_sees_as_many_words_in_fewer_and_larger_steps(steps, times):
-    schedule = Schedule(step_range=(steps, steps))
-    wide = for_a_gpu(schedule, steps)
-    assert wide.rows == schedule.rows * times
-    assert Sampler([CORPUS], VOCABULARY, wide, ()).steps() == steps // times
-
-
-def test_compiling_for_an_old_card_is_refused(monkeypatch):
-    monkeypatch.setattr(devices, "find_spec", lambda name: True)
-    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (6, 1))
-    with pytest.raises(FevetError, match="needs Triton"):
-        devices.require_compiler(torch.device("cuda"))

@@ -1,16 +1,22 @@
 """Training the Transformers of a model."""
 
+import logging
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fevet.corpus.sets import Corpus
-from fevet.errors import FevetError
+from fevet.errors import FevetError, counted
 from fevet.models.seen import seen_by_shipped_base
 from fevet.models.storage import SHIPPED_BASE, load_model
 from fevet.models.trained import Model, NetworkWeights, untrained
 from fevet.models.transformer.adapting import adapted
 from fevet.models.transformer.batches import Sampler
-from fevet.models.transformer.devices import require_compiler, resolve_device
+from fevet.models.transformer.devices import (
+    device_name,
+    explaining_full_memory,
+    require_compiler,
+    resolve_device,
+)
 from fevet.models.transformer.network import Network, network_from, new_network, weights_of
 from fevet.models.transformer.training import train
 from fevet.models.transformer.vocabulary import HIDDEN, Language, Vocabulary
@@ -18,6 +24,7 @@ from fevet.models.validation_split import ValidationSplit
 from fevet.options.presets import Preset, Schedule
 from fevet.options.settings import Question, Runtime, Settings, Start, Training
 
+log = logging.getLogger("fevet")
 #: The share of training after which the Transformer is tried on words that were kept from it.
 _BEFORE_VALIDATION = 0.75
 #: On a GPU, batches grow by at most this factor, and only while this many steps remain.
@@ -53,11 +60,28 @@ def _rows_in_base(
     return [HIDDEN, *(known.get((datasets[name], id_)) for name, id_ in vocabulary.languages[1:])]
 
 
-def for_a_gpu(schedule: Schedule, steps: int) -> Schedule:
-    """The schedule with larger batches, since small ones leave a GPU idle."""
-    return schedule.widened(min(MAX_WIDENING, max(1, steps // MIN_WIDE_STEPS)))
+def for_a_gpu(sampler: Sampler) -> Schedule:
+    """The sampler's schedule with larger batches, since small ones leave a GPU idle.
+
+    Training on the targets alone fixes its own batch, so its rate must not rise either.
+    """
+    if sampler.targets_only:
+        return sampler.schedule
+    times = min(MAX_WIDENING, max(1, sampler.steps() // MIN_WIDE_STEPS))
+    return sampler.schedule.widened(times)
 
 
+def _report_training(model: Model, device: str, sampler: Sampler, steps: int) -> None:
+    """Log and record the device and the schedule, which the options alone do not determine."""
+    rows, rate = sampler.rows, sampler.schedule.rate
+    schedule = {"steps": steps, "rows": rows, "rate": rate}
+    model.record["settings"] |= {"device": device, "schedule": schedule}
+    if steps:
+        batches = f"{counted(steps, 'step')} of {counted(rows, 'row')}"
+        log.info("Training on %s: %s, at rate %.2g.", device, batches, rate)
+
+
+@explaining_full_memory()
 def fit_networks(
     corpora: Sequence[Corpus],
     recipe: Preset,
@@ -81,10 +105,12 @@ def fit_networks(
     else:
         network = new_network(recipe.architecture, vocabulary, training.seed)
     model.architecture = network.architecture
-    if device.type == "cuda":
-        schedule = for_a_gpu(schedule, Sampler(corpora, vocabulary, schedule, targets).steps())
     whole = Sampler(corpora, vocabulary, schedule, targets)
+    if device.type == "cuda" and recipe.widens_on_cuda:
+        schedule = for_a_gpu(whole)
+        whole = Sampler(corpora, vocabulary, schedule, targets)
     steps = whole.steps()
+    _report_training(model, device_name(device), whole, steps)
 
     def stage(name: str, sampler: Sampler, span: range) -> None:
         stage_checkpoint = checkpoint and checkpoint / name

@@ -80,6 +80,8 @@ class Preset:
     network: bool = True
     #: Whether training starts from the shipped base model unless told otherwise.
     shipped_base: bool = True
+    #: Whether long training takes larger batches on CUDA. If not, every device trains alike.
+    widens_on_cuda: bool = True
 
 
 _SCRATCH = Schedule(
@@ -117,6 +119,7 @@ PRESETS = {
         beam=1,
         decoder=False,
         shipped_base=False,
+        widens_on_cuda=False,
     ),
 }
 #: What `paper` means when there is an ancestor to reconstruct.

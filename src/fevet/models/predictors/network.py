@@ -1,10 +1,12 @@
 """The Transformer alone, as in the paper."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TypeVar
 
 import numpy as np
+import torch
 
 from fevet.corpus.sets import Query
 from fevet.models.correspondence_model import CorrespondenceModel
@@ -12,7 +14,7 @@ from fevet.models.predictor import Proposal
 from fevet.models.predictors.batches import in_batches
 from fevet.models.trained import Model, NetworkWeights
 from fevet.models.transformer.decoding import Encoded
-from fevet.models.transformer.devices import resolve_device
+from fevet.models.transformer.devices import device_name, explaining_full_memory, resolve_device
 from fevet.models.transformer.network import network_from
 from fevet.models.transformer.proposing import Proposer
 from fevet.models.transformer.workers import workers
@@ -22,6 +24,7 @@ from fevet.options.settings import Runtime
 from fevet.phonology.distance import least_expected_distance
 from fevet.phonology.notation import Word
 
+log = logging.getLogger("fevet")
 CPU_BATCH_SIZE = 48
 GPU_BATCH_SIZE = 1024
 #: No sound scores lower than this, not even one that is outside the language's inventory.
@@ -32,6 +35,7 @@ T = TypeVar("T")
 class NetworkPredictor:
     """Predicts one of a model's datasets with its Transformer. The counts only rank witnesses."""
 
+    @explaining_full_memory()
     def __init__(
         self,
         model: Model,
@@ -48,6 +52,8 @@ class NetworkPredictor:
         self._imputed = sorted({*model.languages(dataset)} - {*model.ancestors(dataset)})
         self._ranking = cache(correspondences.lexicon.ranking)
         self._device = resolve_device(runtime.device)
+        if self._device.type != "cpu":
+            log.info("Predicting on %s.", device_name(self._device))
         # Label smoothing lowers the log-probability of every sound by this much. It is added back
         # when scores are blended with the decoder's.
         self._smoothing_loss = -np.log1p(-Schedule().smoothing) if model.decoder else 0.0
@@ -113,10 +119,18 @@ class NetworkPredictor:
         queries: Sequence[Query],
         answer: Callable[[str, list[int], Encoded], Iterable[T]],
     ) -> list[T]:
-        def read(target: str, numbers: list[int]) -> Iterable[T]:
-            heard = self.heard(target, [queries[i] for i in numbers])
-            return answer(target, numbers, self._proposer.encode(heard))
+        def read(target: str, numbers: list[int]) -> list[T]:
+            """Answer one batch, or each of its halves if the GPU has no room for it."""
+            try:
+                heard = self.heard(target, [queries[i] for i in numbers])
+                return list(answer(target, numbers, self._proposer.encode(heard)))
+            except torch.OutOfMemoryError:
+                if len(numbers) == 1:
+                    raise
+            # The failed attempt's tensors are freed only once its exception has been handled.
+            half = len(numbers) // 2
+            return read(target, numbers[:half]) + read(target, numbers[half:])
 
         size = CPU_BATCH_SIZE if self._device.type == "cpu" else GPU_BATCH_SIZE
-        with workers(self._device) as team:
+        with explaining_full_memory(), workers(self._device) as team:
             return in_batches(what, queries, read, size, team)
