@@ -14,9 +14,11 @@ test: $(VENV)/installed
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --dist loadfile
 
 gpu: $(VENV)/installed
-	$(BIN)/python -c "import torch; assert torch.cuda.is_available(), 'PyTorch finds no GPU'"
-	$(BIN)/python -m pytest tests/models/test_training.py
-	$(BIN)/python scripts/speed.py $(FEVET_DATA)/benchmark --device cuda
+	@test -d "$(FEVET_DATA)/benchmark" || { echo "Set FEVET_DATA to a folder with benchmark/."; exit 1; }
+	$(BIN)/python -c "from fevet.models.transformer.devices import resolve_device; resolve_device('cuda')"
+	FEVET_GPU=1 $(BIN)/python -m pytest tests/models/test_devices.py
+	$(BIN)/python scripts/speed.py "$(FEVET_DATA)/benchmark" --device cuda
+	$(BIN)/python scripts/speed.py "$(FEVET_DATA)/benchmark" --device cuda --compile
 
 lint: $(VENV)/installed $(BIOME)
 	$(BIOME) ci --error-on-warnings

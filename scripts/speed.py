@@ -1,6 +1,6 @@
 """Training speed beside a plain padded version of the paper's model, and accuracy after a time.
 
-python scripts/speed.py BENCHMARK [--minutes 5] [--device cpu]
+python scripts/speed.py BENCHMARK [--minutes 5] [--device cpu] [--widening 8]
 """
 
 import argparse
@@ -20,9 +20,15 @@ from torch.utils.flop_counter import FlopCounterMode
 from fevet.cli.running import keep_freed_memory
 from fevet.corpus.sets import MAX_WORD_LENGTH, Corpus
 from fevet.models.fitted import FittedModel
-from fevet.models.networks import fit_networks
+from fevet.models.networks import MAX_WIDENING, fit_networks
 from fevet.models.transformer.batches import EncodedWord, Sampler
-from fevet.models.transformer.devices import has_bfloat16, resolve_device, training_precision
+from fevet.models.transformer.devices import (
+    device_name,
+    has_bfloat16,
+    require_compiler,
+    resolve_device,
+    training_precision,
+)
 from fevet.models.transformer.network import VALUES, new_network
 from fevet.models.transformer.training import Trainer
 from fevet.models.transformer.vocabulary import END, PAD, Vocabulary
@@ -139,15 +145,21 @@ def packed_step(
     return step
 
 
+def wait_for(device: torch.device) -> None:
+    """Return once the device has done all the work that is queued for it."""
+    if device.type != "cpu":
+        torch.accelerator.synchronize(device)
+
+
 def rates(step: Step, device: torch.device, seconds: float) -> tuple[float, float]:
     """Targets a second and steps a second, after a warm-up."""
     for _ in range(3):
         step()
+    wait_for(device)
     start, words = time.perf_counter(), []
     while time.perf_counter() - start < seconds:
         words.append(step())
-    if device.type != "cpu":
-        torch.accelerator.synchronize()
+    wait_for(device)
     elapsed = time.perf_counter() - start
     return sum(words) / elapsed, len(words) / elapsed
 
@@ -164,17 +176,26 @@ def peak_rate(device: torch.device, precise: bool) -> float:
     size = 2048 if device.type == "cpu" else 8192
     matrix = torch.randn(size, size, device=device)
     matrix = matrix if precise or not has_bfloat16(device) else matrix.bfloat16()
-    return 2 * size**3 * rates(lambda: len(matrix @ matrix), device, 2)[1]
+
+    def multiply() -> int:
+        product = matrix @ matrix
+        wait_for(device)  # Or two seconds would queue minutes of work.
+        return len(product)
+
+    return 2 * size**3 * rates(multiply, device, 2)[1]
 
 
 def timed_training(
     data: ReflexData, corpora: Sequence[Corpus], schedule: Schedule, runtime: Runtime
 ) -> Table:
-    """Train one model on all datasets, and test it on each with no fine-tuning."""
+    """Train one model on all datasets, and test it on each with no fine-tuning.
+
+    The schedule was fitted to the time allowed, so it is used as it is on every device.
+    """
     start = time.perf_counter()
     model = fit_networks(
         corpora,
-        replace(PRESETS["default"], from_scratch=schedule),
+        replace(PRESETS["default"], from_scratch=schedule, widens_on_cuda=False),
         training=Training(base=Start.SCRATCH),
         runtime=runtime,
     )
@@ -203,27 +224,37 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=0, help="also train this long, and test")
     parser.add_argument("--device")
     parser.add_argument("--compile", action="store_true")
+    parser.add_argument(
+        "--widening",
+        type=int,
+        help=f"also time steps of so many times the rows (usual: {MAX_WIDENING} on CUDA, else 1)",
+    )
     args = parser.parse_args()
     device, data = resolve_device(args.device), ReflexData(args.benchmark)
+    if args.compile:
+        require_compiler(device)
+    widening = args.widening or (MAX_WIDENING if device.type == "cuda" else 1)
     corpora = data.pretraining(0.1)
     vocabulary = Vocabulary.of(corpora, (), Sounds())
     sampler, default = Sampler(corpora, vocabulary, PAPER.from_scratch), PRESETS["default"]
-    own = Sampler(corpora, vocabulary, default.from_scratch)
+    packed = [("the paper's network", sampler, PAPER.architecture)]
+    for times in sorted({1, widening}):
+        widest = default.from_scratch.widened(times)
+        packed.append(("--base none", Sampler(corpora, vocabulary, widest), default.architecture))
     keep_freed_memory()
-    peaks = [peak_rate(device, precise=True), *[peak_rate(device, precise=False)] * 3]
+    peaks = [peak_rate(device, precise=True)]
+    peaks += [peak_rate(device, precise=False)] * (1 + len(packed))
     measured, work = {}, []
-    for name, own_precision in (("float32", False), ("fevet's precision", True)):
-        step = padded_step(sampler, device, own_precision)
+    for name, fevets_precision in (("float32", False), ("fevet's precision", True)):
+        step = padded_step(sampler, device, fevets_precision)
         measured[f"padded, width 256, {name}"] = rates(step, device, args.seconds)
         work.append(operations(step))
-    for name, data_of, shape in (
-        ("packed, the paper's network", sampler, PAPER.architecture),
-        ("packed, --base none", own, default.architecture),
-    ):
+    for name, batches, shape in packed:
+        label = f"packed, {name}, width {shape.width}, {batches.rows} rows"
         with workers(device) as team:
-            step = packed_step(data_of, shape, device, args.compile, team)
-            measured[f"{name}, width {shape.width}"] = rates(step, device, args.seconds)
-        work.append(operations(packed_step(data_of, shape, device, False, Workers())))
+            step = packed_step(batches, shape, device, args.compile, team)
+            measured[label] = rates(step, device, args.seconds)
+        work.append(operations(packed_step(batches, shape, device, False, Workers())))
     plain, same_precision = (rate for rate, _ in list(measured.values())[:2])
     rows = [
         (
@@ -235,14 +266,16 @@ def main() -> None:
         )
         for (name, (rate, pace)), each, peak in zip(measured.items(), work, peaks, strict=True)
     ]
-    print(f"{device}, {torch.get_num_threads()} threads, at best {peaks[-1] / 1e9:.0f} GFLOP/s")
+    threads = torch.get_num_threads()
+    print(f"{device_name(device)}, {threads} threads, at best {peaks[-1] / 1e9:.0f} GFLOP/s")
     words = PAPER.from_scratch.words or 0
     print(f"The paper's pre-training would take {words / rows[2][1]:.0f} s.")
     header = ("Model", "Targets a second", "Times row 1", "Times row 2", "Share of peak")
     print(Table("", "", header, rows).render("pipe"), flush=True)
     if args.minutes:
-        count = int(0.85 * 60 * args.minutes * list(measured.values())[-1][1])
-        schedule = replace(default.from_scratch, step_range=(count, count))
+        _, widest_steps_a_second = list(measured.values())[-1]
+        count = int(0.85 * 60 * args.minutes * widest_steps_a_second)
+        schedule = replace(widest, step_range=(count, count))
         runtime = Runtime(args.device, args.compile)
         print(timed_training(data, corpora, schedule, runtime).render("pipe"))
 
