@@ -3,6 +3,7 @@ import logging
 import pytest
 from helpers import EXAMPLE, family_table, family_wordlist, write
 
+from fevet.errors import on_command_line
 from fevet.io import log_summary, read
 
 
@@ -12,7 +13,7 @@ def summary(caplog):
 
     def lines(source):
         caplog.clear()
-        with caplog.at_level(logging.INFO, "fevet"):
+        with caplog.at_level(logging.INFO, "fevet"), on_command_line():
             log_summary(source)
         notes = source.notes
         assert all(note in caplog.text for note in (*notes.assumed, *notes.skipped))
