@@ -133,7 +133,8 @@ def test_training_on_several_datasets_and_fine_tuning(fevet, tmp_path):
     assert not fevet("train", EXAMPLE, "--output", tuned, "--base", base, *FAST).status
     assert "Māori" not in fevet("predict", EXAMPLE, "--model", tuned, "--target", "Māori").out
     assert "none of the languages" in fevet("predict", paths[0], "--model", tuned).err
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["base", "one", "tuned", "two"]
+    left = sorted(path.name for path in tmp_path.iterdir())
+    assert left == [".fevet-outputs", "base", "one", "tuned", "two"]
 
 
 def test_a_new_ancestor_gets_a_language_row(fevet, tmp_path):
