@@ -211,7 +211,7 @@ def test_the_chosen_device_and_schedule_are_logged_and_stored(planned, caplog, t
 
 def test_a_full_card_in_training_advises_the_cpu(planned):
     networks.train.side_effect = torch.OutOfMemoryError
-    with pytest.raises(FevetError, match="out of memory.*device.* cpu"):
+    with pytest.raises(FevetError, match="out of memory.*device='cpu'"):
         planned(lasting(10), "cuda")
 
 
@@ -247,7 +247,7 @@ def test_a_batch_that_fills_the_card_is_halved(network, monkeypatch):
     room = 6
     assert [p.word for p in network.propose(QUERIES)] == [p.word for p in expected]
     room = 0
-    with pytest.raises(FevetError, match="out of memory.*device.* cpu"):
+    with pytest.raises(FevetError, match="out of memory.*device='cpu'"):
         network.propose(QUERIES)
 
 

@@ -179,7 +179,9 @@ class Training:
 class Runtime:
     """Where to run."""
 
-    device: str | None = option(Kind(_device), "auto, cpu, cuda, cuda:N or mps", metavar="DEVICE")
+    device: str | None = option(
+        Kind(_device), "auto, cpu, cuda, cuda:N or mps", metavar="DEVICE", words=["cpu"]
+    )
     compile: bool = option(FLAG, "compile the training step (experimental; meant for CUDA)")
     clts: Path | None = option(
         PATH, "take features from this clone of CLTS instead of the built-in table", metavar="PATH"
