@@ -169,3 +169,16 @@ def test_two_tabs_see_each_others_edits_and_the_history_undoes_them(tab, tabs, s
     with tab.page.expect_download() as download:
         tab.click("text=The dictionary, as a page")
     assert saved().words[word]["Form"] in download.value.path().read_text("utf-8").replace("<", " ")
+
+
+def test_an_open_form_does_not_silently_replace_what_was_saved_meanwhile(tab, purus):
+    session = purus[0]
+    tab.press("2", "t")
+    tab.type("mine")
+    theirs = {"cognateset_id": tab.id, "note": "theirs"}
+    session.edit("edit_set", theirs, session.view("history", {})["revision"])
+    tab.wait(".note:text-is('theirs')")
+    tab.press("Control+Enter")
+    assert tab.text(".note") == "theirs" and "elsewhere" in tab.text("dialog [role=alert]")
+    tab.press("Control+Enter")
+    assert tab.text(".note") == "mine"

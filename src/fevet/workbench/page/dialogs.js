@@ -1,8 +1,12 @@
 // The two kinds of dialog: a form, and a list to choose from.
 import { el, render } from "../../report/drawing/dom.js";
-import { fetchView } from "./app.js";
+import { app, fetchView } from "./app.js";
 import { VERBATIM, withIpa } from "./ipa.js";
 import { command } from "./keys.js";
+
+const EDITED_MEANWHILE =
+  "The project was edited elsewhere while this was open, so nothing was saved. " +
+  "Look at the page behind. OK again saves what you have here, in place of what is there now.";
 
 const dialog = document.querySelector("dialog");
 const submitForm = () => dialog.querySelector("form").requestSubmit();
@@ -34,13 +38,21 @@ function input({ name, value = "", kind, options, rows = 3, autofocus }) {
 
 /**
  * Ask for some values. `submit` gets all of them, and those that were changed. If it gives a
- * message, the form stays open with what was typed.
+ * message, the form stays open with what was typed. The page behind follows other tabs, but the
+ * fields do not, so the first OK after an edit there is refused.
  */
 export function form(title, fields, submit, hint = "") {
   const opener = document.activeElement;
+  let seenRevision = app.frame.revision;
   async function onSubmit(event) {
     event.preventDefault();
     const element = event.target;
+    const alert = element.querySelector("[role=alert]");
+    if (!app.frame.start && app.frame.revision !== seenRevision) {
+      seenRevision = app.frame.revision;
+      alert.textContent = EDITED_MEANWHILE;
+      return;
+    }
     const [values, changed] = [{}, {}];
     for (const { name, kind, value = "" } of fields) {
       values[name] = element.elements.namedItem(name)[kind === "check" ? "checked" : "value"];
@@ -51,7 +63,7 @@ export function form(title, fields, submit, hint = "") {
     opener.focus();
     const problem = await submit(values, changed);
     if (problem && element.isConnected) {
-      element.querySelector("[role=alert]").textContent = problem;
+      alert.textContent = problem;
       dialog.showModal();
       focused.focus();
     }
