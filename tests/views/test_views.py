@@ -81,10 +81,10 @@ def test_a_proto_form_says_whose_it_is(project):
 
 
 def test_a_suggestion_is_taken_or_dismissed(project):
-    project.move_word("3", None)
+    assert project.move_word("3", None, morpheme=1).description.startswith("Took Gamma tufi")
     (suggestion,) = view(project, "sets", id="1")["suggestions"]["items"]
     take, dismiss = suggestion["actions"]
-    getattr(project, dismiss["edit"])(**dismiss["arguments"])
+    assert "Gamma tufi" in getattr(project, dismiss["edit"])(**dismiss["arguments"]).description
     assert view(project, "sets", id="1")["suggestions"]["items"] == []
     getattr(project, take["edit"])(**take["arguments"])
     assert "3" in project.sets["1"]

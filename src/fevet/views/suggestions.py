@@ -42,21 +42,25 @@ def _described(scene: Scene, found: Json) -> Iterator[Json]:
         morpheme = found["morpheme"]
         part = f"morpheme {morpheme} of " if morpheme and "+" in row["Segments"] else ""
         item = f"{part}word {word['id']} is not in set {set_id}"
-        text = f"{part}{word['language']} {word['spelling']} ‘{word['gloss']}’ may belong to"
+        subject = f"{word['language']} {word['spelling']} ‘{word['gloss']}’"
+        text = f"{part}{subject} may belong to"
         which = {"form_id": word["id"], "cognateset_id": set_id, "morpheme": morpheme}
         take, sets = action("y", "Move it", "move_word", **which), [set_id]
     else:
         sets = [found["other"], set_id]
         item = "sets {} and {} are not one".format(*sorted(sets))
-        text = f"{_cited(scene, found['other'])} may be one set with"
+        subject = _cited(scene, found["other"])
+        text = f"{subject} may be one set with"
         take = action("y", "Merge", "merge_sets", cognateset_id=set_id, other_id=found["other"])
     if not scene.is_checked(item):
+        cited_set = _cited(scene, set_id)
+        dismiss = action("x", "Dismiss", "check", item=item, note=f"{subject} and {cited_set}")
         yield {
             "id": item,
-            "text": f"{text} {_cited(scene, set_id)}",
+            "text": f"{text} {cited_set}",
             "probability": found["probability"],
             "sets": sets,
-            "actions": [take, action("x", "Dismiss", "check", item=item)],
+            "actions": [take, dismiss],
         }
 
 

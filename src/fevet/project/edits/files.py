@@ -196,4 +196,5 @@ class FileEdits(Editor):
             self.state.put(CHECKS, item, given_cells(Comment=note))
         elif item in self.state[CHECKS]:
             self.state.remove(CHECKS, item)
-        return f"Marked as {'checked' if checked else 'open'}: {item}"
+        remark = f" ({note})" if note else ""
+        return f"Marked as {'checked' if checked else 'open'}: {item}{remark}"

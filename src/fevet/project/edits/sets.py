@@ -96,7 +96,8 @@ class SetEdits(Editor):
         elif set_id:
             moved = [morpheme - 1] if morpheme else parts[0].morphemes if parts else ()
             put_member(state, word["ID"], set_id, moved)
-        what = f"morpheme {morpheme} of {named(state, word)}" if morpheme else named(state, word)
+        is_part = morpheme and len(morphemes(word["Segments"].split())) > 1
+        what = f"morpheme {morpheme} of {named(state, word)}" if is_part else named(state, word)
         return f"Moved {what} to set {set_id}" if set_id else f"Took {what} out of its set"
 
     @edit
