@@ -99,6 +99,14 @@ def test_a_table_that_cannot_be_read_offers_its_columns(tmp_path):
     assert not start.view()["problem"]
 
 
+def test_the_screen_says_nothing_of_sets_that_are_yet_to_be_proposed(tmp_path):
+    table = write(tmp_path / "words.tsv", "Gloss|North|South\nhand|tima, kai|lima\neye|mata|maka")
+    start = Start(table, tmp_path / "project", {})
+    assert not any("witness" in note for note in start.view()["notes"])
+    start.choose({"cognates": ""})
+    assert any("witness" in note for note in start.view()["notes"])
+
+
 def test_the_folder_is_beside_the_data(tmp_path):
     shutil.copytree(CASES.parents[2] / "examples" / "polynesian", tmp_path / "tupi" / "cldf")
     for name in ("tupi", "tupi/cldf/Wordlist-metadata.json", "tupi.xlsx"):

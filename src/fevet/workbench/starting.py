@@ -35,6 +35,8 @@ SAMPLES = 5
 #: The keywords of `Project.create` that the screen can change.
 _CHOICES = ("ancestor", "cognates", "language_columns", "worksheet")
 _SHOWN_FLAGS = ("--cognates", "--language-columns", "--worksheet")
+#: A note with these words is about the file's own sets, which automatic ones replace.
+_ABOUT_SETS = "forms in a set"
 
 
 def default_folder(data: Path) -> Path:
@@ -210,7 +212,8 @@ class Start:
 
     def _worded(self, notes: list[str]) -> list[str]:
         """Notes without those about a choice that the screen itself shows."""
-        kept = (note for note in notes if not any(flag in note for flag in _SHOWN_FLAGS))
+        hidden = [*_SHOWN_FLAGS, *([_ABOUT_SETS] if self._cognates() == AUTO else [])]
+        kept = (note for note in notes if not any(text in note for text in hidden))
         return [note.replace(self._scratch.name + os.sep, "") for note in kept]
 
     def view(self) -> Json:

@@ -108,7 +108,7 @@ function settings(view) {
     form("The languages that are witnesses", fields, submit);
   };
   return [
-    action("Propose again", () => edit("propose_again"), "Renews fevet’s alignments and patterns. Yours stay."),
+    action("Propose again", () => edit("propose_again"), "Renews fevet’s sets, alignments and patterns. Yours stay."),
     text("Tree", "tree", `In Newick, as in ((A,B)Subgroup,C)${view.ancestor}; Each named node is an ancestor.`),
     text(
       "Affixes",

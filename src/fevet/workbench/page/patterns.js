@@ -71,7 +71,7 @@ function decision(pattern, isNarrowed) {
     ".decision",
     el("span.ipa", "*"),
     withIpa(input),
-    button([isNarrowed ? "Decide all " : "Decide ", el("kbd", "Enter")], decide, {
+    button(isNarrowed ? "Decide all" : ["Decide ", el("kbd", "Enter")], decide, {
       marks: { primary: true },
       tabIndex: -1,
     }),
