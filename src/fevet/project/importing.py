@@ -136,7 +136,8 @@ class _Importer:
 
         With automatic sets, such words have a row each, and the whole cell is their Value.
         """
-        source, cells = self._source, defaultdict(list)
+        source = self._source
+        cells: dict[tuple[str, ...], list[tuple[str, Sequence[str]]]] = defaultdict(list)
         value_column = next((i for i, name in self._columns.items() if name == "Value"), None)
         values = source.sheet.values(value_column)
         for entry in source.entries:
