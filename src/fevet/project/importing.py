@@ -137,7 +137,7 @@ class _Importer:
         With automatic sets, such words have a row each, and the whole cell is their Value.
         """
         source = self._source
-        cells: dict[tuple[str, ...], list[tuple[str, Sequence[str]]]] = defaultdict(list)
+        cells: dict[tuple[str, ...], list[tuple[str, tuple[str, ...]]]] = defaultdict(list)
         value_column = next((i for i, name in self._columns.items() if name == "Value"), None)
         values = source.sheet.values(value_column)
         for entry in source.entries:
