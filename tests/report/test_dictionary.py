@@ -233,6 +233,12 @@ def test_a_source_that_all_words_of_an_entry_share_is_named_once(project):
     assert book_of(project).entries["fern"].endswith("South nalu (Notes); East nalu (Notes: 4).\n")
 
 
+def test_a_note_that_all_words_of_an_entry_share_stands_once(project):
+    for word_id in (8, 9):
+        project.edit_word(word_id, note="A tree fern.")
+    assert book_of(project).entries["fern"].endswith("South nalu; East nalu.\nA tree fern.\n")
+
+
 def pattern_row(project, pattern):
     return next(row for row in book_of(project).rows if row[:1] == [str(pattern.number)])
 

@@ -43,6 +43,12 @@ def _shared_sources(entry: Entry) -> Sequence[str]:
     return first if others and all(sources == first for sources in others) else ()
 
 
+def _shared_notes(entry: Entry) -> list[str]:
+    """The notes that all words of an entry have, as when they stem from one row of a workbook."""
+    first, *others = (reflex.notes for reflex in entry.reflexes)
+    return [note for note in first if others and all(note in notes for notes in others)]
+
+
 def _aside(text: Text, brackets: str = "()") -> Text:
     return Span("small", [brackets[0], text, brackets[1]]) if text else ""
 
@@ -74,6 +80,7 @@ class Articles:
         sources = "" if _shared_sources(entry) else self._citation(reflex.sources)
         meanings = {meaning.casefold() for meaning in reflex.meanings}
         notes = [note for note in reflex.notes if note.casefold() not in meanings]
+        notes = [note for note in notes if note not in _shared_notes(entry)]
         parts = (
             [self._corpus.star(reflex.language), reflex.word.text],
             "" if list(reflex.meanings) == [entry.gloss] else quoted(reflex.meanings),
@@ -118,7 +125,11 @@ class Articles:
             f"words from {sources}" if sources else "",
         ]
         opening = f"{entry.number}.", joined(forms, ", "), quoted([entry.gloss])
-        lines: list[Text] = [*self._subgroups(entry), *entry.note.splitlines()]
+        lines: list[Text] = [
+            *self._subgroups(entry),
+            *_shared_notes(entry),
+            *entry.note.splitlines(),
+        ]
         for kind, label in ((LOAN, "Loans: "), (DOUBTFUL, "Doubtful: ")):
             if reflexes := self._reflexes(entry, kind, self._languages.ordered):
                 lines.append([Span("bold", label), reflexes])
