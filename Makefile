@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+PIP_FLAGS ?=
 BIN = $(VENV)/bin
 BIOME = $(VENV)/node_modules/.bin/biome
 
@@ -31,7 +32,7 @@ check-wheel: $(VENV)/installed
 
 $(VENV)/installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt \
+	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) --constraint constraints.txt \
 		--editable ".[test,lint]"
 	@$(BIN)/python -c "import lingpy" 2> /dev/null  # Its first import logs thousands of lines.
 	@touch $@
