@@ -83,7 +83,8 @@ def _reconstruction(runs: Runs) -> Iterator[Shown]:
     data = page_data(files["report"])
     for cognates in data["sets"]:
         for row in cognates["rows"]:
-            word = "".join(cell["text"] for cell in row["cells"])
+            cells = (cell["text"] for cell in row["cells"])
+            word = "".join([row.get("before", ""), *cells, row.get("after", "")])
             yield Shown("the page of reconstruct", row["language"], cognates["id"], word)
 
 

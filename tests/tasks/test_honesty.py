@@ -56,7 +56,8 @@ def test_repeated_noise_scores_nothing_and_the_run_says_why(fevet, tmp_path):
     rows = ("|".join([str(i), *map(" ".join, s.values())]) for i, s in enumerate(noise() * 2, 1))
     result = fevet("evaluate", write(tmp_path / "t", "\n".join(["COGID|A|B|C", *rows])), *FAST)
     assert "60 sets have the same words as another" in result.err
-    assert result.out.split("|")[-2].strip() == "0.0000"
+    mean = next(line for line in result.out.splitlines() if line.startswith("| mean"))
+    assert mean.split("|")[5].strip() == "0.0000"  # The share of the words that are exact.
 
 
 def test_a_base_is_known_by_its_words_under_any_names():
