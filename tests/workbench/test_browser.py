@@ -106,6 +106,7 @@ def test_a_set_takes_a_proto_form_and_a_note_and_marks_its_predictions(tab, save
     assert "PREDICTED, NOT ATTESTED" in tab.text("aside")
     tab.click(".prediction summary")
     assert "%" in tab.text(".prediction") and " of " in tab.text(".evidence")
+    assert " more" in tab.text(".evidence")  # A count is larger than the sets that are named.
     tab.press("f")
     tab.type("t a p u")
     tab.press("Enter", "t")

@@ -51,7 +51,11 @@ function cellProperties(row, cell) {
   };
 }
 
-const links = (ids) => ids.map((id) => [setLink(id), " "]);
+/** The first sets of a list that has `count` in all. */
+const links = (ids, count) => [
+  ids.map((id) => [setLink(id), " "]),
+  count > ids.length && `and ${count - ids.length} more `,
+];
 
 function evidenceRows({ sound, witnesses }) {
   if (!witnesses.length) return el("tr.first", el("th.ipa", sound), el("td.quiet", "No other set bears on it."));
@@ -65,7 +69,11 @@ function evidenceRows({ sound, witnesses }) {
         `${one.language} `,
         el("span.ipa", one.sound, one.context && ` / ${one.context}`),
         `: ${one.count} of ${one.total}`,
-        el("div.legend", links(one.for), one.against.length > 0 && ["against: ", links(one.against)]),
+        el(
+          "div.legend",
+          links(one.for, one.count),
+          one.against.length > 0 && ["against: ", links(one.against, one.total - one.count)],
+        ),
       ),
     ),
   );
