@@ -44,12 +44,12 @@ class Lane:
             if self.is_closed:
                 raise OSError("The lane is closed.")
             if self._process is None or self._process.poll() is not None:
-                # A session of its own keeps the terminal's Ctrl-C from it. The server ends it.
+                # A group of its own keeps the terminal's Ctrl-C from it. The server ends it.
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", worker.__name__],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    start_new_session=True,
+                    process_group=0,
                 )
                 self._snapshot = None
             return self._process

@@ -31,6 +31,8 @@ def _read_jobs(stream: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
 
 
 def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)  # On a laptop with few cores, the next edit must not wait for this work.
     replies, jobs = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), SimpleQueue[bytes]()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not spoil a reply.
     threading.Thread(target=_read_jobs, args=(sys.stdin.buffer, jobs), daemon=True).start()
