@@ -126,6 +126,13 @@ def test_a_table_that_a_spreadsheet_saved_keeps_its_new_column(project):
     assert Project.open(project.folder).words["2"]["Speaker"] == "A, B"
 
 
+def test_stray_spaces_separators_and_capitals_change_nothing(project):
+    path, before = project.folder / "forms.csv", dict(project.words)
+    header, *lines = path.read_text("utf-8").replace(",", ", ").splitlines()
+    path.write_text("".join(f"{line},\n \n" for line in (header.upper(), *lines)), "utf-8")
+    assert dict(project.words) == before
+
+
 def test_undo_never_overwrites_a_change_by_hand(project):
     project.edit_word("1", note="in fevet")
     rewrite(project, "forms.csv", "in fevet", "by hand")

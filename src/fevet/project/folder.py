@@ -78,7 +78,7 @@ def _rows(path: Path, reader: "csv.Reader", header: list[str]) -> Iterator[Row]:
     lines: dict[str, int] = {}
     for cells in reader:
         where = f"{path}, line {reader.line_num}"
-        if not any(cells):
+        if not "".join(cells).strip():
             continue
         if cells[0].startswith(("<<<<<<<", ">>>>>>>")):
             raise FevetError(f"{where} has a conflict from a merge. Resolve it.")
@@ -88,6 +88,8 @@ def _rows(path: Path, reader: "csv.Reader", header: list[str]) -> Iterator[Row]:
                 "A cell with a comma needs quotation marks."
             )
         row = {column: cell for column, cell in zip(header, cells, strict=True) if cell}
+        if "" in row:
+            raise FevetError(f"{where} has a cell after the last column. Name that column.")
         if "ID" not in row:
             raise FevetError(f"{where} has no ID. Give it one.")
         if lines.setdefault(row["ID"], reader.line_num) != reader.line_num:
@@ -100,17 +102,23 @@ def _rows(path: Path, reader: "csv.Reader", header: list[str]) -> Iterator[Row]:
 def parse_table(path: Path, text: str) -> Table:
     """A table, also as a spreadsheet saves it, with semicolons or tabs."""
     delimiter = re.search("[,;\t]", text)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter[0] if delimiter else ",")
-    header = [name.strip() for name in next(reader, [])]
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter[0] if delimiter else ",",
+        skipinitialspace=True,
+    )
+    ours = {name.casefold(): name for name in schema.TABLES[path.name].columns}
+    header = [ours.get(name.strip().casefold(), name.strip()) for name in next(reader, [])]
+    named = header[:-1] if header[-1:] == [""] else header  # Each line may end in a separator.
     missing = [name for name in schema.TABLES[path.name].columns if name not in header]
     if missing:
         raise FevetError(
             f"The first line of {path} lacks the columns {listing(missing)}. Add them."
         )
-    if len(set(header)) < len(header) or "" in header:
+    if len(set(named)) < len(named) or "" in named:
         raise FevetError(f"The first line of {path} must give each column a name of its own.")
     try:
-        return Table(header, _rows(path, reader, header))
+        return Table(named, _rows(path, reader, header))
     except csv.Error as error:
         raise FevetError(f"{path}, line {reader.line_num}: {error}. Mend its quotes.") from None
 

@@ -140,6 +140,8 @@ class Tables:
     def put(self, table: str, id_: str, cells: Mapping[str, str]) -> None:
         """Change some cells of a row, or add the row. An empty value empties its cell."""
         row = self.tables[table].get(id_)
+        # Spaces after a comma are not read back, so no cell starts with one.
+        cells = {column: value.lstrip(" ") for column, value in cells.items()}
         if row is None:
             filled = {column: value for column, value in cells.items() if value}
             self.apply(Change(table, id_, None, {"ID": id_, **filled}))
