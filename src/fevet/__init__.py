@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fevet.tasks.project import Project
     from fevet.tasks.reconstruct import reconstruct
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 _HOMES = {
     "FeatureScorer": "phonology.scorer",
     "FevetError": "errors",
