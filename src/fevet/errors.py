@@ -77,8 +77,9 @@ def readable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """As in `1 set` and `2 sets`."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    """As in `1 set`, `2 sets` and `2 affixes`."""
+    ending = "es" if noun.endswith(("x", "s", "ch")) else "s"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}{ending}"
 
 
 def listing(items: Iterable[str], most: int = 5) -> str:

@@ -218,6 +218,15 @@ def test_a_profile_reads_the_stored_source_again(tmp_path):
     assert list(project.profiles) == ["A"]
 
 
+def test_messages_name_no_temporary_file(tmp_path, caplog):
+    project = spelled(tmp_path)
+    with caplog.at_level(logging.INFO, "fevet"):
+        project.set_profile(PROFILE, "A")
+        project.set_affixes("Language_ID\tAffix\nA\t-ta\n")
+    assert any(line.startswith("profile.tsv for A lacks these letters") for line in caplog.messages)
+    assert "affixes.tsv declares 1 affix, and no others are sought." in caplog.messages
+
+
 def test_the_options_and_the_profile_of_a_source_are_kept(tmp_path):
     profile = tmp_path / "profile.tsv"
     profile.write_text(PROFILE, "utf-8")

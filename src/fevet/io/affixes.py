@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fevet.corpus.affixes import KINDS, PREFIX, REDUPLICATION, SUFFIX, Affix
 from fevet.corpus.sets import Corpus
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.io.flat import read_table
 from fevet.io.text import check_intact, tidy_id
 from fevet.io.typed import Typist
@@ -61,5 +61,5 @@ def read_affixes(path: Path, corpus: Corpus, reading: Reading) -> frozenset[Affi
                     raise FevetError(f"{where}: '{text}' has no sound. Delete the row.")
                 else:
                     found.update(Affix(id_, kind, to_word(word.tokens)) for word in words)
-    log.info("%s declares %d affixes, and no others are sought.", path, len(found))
+    log.info("%s declares %s, and no others are sought.", path.name, counted(len(found), "affix"))
     return frozenset(found)

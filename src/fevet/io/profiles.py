@@ -188,13 +188,16 @@ class Profiles:
         if self.all and not used:
             notes.assumed.append("The profile is not applied to the words that are segmented IPA.")
         elif self.all:
-            files = listing(str(profile.path) for profile in self.all)
+            files = listing(profile.path.name for profile in self.all)
             whose = "" if "" in self._of else f" of {listing(self._of)}"
             notes.assumed.append(f"The words{whose} are segmented by the profile {files}.")
         for profile in self.all:
+            # The folder is left out, since a project's profile may lie in a temporary one.
+            languages = [id_ for id_, own in self._of.items() if id_ and own is profile]
+            name = f"{profile.path.name} for {listing(languages)}".removesuffix(" for ")
             if profile.blank:
                 notes.warnings.append(
-                    f"{profile.path} gives no sound for {listing(profile.blank, 12)}, so words "
+                    f"{name} gives no sound for {listing(profile.blank, 12)}, so words "
                     "lose those letters. Fill in their IPA, or write NULL if they are silent."
                 )
             if profile.lacking:
@@ -203,6 +206,5 @@ class Profiles:
                     for letter, count in profile.lacking.most_common()
                 )
                 notes.warnings.append(
-                    f"{profile.path} lacks these letters, which are read as IPA: "
-                    f"{listing(letters, 12)}."
+                    f"{name} lacks these letters, which are read as IPA: {listing(letters, 12)}."
                 )

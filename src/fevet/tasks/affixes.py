@@ -63,7 +63,8 @@ class Affixes(Listing[ListedAffix]):
 
     @property
     def summary(self) -> str:
-        return f"{len(self)} affixes in {counted(len({a.language for a in self}), 'language')}"
+        languages = {affix.language for affix in self}
+        return f"{counted(len(self), 'affix')} in {counted(len(languages), 'language')}"
 
     def _tables(self) -> list[Table]:
         rows = [

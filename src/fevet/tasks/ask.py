@@ -6,7 +6,7 @@ from typing import Any
 
 from fevet.corpus.predictions import Prediction, shown
 from fevet.corpus.sets import TYPED, CognateSet
-from fevet.errors import FevetError
+from fevet.errors import FevetError, counted
 from fevet.io.limits import checked_form
 from fevet.io.typed import Typist
 from fevet.io.words import Tokens
@@ -64,7 +64,9 @@ class WhatIf(Listing[Prediction]):
     @property
     def summary(self) -> str:
         given = self._items[0].query.witnesses.items()
-        return f"{len(self)} words from " + ", ".join(f"{id_} {' '.join(w)}" for id_, w in given)
+        return f"{counted(len(self), 'word')} from " + ", ".join(
+            f"{id_} {' '.join(w)}" for id_, w in given
+        )
 
 
 def _typed(job: Job, words: Mapping[str, str]) -> dict[str, Tokens]:

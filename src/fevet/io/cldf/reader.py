@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from fevet.corpus.sets import Corpus
-from fevet.errors import FevetError
+from fevet.errors import FevetError, counted
 from fevet.io.cldf.slices import Slicing, apply_slices
 from fevet.io.cldf.tables import RawTable
 from fevet.io.entries import Entries, Entry, EntryColumns, row_filter
@@ -237,7 +237,7 @@ class CldfReader:
         ]
         if further:
             self.notes.assumed.append(
-                f"The CognatesetTable adds {len(further)} forms to their sets."
+                f"The CognatesetTable adds {counted(len(further), 'form')} to its sets."
             )
         return judgements + further
 

@@ -164,6 +164,6 @@ class Evaluation(Result):
         exact = fmean(outcome.right for outcome in self.outcomes)
         summary = f"{counted(len(self.outcomes), 'word')} of {self._name}, {exact:.0%} exact"
         if len(self.languages) > 1:
-            languages = f"mean over {len(self.languages)} languages"
+            languages = f"mean over {counted(len(self.languages), 'language')}"
             summary += f"; {languages}: {self.scores.Exact:.0%} exact"
         return f"{summary}, NED {self.scores.NED:.3f}"

@@ -4,7 +4,7 @@ from functools import cached_property
 from html import escape
 from pathlib import Path
 
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.laws.advice import Effect, Swap
 from fevet.laws.daughters import Derivation, Law
 from fevet.laws.family import Family
@@ -76,7 +76,7 @@ class SoundLaws(Reported):
     @property
     def summary(self) -> str:
         ancestor, *daughters = map(self._words.name, self._family.languages)
-        return f"{len(self.laws)} laws from {ancestor} to {listing(daughters, 3)}"
+        return f"{counted(len(self.laws), 'law')} from {ancestor} to {listing(daughters, 3)}"
 
     def _tables(self) -> list[Table]:
         printed = tables.printed(self._words, bool(self._review), self._with_patterns)

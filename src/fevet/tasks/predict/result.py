@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fevet.corpus.predictions import Prediction
-from fevet.errors import FevetError
+from fevet.errors import FevetError, counted
 from fevet.io.saving.outputs import write_files
 from fevet.io.wide.table import CognateTable
 from fevet.options.commands import SHEET_ORDERS, PredictOptions
@@ -45,7 +45,7 @@ class Predictions(Reported, list[Prediction]):
 
     @property
     def summary(self) -> str:
-        return f"{len(self)} predictions for {self._job.corpus.name}"
+        return f"{counted(len(self), 'prediction')} for {self._job.corpus.name}"
 
     def render(self, style: str = "pipe", evidence: bool = False) -> str:
         """The words as a table, or with `evidence` the correspondences behind each sound."""

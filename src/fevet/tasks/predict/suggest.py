@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fevet.corpus.gaps import find_gaps
 from fevet.corpus.sets import CognateSet, Corpus
-from fevet.errors import FevetError, listing
+from fevet.errors import FevetError, counted, listing
 from fevet.report.result import Result
 from fevet.report.tables import Table
 from fevet.tasks.setup.job import Job
@@ -59,7 +59,7 @@ class Suggestions(Result, list[Suggestion]):
 
     @property
     def summary(self) -> str:
-        return f"{len(self)} sets to reconstruct next"
+        return f"{counted(len(self), 'set')} to reconstruct next"
 
     def _tables(self) -> list[Table]:
         rows = [
