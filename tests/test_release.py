@@ -33,7 +33,7 @@ from fevet.tasks.find.result import Match, Matches
 from fevet.tasks.laws import SoundLaws
 from fevet.tasks.predict.suggest import Suggestion
 
-V1 = FIXTURES / "v1"
+V1, V4 = FIXTURES / "v1", FIXTURES / "v4"
 
 
 def test_a_version_1_model_keeps_its_content_and_predicts_through_the_decoder(fevet, tmp_path):
@@ -88,6 +88,67 @@ def test_version_3_files_keep_their_meaning():
     assert package.evaluate(sheet=folder / "sheet.tsv").scores.Exact == 1
 
 
+def contents(project):
+    """What a linguist sees of a project, in the shape of the JSON files in `v4`."""
+    return {
+        "proto_forms": {
+            ancestor: {
+                id_: " ".join(form) for id_, form in project.proto_forms_of(ancestor).items()
+            }
+            for ancestor in project.ancestors
+        },
+        "words": {id_: word["Segments"] for id_, word in project.words.items()},
+        "alignments": {
+            id_: [" ".join(row) for _, row in project.alignment(id_)] for id_ in project.sets
+        },
+        "decisions": {
+            str(pattern.number): [pattern.decision and " ".join(pattern.decision), pattern.note]
+            for pattern in project.patterns
+            if pattern.decision is not None or pattern.note
+        },
+    }
+
+
+@pytest.fixture
+def stored_project(tmp_path):
+    """A project whose history has every kind of edit, and ends with one that is undone."""
+    return package.Project.open(shutil.copytree(V4 / "project", tmp_path / "project"))
+
+
+def test_a_version_4_project_opens_whole_and_its_history_can_be_replayed(stored_project):
+    project = stored_project
+    start, end = (json.loads((V4 / f"{x}.json").read_text("utf-8")) for x in ("start", "end"))
+    assert contents(project) == end and is_valid(project.folder)
+    assert "Z" in "".join(sound for x in project.redo().proto_forms for sound in x.after)
+    edits = len(project.history.done)
+    for _ in range(edits):
+        project.undo()
+    assert contents(project) == start
+    for _ in range(edits - 1):
+        project.redo()
+    assert contents(project) == end
+
+
+def test_a_version_4_project_keeps_its_texts_marks_and_sources(stored_project, tmp_path):
+    project = stored_project
+    assert len(read(project.folder).stored) == 5  # Six were predicted, and one was confirmed.
+    project.write_dictionary(tmp_path / "dictionary.html")
+    dictionary = (tmp_path / "dictionary.html").read_text("utf-8")
+    for text in (
+        "A made-up dictionary",
+        "The words are model-written.",
+        "From the handbook",
+        "The vowel is uncertain",
+        "By analogy",
+        "A made-up survey",
+    ):
+        assert text.lower() in dictionary.lower()
+    assert "*ɛ > i" in project.rules and list(project.profiles) == ["Coast"]
+    # An edition and an export that the project has read before are still known to it.
+    for name in ("6/words.tsv", "7/edictor.tsv"):
+        assert not project.add(V4 / "project" / "source" / name).number
+
+
 #: Classes of which only these names are public.
 DOCUMENTED = {
     Correspondence: "language sound context count total supporting contradicting",
@@ -96,6 +157,8 @@ DOCUMENTED = {
     Case: "derivation found",
     Derivation: "cognateset_id language source expected attested status",
 }
+#: The methods of a project that only fevet's own modules call.
+INTERNAL = {"all_proto_forms", "apply", "check", "draft", "lock", "prepare", "settle"}
 
 
 def parameters(name, function):
@@ -116,6 +179,7 @@ def interface():
     for kind in (
         package.Reconstructor,
         package.FeatureScorer,
+        package.Project,
         Evaluation,
         Audit,
         SoundLaws,
@@ -126,6 +190,7 @@ def interface():
             if (
                 inspect.isfunction(getattr(method, "__func__", method))
                 and getattr(method, "__module__", "").startswith("fevet")
+                and not (kind is package.Project and name in INTERNAL)
                 and (name[0] != "_" or (name == "__init__" and kind.__name__ in package.__all__))
             ):
                 yield f"{kind.__name__}.{name}"
