@@ -1,4 +1,4 @@
-"""Install fevet as users do, and run the main job outside the checkout.
+"""Install fevet as users do, and run its commands and its workbench outside the checkout.
 
 python scripts/check_install.py wheel|sdist|git ...
 
@@ -6,12 +6,15 @@ The dependencies come from the running Python; fevet itself comes only from the 
 """
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import ProxyHandler, Request, build_opener
 
 ROOT = Path(__file__).resolve().parent.parent
 _JOB = """
@@ -41,6 +44,27 @@ def package(kind: str, folder: Path) -> str:
     return str(next(folder.glob("dist/*.whl" if kind == "wheel" else "dist/*.tar.gz")))
 
 
+def check_workbench(folder: Path, env: dict[str, str]) -> None:
+    """The installed workbench must serve its page, each script and style, and a project's view."""
+    command = [sys.executable, "-m", "cldfbench", "fevet.open", "data", "--no-browser"]
+    command += ["--ancestor", "New"]
+    fetch = build_opener(ProxyHandler({})).open
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder, env=env) as server:
+        try:
+            assert server.stdout
+            address = server.stdout.readline().decode().strip()
+            assert b"<title>fevet" in fetch(address).read()
+            source = ROOT / "src" / "fevet"
+            for path in [*source.glob("workbench/page/*"), *source.glob("report/drawing/*")]:
+                fetch(urljoin(address, f"static/{path.relative_to(source).as_posix()}")).close()
+            call = json.dumps({"name": "patterns", "asked": {}}).encode()
+            token = {"X-Fevet-Token": address.partition("?token=")[2]}
+            view = json.load(fetch(Request(urljoin(address, "api/view"), call, token)))
+            assert view.get("view"), view
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="+", choices=("wheel", "sdist", "git"))
@@ -50,7 +74,9 @@ def main() -> None:
             install = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder / "site"]
             python(*install, package(kind, folder))
             shutil.copytree(ROOT / "examples" / "polynesian", folder / "data")
-            python("-c", _JOB, cwd=folder, env=os.environ | {"PYTHONPATH": str(folder / "site")})
+            env = os.environ | {"PYTHONPATH": str(folder / "site")}
+            python("-c", _JOB, cwd=folder, env=env)
+            check_workbench(folder, env)
         print(f"{kind}: ok")
 
 
