@@ -2,7 +2,8 @@
 
 import pycldf
 import pytest
-from helpers import FIXTURES
+from helpers import FIXTURES, write
+from projects import rows
 
 import fevet
 from fevet import Project
@@ -53,3 +54,22 @@ def test_a_wide_table_keeps_its_order_and_the_spelling_of_each_word_in_a_cell(tm
     assert spellings["k o t e + n e"] == "kote ne"
     assert (spellings["m a + k a"], spellings["k a n o"]) == ("ma-ka", "kano")
     assert list(project.state["languages.csv"])[:3] == ["Alpha", "Beta", "Gamma"]
+
+
+BRACKETED = """ID|DOCULECT|CONCEPT|TOKENS|ALIGNMENT|COGIDS
+1|A|eye|m a + t a|m a + ( t a )|1 2
+2|B|eye|m|m -|1
+3|A|ear|k u|k u ( - - )|3
+4|B|ear|k u|k u ( - - )|3
+5|C|ear|p i|- - ( p i )|3
+6|C|leg|w a|( w a )|4
+"""
+
+
+def test_a_word_that_is_wholly_in_brackets_stays_in_its_set(tmp_path):
+    path = write(tmp_path / "words.tsv", BRACKETED)
+    project = Project.create(path, tmp_path / "p", "Anc")
+    assert [rows(project, id_) for id_ in (2, 4)] == [["( t a )"], ["( w a )"]]
+    assert [row.replace(" -", "") for row in rows(project, 3)] == ["( ) k u", "( ) k u", "( p i )"]
+    assert sets_of(project.state.corpus()) == sets_of(read(path).corpus)
+    assert project.add(path).number == 0

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from fevet.corpus.sets import NOBODY, CognateSet, Corpus, Form
 from fevet.errors import counted, listing
@@ -60,6 +61,8 @@ class _Claims:
         self.respelled: dict[int, str] = {}
         #: The IDs of the words of which an alignment has a sound in brackets.
         self.with_brackets: set[str] = set()
+        #: By the form's number: the forms of a judgement whose row has every sound in brackets.
+        self.in_brackets: dict[int, list[Form]] = {}
         meanings: dict[str, Membership] = {}
         for judgement in judgements:
             entry, id_ = judgement.entry, judgement.set_id
@@ -80,8 +83,14 @@ class _Claims:
                     self.with_brackets.add(entry.id)
             reason = _reason_to_skip(judgement, member, reading)
             for form in _forms(judgement, sheet, written[entry.row]) or (None,):
-                if form is None:
-                    reason = Skip.NO_SOUND if entry.tokens else _why_no_word(entry)
+                if form is None and not entry.tokens:
+                    reason = _why_no_word(entry)
+                elif form is None:
+                    if not reason:
+                        unaligned = replace(judgement, alignment="")
+                        whole = _forms(unaligned, sheet, written[entry.row])
+                        self.in_brackets[len(self.forms)] = whole
+                    reason = reason or Skip.NO_SOUND
                 elif not member.loan:
                     self.by_id[member.set_id].append(form)
                 if reason:
@@ -117,6 +126,8 @@ def group(
             if form is None or i in claims.reasons:
                 notes.skip(claims.reasons[i], entry.id)
                 withheld[key].add(entry.language)
+                for whole in claims.in_brackets.get(i, ()):
+                    notes.in_brackets.setdefault(key, []).append(whole)
             else:
                 if i in claims.aligned:
                     aligned[key][len(members[key])] = claims.aligned[i]

@@ -2,6 +2,7 @@
 
 from enum import Enum
 
+from fevet.corpus.sets import Form
 from fevet.errors import counted, listing
 
 
@@ -27,6 +28,9 @@ class Notes:
         self.not_witnesses: list[str] = []
         #: Where no judgements were found: the columns that may hold some.
         self.likely_columns: list[str] = []
+        #: By a set's ID and scope: the members that its alignment has wholly in brackets. They
+        #: are not compared, but a project keeps them in their sets.
+        self.in_brackets: dict[tuple[str, str], list[Form]] = {}
         self._skipped: dict[Skip, dict[str, None]] = {}
 
     def skip(self, reason: Skip, form_id: str) -> None:

@@ -106,6 +106,12 @@ def _with_boundaries(segments: Sequence[str], forms: Sequence[Form]) -> list[str
     return divided
 
 
+def _in_brackets(source: Source) -> list[CognateSet]:
+    """The members that the source's alignments have wholly in brackets, set by set."""
+    members = source.notes.in_brackets.items()
+    return [CognateSet(id_, tuple(forms), scope) for (id_, scope), forms in members]
+
+
 class _Importer:
     def __init__(self, source: Source, strict: Source) -> None:
         self.tables, self._source, self._corpus = Tables(), source, source.corpus
@@ -114,13 +120,16 @@ class _Importer:
             *(entry.id for entry in source.entries if entry.loan),
         }
         self._sure = {
-            (cognates.key, form) for cognates in strict.corpus.sets for form in cognates.forms
+            (cognates.key, form)
+            for cognates in (*strict.corpus.sets, *_in_brackets(strict))
+            for form in cognates.forms
         }
         self._columns = _word_columns(source)
         self._spellings = source.sheet.values(source.form_column)
         self._listed_spellings = self._spellings_in_lists()
         self._forms: dict[tuple[str, Sequence[str]], list[Form]] = defaultdict(list)
-        for form in (form for cognates in self._corpus.sets for form in cognates.forms):
+        sets = (*self._corpus.sets, *_in_brackets(source))
+        for form in (form for cognates in sets for form in cognates.forms):
             self._forms[form.id, self._segments(form)].append(form)
         #: The project's ID of each word, by the source's ID and the word's segments.
         self._word_ids: dict[tuple[str, Sequence[str]], str] = {}
@@ -241,6 +250,13 @@ class _Importer:
             if word_id := self._without_sounds.get((language, cognates.concept)):
                 self._add_member(word_id, cognates.key)
 
+    def _add_in_brackets(self, cognates: CognateSet, cells: Mapping[str, str]) -> None:
+        """Members of which nothing is compared. Their set may have no others."""
+        self.tables.put(SETS, cognates.key, cells)
+        for member, _ in list(self._members(cognates)):
+            (row,) = laid_out([(member.tokens, [None] * len(member.in_word))])
+            self.tables.put(MEMBERS, member.id, {"Alignment": " ".join(row)})
+
     def _predicted_cells(self, entry: Entry) -> dict[str, str]:
         """What the row of an earlier prediction says, with any note that somebody has added."""
         sheet = self._source.sheet
@@ -300,6 +316,8 @@ class _Importer:
         for cognates in self._corpus.sets:
             if cognates.forms:
                 self._add_set(cognates, further.get(cognates.id, {}))
+        for cognates in _in_brackets(self._source):
+            self._add_in_brackets(cognates, further.get(cognates.id, {}))
         self._add_predictions()
         self._add_languages_and_concepts()
         self.tables.changes.clear()
