@@ -76,7 +76,7 @@ def test_a_new_project_takes_decisions_and_rules(tmp_path):
 
 def test_a_bad_table_makes_no_project_and_changes_none(project, tmp_path):
     path, before = table(tmp_path, "a;b,p,f,f,,"), snapshot(project.folder)
-    with pytest.raises(FevetError, match="line 2: 'a;b' under Decision"):
+    with pytest.raises(FevetError, match="line 2, under Decision: 'a;b'"):
         project.take_decisions(path)
     with pytest.raises(FevetError, match="line 2"):
         Project.create(FAMILY, tmp_path / "new", "Anc", decisions=path)
@@ -103,3 +103,26 @@ def test_a_table_names_sets_whose_ids_restart_in_each_concept(tmp_path):
     project.write_decisions(tmp_path / "out.tsv")
     result = fevet.reconstruct(data, "Anc", decisions=tmp_path / "out.tsv", cognate_scope="concept")
     assert {x.query.cognates.key: tuple(x.segments) for x in result} == project.proto_forms
+
+
+def test_only_a_sound_or_a_symbol_can_be_decided(project):
+    number = project.patterns[0].number
+    for symbol in (
+        "A",
+        "H",
+        "C₁",
+        "*R",
+        "h2",
+        "k'",
+        "a:",
+        "ⁿdʐ",
+        "iang",
+        "D1S",
+        "˥˩",
+        "k w",
+        "(C)",
+    ):
+        project.decide(number, symbol)
+    for text in ("I am not sure", "k.", "k?", "-k", "k or t", "lost", "p > f", "k)", "pppppp", "%"):
+        with pytest.raises(FevetError, match="not one proto-sound. Write a symbol"):
+            project.decide(number, text)

@@ -133,7 +133,7 @@ def test_rows_without_effect_are_named(words, tmp_path):
     [
         ("Sound|North\ns|s", "has no column Decision"),
         ("Decision|Nort|East\ns|s|h", "Is it North"),
-        ("Decision|North|East\ns, h|s|h", "2: 's, h' under Decision is not one proto-sound"),
+        ("Decision|North|East\ns, h|s|h", "2, under Decision: 's, h' is not one proto-sound"),
         ("Decision|North|East\nk|tʃ / _ i|k", "put the condition under Context"),
     ],
 )

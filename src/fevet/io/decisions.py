@@ -2,10 +2,14 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import groupby
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
+
+import regex
 
 from fevet.corpus.decisions import DecisionRow, WrittenPattern
 from fevet.corpus.sets import Corpus
@@ -14,7 +18,8 @@ from fevet.io.limits import check_count
 from fevet.io.tables.files import read_sheets
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import RESAVE, from_text, header_key, is_number, segments_in, tidy, tidy_id
-from fevet.phonology.notation import GAP, Word, composed, normalise, to_word
+from fevet.phonology.notation import GAP, PRIMES, Word, composed, normalise, to_word
+from fevet.phonology.segmenting import is_vowel
 
 log = logging.getLogger("fevet")
 #: The columns before those of the languages, and after them.
@@ -31,6 +36,10 @@ _BETWEEN = re.compile(r"[,;/~()]|\s+or\s+")
 _DESCRIPTION = re.compile(r"\([^()]*_[^()]*\)")
 #: LingRex writes this for a language without data, and `-` for a loss.
 _NO_DATA = "Ø"
+#: Letters or numbers with their diacritics. Dots group sounds, as in `k.j`.
+_SYMBOL = regex.compile(rf"(?:[\p{{L}}\p{{N}}\p{{Sk}}{PRIMES}][\p{{M}}:·•]*(?:\.(?!$))?)+")
+#: The letters that are no diacritics, and how many of them the longest rhymes have: `uang`.
+_LETTER, MAX_LETTERS = regex.compile(r"[\p{Ll}\p{Lu}\p{Lo}]"), 4
 
 
 class Decisions(NamedTuple):
@@ -39,15 +48,38 @@ class Decisions(NamedTuple):
     more: list[str]
 
 
-def proto_sound(cell: str, where: str) -> Word | None:
-    """The segments that a cell under Decision names. None if it is empty."""
+def _is_symbol(sound: str) -> bool:
+    """Whether a text can be a sound, a cluster, a rhyme or a cover symbol, and is no word.
+
+    >>> [x for x in ("kʷ", "C₁", "(R)", "jaŋ", "⁵⁵", "k.", "k?", "lost") if not _is_symbol(x)]
+    ['k.', 'k?', 'lost']
+    """
+    sound = sound[1:-1] if sound[0] + sound[-1] in ("()", "[]") else sound
+    letters = "".join(_LETTER.findall(sound)).lstrip("jwɥ")
+    return bool(_SYMBOL.fullmatch(sound)) and len(list(groupby(letters, is_vowel))) <= 2
+
+
+def _are_sounds(segments: Sequence[str], known: Container[str]) -> bool:
+    sounds = to_word(segments)
+    if len(sounds) != len(segments) or not sounds or "or" in segments[1:-1]:
+        return False
+    new = [sound for sound in sounds if sound not in known]
+    return all(map(_is_symbol, new)) and len(_LETTER.findall("".join(new))) <= MAX_LETTERS
+
+
+def proto_sound(cell: str, where: str, known: Container[str]) -> Word | None:
+    """The segments that a cell under Decision names. None if it is empty.
+
+    `known` are the sounds of the data, which may be written in any way.
+    """
     segments = [composed(x.lstrip("*∗")) for x in segments_in(cell, where) if x.strip("*∗")]
     if not cell or segments[:1] in ([zero] for zero in ZEROS) and len(segments) == 1:
         return () if cell else None
-    if len(to_word(segments)) != len(segments) or not segments or re.search("[,;~]|^[?]+$", cell):
+    if not _are_sounds(segments, known) or re.search("[,;~]|^[?]+$", cell):
         raise FevetError(
-            f"{where}: '{cell}' under Decision is not one proto-sound. Write one symbol, or ∅ for "
-            "no sound, or leave the cell empty. A row with a Context can give another."
+            f"{where}: '{shorten(cell, 60, placeholder='…')}' is not one proto-sound. Write a "
+            "symbol such as kʷ, R or C₁, with spaces between several, or ∅ for no sound. Put "
+            "doubts and remarks into a note, and a condition under Context."
         )
     return tuple(segments)
 
@@ -130,6 +162,7 @@ def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterato
     others = {key: i for i, key in reversed(list(enumerate(sheet.keys))) if i not in languages}
     ours = {name: sheet.values(others.get(header_key(name))) for name in (*BEFORE, *AFTER)}
     no_data = _NO_DATA if _is_lingrex_table(sheet, languages) else ""
+    known = {sound for spelling in corpus.spellings.values() for sound in spelling}
     for i, row in enumerate(sheet.rows):
         where, cells = sheet.where(i), [from_text(tidy(cell)) for cell in row]
         named = {name: from_text(tidy(values[i])) for name, values in ours.items()}
@@ -148,7 +181,7 @@ def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterato
         yield DecisionRow(
             where,
             reflexes,
-            proto_sound(named["Decision"], where),
+            proto_sound(named["Decision"], f"{where}, under Decision", known),
             re.sub(r"^/\s*|\*", "", context),
             _written(named),
             {

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from fevet.errors import FevetError, WrongType, counted, listing
 from fevet.io.decisions import ZEROS, proto_sound
 from fevet.io.text import tidy
-from fevet.phonology.notation import GAP, composed, normalise
-from fevet.project.ancestors import Ancestor, Site, cell_of
+from fevet.phonology.notation import GAP, composed, normalise, to_word
+from fevet.project.ancestors import Ancestor, Site, cell_of, sounds_in
 from fevet.project.assigning import in_context, new_pattern, store_sites
 from fevet.project.editor import Editor, edit
 from fevet.project.edits.checking import ID, given_cells, set_id_of, text_of
@@ -81,14 +81,17 @@ class PatternEdits(Editor):
 
         The patterns that follow it take the sound too. None makes it undecided again.
         """
-        row, _ = pattern_row(self.state, number)
+        row, ancestor = pattern_row(self.state, number)
         if not isinstance(sound, str | Sequence | None):
             raise WrongType("The proto-sound", "text, or a pattern's proposal", sound)
         if not isinstance(sound, str | None):
             sound = " ".join(text_of("proto-sound", segment) for segment in sound) or NO_SOUND
         if sound is not None and not tidy(text_of("proto-sound", sound)):
             raise FevetError(f"Pattern {number}: write a proto-sound, or {NO_SOUND} for no sound.")
-        segments = proto_sound(tidy(sound), f"Pattern {number}") if sound else None
+        sites = ancestor.tallies[int(number)].sites.values()
+        known = {reflex for site in sites for reflex in site.reflexes.values()}
+        known.update(to_word(sounds_in(row.get("Proposal", ""))))
+        segments = proto_sound(tidy(sound), f"Pattern {number}", known) if sound else None
         decision = "" if segments is None else cell_of(segments)
         self.state.put(PATTERNS, row["ID"], {"Decision": decision, **given_cells(Comment=note)})
         if segments is None:
