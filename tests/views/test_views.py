@@ -144,3 +144,11 @@ def test_every_view_of_a_project_without_cognates_says_something(tmp_path):
     assert all(view(project, name) for name in VIEWS.keys() - {"laws", "todo"})
     assert "no pattern yet" in view(project, "patterns")
     assert "no cognate set '7'" in view(project, "sets", id="7")
+
+
+def test_the_laws_say_whether_they_count_words_or_morphemes(tmp_path):
+    rows = ["1|A|eye|m a + t a|1 2", "2|B|eye|m a|1", "3|B|ear|t a|2", "4|C|eye|m a + t a|1 2"]
+    path = write(tmp_path / "words.tsv", "\n".join(["ID|DOCULECT|CONCEPT|TOKENS|COGIDS", *rows]))
+    project = Project.create(path, tmp_path / "p", "Anc")
+    accounts = (view(project, "laws", id=language)["account"] for language in "AB")
+    assert [(x["total"], x["unit"]) for x in accounts] == [(2, "morpheme"), (2, "word")]

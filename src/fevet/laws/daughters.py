@@ -11,6 +11,7 @@ from fevet.corpus.sets import CognateSet, Word
 from fevet.laws.applying import Step, spelled_out
 from fevet.laws.reflexes import Outcomes, WordPair, found
 from fevet.laws.rules import Rule
+from fevet.phonology.notation import morphemes
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +194,15 @@ class Daughter:
     @cached_property
     def attested(self) -> list[Derivation]:
         return [derivation for derivation in self.derivations if derivation.reflex is not None]
+
+    @cached_property
+    def unit(self) -> str:
+        """What its derivations are of. Sets of morphemes count a compound once for each part."""
+        forms = (x.cognates.witnesses[self.language] for x in self.attested)
+        is_part = (
+            form.morpheme is not None and len(morphemes(form.segments)) > 1 for form in forms
+        )
+        return "morpheme" if any(is_part) else "word"
 
     @cached_property
     def mergers(self) -> list[Merger]:

@@ -100,6 +100,7 @@ def _account(project: Project, ancestor: str, language: str, text: str) -> Json:
         "caveat": wording.caveat(),
         "regular": sum(derivation.regular for derivation in daughter.attested),
         "total": len(daughter.attested),
+        "unit": daughter.unit,
         "laws": [_law(law, daughter, wording) for law in laws],
         "as_rules": write_rules(wording.family) if daughter.stated and not rules else "",
     }
@@ -122,7 +123,7 @@ def _trial(project: Project, saved: str, typed: str) -> Json:
         old, new = before.get(language, []), after.get(language, [])
         if old != new and (regular := bench.regular(language, old)):
             daughter, wording = bench.account(language, new)
-            effect = {"language": wording.name(language)}
+            effect = {"language": wording.name(language), "unit": daughter.unit}
             for name, words in effect_of_edit(daughter, regular)._asdict().items():
                 listed = [_word(word, wording) for word in words[:MAX_WORDS]]
                 effect |= {name: {"count": len(words), "words": listed}}  # type: ignore[dict-item]

@@ -107,9 +107,8 @@ def laws_of(
 
 def summary(daughter: Daughter, layer: str) -> str:
     derivations = [derivation for derivation in daughter.attested if derivation.layer == layer]
-    return (
-        f"the laws give {sum(d.regular for d in derivations)} of {len(derivations)} words exactly"
-    )
+    regular = sum(derivation.regular for derivation in derivations)
+    return f"the laws give {regular} of {len(derivations)} {daughter.unit}s exactly"
 
 
 def mergers(words: Wording) -> Table:

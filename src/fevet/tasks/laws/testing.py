@@ -94,7 +94,7 @@ class Review:
                     "%s: line %d should perhaps feed line %d, which would mend %s of %s. Laws "
                     "apply at once, unless a line `then` stands between them.",
                     *(options.rules, earlier.line, later.line),
-                    *(counted(len(effect.mended), "word"), name),
+                    *(counted(len(effect.mended), daughter.unit), name),
                 )
         self.since, before = _earlier(family, job, options)
         self.edits: dict[str, Effect] = {

@@ -1,5 +1,5 @@
 // The view of laws: those of one daughter with their words, beside the linguist's rules.
-import { address, el, tag } from "../../report/drawing/dom.js";
+import { address, counted, el, tag } from "../../report/drawing/dom.js";
 import { sideList } from "../../report/drawing/lists.js";
 import { command } from "./keys.js";
 import { paging, status } from "./parts.js";
@@ -35,7 +35,7 @@ function law(one, view) {
 }
 
 function account(view, asked) {
-  const { laws, yours, regular, total, caveat } = view.account;
+  const { laws, yours, regular, total, unit, caveat } = view.account;
   const other = yours
     ? el("a.stop", { href: address("laws", view.id, { by: "fevet" }) }, "Show fevet’s laws")
     : asked.by && el("a.stop", { href: address("laws", view.id) }, "Show your rules");
@@ -44,7 +44,7 @@ function account(view, asked) {
     return chosen.length > 0 && [el("h2", title), chosen.map((one) => law(one, view))];
   };
   return [
-    el("p", `${yours ? "Your rules" : "fevet’s laws"} give ${regular} of ${total} words exactly. `, other),
+    el("p", `${yours ? "Your rules" : "fevet’s laws"} give ${regular} of ${counted(total, unit)} exactly. `, other),
     el("p.quiet.legend", caveat),
     Object.entries(KINDS).map(section),
   ];

@@ -46,10 +46,10 @@ function save() {
   });
 }
 
-function effect({ language, mended, broken }) {
+function effect({ language, unit, mended, broken }) {
   const list = (words, verb, className) =>
     words.count > 0 && [
-      el(`p.${className}`, `${language}: ${counted(words.count, "word")} ${verb}`),
+      el(`p.${className}`, `${language}: ${counted(words.count, unit)} ${verb}`),
       el("ul.words", words.words.map(derivedWord)),
     ];
   return [list(broken, "broken", "bad"), list(mended, "mended", "done")];
