@@ -6,7 +6,7 @@ from helpers import FIXTURES, write
 from projects import rows
 
 import fevet
-from fevet import Project
+from fevet import FevetError, Project
 from fevet.io import read
 from fevet.project.members import is_prediction, was_edited
 
@@ -73,3 +73,22 @@ def test_a_word_that_is_wholly_in_brackets_stays_in_its_set(tmp_path):
     assert [row.replace(" -", "") for row in rows(project, 3)] == ["( ) k u", "( ) k u", "( p i )"]
     assert sets_of(project.state.corpus()) == sets_of(read(path).corpus)
     assert project.add(path).number == 0
+
+
+REMARKS = """ID|DOCULECT|CONCEPT|FORM|TOKENS|COGID
+1|A|eye|mata (archaic)|m a t a|1
+2|B|eye|(pl.) maka ‘face’|m a k a|1
+3|C|eye|mata (nui)|m a t a + n u i|1
+4|D|eye|ma(t)a|m a a|1
+"""
+
+
+def test_a_remark_is_no_part_of_a_spelling(tmp_path):
+    project = Project.create(write(tmp_path / "words.tsv", REMARKS), tmp_path / "p", "Anc")
+    words = project.words.values()
+    assert [word["Form"] for word in words] == ["mata", "maka", "mata (nui)", "ma(t)a"]
+    assert project.words["1"]["Value"] == "mata (archaic)"
+    for typed in ("mata (archaic)", "m a t a (archaic)", "mata (pl.)"):
+        with pytest.raises(FevetError, match="remark into its note"):
+            project.edit_word(1, typed)
+    project.edit_word(1, "m a t a (C)")

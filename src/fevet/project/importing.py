@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, zip_longest
 
+from rapidfuzz.distance import Levenshtein
+
 from fevet.corpus.sets import CognateSet, Form
 from fevet.io.entries import Entry
 from fevet.io.marks import ALIGNED_BY, CHECK, DETECTION, IN_VALUE, LACKS, MARKS, METHOD
@@ -15,7 +17,7 @@ from fevet.io.text import header_key, tidy
 from fevet.io.wordlists import columns
 from fevet.phonology.notation import composed, morphemes, normalise, to_word, unglue
 from fevet.phonology.segmenting import is_segmented
-from fevet.phonology.variants import variants
+from fevet.phonology.variants import variants, without_remarks
 from fevet.project import schema
 from fevet.project.aligning import laid_out
 from fevet.project.members import Member, as_cell, prediction_stamp
@@ -106,6 +108,14 @@ def _with_boundaries(segments: Sequence[str], forms: Sequence[Form]) -> list[str
     return divided
 
 
+def _spelling(written: str, tokens: Sequence[str]) -> str:
+    """A word without the remarks beside it, unless the segments show them to be a part of it."""
+    word, letters = without_remarks(written), "".join(tokens)
+    if not word or is_segmented(written) or not tokens:
+        return written
+    return min(written, word, key=lambda text: Levenshtein.distance(text, letters))
+
+
 def _in_brackets(source: Source) -> list[CognateSet]:
     """The members that the source's alignments have wholly in brackets, set by set."""
     members = source.notes.in_brackets.items()
@@ -191,6 +201,8 @@ class _Importer:
             segments = _with_boundaries(tokens, self._forms.get((entry.id, tokens), ()))
             is_spelled = written and not entry.variants and written.split() != list(tokens)
             spelling = written if is_spelled else "".join(tokens) or "-"
+            if spelling in (value or written):  # The column Value keeps the remarks.
+                spelling = _spelling(spelling, tokens)
             word = {
                 **cells,
                 "Value": cells.get("Value") or written or " ".join(tokens),
@@ -207,8 +219,9 @@ class _Importer:
     def _word_of(self, form: Form) -> str:
         key = form.id, self._segments(form)
         if key not in self._word_ids:  # It stands in a column beside the words, for example.
-            spelling = form.spelling or "".join(key[1])
-            cells = {"Value": spelling, "Form": spelling, "Segments": " ".join(key[1])}
+            written = form.spelling or "".join(key[1])
+            spelling = _spelling(written, key[1])
+            cells = {"Value": written, "Form": spelling, "Segments": " ".join(key[1])}
             self._word_ids[key] = self._add_word(form.id, form.language, form.concept, cells)
         return self._word_ids[key]
 

@@ -6,7 +6,8 @@ from fevet.errors import FevetError, WrongType, listing
 from fevet.io.limits import checked_word
 from fevet.io.text import segments_in, tidy
 from fevet.phonology.notation import normalise, spellings, unglue
-from fevet.phonology.segmenting import segment
+from fevet.phonology.segmenting import is_segmented, is_syllabic, segment
+from fevet.phonology.variants import without_remarks
 from fevet.project.members import LAYOUT_MARKS, Member, is_prediction
 from fevet.project.schema import CONCEPTS, MEMBERS, SETS, WORDS, YES
 from fevet.project.state import State
@@ -82,11 +83,23 @@ def member_in(state: State, form_id: ID, cognateset_id: ID, morpheme: int | None
     return members[0]
 
 
+def _check_no_remark(tokens: Sequence[str], where: str) -> None:
+    """Among segments, brackets may also hold an uncertain sound, as in `t a (C)`."""
+    text = " ".join(tokens)
+    remark = [token for token in tokens if token not in without_remarks(text).split()]
+    if remark and tokens[1:] and (not is_segmented(text) or any(map(is_syllabic, remark))):
+        raise FevetError(
+            f"{where}: {' '.join(remark)} looks like a remark. Give the word alone, and put the "
+            "remark into its note."
+        )
+
+
 def segments_of(state: State, language: str, word: Segments, where: str) -> list[str]:
     """The segments of a typed word. One without spaces is divided as its language's words are."""
     if not isinstance(word, str) and isinstance(word, Sequence):
         word = " ".join(text_of("segment", item) for item in word)
     tokens = segments_in(tidy(text_of("word", word)).lstrip("*"), where)
+    _check_no_remark(tokens, where)
     if len(tokens) == 1:
         rows = state[WORDS].where("Language_ID", language)
         known = spellings((language, row.get("Segments", "").split()) for row in rows)
