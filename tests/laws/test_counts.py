@@ -74,3 +74,10 @@ def test_a_split_lists_its_own_cases_and_not_the_regular_words(tmp_path, split_w
     assert split.total == sum(old.count("a") for old, _ in split_words)
     assert {case.found for case in split.examples} == {("e",)}
     assert not split.exceptions
+
+
+def test_an_irregular_gap_is_no_loss(tmp_path):
+    gaps = [("s i k u", "!-/Ø i k u"), ("k a t a s", "k a t a !-/Ø")]
+    assert table_of(tmp_path, [*PLAIN, *SHIFTED, *gaps])["*s"] == "ʃ 3"
+    laws = fevet.sound_laws(tmp_path / "words.tsv", ancestor="Proto")
+    assert [(str(law), law.count, law.total) for law in laws.laws] == [("*s > ʃ", 3, 3)]

@@ -5,6 +5,7 @@ from helpers import write
 from projects import pattern, rows
 
 from fevet import Project
+from fevet.io import read
 
 WORDS = """ID|DOCULECT|CONCEPT|TOKENS|COGIDS
 1|A|sun|{}|{}
@@ -64,3 +65,21 @@ def test_a_decision_typed_by_hand_may_have_a_star(project):
     path = project.folder / "patterns.csv"
     path.write_text(path.read_text("utf-8").replace(",T,", ",*D,"), "utf-8")
     assert project.proto_forms["1"][0] == "D"
+
+
+IRREGULAR_GAPS = """ID|DOCULECT|CONCEPT|TOKENS|ALIGNMENT|COGIDS
+1|A|eye|m a t + k u|m a t + k u|1 2
+2|B|eye|m a !-/Ø + u|m a !-/Ø + - u|1 2
+3|C|eye|m a + !-/Ø u|m a - + !-/Ø u|1 2
+"""
+
+
+def test_an_irregular_gap_keeps_its_column_and_is_no_loss(tmp_path):
+    path = write(tmp_path / "words.tsv", IRREGULAR_GAPS)
+    project = Project.create(path, tmp_path / "p", "Anc")
+    assert rows(project, 1) == ["m a t", "m a !-/Ø", "m a -"]
+    assert project.state.set("1").reflexes[2] == {"A": "t", "C": "-"}
+    assert project.state.set("2").reflexes[0] == {"A": "k", "B": "-"}
+    for corpus in (read(path).corpus, project.state.corpus()):
+        gaps = [[form.irregular_gaps for form in cognates.forms] for cognates in corpus.sets]
+        assert gaps == [[(), (2,), ()], [(), (), (0,)]]

@@ -62,7 +62,7 @@ def evidence(comparison: Comparison, claims: Sequence[Claim]) -> Iterator[list[E
             ):
                 if witness_number != GAP and at in f.bracketed:
                     aside.append((f.language, f.sounds[at]))
-                elif witness_number != GAP or number != GAP:
+                elif witness_number != GAP or (number != GAP and at not in f.irregular_gaps):
                     witness_sound = notation.GAP if witness_number == GAP else f.sounds[at]
                     found.append(counts.correspondence(witness_sound, left, right, sound))
             columns.append(Evidence(sound, position, tuple(found), tuple(aside)))

@@ -39,7 +39,11 @@ class Rows:
         #: [rows, longest + 1]: whether a morpheme starts or ends before each sound, or at the end.
         self.edges = np.zeros((len(forms), self.sounds.shape[1] + 1), bool)
         self.edges[:, 0] = self.edges[np.arange(len(forms)), self.words.lengths] = True
+        #: [rows, longest + 1]: whether a gap there is marked as irregular.
+        self.irregular_gap = np.zeros_like(self.edges)
         for row, form in enumerate(forms):
+            if form.irregular_gaps:
+                self.irregular_gap[row, form.irregular_gaps] = True
             if form.boundaries:
                 self.edges[row, form.boundaries] = True
             if form.bracketed:
@@ -120,15 +124,17 @@ class Layout:
 
     @cached_property
     def aside(self) -> np.ndarray:
-        """For each cell: whether it holds a bracketed sound, which is evidence for nothing."""
+        """For each cell: whether it is no evidence, as a bracketed sound or an irregular gap."""
         row, _, sound, position = self.cells
-        return (sound != GAP) & self.rows.bracketed[row, np.where(sound != GAP, position, 0)]
+        bracketed = self.rows.bracketed[row, np.where(sound != GAP, position, 0)]
+        return np.where(sound != GAP, bracketed, self.rows.irregular_gap[row, position])
 
     @cached_property
     def marked_affix(self) -> np.ndarray:
         """For each cell: whether its sound belongs to an affix that the source marks off."""
-        row, _, _, position = self.cells
-        return self.aside & self.rows.marked_affix[row, np.where(self.aside, position, 0)]
+        row, _, sound, position = self.cells
+        aside = self.aside & (sound != GAP)
+        return aside & self.rows.marked_affix[row, np.where(aside, position, 0)]
 
     @cached_property
     def in_context(self) -> Side:

@@ -10,7 +10,14 @@ from fevet.corpus.affixes import Affix
 from fevet.corpus.citing import by_sound, running_text, with_brackets
 from fevet.corpus.tree import Tree
 from fevet.errors import FevetError, listing, readable, suggestion
-from fevet.phonology.notation import Word, boundaries_of, composed, irregular_sounds, to_word
+from fevet.phonology.notation import (
+    Word,
+    boundaries_of,
+    composed,
+    irregular_gaps,
+    irregular_sounds,
+    to_word,
+)
 from fevet.phonology.prosody import UNMARKED, Prosody, prosody_of
 
 MAX_WORD_LENGTH = 63
@@ -57,6 +64,8 @@ class Form:
     spelling: str = field(default="", compare=False)
     #: The position of each of `sounds` among the whole word's sounds. Empty if it has no others.
     compared: tuple[int, ...] = field(default=(), compare=False)
+    #: The gaps that count for no correspondence, each as the number of sounds before it.
+    irregular_gaps: tuple[int, ...] = field(default=(), compare=False)
 
     @classmethod
     def of(
@@ -79,6 +88,7 @@ class Form:
             concept,
             boundaries=boundaries_of(segments),
             bracketed=irregular_sounds(segments),
+            irregular_gaps=irregular_gaps(segments),
             prosody=prosody_of(segments),
             segments=segments,
             spelling=spelling,

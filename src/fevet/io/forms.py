@@ -14,6 +14,7 @@ from fevet.io.tables.sheet import Sheet
 from fevet.io.words import Tokens
 from fevet.phonology.notation import (
     GAP,
+    IRREGULAR_GAP,
     columns_of,
     in_brackets,
     irregular_sounds,
@@ -104,9 +105,12 @@ def narrowed(form: Form, positions: Sequence[int]) -> Form:
     """The form in which only the sounds at these positions are compared. It keeps its word."""
     if len(positions) == len(form.sounds):
         return form
-    tokens, position = [], 0
+    tokens, position, previous = [], 0, "+"
     for token in unglue(form.segments):
-        if token == "+" or position in positions:
+        # An irregular gap belongs to the sound before it, unless it starts a morpheme.
+        follows = token == IRREGULAR_GAP and previous != "+"
+        previous = previous if token == IRREGULAR_GAP else token
+        if token == "+" or position - follows in positions:
             tokens.append(token)
         position += bool(normalise(token))
     part = Form.of(form.language, tokens)
@@ -118,6 +122,7 @@ def narrowed(form: Form, positions: Sequence[int]) -> Form:
         prosody=part.prosody,
         bracketed=aside if len(aside) < len(positions) else (),
         compared=tuple(positions),
+        irregular_gaps=part.irregular_gaps,
     )
 
 

@@ -53,11 +53,15 @@ def word_pairs(
     sounds = np.stack([pair, old.position, old.sound != GAP, new.position], 1)
     for number, place, matched, position in sounds[new.sound != GAP].tolist():
         # As in the evidence, a column counts for nothing if either sound is set aside.
-        if position in others[number].bracketed or (matched and place in forms[number].bracketed):
+        aside = forms[number].bracketed if matched else forms[number].irregular_gaps
+        if position in others[number].bracketed or place in aside:
             added[number].add(position)
             uncounted[number].update([place] if matched else [])
         else:
             reflexes[number][2 * place + matched] += (others[number].sounds[position],)
+    for number, place, _, position in sounds[new.sound == GAP].tolist():
+        if position in others[number].irregular_gaps:
+            uncounted[number].add(place)
     found = {}
     for number, (row, form, other) in enumerate(zip(first, forms, others, strict=True)):
         if is_legible(form.sounds + other.sounds):

@@ -33,6 +33,8 @@ _STRESS = re.compile(r"^'(?=\w)")
 _APOSTROPHE = re.compile("(?<=[^<.])['’]")
 # EDICTOR writes `!t/Ø` for a t that is irregular. The sound is there, but fits no pattern.
 _IRREGULAR = re.compile("^!(.+)/Ø$")
+#: A gap with that mark. The word has no sound there, but is no evidence of a loss.
+IRREGULAR_GAP = "!-/Ø"
 
 
 def composed(text: str) -> str:
@@ -77,6 +79,13 @@ def irregular_sounds(tokens: Sequence[str]) -> tuple[int, ...]:
         return ()
     sounds = filter(normalise, unglue(tokens))
     return tuple(i for i, token in enumerate(sounds) if _IRREGULAR.match(token))
+
+
+def irregular_gaps(tokens: Sequence[str]) -> tuple[int, ...]:
+    """For each gap that is marked as irregular: how many sounds come before it."""
+    if IRREGULAR_GAP not in tokens:
+        return ()
+    return tuple(len(to_word(tokens[:i])) for i, x in enumerate(tokens) if x == IRREGULAR_GAP)
 
 
 @lru_cache(maxsize=2**16)

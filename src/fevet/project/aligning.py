@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from fevet.comparison.dataset import Comparison
 from fevet.corpus.sets import Form
-from fevet.phonology.notation import GAP, in_brackets, normalise, to_word
+from fevet.phonology.notation import GAP, IRREGULAR_GAP, in_brackets, normalise, to_word
 from fevet.project.members import AlignedSet, Member
 from fevet.project.schema import FEVET
 
@@ -21,7 +21,9 @@ _Place = tuple[int, int, int]
 def _places(tokens: Sequence[str], placement: Placement) -> Iterator[_Place]:
     columns, place = iter(placement), (-1, 0, 0)
     for token in tokens:
-        if not normalise(token):
+        if token == IRREGULAR_GAP and not place[1] and place[0] + 1 not in placement:
+            place = (place[0] + 1, 0, 0)  # It stands for the gap in the next column.
+        elif not normalise(token):
             place = (place[0], place[1], place[2] + 1)
         elif (column := next(columns)) is None:
             place = (place[0], place[1] + 1, 0)

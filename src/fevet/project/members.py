@@ -182,7 +182,8 @@ class AlignedSet:
     def reflexes(self) -> list[dict[str, str]]:
         """For each column: what each language's witness has there, with "-" for a loss.
 
-        A sound that is set aside or illegible is no evidence, so its language is left out.
+        A sound that is set aside or illegible is no evidence, and nor is an irregular gap, so its
+        language is left out.
         """
         placed = {id_: form for id_, form in self.stored.witnesses.items() if form.columns}
         columns = [dict.fromkeys(placed, GAP) for _ in range(self.width)]
@@ -192,6 +193,10 @@ class AlignedSet:
                     del columns[column][language]
                 else:
                     columns[column][language] = sound
+            edges = (-1, *form.columns, self.width)
+            for position in set(form.irregular_gaps):
+                for column in range(edges[position] + 1, edges[position + 1]):
+                    del columns[column][language]
         return columns
 
     @cached_property

@@ -79,7 +79,11 @@ def _assessment(
 ) -> Assessment:
     """Assess one form from its columns. Sounds in brackets are not judged."""
     form = claim.form
-    outside = [c for c in cells if c.actual == GAP or c.position not in form.bracketed]
+    outside = [
+        c
+        for c in cells
+        if c.position not in (form.irregular_gaps if c.actual == GAP else form.bracketed)
+    ]
     judged = _substitutions(outside or cells)
     differences = [
         Difference(
