@@ -6,6 +6,8 @@ import pytest
 from helpers import ROOT, edit, rows_of, write
 
 import fevet
+from fevet.corpus.sets import Corpus
+from fevet.io.decisions import read_decisions
 
 CASES = ROOT / "tests" / "fixtures" / "decisions"
 
@@ -136,3 +138,12 @@ def test_the_order_of_rows_changes_nothing(tmp_path):
         return forms(result), {x.number: (x.proposal, x.count) for x in result.patterns}
 
     assert shuffled(0) == shuffled(1) == shuffled(2)
+
+
+@pytest.mark.parametrize(
+    "cells", ["9E+00|1,200|2:03", "9|1.200|02:03:00", "9.0|1\xa0200|2:3", "9|1.2E+03|2:03:00"]
+)
+def test_fevets_own_numbers_survive_a_spreadsheet(tmp_path, cells):
+    path = write(tmp_path / "table.tsv", f"Pattern|Count|Columns|Decision|North\n{cells}|k|k, x")
+    (row,) = read_decisions(path, Corpus("family", ("North",), ()), ["North"]).rows
+    assert (row.written.number, row.written.count, row.written.columns) == ("9", 1200, {"2:3"})

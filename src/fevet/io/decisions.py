@@ -34,6 +34,9 @@ _NOTES = re.compile(r"NOTES?|COMMENTS?|REMARKS?|SOURCES?|EXAMPLES?|NO|ID")
 _BETWEEN = re.compile(r"[,;/~()]|\s+or\s+")
 #: fevet's own description of a context is wholly in brackets, as in `(_ i: 9 of 10)`.
 _DESCRIPTION = re.compile(r"\([^()]*_[^()]*\)")
+#: A spreadsheet may show the count 1200 as `1,200`, and takes the column 2:3 for `02:03:00`.
+_THOUSANDS = re.compile(r"(?<=\d)[,.'’ ](?=\d{3}(?!\d))")
+_AS_TIME = re.compile(r"^0?(\d+):(?=\d\d)0?([1-9]\d?)(?::00)?$")
 #: LingRex writes this for a language without data, and `-` for a loss.
 _NO_DATA = "Ø"
 #: Letters or numbers with their diacritics. Dots group sounds, as in `k.j`.
@@ -150,10 +153,11 @@ def _is_lingrex_table(sheet: Sheet, languages: Collection[int]) -> bool:
 
 def _written(cells: Mapping[str, str]) -> WrittenPattern | None:
     """What fevet's own columns say of a row, unless the linguist typed it."""
-    count = tidy_id(cells["Count"])
+    count = _THOUSANDS.sub("", tidy_id(cells["Count"]))
     if not (cells["Pattern"] or cells["Proposal"]) or not is_number(count):
         return None
     sets, columns = (frozenset(map(tidy_id, cells[x].split(", "))) for x in ("Sets", "Columns"))
+    columns = frozenset(_AS_TIME.sub(r"\1:\2", column) for column in columns)
     number, follows = tidy_id(cells["Pattern"]), tidy_id(cells["Follows"])
     return WrittenPattern(number, int(count), follows, sets, columns)
 

@@ -95,7 +95,7 @@ def tidy_id(cell: str) -> str:
     if cell.isascii() and cell.isalnum():
         return cell
     id_ = from_text(tidy(cell)).translate(_WIDE_DIGITS)
-    if re.fullmatch(r"-?\d[.,]\d+E\+0\d", id_) and float(id_.replace(",", ".")).is_integer():
+    if re.fullmatch(r"-?\d([.,]\d+)?E\+0\d", id_) and float(id_.replace(",", ".")).is_integer():
         return str(int(float(id_.replace(",", "."))))
     id_ = id_[:-2] if re.fullmatch(r"-?\d+[.,]0", id_) else id_
     return cell if id_ == cell else id_  # The same object takes no more room.
