@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 from playwright.sync_api import Page
+from screenshots import IDLE, workbench
 from tabulate import tabulate
-from workbench_screenshots import IDLE, workbench
 
 import fevet
 
