@@ -112,8 +112,8 @@ class AutomaticWordlist(Wordlist):
             )
         self.notes.warnings[:] = [
             *source.notes.warnings,
-            f"The cognate sets are {LABEL}, so some are wrong. --output writes a wordlist "
-            "in which to correct them, for example with EDICTOR.",
+            f"The cognate sets are {LABEL}, so some are wrong. You can correct them in a project, "
+            "or in EDICTOR with the wordlist that --output writes.",
         ]
 
     @property
