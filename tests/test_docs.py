@@ -10,7 +10,7 @@ import pytest
 from cldfbench.__main__ import main
 from helpers import EXAMPLE, ROOT, assert_alike, fill, is_valid, pinned, tick, words_of
 
-from fevet import Reconstructor
+from fevet import Project, Reconstructor, sound_laws
 from fevet.io import read
 from fevet.options.presets import PRESETS
 from fevet.util.quiet import quiet_lingpy
@@ -101,9 +101,41 @@ def test_links_lead_somewhere():
         ):
             text = (page.parent / target if target else page).read_text("utf-8", "replace")
             headings = re.findall(r"(?m)^#+ (.*)", text)
-            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor
+            anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+            assert not anchor or anchor in anchors, anchor
 
 
 def test_projects():
     exec("\n".join(examples("docs/projects.md", "python")), {})
     assert is_valid(Path("mine"))
+
+
+def test_the_worked_example_gives_what_its_text_says(data, capsys):
+    Path("carvalhopurus").symlink_to(data / "wordlists" / "carvalhopurus")
+    names = {}
+    first, *rest = examples("docs/example.md", "python")
+    exec(first, names)
+    project, page = names["project"], (ROOT / "docs/example.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| (\d+) \| \\\*(.+?) \| (\d+) \| .+? \| (.+) \|$", page)
+    found = {(str(x.number), *x.proposal, str(x.count), x.reason) for x in project.patterns}
+    assert len(rows) == 3 and {(*row[:3], row[3].replace("\\", "")) for row in rows} <= found
+    assert f"drafts {len(project.proto_forms)} proto-forms" in page
+    assert "".join(project.proto_forms["15"]) == "torota"
+    exec("\n".join(rest), names)
+    assert "".join(project.proto_forms["15"]) == "tuɾuta"
+    printed = capsys.readouterr().out
+    assert re.search(r"-\|\n\| Apurina-29_hand-1 .* \*m o j o ", printed)
+    assert "*t > tʃ / _ a, ɨ" in printed and "*ts > t " in printed
+
+
+def test_the_workbook_has_what_the_tutorial_corrects():
+    project = Project.create("examples/polynesian.xlsx", "project", "Proto", cognates="auto")
+    spelled = [{project.words[id_]["Form"] for id_ in ids} for ids in project.sets.values()]
+    assert {"hema", "mauiː"} in spelled
+    before = sound_laws(project, "Tongan")
+    smaller = min((x for x in project.patterns if x.proposal == ("l",)), key=lambda x: x.count)
+    project.decide(smaller.number, "r")
+    laws = [
+        {str(law): law.count for law in x.laws} for x in (before, sound_laws(project, "Tongan"))
+    ]
+    assert laws[1] == laws[0] | {"*r > ∅": 7}
