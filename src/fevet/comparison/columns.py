@@ -21,7 +21,7 @@ class ColumnTable:
     """Only the columns in which one of the `languages` has a sound are kept."""
 
     def __init__(self, lexicon: Lexicon, layout: Layout, languages: Collection[str]) -> None:
-        self.lexicon, self.layout = lexicon, layout
+        self.lexicon, self.layout, self.sets = lexicon, layout, lexicon.sets
         self.languages = [id_ for id_ in lexicon.languages if id_ in languages]
         place = np.full(len(lexicon.languages) + 1, ABSENT)
         place[[lexicon.languages[id_] for id_ in self.languages]] = range(len(self.languages))
@@ -93,6 +93,14 @@ class ColumnTable:
         after = np.searchsorted(spoken, columns, side="right")
         left, right = (np.where(sets[i] == self.set_of, padded[i], EDGE) for i in (before, after))
         return left, right
+
+    def places_of(self, column: int) -> tuple[int, ...]:
+        """The positions in its set's alignment that a column of this table covers."""
+        return (int(self.numbers[column] - self.layout.starts[self.set_of[column]]),)
+
+    def part_of(self, columns: np.ndarray) -> str:
+        """The part of the syllable that most of these columns hold. Single sounds have none."""
+        return ""
 
     def cell_of(self, column: int) -> Mapping[str, str]:
         """What each language has in a column."""

@@ -12,6 +12,7 @@ from fevet.comparison.columns import ABSENT, ColumnTable
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.mixture import Mixture
 from fevet.comparison.regularity import recurs
+from fevet.comparison.rhymes import RhymeTable
 from fevet.corpus.sets import CognateSet
 
 
@@ -24,6 +25,8 @@ class Pattern:
     reflexes: Mapping[str, Sequence[tuple[str, int]]]
     #: The set of each column.
     sets: Sequence[CognateSet] = field(repr=False)
+    #: "initial", "rhyme" or "tone", if the family is compared by those.
+    part: str = ""
 
     @cached_property
     def sounds(self) -> dict[str, str]:
@@ -48,12 +51,16 @@ def pattern_of(table: ColumnTable, sets: Sequence[CognateSet], columns: np.ndarr
         counts = Counter(sound for sound in own if sound != ABSENT).items()
         if ranked := sorted(counts, key=lambda item: (-item[1], -pooled[item[0]], item[0])):
             reflexes[language] = [(names[sound], count) for sound, count in ranked]
-    return Pattern(reflexes, [sets[number] for number in table.set_of[columns].tolist()])
+    own_sets = [sets[number] for number in table.set_of[columns].tolist()]
+    return Pattern(reflexes, own_sets, table.part_of(columns))
 
 
-def patterns(comparison: Comparison, languages: Collection[str]) -> list[Pattern]:
-    """Those that recur, the most frequent first."""
+def patterns(
+    comparison: Comparison, languages: Collection[str], rhymes: bool = False
+) -> list[Pattern]:
+    """Those that recur, the most frequent first. With `rhymes`, of initials, rhymes and tones."""
     table = ColumnTable(comparison.lexicon, comparison.layout, languages)
+    table = RhymeTable(table) if rhymes else table
     own = Clustering(Mixture(table)).patterns()
     found = (pattern_of(table, comparison.sets, np.flatnonzero(own == k)) for k in np.unique(own))
     return [pattern for pattern in found if pattern.recurs]

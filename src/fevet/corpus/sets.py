@@ -211,6 +211,8 @@ class Corpus:
     affixes: frozenset[Affix] | None = None
     #: How a program judged the cognate sets, as in `automatic (SCA, threshold 0.45)`, if one did.
     automatic: str = ""
+    #: Whether the units of its patterns are initials, rhymes and tones, and not single sounds.
+    rhymes: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", readable(self.name))  # It comes from a file name.

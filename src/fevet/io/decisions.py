@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from fevet.comparison.rhymes import PARTS
 from fevet.corpus.decisions import DecisionRow, WrittenPattern
 from fevet.corpus.sets import Corpus
 from fevet.errors import FevetError, listing
@@ -18,13 +19,15 @@ from fevet.io.limits import check_count
 from fevet.io.tables.files import read_sheets
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import RESAVE, from_text, header_key, is_number, segments_in, tidy, tidy_id
-from fevet.phonology.notation import GAP, PRIMES, Word, composed, normalise, to_word
-from fevet.phonology.segmenting import is_vowel
+from fevet.phonology.notation import GAP, PRIMES, Word, composed, glued, normalise, to_word
+from fevet.phonology.segmenting import is_vowel, separated
 
 log = logging.getLogger("fevet")
 #: The columns before those of the languages, and after them.
 BEFORE = ("Pattern", "Proposal", "Decision", "Context", "Count")
 AFTER = ("Reason", "Follows", "Reflex_Counts", "Sets", "Columns")
+#: In a table of initials, rhymes and tones, this column says which a pattern is.
+PART = "Part"
 #: How people write that there is no sound.
 ZEROS = ("∅", "Ø", "⌀", "0", "-", "–", "—", "zero")
 MAX_DECISIONS = 20_000
@@ -119,7 +122,8 @@ def _languages(
     found, more, seen = dict[int, str](), [], set[str]()
     for column, key in enumerate(sheet.keys):
         name = tidy_id(sheet.name(column))
-        if key in _OWN and key not in seen:  # A language may be called Count.
+        is_ours = key in _OWN or (corpus.rhymes and key == header_key(PART))
+        if is_ours and key not in seen:  # A language may be called Count.
             seen.add(key)
         elif id_ := name if name in corpus.languages else names.get(header_key(name)):
             if id_ in found.values():
@@ -162,9 +166,29 @@ def _written(cells: Mapping[str, str]) -> WrittenPattern | None:
     return WrittenPattern(number, int(count), follows, sets, columns)
 
 
+def _whole(reflex: str) -> str:
+    """A rhyme may be typed as `aŋ`, `a ŋ` or `a.ŋ`."""
+    return reflex if reflex == GAP else glued(to_word(reflex.split()))
+
+
+def _check_units(where: str, has_part: bool, corpus: Corpus) -> None:
+    """A decision about the vowel `a` is none about the rhyme `a`, though their rows look alike."""
+    if has_part and not corpus.rhymes:
+        raise FevetError(
+            f"{where} was written for initials, rhymes and tones, and the data is compared by "
+            "single sounds. Give --rhymes, or use a project that was made with it."
+        )
+    if corpus.rhymes and not has_part:
+        raise FevetError(
+            f"{where} has no initial, rhyme or tone under {PART}, so it was written for single "
+            "sounds. Leave out --rhymes, or decide in a table that was written with it."
+        )
+
+
 def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterator[DecisionRow]:
     others = {key: i for i, key in reversed(list(enumerate(sheet.keys))) if i not in languages}
     ours = {name: sheet.values(others.get(header_key(name))) for name in (*BEFORE, *AFTER)}
+    parts = list(map(tidy, sheet.values(others.get(header_key(PART)))))
     no_data = _NO_DATA if _is_lingrex_table(sheet, languages) else ""
     known = {sound for spelling in corpus.spellings.values() for sound in spelling}
     for i, row in enumerate(sheet.rows):
@@ -179,13 +203,19 @@ def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterato
             if named["Decision"]:
                 raise FevetError(f"{where} has a decision, but no reflex. Fill in its languages.")
             continue
+        decision = proto_sound(named["Decision"], f"{where}, under Decision", known)
+        if corpus.rhymes:
+            decision = decision and separated(decision, known)
+            reflexes = {id_: tuple(map(_whole, own)) for id_, own in reflexes.items()}
+        if _written(named):
+            _check_units(where, parts[i] in PARTS, corpus)
         context = named["Context"]
         if _DESCRIPTION.fullmatch(context) or context.lower() in ("elsewhere", "anywhere", "_"):
             context = ""
         yield DecisionRow(
             where,
             reflexes,
-            proto_sound(named["Decision"], f"{where}, under Decision", known),
+            decision,
             re.sub(r"^/\s*|\*", "", context),
             _written(named),
             {

@@ -86,4 +86,4 @@ class Family:
 
     @cached_property
     def patterns(self) -> list[Pattern]:
-        return patterns(self.descent.comparison, self.languages)
+        return patterns(self.descent.comparison, self.languages, self.corpus.rhymes)

@@ -18,7 +18,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form, Query
 from fevet.models.decoder.count_table import NOBODY
 from fevet.models.decoder.decoder import Target
-from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.analysis import analyse
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForms
 from fevet.phonology.notation import Word
@@ -56,7 +56,7 @@ class CorrespondenceModel:
             list(team.map(lambda id_: self.target(id_).backwards, targets[:MAX_CACHED_TARGETS]))
 
     def _proto_forms(self, ancestor: str, hidden: frozenset[str]) -> ProtoForms:
-        analysis = Analysis(self.comparison, self.family, ancestor, hidden)
+        analysis = analyse(self.comparison, self.family, ancestor, hidden)
         return ProtoForms(make_draft(analysis, self.features))
 
     def _target(self, language: str) -> Target:

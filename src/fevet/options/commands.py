@@ -339,15 +339,15 @@ ACCEPT = Interface(
 RECONSTRUCT = Interface(
     "reconstruct",
     ReconstructOptions,
-    ("ancestor", "clts", *_TREE, *_WITNESSES),
+    ("ancestor", "rhymes", "clts", *_TREE, *_WITNESSES),
     ("ancestor", "report", "decisions", "table", "appendix", "output"),
     "DATA --ancestor ProtoX --decisions decisions.tsv --report draft.html",
 )
-PROJECT = Interface("Project.create", ProjectOptions, ("ancestor", *_TREE, *_WITNESSES))
+PROJECT = Interface("Project.create", ProjectOptions, ("ancestor", "rhymes", *_TREE, *_WITNESSES))
 LAWS = Interface(
     "laws",
     LawsOptions,
-    ("target", "ancestor", "clts", *_TREE, *_READING),
+    ("target", "ancestor", "rhymes", "clts", *_TREE, *_READING),
     ("ancestor", "target", "report", "rules"),
     "DATA --ancestor ProtoPolynesian --report laws.html",
 )

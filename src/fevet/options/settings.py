@@ -106,6 +106,7 @@ class Question:
         NAMES, "the daughters of --ancestor; the other languages are outsiders", metavar="LANGUAGE"
     )
     all_ancestors: bool = option(FLAG, "reconstruct every named node of the tree")
+    rhymes: bool = option(FLAG, "compare initials, rhymes and tones, and not single sounds")
 
     @property
     def names_a_tree(self) -> bool:

@@ -52,6 +52,11 @@ def parts(token: str) -> list[str]:
     return [token] if token.startswith("<") else _GROUP_DOT.split(token)
 
 
+def glued(word: Word) -> str:
+    """Several sounds as one reflex, as a rhyme is written: `a ŋ` and `a.ŋ` both give `aŋ`."""
+    return "".join(part for sound in word for part in parts(sound))
+
+
 def _spoken(token: str) -> str:
     """What follows the slash in each part, as it is spelled."""
     spoken = [part.rpartition("/")[2] for part in parts(_IRREGULAR.sub(r"\1", token))]

@@ -11,6 +11,7 @@ from fevet.phonology.notation import (
     SYLLABLE_BREAK,
     TONE_LETTERS,
     TONES,
+    Word,
     is_tone,
     normalise,
     parts,
@@ -109,6 +110,27 @@ def segment(word: str, known: Collection[str] = ()) -> list[str]:
                 tokens.append("+")
             tokens += pieces
     return tokens
+
+
+def separated(typed: Word, known: Collection[str]) -> Word:
+    """The sounds of a proto-rhyme or initial, unless spaces divide it already.
+
+    `known` are the daughters' sounds. An index stays with its letter, and a capital stays one.
+
+    >>> [separated((text,), {"ai", "n"}) for text in ("aiŋ", "a.i", "o₂N", "B1")]
+    [('ai', 'ŋ'), ('a', 'i'), ('o₂', 'N'), ('B1',)]
+    """
+    if len(typed) != 1 or normalise(typed[0]) in known or typed[0].isupper():
+        return typed
+    text, sounds = typed[0], list[str]()
+    if len(parts(text)) > 1:
+        return tuple(parts(text))
+    for piece in segment(text, {*known, *filter(str.isupper, text)}):
+        if sounds and is_tone(piece):
+            sounds[-1] += piece
+        else:
+            sounds.append(piece)
+    return tuple(sounds) if "".join(sounds) == text else typed
 
 
 @lru_cache(maxsize=2**14)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from fevet.comparison.rhymes import Unit
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError
 from fevet.io.decisions import ZEROS
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 
 
 class Site(NamedTuple):
-    """A column of a set's alignment in which a witness has a sound."""
+    """A column of a set's alignment in which a witness has a sound.
+
+    In a project of rhymes it is a whole initial, rhyme or tone, and `column` is that unit's lead.
+    """
 
     set_id: str
     #: Its position among the cells of the alignment, from 0.
@@ -28,6 +32,11 @@ class Site(NamedTuple):
     #: By language, with "-" for a loss.
     reflexes: Mapping[str, str]
     placed_by_linguist: bool
+    unit: Unit | None = None
+
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return self.unit.columns if self.unit else (self.column,)
 
 
 class Tally:
@@ -113,6 +122,16 @@ class Ancestor:
         row, witnesses = aligned.column_rows.get(self.id, {}), set(self.witnesses(aligned))
         numbers, placed = row.get("Patterns", "").split(), row.get("Placed_By_Linguist", "").split()
         sites = []
+        if aligned.settings.rhymes:
+            for unit in aligned.units(frozenset(witnesses)):
+                # With other witnesses, another of its columns may have been the lead.
+                columns = (unit.lead, *unit.columns) if len(numbers) == aligned.width else ()
+                number = next(
+                    (int(numbers[i]) for i in columns if self._has_pattern(numbers[i])), 0
+                )
+                is_placed = any(str(column + 1) in placed for column in unit.columns)
+                sites.append(Site(aligned.id, unit.lead, number, unit.cells, is_placed, unit))
+            return sites
         for column, everyone in enumerate(aligned.reflexes):
             reflexes = {id_: sound for id_, sound in everyone.items() if id_ in witnesses}
             if any(sound != GAP for sound in reflexes.values()):

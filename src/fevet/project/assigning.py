@@ -92,17 +92,18 @@ class Assigner:
         self._tallies = dict(ancestor.tallies)
         self._former_sites: dict[Occupant, Site] = {}
         for aligned in earlier:
-            sites = {site.column: site for site in ancestor.sites(aligned) if site.pattern}
+            sites = {i: x for x in ancestor.sites(aligned) if x.pattern for i in x.columns}
             for occupant, column in aligned.occupants.items():
                 if column in sites:
                     self._former_sites[occupant] = sites[column]
 
-    def _predecessors(self, aligned: AlignedSet) -> dict[int, Site]:
+    def _predecessors(self, aligned: AlignedSet, sites: Sequence[Site]) -> dict[int, Site]:
         """By column: the earlier site that had most of its sounds. None is given out twice."""
         votes: dict[tuple[int, str, int], float] = {}
-        pairings = {}
-        for occupant, column in aligned.occupants.items():
+        pairings, leads = {}, {column: site.column for site in sites for column in site.columns}
+        for occupant, place in aligned.occupants.items():
             if site := self._former_sites.get(occupant):
+                column = leads.get(place, place)
                 key = column, site.set_id, site.column
                 weight = 1 if site.set_id == aligned.id else VISITOR_WEIGHT
                 votes[key] = votes.get(key, 0) + weight
@@ -132,7 +133,10 @@ class Assigner:
         """Add a pattern for a site. It proposes the commonest reflex, which may be a loss."""
         counts = Counter(site.reflexes.values())
         sound = max(sorted(counts), key=lambda sound: (counts[sound], sound != GAP))
-        proposal = cell_of(() if sound == GAP else (composed(sound),))
+        word: Word = () if sound == GAP else (sound,)
+        if site.unit:
+            word = next(site.unit.reflexes[id_] for id_, x in site.reflexes.items() if x == sound)
+        proposal = cell_of(tuple(map(composed, word)))
         number = new_pattern(
             self._state, self._ancestor, {"Proposal": proposal, "Grouped_By": FEVET}
         )
@@ -164,8 +168,8 @@ class Assigner:
 
     def assign(self, aligned: AlignedSet) -> None:
         """A column keeps its pattern if the linguist put it there, or if it has no new reflex."""
-        sites, predecessors = self._ancestor.sites(aligned), self._predecessors(aligned)
-        candidates = {}
+        sites = self._ancestor.sites(aligned)
+        predecessors, candidates = self._predecessors(aligned, sites), {}
         for place, site in enumerate(sites):
             before = predecessors.get(site.column)
             if before and before.placed_by_linguist and before.set_id == site.set_id:

@@ -8,7 +8,7 @@ import numpy as np
 from fevet.comparison.patterns import pattern_of
 from fevet.comparison.rows import UNPLACED
 from fevet.comparison.stored import StoredComparison
-from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.analysis import Analysis, analyse
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.proposals import Chances
 from fevet.models.reconstruction.weighing import shipped_weighing
@@ -30,7 +30,7 @@ def stored_analysis(state: State, ancestor: Ancestor) -> Analysis:
         for cognates in corpus.sets
         if ancestor.is_compared(state.set(cognates.id))
     ]
-    return Analysis(StoredComparison(sets, Sounds()), corpus, ancestor.id, ancestor.hidden)
+    return analyse(StoredComparison(sets, Sounds()), corpus, ancestor.id, ancestor.hidden)
 
 
 def stored_columns(analysis: Analysis) -> list[tuple[str, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from fevet.comparison.rhymes import Unit, units
 from fevet.corpus.sets import NOBODY, CognateSet, Form
 from fevet.errors import FevetError
 from fevet.io.brackets import bracketed
@@ -140,7 +141,8 @@ class AlignedSet:
         settings: ProjectSettings,
     ) -> None:
         self.id, self.members, self.column_rows = id_, members, column_rows
-        self._settings = settings
+        self.settings = settings
+        self._units: dict[frozenset[str], list[Unit]] = {}
         widths = Counter(len(m.cells) for m in members if m.is_current and m.aligned_by and m.cells)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
 
@@ -164,7 +166,7 @@ class AlignedSet:
     def _cognates(self, forms: Sequence[Form | None]) -> CognateSet:
         kept, withheld = [], set()
         for member, form in zip(self.members, forms, strict=True):
-            if form and member.takes_part(self._settings):
+            if form and member.takes_part(self.settings):
                 kept.append(form)
             else:
                 withheld.add(member.language)
@@ -198,6 +200,14 @@ class AlignedSet:
                 for column in range(edges[position] + 1, edges[position + 1]):
                     del columns[column][language]
         return columns
+
+    def units(self, languages: frozenset[str]) -> list[Unit]:
+        """Its initials, rhymes and tones, as the witnesses of these languages show them."""
+        if languages not in self._units:
+            forms = self.stored.witnesses.values()
+            placed = [form for form in forms if form.columns and form.language in languages]
+            self._units[languages] = units(placed)
+        return self._units[languages]
 
     @cached_property
     def occupants(self) -> dict[Occupant, int]:

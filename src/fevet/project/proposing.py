@@ -52,7 +52,7 @@ def _spares_the_linguists_columns(state: State, old: AlignedSet, new: AlignedSet
     sites = chain.from_iterable(
         _linguists_sites(state, ancestor, old) for ancestor in state.ancestors
     )
-    kept = {_contents(old, site.column) for site in sites}
+    kept = {_contents(old, column) for site in sites for column in site.columns}
     return not kept or kept <= {_contents(new, column) for column in range(new.width)}
 
 

@@ -25,6 +25,8 @@ class ProjectSettings:
     #: Of the dictionary.
     title: str = ""
     author: str = ""
+    #: Whether the units of the patterns are initials, rhymes and tones, and not single sounds.
+    rhymes: bool = False
 
     def text(self) -> str:
         fields = {"format_version": FORMAT_VERSION, **asdict(self)}

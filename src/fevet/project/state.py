@@ -84,6 +84,7 @@ class State(Tables):
             },
             with_reconstructions=settings.with_reconstructions,
             ancestor=settings.ancestor,
+            rhymes=settings.rhymes,
         )
         return replace(family, tree=self._tree(family))
 

@@ -6,6 +6,7 @@ from fevet.corpus.citing import running_text
 from fevet.phonology.notation import GAP, morphemes, normalise
 from fevet.project.ancestors import Site
 from fevet.project.members import AlignedSet, Member
+from fevet.report.reconstruction import with_whole_units
 from fevet.views.scene import Json, Scene, proto_sound
 
 
@@ -58,18 +59,22 @@ def _row(
 
 
 def alignment(scene: Scene, set_id: str) -> Json:
-    """The columns that hold a sound, each with its pattern, and a row for each word."""
+    """The columns that hold a sound, each with its pattern, and a row for each word.
+
+    The first column of a rhyme or a cluster has the pattern, and the `span` of columns under it.
+    """
     aligned, ancestor = scene.state.set(set_id), scene.ancestor
     columns = sorted(set(aligned.occupants.values()))
-    sites = {site.column: site for site in ancestor.sites(aligned) if site.pattern}
-    odd = {column: _odd_languages(scene, site) for column, site in sites.items()}
+    sites = {site.columns[0]: site for site in ancestor.sites(aligned) if site.pattern}
+    odd = {i: _odd_languages(scene, site) for site in sites.values() for i in site.columns}
 
     def described(column: int) -> Json:
         if column not in sites:
             return {"number": column + 1}
-        number = sites[column].pattern
-        return {
-            "number": column + 1,
+        site, number = sites[column], sites[column].pattern
+        span = columns.index(site.columns[-1]) - columns.index(column) + 1
+        return ({"span": span} if span > 1 else {}) | {
+            "number": site.column + 1,
             "pattern": number,
             "sound": proto_sound(ancestor.sounds[number]),
             "decided": ancestor.decision(scene.pattern_rows[number]) is not None,
@@ -90,7 +95,7 @@ def _folded(cells: Sequence[Json]) -> str:
 
 def narrow_alignment(scene: Scene, set_id: str) -> Json:
     """The same with fewer columns: those at the edges that have no pattern become running text."""
-    whole = alignment(scene, set_id)
+    whole = with_whole_units(alignment(scene, set_id))
     places = [i for i, column in enumerate(whole["columns"]) if "pattern" in column]
     start, end = places[0], places[-1] + 1
     for row in whole["rows"]:

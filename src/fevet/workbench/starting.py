@@ -33,7 +33,7 @@ from fevet.views.scene import Json
 log = logging.getLogger("fevet")
 SAMPLES = 5
 #: The keywords of `Project.create` that the screen can change.
-_CHOICES = ("ancestor", "cognates", "language_columns", "worksheet")
+_CHOICES = ("ancestor", "cognates", "language_columns", "worksheet", "rhymes")
 _SHOWN_FLAGS = ("--cognates", "--language-columns", "--worksheet")
 #: A note with these words is about the file's own sets, which automatic ones replace.
 _ABOUT_SETS = "forms in a set"
@@ -193,7 +193,7 @@ class Start:
             self._options.pop("language_columns", None)
             self._profiles.clear()
         self._options |= {name: choices[name] or None for name in _CHOICES if name in choices}
-        if choices.keys() - {"folder", "ancestor"}:
+        if choices.keys() - {"folder", "ancestor", "rhymes"}:
             self._read()
 
     def _columns(self, sheet: Sheet) -> list[Json]:
@@ -236,6 +236,7 @@ class Start:
             "languages": languages,
             "ancestor": self._options.get("ancestor") or "",
             "protos": protos,
+            "rhymes": bool(self._options.get("rhymes")),
             "cognates": self._cognates(),
             "sets": len(source.corpus.informative) if source else 0,
             "rows_are_sets": isinstance(source, CognateTable),

@@ -9,6 +9,7 @@ import numpy as np
 from fevet.comparison.columns import ColumnTable
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.mixture import Mixture
+from fevet.comparison.rhymes import RhymeTable
 from fevet.corpus.sets import Corpus, Form, Word
 from fevet.errors import FevetError
 from fevet.models.reconstruction.inputs import Branches
@@ -112,6 +113,33 @@ class Analysis:
             for column, sound in _attached(places, word, columns):
                 labels[column] += (sound,)
         return labels
+
+
+class RhymeAnalysis(Analysis):
+    """An analysis whose columns are initials, rhymes and tones. It rests on one of `sounds`."""
+
+    table: RhymeTable
+
+    def __init__(self, sounds: Analysis) -> None:
+        self.sounds, self.table = sounds, RhymeTable(sounds.table)
+        self.family, self.ancestor, self.hidden = sounds.family, sounds.ancestor, sounds.hidden
+        self.comparison, self.branches = sounds.comparison, sounds.branches
+
+    def labels(self, words: Mapping[int, Word]) -> dict[int, Word]:
+        by_column, table = self.sounds.labels(words), self.table
+        return {
+            unit: sum((by_column[column] for column in table.members[unit]), ())
+            for number in words
+            for unit in range(*table.starts[number : number + 2])
+        }
+
+
+def analyse(
+    comparison: Comparison, family: Corpus, ancestor: str, hidden: Collection[str] = ()
+) -> Analysis:
+    """The analysis in the units by which the family is compared."""
+    sounds = Analysis(comparison, family, ancestor, hidden)
+    return RhymeAnalysis(sounds) if family.rhymes else sounds
 
 
 def _attached(

@@ -8,6 +8,7 @@ import numpy as np
 
 from fevet.comparison.columns import ColumnTable
 from fevet.comparison.lexicon import EDGE, GAP
+from fevet.comparison.rhymes import RhymeTable
 from fevet.corpus.sets import Form, Word
 from fevet.laws.applying import Text
 from fevet.laws.parsing import RuleParser
@@ -40,9 +41,14 @@ class Contexts:
     """The neighbours of each column, given the proto-sounds of each."""
 
     def __init__(self, table: ColumnTable, words: Sequence[Word], features: Sounds) -> None:
-        names = table.lexicon.sounds
-        sounds = np.array([table.lexicon.number(word[0]) if word else GAP for word in words])
-        used = [names[number] for number in np.unique(sounds[sounds != GAP])]
+        # What follows a rhyme or an initial cluster stands beside the last of its sounds.
+        plain, last = (table.sounds, -1) if isinstance(table, RhymeTable) else (table, 0)
+        names = plain.lexicon.sounds
+        firsts, lasts = (
+            np.array([plain.lexicon.number(word[end]) if word else GAP for word in words])
+            for end in (0, last)
+        )
+        used = [names[number] for number in np.union1d(firsts, lasts) if number != GAP]
         inventory = Inventory([tuple(used)], features)
         terms = {"#": np.arange(len(names)) == EDGE}
         for name in _CLASSES:
@@ -50,7 +56,7 @@ class Contexts:
                 terms[name if name in SHORT else f"[{name}]"] = np.isin(names, list(members))
         terms["C, #"] = terms.get("C", terms["#"]) | terms["#"]
         terms |= {symbol(sound): np.equal(names, sound) for sound in used}
-        left, right = table.neighbours(sounds)
+        left, right = table.neighbours(lasts)[0], table.neighbours(firsts)[1]
         masks = {f"_ {term}": members[right] for term, members in terms.items()}
         masks |= {f"{term} _": members[left] for term, members in terms.items()}
         if "V" in terms:

@@ -15,7 +15,7 @@ from fevet.models.reconstruction.analysis import Analysis
 from fevet.models.reconstruction.contexts import Contexts
 from fevet.models.reconstruction.proposals import Chances, first
 from fevet.phonology.features import Sounds
-from fevet.phonology.notation import is_tone, normalise, to_word
+from fevet.phonology.notation import glued, is_tone, normalise, to_word
 
 #: The share of a decided pattern's columns that are taken to be right.
 _DECIDED = 0.95
@@ -77,11 +77,11 @@ class ProtoPattern:
         total = self._reflexes.total()
         if self.decider or self.known or not total:
             return 0
-        return 1 - self._reflexes[self.proposal] / total
+        return 1 - self._reflexes[glued(self.proposal)] / total
 
     @cached_property
-    def _reflexes(self) -> Counter[Word]:
-        return Counter(to_word([reflex]) for reflex in self.pattern.sounds.values())
+    def _reflexes(self) -> Counter[str]:
+        return Counter(glued(to_word([reflex])) for reflex in self.pattern.sounds.values())
 
     @property
     def worth(self) -> float:
@@ -117,6 +117,11 @@ class ProtoPattern:
             frozenset(", ".join(named).split(", ")),
         )
         return DecisionRow(f"Pattern {self.number}", reflexes, self.decision, self.context, written)
+
+
+def lone_pattern(chances: Chances) -> ProtoPattern:
+    """For a column of a set that was not compared, if it fits no pattern. Its number is 0."""
+    return ProtoPattern(0, np.zeros(0, int), Pattern({}, []), chances, Counter())
 
 
 @dataclass(eq=False)
@@ -184,7 +189,7 @@ class Draft:
         """
         kinds = self.analysis.span_model.spans(table, self.weights).kinds
         places = self.analysis.mixture.likeliest(self._owners, table.cells, (self._kinds, kinds))
-        empty = ProtoPattern(0, np.zeros(0, int), Pattern({}, []), {(): _DECIDED}, Counter())
+        empty = lone_pattern({(): _DECIDED})
         return [
             self.patterns[place] if kind or not self._kinds[place] else empty
             for place, kind in zip(places.tolist(), kinds.tolist(), strict=True)

@@ -11,12 +11,13 @@ from fevet.comparison.regularity import prevails, recurs
 from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError
-from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.analysis import Analysis, RhymeAnalysis
 from fevet.models.reconstruction.contexts import FINAL, INITIAL, Contexts, ContextTest
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.matching import Matching, RowFitter
 from fevet.models.reconstruction.proposals import Chances, first, with_conventions, with_known
 from fevet.models.reconstruction.proposing import proposed_patterns
+from fevet.models.reconstruction.rhymes import proposed_rhymes
 from fevet.models.reconstruction.weighing import shipped_weighing
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import to_word
@@ -40,7 +41,12 @@ def make_draft(
     The proto-forms of the sets whose keys are in `exceptions` show nothing of other sets.
     """
     weights = weights or shipped_weighing()
-    clusters, chances = proposed_patterns(analysis, features, weights)
+    if isinstance(analysis, RhymeAnalysis):
+        of_sounds = make_draft(analysis.sounds, features, (), weights, exceptions)
+        by_column = [pattern.chances for pattern in of_sounds.of_columns()]
+        clusters, chances = proposed_rhymes(analysis.table, analysis.mixture, by_column)
+    else:
+        clusters, chances = proposed_patterns(analysis, features, weights)
     proposals = [first(chances[cluster]) for cluster in clusters.tolist()]
     matching = _matching(analysis, features, rows, proposals)
     patterns = _PatternMaker(analysis, features, clusters, chances, matching, exceptions).patterns

@@ -9,9 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from fevet.comparison.columns import ABSENT, ColumnTable
+from fevet.comparison.rhymes import RhymeTable
+from fevet.comparison.rows import Layout
 from fevet.corpus.sets import CognateSet, Query, Word
 from fevet.models.predictor import Proposal
-from fevet.models.reconstruction.draft import Draft, ProtoPattern
+from fevet.models.reconstruction.analysis import RhymeAnalysis
+from fevet.models.reconstruction.draft import Draft, ProtoPattern, lone_pattern
+from fevet.models.reconstruction.drafting import make_draft
+from fevet.models.reconstruction.proposals import first
+from fevet.models.reconstruction.rhymes import closest_pattern, unit_chances
 
 #: Witnesses are of one branch if no two are farther apart than this, where distant ones have 1.
 _ONE_BRANCH = 0.62
@@ -123,12 +129,31 @@ class ProtoForms:
             analysis.comparison.sets[number], analysis.table, number, self._of_columns
         )
 
+    def _in_units(
+        self, analysis: RhymeAnalysis, layout: Layout
+    ) -> tuple[ColumnTable, list[ProtoPattern]]:
+        """The units of other sets with their patterns. One that fits none goes by its sounds."""
+        draft, lexicon = self.draft, analysis.sounds.table.lexicon
+        table = RhymeTable(ColumnTable(lexicon, layout, analysis.table.languages))
+        of_sounds = make_draft(analysis.sounds, draft.features, weights=draft.weights)
+        by_column = [x.chances for x in of_sounds.likeliest_patterns(table.sounds)]
+        found = []
+        for column, chances in enumerate(unit_chances(table, by_column)):
+            pattern = (
+                closest_pattern(draft.patterns, table.units[column]) if first(chances) else None
+            )
+            found.append(pattern or lone_pattern(chances))
+        return table, found
+
     def _of_others(self, queries: Sequence[Query]) -> list[ProtoForm]:
         """The columns of sets that were not compared go to the patterns that they fit best."""
         analysis = self._analysis
         layout = analysis.comparison.align([list(query.forms.values()) for query in queries])
-        table = ColumnTable(analysis.table.lexicon, layout, analysis.table.languages)
-        found = self.draft.likeliest_patterns(table)
+        if isinstance(analysis, RhymeAnalysis):
+            table, found = self._in_units(analysis, layout)
+        else:
+            table = ColumnTable(analysis.table.lexicon, layout, analysis.table.languages)
+            found = self.draft.likeliest_patterns(table)
         return [self._form(query.cognates, table, i, found) for i, query in enumerate(queries)]
 
     def of(self, queries: Sequence[Query]) -> list[ProtoForm]:

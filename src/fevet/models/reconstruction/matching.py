@@ -34,7 +34,7 @@ def column_names(table: ColumnTable, by_key: bool = False) -> list[str]:
 
     Where IDs restart in each concept, a project names a set `by_key`, as in `eel:2:3`.
     """
-    ids, starts = [s.key if by_key else s.id for s in table.lexicon.sets], table.starts
+    ids, starts = [s.key if by_key else s.id for s in table.sets], table.starts
     return [
         f"{ids[number]}:{column - starts[number] + 1}"
         for column, number in enumerate(table.set_of.tolist())

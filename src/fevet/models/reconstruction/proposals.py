@@ -21,7 +21,7 @@ _MAX_RUNNER_UP = 0.9
 _NEGLIGIBLE = 0.02
 
 
-def _ranked(chances: Mapping[Word, float]) -> Chances:
+def ranked(chances: Mapping[Word, float]) -> Chances:
     return dict(sorted(chances.items(), key=lambda item: (-round(item[1], 5), item[0])))
 
 
@@ -29,7 +29,7 @@ def by_network(candidates: Candidates, scores: np.ndarray, sounds: Sequence[str]
     """Each pattern's sounds, if it has one. The rest of the probability is for unlisted ones."""
     rows = zip(candidates.sounds.tolist(), np.exp(scores).tolist(), candidates.present, strict=True)
     return [
-        _ranked({(sounds[x],): chance for x, chance, present in zip(*row, strict=False) if present})
+        ranked({(sounds[x],): chance for x, chance, present in zip(*row, strict=False) if present})
         for row in rows
     ]
 
@@ -50,7 +50,7 @@ def with_span(sounds: Chances, inside: bool, inherited: float) -> Chances:
         inherited = max(inherited, 1 / (1 + _MAX_RUNNER_UP * best))
     else:
         inherited = min(inherited, _MAX_RUNNER_UP / (_MAX_RUNNER_UP + best))
-    return _ranked(
+    return ranked(
         {word: inherited * chance for word, chance in sounds.items()} | {(): 1 - inherited}
     )
 
@@ -68,11 +68,11 @@ def with_conventions(chances: Sequence[Chances], known: Sequence[Counter[Word]])
             if other != pattern:
                 mixed.update({word: _CONVENTION * share for word, share in shares.items()})
                 total += _CONVENTION * sum(shares.values())
-        found.append(_ranked({word: value / total for word, value in mixed.items()}))
+        found.append(ranked({word: value / total for word, value in mixed.items()}))
     return found
 
 
 def with_known(chances: Chances, known: Counter[Word]) -> Chances:
     total = known.total() + _NETWORK
     words = dict.fromkeys([*chances, *known])
-    return _ranked({x: (known[x] + _NETWORK * chances.get(x, 0)) / total for x in words})
+    return ranked({x: (known[x] + _NETWORK * chances.get(x, 0)) / total for x in words})

@@ -12,7 +12,7 @@ from fevet.comparison.lexicon import GAP as GAP_NUMBER
 from fevet.comparison.regularity import recurs
 from fevet.errors import counted, listing
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
-from fevet.phonology.notation import GAP, composed
+from fevet.phonology.notation import GAP, composed, glued
 
 #: A change is called common if it has this ease, and so many times that of its reverse.
 _COMMON, _ONE_WAY = 2.0, 2.0
@@ -106,13 +106,16 @@ class Reasons:
             return f"as in {shown} of {counted(pattern.known.total(), 'proto-form')} in the data"
         if not proposal:
             return self._why_no_sound(pattern)
-        others = {id_: own for id_, own in sounds.items() if (own,) != proposal}
+        written = glued(proposal) if pattern.pattern.part else " ".join(proposal)
+        others = {id_: own for id_, own in sounds.items() if own != written}
         keepers = [id_ for id_ in sounds if id_ not in others]
         if not others and not keepers[1:]:
             return f"only {self._names(keepers)} shows it"
         if not others:
             is_exceptionless = all(len(x) == 1 for x in pattern.pattern.reflexes.values())
             return "all daughters agree" + ("" if is_exceptionless else ", apart from exceptions")
+        if not keepers and pattern.pattern.part:
+            return "no daughter keeps it, so it is put together from its sounds' correspondences"
         if not keepers:
             return (
                 "as the data's proto-forms have like patterns"
@@ -120,6 +123,8 @@ class Reasons:
                 else "a rarer reflex, from which the others can come"
             )
         kept = self._names(keepers) if len(keepers) < 3 else f"{len(keepers)} of {len(sounds)}"
+        if pattern.pattern.part:  # What is known of the direction of change is about single sounds.
+            return f"kept in {kept}"
         return f"kept in {kept}; {self._change(pattern, proposal[0], others)}"
 
     def _relation(self, pattern: ProtoPattern, head: ProtoPattern) -> str:

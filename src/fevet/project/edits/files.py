@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fevet.corpus.equivalents import equivalent_groups
-from fevet.errors import FevetError, WrongType, counted
+from fevet.errors import FevetError, WrongType, counted, listing
 from fevet.io.text import tidy
 from fevet.laws.rule_file import RuleFile, read_rules
 from fevet.laws.tokens import without_comment
@@ -62,6 +62,23 @@ def _rename_ancestor(state: State, old: str, new: str) -> None:
             state.put_text(schema.TREE, as_newick(replace(tree, parents=parents)))
         if not state[WORDS].where("Language_ID", old):
             state.remove(LANGUAGES, old)
+
+
+def _drop_patterns(state: State) -> None:
+    """Free every column for other units. A decision about a vowel is none about a rhyme."""
+    worked_on = [
+        id_
+        for id_, row in state[PATTERNS].items()
+        if "Decision" in row or "Comment" in row or row.get("Grouped_By") == schema.LINGUIST
+    ]
+    if worked_on or state[COLUMNS].distinct("Placed_By_Linguist"):
+        raise FevetError(
+            f"Your work on the patterns ({listing(worked_on) or 'moved columns'}) holds only for "
+            "the present units. Undo it, or make a new project with the other units."
+        )
+    for table in (COLUMNS, PATTERNS):
+        for id_ in list(state[table]):
+            state.remove(table, id_)
 
 
 class FileEdits(Editor):
@@ -163,12 +180,19 @@ class FileEdits(Editor):
         loans: bool | None = None,
         doubtful: bool | None = None,
         with_reconstructions: bool | None = None,
+        rhymes: bool | None = None,
     ) -> str:
-        """Change which language is the ancestor, or which words take part, and propose again."""
+        """Change which language is the ancestor, or which words take part, and propose again.
+
+        `rhymes` can be changed only while you have worked on no pattern.
+        """
         state = self.state
         family, settings = state.family, state.settings
         flags = {"loans": loans, "doubtful": doubtful, "with_reconstructions": with_reconstructions}
         changed: dict = {name: bool(value) for name, value in flags.items() if value is not None}
+        if rhymes is not None and bool(rhymes) != settings.rhymes:
+            _drop_patterns(state)
+            changed["rhymes"] = bool(rhymes)
         if without is not None:
             changed["without"] = list(map(family.language, as_names("without", without)))
         for names, value in ((reconstructed, YES), (attested, "false")):

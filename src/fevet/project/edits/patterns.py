@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 from fevet.errors import FevetError, WrongType, counted, listing
 from fevet.io.decisions import ZEROS, proto_sound
 from fevet.io.text import tidy
-from fevet.phonology.notation import GAP, composed, normalise, to_word
+from fevet.phonology.notation import GAP, composed, glued, normalise, to_word
+from fevet.phonology.segmenting import separated
 from fevet.project.ancestors import Ancestor, Site, cell_of, sounds_in
 from fevet.project.assigning import in_context, new_pattern, store_sites
 from fevet.project.editor import Editor, edit
@@ -61,6 +62,8 @@ def sites_with_reflex(
 ) -> list[Site]:
     id_, text = state.family.language(text_of("language", language)), text_of("reflex", reflex)
     sound = GAP if text in ZEROS else normalise(text)
+    if state.settings.rhymes and sound != GAP:
+        sound = glued(to_word(text.split()))
     return [site for site in sites if site.reflexes.get(id_) == sound]
 
 
@@ -72,6 +75,11 @@ def sites_in_context(state: State, ancestor: Ancestor, number: int, context: str
         (x for sites in sets for x in sites), in_context(ancestor, words, context), strict=True
     )
     return [site for site, yes in inside if yes and site.pattern == number]
+
+
+def _sounds_of_witnesses(ancestor: Ancestor) -> set[str]:
+    units = (x.unit for tally in ancestor.tallies.values() for x in tally.sites.values() if x.unit)
+    return {sound for unit in units for word in unit.reflexes.values() for sound in word}
 
 
 class PatternEdits(Editor):
@@ -89,9 +97,11 @@ class PatternEdits(Editor):
         if sound is not None and not tidy(text_of("proto-sound", sound)):
             raise FevetError(f"Pattern {number}: write a proto-sound, or {NO_SOUND} for no sound.")
         sites = ancestor.tallies[int(number)].sites.values()
-        known = {reflex for site in sites for reflex in site.reflexes.values()}
-        known.update(to_word(sounds_in(row.get("Proposal", ""))))
+        proposed = to_word(sounds_in(row.get("Proposal", "")))
+        known = {reflex for site in sites for reflex in site.reflexes.values()}.union(proposed)
         segments = proto_sound(tidy(sound), f"Pattern {number}", known) if sound else None
+        if segments and self.state.settings.rhymes:
+            segments = separated(segments, _sounds_of_witnesses(ancestor).union(proposed))
         decision = "" if segments is None else cell_of(segments)
         self.state.put(PATTERNS, row["ID"], {"Decision": decision, **given_cells(Comment=note)})
         if segments is None:
@@ -169,7 +179,7 @@ class PatternEdits(Editor):
         state = self.state
         aligned = state.set(set_id_of(state, cognateset_id))
         owner = state.ancestor(ancestor) if number is None else pattern_row(state, number)[1]
-        sites = {site.column + 1: site for site in owner.sites(aligned)}
+        sites = {i + 1: site for site in owner.sites(aligned) for i in site.columns}
         if column not in sites:
             columns = listing(map(str, sites), 20) or "none"
             raise FevetError(f"Set {aligned.id} has patterns in these columns only: {columns}.")

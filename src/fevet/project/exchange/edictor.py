@@ -45,6 +45,7 @@ from fevet.phonology.notation import (
     normalise,
     to_word,
 )
+from fevet.project.ancestors import Site
 from fevet.project.exchange.editions import Edition
 from fevet.project.members import (
     LAYOUT_MARKS,
@@ -159,6 +160,17 @@ def _placed_like(aligned: AlignedSet, tokens: Sequence[str]) -> dict[int, Word]:
     return placed
 
 
+def _spread(aligned: AlignedSet, site: Site, segments: Word) -> dict[int, Word]:
+    """By column: a site's proto-sounds, in those of its columns that have most sounds."""
+
+    def size(column: int) -> int:
+        return sum(sound != GAP for sound in aligned.reflexes[column].values())
+
+    *earlier, last = sorted(sorted(site.columns, key=size, reverse=True)[: len(segments) or 1])
+    placed: dict[int, Word] = {column: (segments[i],) for i, column in enumerate(earlier)}
+    return placed | {last: segments[len(earlier) :]}
+
+
 def export_baseline_path(export_stamp: str) -> str:
     return f"{SOURCE_FOLDER}/exports/{export_stamp}.json"
 
@@ -230,10 +242,9 @@ class Export:
         aligned = self._state.set(set_id)
         model = next((member.cells for member in aligned.members if member.in_word), tokens)
         row = [cell if cell in ("(", ")") else GAP for cell in model]
-        sounds = {
-            site.column: self._ancestor.sounds[site.pattern]
-            for site in self._ancestor.sites(aligned)
-        }
+        sounds: dict[int, Word] = {}
+        for site in self._ancestor.sites(aligned):
+            sounds |= _spread(aligned, site, self._ancestor.sounds[site.pattern])
         if language != self._ancestor.id or sum(sounds.values(), ()) != tuple(tokens):
             sounds = _placed_like(aligned, tokens)
         for column, segments in sounds.items():

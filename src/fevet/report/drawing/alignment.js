@@ -18,10 +18,14 @@ export function wordTags(word) {
   ];
 }
 
+/** A rhyme or a cluster has one head, which spans its columns. */
+const hasHead = (_, place, columns) => !columns.slice(0, place).some(({ span }, i) => i + span > place);
+
 function columnHead(column, properties) {
   if (!column.pattern) return el("th");
   return el(
     "th",
+    { colSpan: column.span },
     el(
       "a.stop",
       { href: address("patterns", column.pattern), title: `Pattern ${column.pattern}`, ...properties },
@@ -60,7 +64,7 @@ export function alignment(set, extra = {}) {
       el(
         "tr",
         el("th.quiet.legend", { colSpan: 3 }, "Pattern and proto-sound"),
-        set.columns.map((one) => columnHead(one, column(one))),
+        set.columns.filter(hasHead).map((one) => columnHead(one, column(one))),
         el("th", { colSpan: 2 }),
       ),
     ),

@@ -29,7 +29,7 @@ class SoundLaws(Reported):
 
     def __init__(self, family: Family, job: Job, review: Review | None) -> None:
         self._family, self._words, self._inputs = family, Wording(family), job.inputs
-        self._review, self._with_patterns = review, not job.question.ancestor
+        self._review, self._with_patterns = review, not job.question.ancestor or job.corpus.rhymes
 
     @cached_property
     def subgroups(self) -> list[Subgroup]:

@@ -69,6 +69,7 @@ def in_memory(
         reading.loans,
         reading.doubtful,
         reading.with_reconstructions,
+        rhymes=job.corpus.rhymes,
     )
     with without_collection():
         tables = tables or tables_of(data, job.source, settings, ref)

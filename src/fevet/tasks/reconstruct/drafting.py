@@ -12,7 +12,7 @@ from fevet.corpus.predictions import Prediction
 from fevet.corpus.sets import Corpus, Form
 from fevet.errors import FevetError, listing
 from fevet.io.decisions import Decisions, read_decisions
-from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.analysis import analyse
 from fevet.models.reconstruction.draft import Draft
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms
@@ -53,6 +53,7 @@ def _stored_draft(job: Job, decisions: Decisions, without: Sequence[str]) -> Dra
         "--decisions": decisions.rows,
         "--without": set(job.hidden(without)) - set(settings.without),
         "--tree": job.question.names_a_tree or job.question.tree is TreeFrom.NOWHERE,
+        "--rhymes": job.question.rhymes > settings.rhymes,
         "--affixes": reading.affixes,
         "--loans": reading.loans > settings.loans,
         "--doubtful": reading.doubtful > settings.doubtful,
@@ -71,7 +72,7 @@ def _stored_draft(job: Job, decisions: Decisions, without: Sequence[str]) -> Dra
 def _new_draft(job: Job, decisions: Decisions, without: Sequence[str]) -> Draft:
     ancestor, features = job.question.ancestor or "", Sounds(job.runtime.clts)
     hidden = _hidden(job, without) - {ancestor}
-    analysis = Analysis(Comparison.of(job.corpus, features, hidden), job.corpus, ancestor, hidden)
+    analysis = analyse(Comparison.of(job.corpus, features, hidden), job.corpus, ancestor, hidden)
     return make_draft(analysis, features, decisions.rows)
 
 

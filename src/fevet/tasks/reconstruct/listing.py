@@ -32,6 +32,8 @@ class ListedPattern:
     sets: tuple[str, ...]
     #: The linguist's note, in a project.
     note: str = ""
+    #: "initial", "rhyme" or "tone", if the family is compared by those.
+    part: str = ""
 
 
 def reflex(sound: str) -> str:
@@ -88,6 +90,7 @@ class ListedDraft:
             "; ".join(filter(None, (self.reasons.of(pattern), self.exceptions(pattern)))),
             tuple(cognates.id for cognates in pattern.pattern.sets),
             pattern.note,
+            pattern.pattern.part,
         )
 
     @cached_property

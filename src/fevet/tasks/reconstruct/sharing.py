@@ -10,7 +10,7 @@ from fevet.corpus.sets import Form
 from fevet.models.reconstruction.forms import ProtoForm
 from fevet.phonology.notation import GAP
 from fevet.report.inventory import charts
-from fevet.report.reconstruction import reconstruction_page
+from fevet.report.reconstruction import reconstruction_page, with_whole_units
 from fevet.tasks.reconstruct.drafting import Drafted
 from fevet.tasks.reconstruct.tables import Tables
 
@@ -35,23 +35,23 @@ def _alignment(drafted: Drafted, form: ProtoForm) -> dict[str, Any]:
     first = int(layout.rows.sizes[:number].sum())
     words = dict(enumerate(layout.rows.forms[first : first + layout.rows.sizes[number]], first))
     words = {row: word for row, word in words.items() if word.language in table.languages}
-    places = (
-        table.numbers[form.columns.start : form.columns.stop] - layout.starts[number]
-    ).tolist()
-    patterns = dict(zip(places, form.patterns, strict=True))
-    odd = {(language, places[place]) for language, place in form.irregular}
+    places = list(map(table.places_of, form.columns))
+    patterns = {own[0]: (x, own[-1]) for own, x in zip(places, form.patterns, strict=True)}
+    odd = {(language, column) for language, place in form.irregular for column in places[place]}
     texts, edges = {}, {}
     for row, word in words.items():
         cells, edges[row] = _without_edges(corpus.cells(word))
         texts[row] = dict(zip(layout.columns[row].tolist(), cells, strict=False))
-    columns = sorted({*places, *(column for cells in texts.values() for column in cells)})
+    columns = sorted({column for own in (*places, *texts.values()) for column in own})
 
     def head(column: int) -> dict[str, Any]:
-        pattern = patterns.get(column)
-        if not pattern:
+        if column not in patterns:
             return {"number": column}
+        pattern, last = patterns[column]
         sound, decided = drafted.written(pattern.sounds, "*"), bool(pattern.decider)
-        return {"number": column, "pattern": pattern.number, "sound": sound, "decided": decided}
+        span = {"span": columns.index(last) - columns.index(column) + 1} if last > column else {}
+        described = {"pattern": pattern.number, "sound": sound, "decided": decided}
+        return {"number": column, **described, **span}
 
     def cell(row: int, column: int) -> dict[str, Any]:
         word, text = words[row], {"text": texts[row].get(column, GAP)}
@@ -68,7 +68,7 @@ def _alignment(drafted: Drafted, form: ProtoForm) -> dict[str, Any]:
         }
         for row in sorted(words, key=lambda row: drafted.languages.index(words[row].language))
     ]
-    return {"columns": list(map(head, columns)), "rows": rows}
+    return with_whole_units({"columns": list(map(head, columns)), "rows": rows})
 
 
 def _set(drafted: Drafted, form: ProtoForm, given: Form | None) -> dict[str, Any]:

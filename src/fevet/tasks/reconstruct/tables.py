@@ -8,7 +8,7 @@ from functools import cached_property
 from fevet.corpus.predictions import shown
 from fevet.corpus.sets import Word
 from fevet.errors import FevetError, listing
-from fevet.io.decisions import AFTER, BEFORE
+from fevet.io.decisions import AFTER, BEFORE, PART
 from fevet.io.flat import DRAFT_COLUMNS
 from fevet.io.text import header_key
 from fevet.models.reconstruction.contexts import ContextTest
@@ -71,7 +71,7 @@ class Tables:
 
     def _pattern_rows(self) -> Iterator[Sequence[object]]:
         languages, more = self.drafted.languages, self._decisions.more
-        ambiguous = self._ambiguous_columns()
+        ambiguous, rhymes = self._ambiguous_columns(), self.drafted.corpus.rhymes
         for pattern, x in self.listed.items():
             decision = "" if x.decision is None else " ".join(x.decision) or NOTHING
             context = x.context
@@ -80,6 +80,7 @@ class Tables:
             counts = (f"{id_} {counted_reflexes(own)}" for id_, own in x.reflexes.items())
             yield (
                 *(x.number, " ".join(x.proposal) or NOTHING, decision, context, x.count),
+                *[x.part] * rhymes,
                 *(", ".join(sound for sound, _ in x.reflexes.get(id_, ())) for id_ in languages),
                 *(x.reason, x.follows, "; ".join(counts), listing(x.sets, MAX_SETS_NAMED)),
                 ", ".join(ambiguous.get(pattern, ())),
@@ -94,6 +95,7 @@ class Tables:
                 cells = {header_key(name): cell for name, cell in row.cells.items()}
                 yield (
                     *("", *(cells.get(header_key(name), "") for name in BEFORE[1:])),
+                    *[cells.get(header_key(PART), "")] * rhymes,
                     *(row.cells.get(id_, "") for id_ in languages),
                     *("This row of yours is in force for no pattern", None, "", "", ""),
                     *(row.cells.get(name, "") for name in more),
@@ -101,7 +103,8 @@ class Tables:
 
     def patterns(self) -> Table:
         """To fill in. It has every row of the decisions that came in, and their notes."""
-        header = (*BEFORE, *self.drafted.languages, *AFTER, *self._decisions.more)
+        part = [PART] * self.drafted.corpus.rhymes
+        header = (*BEFORE, *part, *self.drafted.languages, *AFTER, *self._decisions.more)
         return Table("patterns", "Patterns", header, list(self._pattern_rows()))
 
     def next_patterns(self, most: int) -> Table:

@@ -67,6 +67,8 @@ class Job:
             self.question = resolved(asked, [self.corpus])
         self._place_languages()
         self._declare(ancestor=self.question.ancestor)
+        if asked.rhymes:
+            self._declare(rhymes=True)
         if self.reading.affixes:
             self._declare(affixes=read_affixes(self.reading.affixes, self.corpus, self.reading))
         ancestor = self.question.ancestor

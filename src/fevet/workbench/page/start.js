@@ -10,8 +10,13 @@ import { call } from "./server.js";
 const choose = (choices) => perform(() => call("choose", { choices }));
 const labelled = (text, field) => el("label", el("span", text), field);
 
-function select(name, value, options) {
-  const onChange = (event) => choose({ [name]: event.target.value });
+const UNITS = [
+  ["", "Single sounds"],
+  ["rhymes", "Initials, rhymes and tones"],
+];
+
+function select(name, value, options, read = String) {
+  const onChange = (event) => choose({ [name]: read(event.target.value) });
   return el(
     "select",
     { name, value, onChange },
@@ -124,6 +129,7 @@ function choices(view, begin) {
         `Name ${view.protos.join(" or ")} to build on its forms, or give a new name to start afresh.`,
       ),
     labelled("Cognate sets", select("cognates", view.cognates, cognates)),
+    labelled("Compare by", select("rhymes", view.rhymes ? "rhymes" : "", UNITS, Boolean)),
     labelled("The project’s folder", textField("folder", view.folder)),
     el(
       ".buttons",
