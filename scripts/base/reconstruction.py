@@ -18,7 +18,7 @@ from fevet.comparison.dataset import Comparison
 from fevet.corpus.decisions import DecisionRow
 from fevet.corpus.sets import Corpus, Word
 from fevet.io import read
-from fevet.models.reconstruction.analysis import Analysis
+from fevet.models.reconstruction.analysis import Analysis, analyse
 from fevet.models.reconstruction.draft import Draft, ProtoPattern
 from fevet.models.reconstruction.drafting import make_draft
 from fevet.models.reconstruction.forms import ProtoForm, ProtoForms, Signs
@@ -69,7 +69,7 @@ class Family(NamedTuple):
             s if n in known else s.without([self.ancestor]) for n, s in enumerate(self.corpus.sets)
         )
         corpus = replace(self.corpus, sets=tuple(sets))
-        return Analysis(Comparison.of(corpus, FEATURES), corpus, self.ancestor)
+        return analyse(Comparison.of(corpus, FEATURES), corpus, self.ancestor)
 
     def examples(self) -> Examples:
         analysis = self.analysis()

@@ -1,6 +1,6 @@
 """Reconstruct families whose proto-forms are hidden, and compare the forms with the experts'.
 
-    python scripts/base/reconstruction_benchmark.py DATA
+    python scripts/base/reconstruction_benchmark.py DATA [--rhymes]
 
 Up to 500 sets of a family are used. For a decided pattern, the experts' commonest sound stands in
 for the linguist. Sets whose proto-forms are given are not scored. A family whose relatives the
@@ -21,6 +21,7 @@ from reconstruction import FEATURES, Family, Trainer, reconstructed
 from fevet.corpus.sets import Form, Word
 from fevet.models.reconstruction.weighing import shipped_weighing
 from fevet.phonology.classes import Inventory
+from fevet.phonology.notation import is_tone
 from fevet.report.tables import Table
 from fevet.tasks.benchmark.data import ProtoData
 from fevet.tasks.evaluate.metrics import score
@@ -97,10 +98,30 @@ def report(benchmark: Iterable[Family], trainer: Trainer) -> str:
     return f"{table}\nCalibration error: {calibration_error(claims):.3f}"
 
 
+def rhymes_report(benchmark: Iterable[Family]) -> str:
+    """The families with tones, compared by single sounds and by initials, rhymes and tones."""
+    rows, helps = [], [(count, 0) for count in (0, 20, 40, 80)] + [(0, 10)]
+    for family in benchmark:
+        if not any(is_tone(sound) for word in family.answers.values() for sound in word):
+            continue
+        for rhymes in (False, True):
+            chosen = family._replace(corpus=replace(family.corpus, rhymes=rhymes))
+            drafts = reconstructed(chosen, helps, None)
+            scores = (score([(form.sounds, word) for form, word in x]).NED for x in drafts)
+            rows.append((family.corpus.name, "Rhymes" if rhymes else "Sounds", *scores))
+    header = ("Family", "Units", "No help", "20 patterns", "40", "80", "Ten forms")
+    return Table("", "", header, rows).render("pipe")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    folder = parser.parse_args().data
+    parser.add_argument("--rhymes", action="store_true", help="only compare sounds with rhymes")
+    arguments = parser.parse_args()
+    folder = arguments.data
+    if arguments.rhymes:
+        print(rhymes_report(benchmark_families(folder)))
+        return
     corpora = [corpus for corpus, _ in datasets(folder, "training", "held-out")]
     print(report(benchmark_families(folder), Trainer.of(folder, corpora)))
 
