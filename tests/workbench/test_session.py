@@ -116,3 +116,10 @@ def test_the_folder_is_beside_the_data(tmp_path):
 def test_missing_data_is_an_error_of_the_command(fevet, tmp_path):
     result = fevet("open", tmp_path / "none.xlsx", "--no-browser")
     assert (result.status, result.out) == (1, "") and "none.xlsx" in result.err
+
+
+def test_a_refused_edit_can_be_corrected_from_the_same_page(session):
+    revision = session.view("history", {})["revision"]
+    with pytest.raises(FevetError, match="no Newick tree"):
+        session.edit("set_tree", {"text": "(Old North,South)Anc;"}, revision)
+    assert session.edit("edit_set", {"cognateset_id": "2", "note": "Seen."}, revision)["number"]

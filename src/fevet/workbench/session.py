@@ -32,6 +32,8 @@ class Session:
         self._holder, self._lock = holder, threading.Lock()
         self._start = source if isinstance(source, Start) else None
         self._training: Training | None = None
+        #: How often a refused edit has had the project read again, which changed nothing.
+        self._refusals = 0
         if isinstance(source, Path):
             self._open(Project.open(source))
 
@@ -46,7 +48,7 @@ class Session:
         """It changes with every edit, and with every change to the files from outside."""
         if self._start:
             return f"start {self._start.revision}"
-        return f"{self._background.readings} {self.project.history.next_number}"
+        return f"{self._background.readings - self._refusals} {self.project.history.next_number}"
 
     def _stamp(self) -> str:
         """It changes whenever a page may have something new to draw."""
@@ -80,7 +82,12 @@ class Session:
                 raise FevetError(
                     "The project had just changed, so nothing was done. Look at it, and try again."
                 )
-            step = apply_edit(self.project, name, arguments)
+            readings = self._background.readings
+            try:
+                step = apply_edit(self.project, name, arguments)
+            except FevetError:
+                self._refusals += self._background.readings - readings
+                raise
             new = {"sets": step.added(schema.SETS), "patterns": step.added(schema.PATTERNS)}
             return step_view(step) | {"new": new}
 
