@@ -14,6 +14,10 @@ from fevet.project.schema import AFFIXES
 from fevet.project.state import State
 
 
+def newick_label(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]*", name) else "'" + name.replace("'", "''") + "'"
+
+
 def as_newick(tree: Tree) -> str:
     """The tree as text.
 
@@ -23,8 +27,7 @@ def as_newick(tree: Tree) -> str:
 
     def written(node: str) -> str:
         children = ",".join(map(written, tree.children.get(node, ())))
-        name = node if is_named(node) else ""
-        label = name if re.fullmatch(r"[\w-]*", name) else "'" + name.replace("'", "''") + "'"
+        label = newick_label(node if is_named(node) else "")
         return f"({children}){label}" if children else label
 
     tops = tree.children[ROOT]

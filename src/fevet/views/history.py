@@ -7,6 +7,7 @@ from fevet.io.text import read_text
 from fevet.project import schema
 from fevet.project.history import Edit
 from fevet.project.tables import Change
+from fevet.project.texts import newick_label
 from fevet.tasks.profile import draft_profile
 from fevet.util.pytorch import has_torch
 from fevet.util.quiet import silenced
@@ -99,6 +100,7 @@ def history_view(scene: Scene) -> Json:
             for id_, name in [("", "All languages"), *((x, scene.names[x]) for x in scene.spoken)]
         ],
         "ancestor": scene.names[state.settings.ancestor],
+        "ancestor_in_tree": newick_label(scene.names[state.settings.ancestor]),
         "witnesses": [
             {"id": id_, "name": scene.names[id_], "used": id_ not in state.settings.without}
             for id_ in scene.spoken

@@ -17,10 +17,11 @@ from fevet.project import schema
 from fevet.project.cognacy import judge_again
 from fevet.project.editor import Editor, edit
 from fevet.project.edits.checking import given_cells, text_of
+from fevet.project.history import Conflict
 from fevet.project.proposing import propose
 from fevet.project.schema import CHECKS, COLUMNS, LANGUAGES, PATTERNS, WORDS, YES
 from fevet.project.state import State
-from fevet.project.texts import as_newick
+from fevet.project.texts import as_newick, newick_label
 
 
 def _file_text(name: str, text: object) -> str:
@@ -128,11 +129,18 @@ class FileEdits(Editor):
         if tree and not set(tree.descendants(ancestor)) & set(state[WORDS].distinct("Language_ID")):
             raise FevetError(
                 f"In the tree, no language descends from {ancestor}. Put its name after the "
-                f"bracket around its daughters, as in (A,B){ancestor};"
+                f"bracket around its daughters, as in (A,B){newick_label(ancestor)};"
             )
         for id_ in state.ancestor_ids:
             if id_ not in state[LANGUAGES]:
                 state.put(LANGUAGES, id_, {"Name": id_, "Is_Proto": YES})
+        spoken = set(state[WORDS].distinct("Language_ID")).difference(state.family.reconstructions)
+        if tree and (unplaced := sorted(id_ for id_ in spoken if id_ not in tree.parents)):
+            message = (
+                f"The tree has no place for {listing(map(state.family.full_name, unplaced))}, "
+                "whose words then show of no set how old it is. Check the spelling of the names."
+            )
+            state.conflicts.append(Conflict(message))
         self._propose()
         return "Replaced the tree" if tree else "Removed the tree"
 

@@ -109,7 +109,7 @@ function settings(view) {
   };
   return [
     action("Propose again", () => edit("propose_again"), "Renews fevet’s sets, alignments and patterns. Yours stay."),
-    text("Tree", "tree", `In Newick, as in ((A,B)Subgroup,C)${view.ancestor}; Each named node is an ancestor.`),
+    text("Tree", "tree", `In Newick, as in ((A,B)Subgroup,C)${view.ancestor_in_tree}; Each named node is an ancestor.`),
     text(
       "Affixes",
       "affixes",
