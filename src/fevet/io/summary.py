@@ -51,7 +51,7 @@ def _note_on_second_forms(corpus: Corpus) -> str:
             count += len({form.language for form in others})
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
-                used, unused = ("".join(corpus.segments(form)) for form in (chosen, other))
+                used, unused = ("".join(corpus.with_brackets(form, ())) for form in (chosen, other))
                 example = f"{used}, not {unused} ({other.id})"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
