@@ -3,7 +3,7 @@
 import logging
 
 import pytest
-from helpers import is_valid, snapshot
+from helpers import is_valid, snapshot, write
 from projects import FAMILY, changed, files, pattern, rows
 
 from fevet import FevetError, Project
@@ -246,3 +246,36 @@ def test_a_new_language_is_said_to_lack_its_place_in_the_tree(project, tmp_path)
     assert "1 new language (Delta)" in edit.description
     assert "no place for Delta" in edit.conflicts[0].message
     assert project.proto_forms_of("South") == forms and "Delta" in languages(project, "1")
+
+
+def workbook(path, languages):
+    """The first sets of the family as a table of glosses. Delta has another word for the first."""
+    words = {(x["COGID"], x["DOCULECT"]): x["TOKENS"].replace(" ", "") for x in source_rows()}
+    words |= {(id_, "Delta"): word for (id_, name), word in words.items() if name == "Alpha"}
+    words["1", "Delta"] = "ŋolowel"
+    lines = ([f"gloss {i}", *(words.get((str(i), x), "") for x in languages)] for i in range(1, 31))
+    return write(path, "\n".join(map("|".join, [["Gloss", *languages], *lines])))
+
+
+@pytest.mark.parametrize("added", [["Gamma", "Delta"], ["Delta"]])
+def test_a_further_bare_table_joins_the_automatic_sets(tmp_path, added):
+    first = workbook(tmp_path / "first.tsv", ["Alpha", "Beta"])
+    project = Project.create(first, tmp_path / "p", "Anc", cognates="auto")
+
+    def sets():
+        members = project.state["cognates.csv"].values()
+        words = ((project.words[x["Form_ID"]], x["Cognateset_ID"]) for x in members)
+        return {(word["Language_ID"], word["Parameter_ID"]): id_ for word, id_ in words}
+
+    before, further = sets(), workbook(tmp_path / "further.tsv", added)
+    project.add(further)
+    after = sets()
+    assert before.items() <= after.items() and is_valid(project.folder)
+    same = [after["Delta", f"gloss {i}"] == after["Alpha", f"gloss {i}"] for i in range(1, 31)]
+    assert same == [False] + [True] * 29
+    assert project.add(further).number == 0
+
+
+def test_rows_that_are_read_as_sets_are_reported(project, tmp_path):
+    edit = project.add(workbook(tmp_path / "further.tsv", ["Delta", "Gamma"]))
+    assert "Each row of further.tsv was read as one" in edit.conflicts[0].message

@@ -1,7 +1,7 @@
 """What fevet makes of a project's cognates, taught by the judgements that people have made."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from fevet.comparison.cognates.sets import cognate_sets
@@ -81,13 +81,13 @@ def new_set(state: State, used_ids: Iterable[str]) -> str:
     return set_id
 
 
-def judge_again(state: State, used_ids: Iterable[str]) -> None:
+def judge_again(state: State, used_ids: Iterable[str], kept: Collection[str] = ()) -> None:
     """Regroup the automatic sets, by what the other sets teach. Those stay, and may gain members.
 
-    A group keeps the ID of the set that most of it comes from.
+    So do the sets that are `kept`. A group keeps the ID of the set that most of it comes from.
     """
     sets, used_ids = list(map(state.set, state[SETS])), list(used_ids)
-    free = {aligned.id for aligned in sets if _is_fevets_alone(state, aligned)}
+    free = {aligned.id for aligned in sets if _is_fevets_alone(state, aligned)}.difference(kept)
     if not free or len(free) == len(sets):
         return  # There is nothing to regroup, or nothing new to learn from.
     members = [
@@ -112,8 +112,8 @@ def judge_again(state: State, used_ids: Iterable[str]) -> None:
     known = {word.known_set for word in words}
     for group, joining in sorted(groups.items(), key=lambda item: (-len(item[1]), item[0])):
         origins = Counter(member.row["Cognateset_ID"] for member in joining).most_common()
-        kept = group if group in known else next((id_ for id_, _ in origins if id_ in free), None)
-        set_id = kept or new_set(state, used_ids)
+        old = group if group in known else next((id_ for id_, _ in origins if id_ in free), None)
+        set_id = old or new_set(state, used_ids)
         free.discard(set_id)
         for member in joining:
             if member.row["Cognateset_ID"] != set_id:

@@ -26,6 +26,7 @@ from fevet.phonology.notation import normalise
 from fevet.tasks.profile import DraftProfile
 from fevet.tasks.project import Project
 from fevet.tasks.project.founding import check_free
+from fevet.tasks.project.reading import has_judgements
 from fevet.tasks.setup.opening import open_source
 from fevet.util.quiet import silenced
 from fevet.views.scene import Json
@@ -51,15 +52,6 @@ def default_folder(data: Path) -> Path:
 
 def _listing(folder: Path) -> dict[Path, int]:
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
-
-
-def _has_judgements(source: Source) -> bool:
-    """A wide table with one row for each gloss, and no column of set IDs, is a bare wordlist."""
-    if isinstance(source, CognateTable) and source.layout.sets is None:
-        concepts = [cognates.concept for cognates in source.corpus.informative]
-        if source.layout.concepts is not None and len(set(concepts)) == len(concepts):
-            return False
-    return bool(source.corpus.informative)
 
 
 def _samples(source: Source, watched: dict[str, list[str]]) -> list[Json]:
@@ -160,7 +152,7 @@ class Start:
     def _cognates(self) -> str:
         if "cognates" in self._options:
             return self._options["cognates"] or ""
-        return "" if not self._source or _has_judgements(self._source) else AUTO
+        return "" if not self._source or has_judgements(self._source) else AUTO
 
     def _choose_profile(
         self, language: str, used: bool = True, rows: Mapping[str, str] = {}

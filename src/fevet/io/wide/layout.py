@@ -47,6 +47,12 @@ class NoLanguages(FevetError):
     """A table that is no wordlist, and has no column for each language either."""
 
 
+class OneLanguage(NoLanguages):
+    """A table with glosses and one column of words. That is enough only to add to a project."""
+
+    column: str
+
+
 def is_header(keys: list[str]) -> bool:
     """Whether a line is surely a wide table's header: it has COGID, and no column of languages."""
     return (
@@ -169,6 +175,11 @@ def _languages(
         others = sure if len(sure) > 1 else found  # Glosses may be related to each other.
         found = [i for i in found if i in sure or _is_related(i, others, sample, keys[i])]
     of_a_wordlist = {*columns.LANGUAGE, *columns.TOKENS, *columns.IPA[:3]}
+    has_glosses = any(_name_contains(_CONCEPT, key) for key in keys)
+    if len(found) == 1 and has_glosses and of_a_wordlist.union(["COGID"]).isdisjoint(keys):
+        error = OneLanguage(*no_header(sheet.path, [sheet.name(i) for i in named]).args)
+        error.column = sheet.name(found[0])
+        raise error
     if (
         len(found) < (1 if "COGID" in keys else 2)
         or of_a_wordlist.intersection(keys)

@@ -6,6 +6,7 @@ from typing import Any
 from fevet.errors import counted, listing
 from fevet.io.source import Source
 from fevet.project import schema
+from fevet.project.cognacy import judge_again
 from fevet.project.editor import Editor
 from fevet.project.exchange.alignments import AlignmentMerger
 from fevet.project.exchange.edictor import export_baseline_path
@@ -58,7 +59,7 @@ class Intake:
         added = [id_ for id_ in state[LANGUAGES] if id_ not in self.before.languages]
         names = listing(map(state.family.full_name, added))
         if added and state.text(schema.TREE).strip():
-            message = f"The tree has no place for {names} yet. Add it with set_tree."
+            message = f"The tree has no place for {names} yet. Add it to the tree."
             self._conflicts.append(Conflict(message))
         return [f"{counted(len(added), 'new language')} ({names})"] if added else []
 
@@ -109,10 +110,15 @@ class Intake:
     ) -> str:
         """`earlier` is the source of which it is a new edition, and no excerpt if it `is_whole`."""
         base = recognised.baseline(earlier)
+        # The words of such a file were compared only with each other, and its IDs mean nothing.
+        stands_alone = bool(source.automatic) and not earlier and not same_sets
+        same_sets = False if stands_alone else same_sets
         new = recognised.in_project_ids(earlier, same_sets, *map(self._used_ids, (WORDS, SETS)))
         self._conflicts += recognised.conflicts
         new = new if is_whole else completed(new, base, self._conflicts)
         changes = self._merge(base, new, recognised.others(earlier), SOURCE)
+        if stands_alone:
+            judge_again(self._state, self._used_ids(SETS), self.before.sets)
         is_news = not new.says_the_same(base) if earlier else bool(self._conflicts)
         name = earlier.name if earlier else source.corpus.name
         if self._state.changes or is_news:

@@ -25,9 +25,11 @@ from fevet.project.exchange.editions import (
 )
 from fevet.project.exchange.recognising import Recognised
 from fevet.project.exchange.taking import Intake
+from fevet.project.history import Conflict
 from fevet.tasks.project.reading import (
     ABOUT_THE_FILE,
     exported_wordlist,
+    has_judgements,
     kept_profiles,
     read_further,
     stored_reading,
@@ -93,7 +95,19 @@ class SourceEdits(Editor):
             if read.recognised.edition_of(bool(edition)) == known:
                 return read, known
         read = self._read(intake, data, self._settings(None, keywords), self.profiles)
-        return read, None if edition is False else read.recognised.edition_of(bool(edition))
+        earlier = None if edition is False else read.recognised.edition_of(bool(edition))
+        if earlier or read.settings.reading.cognates or has_judgements(read.source):
+            return read, earlier
+        if any(known.reading.get("cognates") == AUTO for known in intake.sources.datasets):
+            settings = self._settings(None, {**keywords, "cognates": AUTO})
+            return self._read(intake, data, settings, self.profiles), None
+        if read.source.corpus.informative:
+            message = (
+                f"Each row of {read.source.path.name} was read as one cognate set. If its words "
+                "only mean the same, undo this and add the file with cognates='auto'."
+            )
+            self.state.conflicts.append(Conflict(message))
+        return read, None
 
     @edit
     def add(
@@ -108,7 +122,8 @@ class SourceEdits(Editor):
         """Take in a further wordlist, a new edition of a source, or a file from `write_edictor`.
 
         What only the file has changed is taken over. Where you have changed the same thing, yours
-        stays, and the edit lists that under `conflicts`.
+        stays, and the edit lists that under `conflicts`. Where fevet has proposed the project's
+        sets, it also does so for a further file without judgements.
 
         Parameters:
             data: a path, a pycldf Dataset, a LingPy Wordlist or its dictionary.

@@ -15,6 +15,8 @@ from fevet.io.notes import Skip
 from fevet.io.profiles import Profiles, UnknownLanguage
 from fevet.io.source import Source
 from fevet.io.text import read_bytes
+from fevet.io.wide.layout import OneLanguage
+from fevet.io.wide.table import CognateTable
 from fevet.io.wordlists.columns import COGNATES
 from fevet.options.reading import AUTO, BY_CONCEPT, Reading
 from fevet.options.settings import Settings
@@ -67,6 +69,15 @@ def kept_profiles(tables: Tables, source: Source, reading: Reading) -> dict[str,
     return kept
 
 
+def has_judgements(source: Source) -> bool:
+    """A wide table with one row for each gloss, and no column of set IDs, is a bare wordlist."""
+    if isinstance(source, CognateTable) and source.layout.sets is None:
+        concepts = [cognates.concept for cognates in source.corpus.informative]
+        if source.layout.concepts is not None and len(set(concepts)) == len(concepts):
+            return False
+    return bool(source.corpus.informative)
+
+
 def _unused_judgements(source: Source) -> str | None:
     """Where a file has cognate IDs that join no two of its own words, as with one language."""
     if source.corpus.sets:
@@ -97,6 +108,9 @@ def read_further(
         except UnknownLanguage as error:
             if not spare.pop(error.language, None):
                 raise
+            continue
+        except OneLanguage as error:
+            reading = replace(reading, language_columns=(error.column,))
             continue
         if reading.cognates or not (column := _unused_judgements(source)):
             return source, chosen
