@@ -243,7 +243,7 @@ def test_no_folder_with_files_becomes_a_project(project, tmp_path):
 
 def test_a_tree_with_a_misspelled_language_is_reported_and_the_remedy_can_be_typed(project):
     (conflict,) = project.set_tree("(Alpha,(Beta,Gama)South)Anc;").conflicts
-    assert "no place for Gamma," in conflict.message
+    assert "no place for Gamma." in conflict.message
     project.set_tree("")
     project.set_options(ancestor="Old Anc")
     with pytest.raises(FevetError, match=r"as in \(A,B\)") as refusal:

@@ -136,10 +136,8 @@ class FileEdits(Editor):
                 state.put(LANGUAGES, id_, {"Name": id_, "Is_Proto": YES})
         spoken = set(state[WORDS].distinct("Language_ID")).difference(state.family.reconstructions)
         if tree and (unplaced := sorted(id_ for id_ in spoken if id_ not in tree.parents)):
-            message = (
-                f"The tree has no place for {listing(map(state.family.full_name, unplaced))}, "
-                "whose words then show of no set how old it is. Check the spelling of the names."
-            )
+            names = listing(map(state.family.full_name, unplaced))
+            message = f"The tree has no place for {names}. Add that, or correct its spelling there."
             state.conflicts.append(Conflict(message))
         self._propose()
         return "Replaced the tree" if tree else "Removed the tree"
