@@ -114,6 +114,7 @@ def test_the_workbench_offers_rhymes_and_shows_them_whole(data, tmp_path):
     start.choose({"ancestor": "Proto", "rhymes": True})
     assert start.view()["rhymes"]
     project = start.finish()
+    project.edit_word(project.sets["43"][0], "k !l/Ø a ṅ/ŋ ⁵⁵")
 
     def shown(name, id_):
         return framed(Scene(project, {"id": str(id_)}, lambda *_: Outcome()), name)["view"]
@@ -123,7 +124,7 @@ def test_the_workbench_offers_rhymes_and_shows_them_whole(data, tmp_path):
     heads = [(column["sound"], column.get("span")) for column in columns if "pattern" in column]
     assert heads == [("*k l", 2), ("*a ŋ", 2), ("*⁵⁵", None)]
     (site,) = (site for site in view["sites"] if site["set"]["id"] == "43")
-    assert [cell["text"] for cell in site["set"]["rows"][0]["cells"]] == ["kl", "aŋ", "⁵⁵"]
+    assert [cell["text"] for cell in site["set"]["rows"][0]["cells"]] == ["k(l)", "aṅ/aŋ", "⁵⁵"]
     assert site["set"]["columns"][1]["number"] == site["column"]
 
 

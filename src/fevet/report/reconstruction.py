@@ -1,11 +1,11 @@
 """A reconstruction as one file, which holds the modules that the workbench draws with."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any
 
-from fevet.phonology.notation import GAP
+from fevet.phonology.notation import GAP, as_written, composed, normalise
 from fevet.report.page import render
 
 
@@ -22,18 +22,23 @@ def reconstruction_page(data: dict[str, Any]) -> bytes:
     return render("reconstruction.html", data=data, modules=modules, style=style)
 
 
-def _joined(cells: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """One cell for several. What is set aside keeps its brackets."""
-    spoken = [cell for cell in cells if cell["text"] != GAP]
-    if len(spoken) < 2:
-        return {**(spoken or cells)[0], "odd": any(cell.get("odd") for cell in cells)}
+def _text(cells: Sequence[dict[str, Any]], side: Callable[[str], str]) -> str:
+    """Cells as running text, with one `side` of each slash. What is set aside keeps brackets."""
     text = ""
-    for cell in spoken:
-        # A slash would seem to divide the whole rhyme, so the sound after it stands alone.
-        sound = cell["text"].rpartition("/")[2]
+    for cell in cells:
+        sound = side(cell["text"]) if "/" in cell["text"] else cell["text"]
         text += f"({sound})" if cell.get("aside") else sound
-        text += "-" if cell.get("boundary") and cell is not spoken[-1] else ""
-    return {**spoken[-1], "text": text, "aside": False, "odd": any(x.get("odd") for x in cells)}
+        text += "-" if cell.get("boundary") and cell is not cells[-1] else ""
+    return composed(text)
+
+
+def _joined(cells: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """One cell for several. The segments `a ṅ/ŋ` give `aṅ/aŋ`."""
+    spoken, odd = [x for x in cells if x["text"] != GAP], any(x.get("odd") for x in cells)
+    if len(spoken) < 2:
+        return {**(spoken or cells)[0], "odd": odd}
+    sides = dict.fromkeys(_text(spoken, side) for side in (as_written, normalise))
+    return {**spoken[-1], "text": "/".join(sides), "aside": False, "odd": odd}
 
 
 def with_whole_units(alignment: dict[str, Any]) -> dict[str, Any]:
