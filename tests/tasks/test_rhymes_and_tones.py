@@ -150,3 +150,9 @@ def test_the_units_change_only_while_no_pattern_has_been_worked_on(project):
         assert pattern_with(project.patterns, "ɔ̃").proposal == proposal
     project.undo()
     assert pattern_with(Project(project.folder).patterns, "ɔ̃").proposal == ("a",)
+
+
+def test_the_laws_keep_a_final_that_only_the_ancestor_has_in_its_rhyme(project):
+    for south, sound in (("u", "ul"), ("³¹", "A"), ("³⁵", "B")):
+        project.decide(pattern_with(project.patterns, south).number, sound)
+    assert re.search(r"\*ul \(12\)( +\| u \(12\)){3}", fevet.sound_laws(project).render())

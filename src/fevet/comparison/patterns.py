@@ -1,6 +1,6 @@
 """The correspondences that recur across all languages, found without an ancestor."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -63,4 +63,19 @@ def patterns(
     table = RhymeTable(table) if rhymes else table
     own = Clustering(Mixture(table)).patterns()
     found = (pattern_of(table, comparison.sets, np.flatnonzero(own == k)) for k in np.unique(own))
+    return [pattern for pattern in found if pattern.recurs]
+
+
+def patterns_of_rhymes(
+    comparison: Comparison, languages: Collection[str], ancestor: str
+) -> list[Pattern]:
+    """One for each recurring initial, rhyme and tone of an ancestor, the most frequent first."""
+    lexicon = comparison.lexicon
+    table = RhymeTable(ColumnTable(lexicon, comparison.layout, languages), lexicon.features)
+    by_source = defaultdict(list)
+    for column, unit in enumerate(table.units):
+        if unit.reflexes.get(ancestor):
+            by_source[unit.part, unit.cells[ancestor]].append(column)
+    ordered = sorted(by_source, key=lambda source: (-len(by_source[source]), source))
+    found = (pattern_of(table, comparison.sets, np.array(by_source[source])) for source in ordered)
     return [pattern for pattern in found if pattern.recurs]

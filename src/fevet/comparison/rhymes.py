@@ -18,11 +18,13 @@ from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.rows import Layout
 from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.phonology.classes import traits
-from fevet.phonology.features import Sounds
+from fevet.phonology.features import Sounds, Vector
 from fevet.phonology.notation import GAP, glued, is_legible
 from fevet.phonology.prosody import sonority, syllables
 
 INITIAL, RHYME, TONE = PARTS = "initial", "rhyme", "tone"
+#: A project and a draft must find the same units, so both use these, whatever --clts says.
+_PLAIN_FEATURES = Sounds()
 
 
 class Unit(NamedTuple):
@@ -50,8 +52,8 @@ class _Place(NamedTuple):
 
 
 @cache
-def _sonority(sound: str) -> str:
-    return sonority(traits(sound, Sounds()[sound]))
+def _sonority(sound: str, vector: Vector) -> str:
+    return sonority(traits(sound, vector))
 
 
 @lru_cache(maxsize=2**14)
@@ -69,9 +71,9 @@ def _places(shape: str, breaks: tuple[int, ...]) -> tuple[_Place, ...]:
     return tuple(places)
 
 
-def _counted_places(form: Form) -> dict[int, _Place]:
+def _counted_places(form: Form, features: Sounds) -> dict[int, _Place]:
     """By column: the places of the sounds that are evidence."""
-    shape = "".join(map(_sonority, form.sounds))
+    shape = "".join(_sonority(sound, features[sound]) for sound in form.sounds)
     places = _places(shape, (*form.boundaries, *form.prosody.syllables))
     return {
         column: places[position]
@@ -109,7 +111,7 @@ def _reflexes(forms: Iterable[Form], columns: Collection[int]) -> Iterator[tuple
             yield form.language, sounds
 
 
-def units(forms: Sequence[Form]) -> list[Unit]:
+def units(forms: Sequence[Form], features: Sounds = _PLAIN_FEATURES) -> list[Unit]:
     """Those of one set from left to right, given its witnesses with their columns.
 
     >>> words = {"A": ("k j a ŋ ¹", (0, 1, 2, 3, 4)), "B": ("tʃ ɔ̃ ⁵⁵", (0, 2, 4))}
@@ -117,7 +119,7 @@ def units(forms: Sequence[Form]) -> list[Unit]:
     >>> [(unit.part, unit.reflexes["A"]) for unit in units(forms)]
     [('initial', ('k', 'j')), ('rhyme', ('a', 'ŋ')), ('tone', ('¹',))]
     """
-    words = list(map(_counted_places, forms))
+    words = [_counted_places(form, features) for form in forms]
     sizes = Counter(column for word in words for column in word)
     found = []
     for part, columns in _runs(words):
@@ -127,14 +129,14 @@ def units(forms: Sequence[Form]) -> list[Unit]:
     return found
 
 
-def _units_by_set(layout: Layout, languages: Collection[str]) -> list[list[Unit]]:
+def _units_by_set(layout: Layout, languages: Collection[str], features: Sounds) -> list[list[Unit]]:
     rows, forms = layout.rows, defaultdict(list)
     for form, number, row in zip(
         rows.forms, rows.set_of.tolist(), layout.columns.tolist(), strict=True
     ):
         if form.language in languages:
             forms[number].append(replace(form, columns=tuple(row[: len(form.sounds)])))
-    return [units(forms[number]) for number in range(len(rows.sizes))]
+    return [units(forms[number], features) for number in range(len(rows.sizes))]
 
 
 def _lexicon_of(found: Iterable[Unit], sounds: Lexicon) -> Lexicon:
@@ -148,10 +150,10 @@ def _lexicon_of(found: Iterable[Unit], sounds: Lexicon) -> Lexicon:
 class RhymeTable(ColumnTable):
     """A table whose columns are units, and whose cells are whole reflexes such as `aŋ`."""
 
-    def __init__(self, sounds: ColumnTable) -> None:
+    def __init__(self, sounds: ColumnTable, features: Sounds = _PLAIN_FEATURES) -> None:
         self.sounds, self.layout, self.languages = sounds, sounds.layout, sounds.languages
         self.sets = sounds.sets
-        by_set = _units_by_set(self.layout, set(self.languages))
+        by_set = _units_by_set(self.layout, set(self.languages), features)
         self.units = [unit for found in by_set for unit in found]
         self.lexicon = _lexicon_of(self.units, sounds.lexicon)
         self.set_of = np.repeat(np.arange(len(by_set)), list(map(len, by_set)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from fevet.comparison.patterns import Pattern, patterns
+from fevet.comparison.patterns import Pattern, patterns, patterns_of_rhymes
 from fevet.corpus.sets import CognateSet, Corpus, Word
 from fevet.laws.correspondences import Reflex, reflexes_of
 from fevet.laws.daughters import Daughter, Derivation
@@ -84,6 +84,13 @@ class Family:
                 found.append(Unsupported(first.cognates, first.source, tuple(sorted(lacking))))
         return found
 
+    @property
+    def by_rhymes(self) -> bool:
+        """Whether its patterns are the ancestor's initials, rhymes and tones."""
+        return self.corpus.rhymes and self.descended
+
     @cached_property
     def patterns(self) -> list[Pattern]:
+        if self.by_rhymes:
+            return patterns_of_rhymes(self.descent.comparison, self.languages, self.ancestor)
         return patterns(self.descent.comparison, self.languages, self.corpus.rhymes)

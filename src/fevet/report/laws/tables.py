@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from fevet.comparison.patterns import Pattern
+from fevet.comparison.regularity import recurs
 from fevet.corpus.sets import Form, Word
 from fevet.errors import listing
 from fevet.laws.daughters import Daughter, Law, Split
@@ -18,6 +19,8 @@ from fevet.report.tables import Table
 CASES_PRINTED = 2
 CASES_IN_FILES = 200
 PATTERNS_SHOWN = 40
+#: A rhyme has so many recurring reflexes beside its commonest, since it may have split.
+MAX_RIVAL_REFLEXES = 2
 
 
 def correspondences(words: Wording) -> Table:
@@ -42,8 +45,12 @@ def patterns(words: Wording, most: int | None = None) -> Table:
     family = words.family
 
     def cell(pattern: Pattern, id_: str) -> str:
-        sound = joined(to_word([pattern.sounds[id_]]), family.star(id_), " ")
-        return f"{sound} ({pattern.reflexes[id_][0][1]})"
+        commonest, *others = pattern.reflexes[id_]
+        rivals = [x for x in others if family.by_rhymes and recurs(x[1])]
+        return ", ".join(
+            f"{joined(to_word([sound]), family.star(id_), ' ')} ({count})"
+            for sound, count in (commonest, *rivals[:MAX_RIVAL_REFLEXES])
+        )
 
     rows = [
         (
@@ -55,10 +62,11 @@ def patterns(words: Wording, most: int | None = None) -> Table:
         for number, pattern in enumerate(family.patterns[:most], 1)
     ]
     names = map(words.name, family.languages) if most else family.languages
-    title = "Recurring patterns"
+    title = "Initials, rhymes and tones" if family.by_rhymes else "Recurring patterns"
     if len(rows) < len(family.patterns):
         title += f": the commonest {len(rows)} of {len(family.patterns)}"
-    return Table("patterns", title, ("Pattern", "Count", *names, "Sets"), rows)
+    label = "Row" if family.by_rhymes else "Pattern"  # A draft's patterns have other numbers.
+    return Table("patterns", title, (label, "Count", *names, "Sets"), rows)
 
 
 def laws_of(
