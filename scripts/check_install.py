@@ -57,8 +57,9 @@ def check_workbench(folder: Path, env: dict[str, str]) -> None:
             source = ROOT / "src" / "fevet"
             for path in [*source.glob("workbench/page/*"), *source.glob("report/drawing/*")]:
                 fetch(urljoin(address, f"static/{path.relative_to(source).as_posix()}")).close()
-            call = json.dumps({"name": "patterns", "asked": {}}).encode()
             token = {"X-Fevet-Token": address.partition("?token=")[2]}
+            fetch(Request(urljoin(address, "api/begin"), b"{}", token)).close()
+            call = json.dumps({"name": "patterns", "asked": {}}).encode()
             view = json.load(fetch(Request(urljoin(address, "api/view"), call, token)))
             assert view.get("view"), view
         finally:
