@@ -147,8 +147,8 @@ def splits(words: Wording) -> Table:
         for law in d.splits
     ]
     title = (
-        "Unexplained splits: reflexes that recur beside the regular one. A context favours them, "
-        "but has too few cases or too many exceptions for a law"
+        "Unexplained splits: reflexes that recur although no law gives them. fevet itself states "
+        "no law that has too few cases or too many exceptions"
     )
     return Table("splits", title, ("Language", "Change", "Holds", "Examples"), rows)
 
