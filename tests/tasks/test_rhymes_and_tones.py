@@ -88,6 +88,7 @@ def test_a_project_keeps_its_rhymes_through_edits(project):
     project.edit_word(project.sets["1"][2], "p a ŋ ⁵⁵")
     for word in project.sets["11"]:  # A rhyme that no other set has.
         project.edit_word(word, "t e m ⁵⁵")
+    assert project.proto_forms["11"][:3] == ("t", "e", "m")
     project.propose_again()
     forms = Project.open(project.folder).proto_forms
     assert (forms["1"], forms["11"][:3]) == (("p", "o", "ŋ", "⁵⁵"), ("t", "e", "m"))
