@@ -7,7 +7,6 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -73,10 +72,18 @@ def press(page: Page, *keys: str) -> None:
         page.wait_for_selector(f"{IDLE}:not(:has(.pending))")
 
 
-def picture_page(picture: Picture, folder: Path) -> None:
+@contextmanager
+def beside_examples() -> Iterator[Path]:
+    """A temporary folder with a copy of `examples`."""
+    with TemporaryDirectory() as scratch:
+        shutil.copytree(ROOT / "examples", Path(scratch, "examples"))
+        yield Path(scratch)
+
+
+def picture_page(picture: Picture) -> None:
     command = [f"fevet.{picture.command}", "examples/polynesian", *picture.options.split()]
-    subprocess.run([*CLDFBENCH, *command], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    with sync_playwright() as playwright:
+    with beside_examples() as folder, sync_playwright() as playwright:
+        subprocess.run([*CLDFBENCH, *command], cwd=folder, check=True, stdout=subprocess.DEVNULL)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": picture.width, "height": picture.height})
         page.goto((folder / "page.html").as_uri())
@@ -85,8 +92,9 @@ def picture_page(picture: Picture, folder: Path) -> None:
         page.screenshot(path=DOCS / f"{picture.name}.png")
 
 
-def picture_workbench(folder: Path) -> None:
-    with workbench(Path("examples/polynesian.xlsx"), folder=folder) as (page, _):
+def picture_workbench() -> None:
+    workbook = Path("examples/polynesian.xlsx")
+    with beside_examples() as folder, workbench(workbook, folder=folder) as (page, _):
         page.set_viewport_size({"width": 1280, "height": 560})
         page.keyboard.type("Proto-Polynesian")
         page.screenshot(path=DOCS / "workbench" / "start.png")
@@ -100,10 +108,9 @@ def picture_workbench(folder: Path) -> None:
 
 
 def main() -> None:
-    for make in (picture_workbench, *(partial(picture_page, picture) for picture in PICTURES)):
-        with TemporaryDirectory() as scratch:
-            shutil.copytree(ROOT / "examples", Path(scratch, "examples"))
-            make(Path(scratch))
+    picture_workbench()
+    for picture in PICTURES:
+        picture_page(picture)
 
 
 if __name__ == "__main__":
