@@ -149,6 +149,14 @@ def test_a_version_4_project_keeps_its_texts_marks_and_sources(stored_project, t
         assert not project.add(V4 / "project" / "source" / name).number
 
 
+def test_a_version_4_project_of_rhymes_keeps_its_units_and_its_decision(tmp_path):
+    project = package.Project.open(shutil.copytree(V4 / "rhymes", tmp_path / "rhymes"))
+    (decided,) = (pattern for pattern in project.patterns if pattern.decision)
+    assert (decided.part, decided.reflexes["North"]) == ("rhyme", [("aŋ", 3)])
+    project.add_word("North", "c8", "k l a ŋ ⁵⁵", "8")
+    assert project.proto_forms["8"][2:4] == ("o", "ŋ")
+
+
 #: Classes of which only these names are public.
 DOCUMENTED = {
     Correspondence: "language sound context count total supporting contradicting",
