@@ -78,6 +78,21 @@ def shipped_weights() -> Traits:
     return Traits(**json.loads(SHIPPED_WEIGHTS.read_text("utf-8")))
 
 
+def _distinct(words: Sequence[Supported]) -> list[Supported]:
+    """Each word once. One that is in several sets has their mean support, whatever their order.
+
+    >>> _distinct([Supported(("t", "a"), [1, 1]), Supported(("t", "a"), [1, 0])])
+    [Supported(sounds=('t', 'a'), support=[1.0, 0.5])]
+    """
+    supports = defaultdict(list)
+    for word in words:
+        supports[word.sounds].append(word.support)
+    return [
+        Supported(sounds, list(map(fmean, zip(*each, strict=True))) if each[1:] else each[0])
+        for sounds, each in supports.items()
+    ]
+
+
 class Endings:
     """The endings of one language's words.
 
@@ -85,7 +100,7 @@ class Endings:
     """
 
     def __init__(self, words: Sequence[Supported], kind: Callable[[str], str]) -> None:
-        self._words, self._kind = list({word.sounds: word for word in words}.values()), kind
+        self._words, self._kind = _distinct(words), kind
         self._tails = Counter(word.tail() for word in self._words)
         self._inner: dict[str, list[float]] = defaultdict(list)
         self._ending_in: dict[Word, list[Supported]] = defaultdict(list)
