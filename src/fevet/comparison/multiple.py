@@ -27,15 +27,19 @@ _ROOM = MAX_WORD_LENGTH + 1
 def _ranks(rows: Rows) -> np.ndarray:
     """The order in which each set's rows are added: those with the commonest sounds first.
 
-    Rows that a linguist has aligned come before all others.
+    Rows that a linguist has aligned come before all others. Identical words share a rank, so that
+    they move together. Fitted one by one, each would be held in a wrong place by its copies.
     """
     set_and_sound = ((rows.set_of[:, None] << 32) + rows.sounds)[rows.inside]
     _, which, times = np.unique(set_and_sound, return_inverse=True, return_counts=True)
     typicality = np.bincount(np.nonzero(rows.inside)[0], times[which]) / (rows.words.lengths + 1)
     unaligned = rows.given[:, 0] == UNPLACED
     order = np.lexsort((rows.language, *rows.sounds.T[::-1], -typicality, unaligned, rows.set_of))
+    words = np.c_[rows.set_of, unaligned, rows.sounds, rows.edges, rows.bracketed][order]
+    distinct = np.cumsum(np.r_[False, (words[1:] != words[:-1]).any(1)])
+    first_row = np.cumsum(rows.sizes) - rows.sizes
     ranks = np.empty_like(order)
-    ranks[order] = spread(rows.sizes)[1]
+    ranks[order] = distinct - distinct[first_row[rows.set_of]]
     return ranks
 
 
@@ -76,9 +80,10 @@ def _progressive(rows: Rows, ranks: np.ndarray, scoring: Scoring) -> Layout:
 
 def _refined(layout: Layout, ranks: np.ndarray, scoring: Scoring) -> Layout:
     """Take every word out of its alignment once, and fit it again."""
-    has_cognates = layout.rows.sizes[layout.rows.set_of] > 1
+    set_of = layout.rows.set_of
+    words_differ = np.bincount(set_of, ranks)[set_of] > 0
     for turn in reversed(range(REFIT_BATCHES)):
-        layout = _refitted(layout, has_cognates & (ranks % REFIT_BATCHES == turn), scoring)
+        layout = _refitted(layout, words_differ & (ranks % REFIT_BATCHES == turn), scoring)
     return layout
 
 
