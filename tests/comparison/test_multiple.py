@@ -77,3 +77,28 @@ def test_every_sound_keeps_its_order_and_no_column_is_empty(words):
         rows = [row.split() for row in alignment(comparison, cognates.key).values()]
         assert [[x for x in row if x != "-"] for row in rows] == own
         assert all(set(column) != {"-"} for column in zip(*rows, strict=True))
+
+
+def aligned(*words):
+    """The rows of one set, whose words are given with spaces between their sounds."""
+    forms = {f"L{i}": word.split() for i, word in enumerate(words)}
+    rows = alignment(Comparison(Lexicon([cognate_set("1", forms)], Sounds())), "1")
+    return [rows[language] for language in forms]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pytest.param(["b y t ə n", "b y t - n̩"], id="a syllabic nasal goes with the nasal"),
+        pytest.param(["v a t ə ɹ", "v a t - ɹ̩"], id="a syllabic approximant likewise"),
+        pytest.param(["t a k ə", "t a k n̩"], id="or else with a vowel"),
+        pytest.param(["t a n", "t a.n -"], id="a rhyme is no syllabic consonant"),
+    ],
+)
+def test_sounds_stand_where_a_linguist_puts_them(rows):
+    assert aligned(*(row.replace("-", "") for row in rows)) == rows
+
+
+def test_copies_of_a_word_do_not_hold_each_other_in_a_wrong_column():
+    rows = aligned(*["m a l t u"] * 2, *["m a z u"] * 4, "m a l u")
+    assert rows[-1] == "m a l - u"

@@ -12,6 +12,7 @@ from fevet.corpus.sets import CognateSet, Form, Word
 from fevet.phonology import notation
 from fevet.phonology.classes import broad_class, traits
 from fevet.phonology.features import FEATURES, TONE, UNKNOWN, VOWEL, Sounds, classes, distances
+from fevet.phonology.odds import log_odds
 from fevet.phonology.prosody import Prosody, sonority
 
 #: The numbers of the notation's gap, and of a word's edge.
@@ -32,6 +33,17 @@ class EncodedWords(NamedTuple):
     syllable: np.ndarray
     morpheme: np.ndarray
     lengths: np.ndarray
+
+
+def affinities(vectors: np.ndarray) -> np.ndarray:
+    """Alignment scores from the distances of a lexicon's feature vectors: [sounds, sounds]."""
+    kind, distance = classes(vectors), distances(vectors, vectors)
+    within_kind = 1.8 - 0.3 * np.minimum(distance, 8)
+    across_kinds = np.maximum(1.2 - 0.4 * distance, -2.4)
+    affinity = np.where(kind[:, None] == kind, within_kind, across_kinds) + 0.4 * np.eye(len(kind))
+    affinity[(kind == TONE)[:, None] != (kind == TONE)] = -5
+    affinity[GAP], affinity[:, GAP] = -1, -1
+    return affinity.astype(np.float32)
 
 
 class Lexicon:
@@ -84,7 +96,7 @@ class Lexicon:
         cells = (self.language_of[:, None] * size + sounds)[sounds > EDGE]
         self.counts = np.bincount(cells, minlength=len(self.languages) * size).reshape(-1, size)
         self.distance = distances(self.vectors, self.vectors)
-        self.affinity = self._affinity()
+        self.affinity = affinities(self.vectors)
         self._signatures = self.signatures(sounds)
 
     def of(self, sets: Sequence[CognateSet]) -> "Lexicon":
@@ -101,6 +113,11 @@ class Lexicon:
         prior[EDGE + 1 :] = 0.62 * prior[EDGE + 1 :] + 0.3 * np.eye(len(prior))[EDGE + 1 :]
         prior[EDGE + 1 :, GAP] = 0.08
         return (prior + 1e-7).astype(np.float32)
+
+    @cached_property
+    def log_odds(self) -> np.ndarray:
+        """How much likelier two sounds are to correspond than to meet by chance, in any family."""
+        return log_odds(self.sounds, self.vectors)
 
     @cached_property
     def feature_hash(self) -> np.ndarray:
@@ -193,23 +210,6 @@ class Lexicon:
             [onset, tone, second, after],
             np.where(before != EDGE, before, GAP),
         )
-
-    def _affinity(self) -> np.ndarray:
-        """Alignment scores from features alone."""
-        same_kind = self.kind[:, None] == self.kind
-        tone = self.kind == TONE
-        identical = np.eye(len(self.sounds))
-        affinity = (
-            np.where(
-                same_kind,
-                1.8 - 0.3 * np.minimum(self.distance, 8),
-                np.maximum(1.2 - 0.4 * self.distance, -2.4),
-            )
-            + 0.4 * identical
-        )
-        affinity[tone[:, None] != tone] = -5
-        affinity[GAP], affinity[:, GAP] = -1, -1
-        return affinity.astype(np.float32)
 
     @staticmethod
     def signatures(sounds: np.ndarray) -> np.ndarray:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from fevet.comparison.lexicon import GAP, Lexicon
+from fevet.comparison.lexicon import GAP, Lexicon, affinities
 from fevet.comparison.rows import Layout, spread
 from fevet.phonology.classes import traits
+from fevet.phonology.features import FEATURES
+from fevet.phonology.notation import parts
 
 #: The score of a tone with anything but a tone.
 _NEVER = -5.0
@@ -14,6 +16,9 @@ GAP_SCORE = -1.4
 #: The least score of any two vowels, and of any two consonants.
 MIN_VOWEL_SCORE = 0.6
 MIN_CONSONANT_SCORE = 0.2
+#: Those bounds hold for the scores by distance, which do not know which changes are common. So
+#: they are mixed with the log-odds learned from many families, as `slope * log_odds + offset`.
+ODDS_SHARE, _ODDS_SLOPE, _ODDS_OFFSET = 0.5, 0.6, 0.3
 #: This is taken off each count, so that a column seen once does not vouch for itself.
 COUNT_DISCOUNT = 0.3
 #: The family's counts are smoothed towards the features, and each language's towards the family's.
@@ -45,6 +50,18 @@ def _by_features(lexicon: Lexicon) -> np.ndarray:
         block = np.ix_(kinds == kind, kinds == kind)
         scores[block] = np.maximum(scores[block], least)
     scores = np.where(akin | akin.T, np.maximum(scores, MIN_AKIN_SCORE), scores)
+    scores += ODDS_SHARE * (_ODDS_SLOPE * lexicon.log_odds + _ODDS_OFFSET - scores)
+    # By its features a syllabic consonant is a vowel, but n̩ belongs with the n of -ən. It goes
+    # with a vowel only as a glide would. A group such as the rhyme a.n stays a vowel.
+    is_group = np.array([len(parts(sound)) > 1 for sound in lexicon.sounds])
+    syllabic = (having("V", "cons") | having("V", "ant")) & ~is_group
+    if syllabic.any():
+        vectors = lexicon.vectors.copy()
+        vectors[syllabic, FEATURES.index("syl")] = -1
+        as_consonant = np.maximum(affinities(vectors), MIN_CONSONANT_SCORE)
+        is_vowel = having("V") & ~syllabic
+        scores[syllabic] = np.where(is_vowel, MIN_AKIN_SCORE, as_consonant[syllabic])
+        scores[:, syllabic] = scores[syllabic].T
     scores[tone[:, None] != tone] = _NEVER
     scores[GAP] = scores[:, GAP] = GAP_SCORE
     return scores
