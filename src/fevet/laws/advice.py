@@ -79,10 +79,11 @@ class Advice:
 
     def left_over(self) -> list[Law]:
         """The laws of one more stage, which would turn the rules' words into the attested ones."""
+        so_far = f"{self._language} by the rules"
         sets = tuple(
             CognateSet(
                 d.cognateset_id,
-                (replace(form, language="", concept=attested.concept), attested),
+                (replace(form, language=so_far, concept=attested.concept), attested),
                 d.cognates.scope,
             )
             for d, form in zip(self._derivations, self._cascade.forms(), strict=True)
@@ -91,8 +92,9 @@ class Advice:
         if not sets or all(d.regular for d in self._derivations):
             return []
         bare = (replace(s, forms=tuple(replace(x, columns=()) for x in s.forms)) for s in sets)
-        corpus = Corpus("", ("", self._language), tuple(bare), reconstructed={"": True})
-        laws = Descent(corpus, "", self._descent.features).daughter(self._language, False).stated
+        corpus = Corpus("", (so_far, self._language), tuple(bare), reconstructed={so_far: True})
+        descent = Descent(corpus, so_far, self._descent.features)
+        laws = descent.daughter(self._language, False).stated
         return [law for law in laws if not law.weak]
 
     def swaps(self) -> list[Swap]:
