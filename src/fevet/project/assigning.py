@@ -9,7 +9,7 @@ from fevet.errors import FevetError
 from fevet.models.reconstruction.contexts import ContextTest
 from fevet.phonology.features import Sounds
 from fevet.phonology.notation import GAP, composed, to_word
-from fevet.project.ancestors import Ancestor, Site, Tally, cell_of
+from fevet.project.ancestors import Ancestor, Site, Tally, cell_of, sounds_in
 from fevet.project.members import AlignedSet, Occupant, as_cell
 from fevet.project.schema import COLUMNS, FEVET, PATTERNS
 from fevet.project.state import State
@@ -115,6 +115,12 @@ class Assigner:
                 predecessors[column] = site
         return predecessors
 
+    def _would_drop(self, number: int, site: Site) -> bool:
+        """Whether fevet's proposal would leave out a sound that every witness has."""
+        row = self._state[PATTERNS][str(number)]
+        is_silent = self._ancestor.decision(row) is None and not sounds_in(row.get("Proposal", ""))
+        return is_silent and GAP not in site.reflexes.values()
+
     def _scores(self, site: Site, before: Site | None) -> dict[int, float]:
         """The score of each pattern that a site fits. `before` is the site's predecessor."""
         sounds = [(id_, sound) for id_, sound in site.reflexes.items() if sound != GAP]
@@ -124,7 +130,7 @@ class Assigner:
             seen = tally.reflexes
             if any(id_ not in seen or sound in seen[id_] for id_, sound in sounds):
                 score = fit(tally, site.reflexes)
-                if score is not None:
+                if score is not None and not self._would_drop(number, site):
                     stays = before is not None and before.pattern == number
                     scores[number] = score + (STAYING_BONUS if stays else 0)
         return scores
@@ -160,6 +166,8 @@ class Assigner:
 
     def _is_unchallenged(self, site: Site, before: Site) -> bool:
         """Whether a column has no new reflex, except in languages that are new to its pattern."""
+        if GAP in before.reflexes.values() and self._would_drop(before.pattern, site):
+            return False  # The words that lacked the sound have left the set.
         tally = self._tallies.get(before.pattern) if before.set_id == site.set_id else None
         new = site.reflexes.items() - before.reflexes.items()
         if tally and len(new) < len(site.reflexes):
