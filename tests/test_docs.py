@@ -131,9 +131,13 @@ def test_the_worked_example_gives_what_its_text_says(data, capsys):
 def test_the_workbook_has_what_the_tutorial_corrects():
     project = Project.create("examples/polynesian.xlsx", "project", "Proto", cognates="auto")
     spelled = [{project.words[id_]["Form"] for id_ in ids} for ids in project.sets.values()]
-    assert {"hema", "mauiː"} in spelled
+    left, ids = list(project.sets.items())[spelled.index({"hema", "mauiː"})]
+    project.new_set([id_ for id_ in ids if project.words[id_]["Form"] == "hema"])
+    assert "".join(project.proto_forms[left]) == "mauiː"  # All who are left have these sounds.
     before = sound_laws(project, "Tongan")
     smaller = min((x for x in project.patterns if x.proposal == ("l",)), key=lambda x: x.count)
+    said = project.decide(smaller.follows, "l").description
+    assert said.endswith(f"as *l, and with it 1 follower ({smaller.number})")
     project.decide(smaller.number, "r")
     laws = [
         {str(law): law.count for law in x.laws} for x in (before, sound_laws(project, "Tongan"))

@@ -106,7 +106,15 @@ class PatternEdits(Editor):
         self.state.put(PATTERNS, row["ID"], {"Decision": decision, **given_cells(Comment=note)})
         if segments is None:
             return f"Left pattern {number} undecided"
-        return f"Decided pattern {number} as {'*' * bool(segments)}{decision}"
+        followers = [
+            other["ID"]
+            for other in self.state[PATTERNS].where("Follows", row["ID"])
+            if not other.get("Decision") and int(other["ID"]) in ancestor.tallies
+        ]
+        said = f"Decided pattern {number} as {'*' * bool(segments)}{decision}"
+        if followers:
+            said += f", and with it {counted(len(followers), 'follower')} ({listing(followers)})"
+        return said
 
     @edit
     def edit_pattern(self, number: ID, note: str) -> str:
