@@ -39,7 +39,7 @@ MATA = ["A: m a t a", "B: m a k a"]
         ),
         ("proto-as-evidence.tsv", "1", [*NULU, "Proto-X: n u l u"], "descendants: Proto-X"),
         ("ring-boundary.tsv", "1", NULU, "COGID"),
-        ("second-form-not-listed.tsv", "1", [*NULU, "Aru: z e z e"], "nulu, not zeze (47)"),
+        ("second-form-not-listed.tsv", "1", [*NULU, "Aru: z e z e"], "nulu, not zeze (form 47)"),
         ("variants-in-cell.tsv", "1", [NULU[0], "Aru: n o l o", *NULU[1:]], "each is a form: 3"),
         ("wide-table-no-cogid.tsv", "1", NULU, "and not Etymon"),
         ("windows-1252.tsv", "1", ["A: m a ð a", "B: m æ t a"], "read as Windows-1252"),

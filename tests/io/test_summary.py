@@ -41,7 +41,7 @@ def test_what_is_left_out_shares_the_last_line(summary, tmp_path):
     """
     _, how, left_out = summary(read(write(tmp_path / "words.tsv", rows)))
     assert "the column COGID" in how
-    for note in ("mata, not matak (2)", "descendants: Proto-Island", "Skipped 1 form without"):
+    for note in ("mata, not matak (form 2)", "descendants: Proto-Island", "Skipped 1 form without"):
         assert note in left_out
 
 

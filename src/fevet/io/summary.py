@@ -52,7 +52,7 @@ def _note_on_second_forms(corpus: Corpus) -> str:
             if others and not example:
                 chosen, other = witnesses[others[0].language], others[0]
                 used, unused = ("".join(corpus.with_brackets(form, ())) for form in (chosen, other))
-                example = f"{used}, not {unused} ({other.id})"
+                example = f"{used}, not {unused} (form {other.id})"
     return example and (
         f"Of a language's several forms in a set ({counted(count, 'time')}), the commonest or "
         f"shortest is the witness: {example}."
