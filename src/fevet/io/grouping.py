@@ -10,6 +10,7 @@ from fevet.io.entries import Entries, Entry
 from fevet.io.forms import has_bracketed_sound, is_stale, judged_form, still_fits, with_alignment
 from fevet.io.judgements import UNJUDGED, Judgement, Membership, membership
 from fevet.io.limits import MAX_FORMS, check_count
+from fevet.io.marks import written_forms
 from fevet.io.notes import Notes, Skip
 from fevet.io.set_ids import conventions
 from fevet.io.tables.sheet import Sheet
@@ -47,7 +48,8 @@ class _Claims:
     """The judgements in their order: each form with its entry and set, and what keeps it out."""
 
     def __init__(self, judgements: Iterable[Judgement], table: Entries, reading: Reading) -> None:
-        sheet, written = table.sheet, table.sheet.values(table.form_column)
+        sheet, attested = table.sheet, ((x.row, x.tokens) for x in table.attested)
+        written = written_forms(sheet, table.form_column, attested)
         self.entries: list[Entry] = []
         self.ids: list[str] = []
         self.forms: list[Form | None] = []

@@ -1,7 +1,7 @@
 """How a row shows that it is a prediction, and how such a row is recognised again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fevet.corpus.predictions import Prediction
 from fevet.errors import counted, listing
@@ -30,9 +30,13 @@ DRAFTED = "Draft_Notes"
 LACKS = "No_Word_In_Set"
 
 
+def _joined(segments: Sequence[str]) -> str:
+    return "".join(segment.partition("/")[0] or segment for segment in segments)
+
+
 def plain_form(prediction: Prediction) -> str:
     """The word without spaces, as its source would spell it."""
-    return "".join(segment.partition("/")[0] or segment for segment in prediction.segments)
+    return _joined(prediction.segments)
 
 
 def starred(prediction: Prediction) -> str:
@@ -68,18 +72,38 @@ def predicted_rows(
 ) -> set[int]:
     """The rows that name a method, or have the mark in one of the columns `words`."""
     column = sheet.column(METHOD)
-    methods = [] if column is None else each(_is_method, sheet.values(column))
+    methods = [] if column is None else each(_is_filled, sheet.values(column))
     named = {i for i, method in enumerate(methods) if method}
     rows = {i for c in words for i, cell in enumerate(sheet.values(c)) if is_marked(cell)}
     if column is not None and (bare := sorted(rows - named)):
         notes.warnings.append(
-            f"{counted(len(bare), 'row')} without a {METHOD} still say {IN_VALUE}, and count as "
-            f"predicted: {listing((ids[i] for i in bare), 3)}. If a word is confirmed, remove that."
+            f"A row that says {IN_VALUE} counts as predicted, even without a {METHOD}. That "
+            f"holds for {counted(len(bare), 'row')}: {listing((ids[i] for i in bare), 3)}. If a "
+            "word is confirmed, remove the mark."
         )
     return named | rows
 
 
-def _is_method(cell: str) -> bool:
+def written_forms(
+    sheet: Sheet, column: int | None, attested: Iterable[tuple[int, Sequence[str]]]
+) -> Sequence[str]:
+    """The cells of a column of whole words. `attested` are the rows of words with their segments.
+
+    A person who confirms a prediction may correct only its segments. The spelling that fevet wrote
+    is then a guess that was wrong, so the segments stand in for it.
+    """
+    forms, probabilities = sheet.values(column), sheet.values(sheet.column(PROBABILITY))
+    if column is None or not any(probabilities):
+        return forms
+    mended = list(forms)
+    for row, segments in attested:
+        guess = "*" + tidy(forms[row]).lstrip("*")
+        if _is_filled(probabilities[row]) and guess in map(tidy, sheet.rows[row]):
+            mended[row] = _joined(segments)
+    return mended
+
+
+def _is_filled(cell: str) -> bool:
     """R and pandas fill the empty cells of attested rows."""
     return tidy(cell).casefold() not in ("", "na", "nan", "none", "null", "n/a", "-", "?")
 

@@ -14,7 +14,15 @@ from fevet.corpus.sets import Corpus, Word
 from fevet.errors import FevetError, counted, listing
 from fevet.io.entries import Entry
 from fevet.io.findings import Findings, Judging
-from fevet.io.marks import ALTERNATIVES, IN_VALUE, METHOD, PROBABILITY, is_decided_draft, method_of
+from fevet.io.marks import (
+    ALTERNATIVES,
+    IN_VALUE,
+    METHOD,
+    PROBABILITY,
+    is_decided_draft,
+    method_of,
+    written_forms,
+)
 from fevet.io.notes import Notes
 from fevet.io.saving.files import digest, writing
 from fevet.io.saving.in_place import check_replaceable, replace_files
@@ -80,8 +88,8 @@ class Source(ABC):
     decided: Collection[str] = ()
     #: What the user can do with an edited prediction.
     how_to_confirm = (
-        f"To confirm one, empty its {METHOD} and remove {IN_VALUE} from its Value. To have it "
-        "predicted again, delete the row."
+        f"To confirm one, empty its {METHOD}, and write the real word in its Value, without "
+        f"{IN_VALUE}. To have it predicted again, delete the row."
     )
     #: The table that holds the words, its attested ones, and the columns that are not read as
     #: ID, language, concept or segments.
@@ -106,6 +114,12 @@ class Source(ABC):
     #: The SHA-256 hash of each file as it was read, and of all together.
     hashes: Mapping[Path, str] = {}
     digest = ""
+
+    @cached_property
+    def written(self) -> Sequence[str]:
+        """By row: the whole word as the table spells it, if it has a column for that."""
+        attested = ((entry.row, entry.tokens) for entry in self.entries)
+        return written_forms(self.sheet, self.form_column, attested)
 
     @property
     def files(self) -> list[Path]:

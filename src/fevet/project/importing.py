@@ -135,7 +135,7 @@ class _Importer:
             for form in cognates.forms
         }
         self._columns = _word_columns(source)
-        self._spellings = source.sheet.values(source.form_column)
+        self._spellings = source.written
         self._listed_spellings = self._spellings_in_lists()
         self._forms: dict[tuple[str, Sequence[str]], list[Form]] = defaultdict(list)
         sets = (*self._corpus.sets, *_in_brackets(source))

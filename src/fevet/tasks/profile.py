@@ -38,7 +38,7 @@ class Grapheme(NamedTuple):
 
 def _words(source: Source, languages: Collection[str]) -> list[str]:
     """The cells that a profile would be applied to."""
-    forms = source.sheet.values(source.form_column)
+    forms = source.written
     cells = (
         tidy(forms[entry.row] or entry.written)
         for entry in source.entries

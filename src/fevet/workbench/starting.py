@@ -60,7 +60,7 @@ def _samples(source: Source, watched: dict[str, list[str]]) -> list[Json]:
     `watched` keeps their IDs by language, so that they stay in view once they are mended.
     """
     features, by_language = Sounds(), defaultdict(list)
-    spellings = source.sheet.values(source.form_column)
+    spellings = source.written
     for entry in source.entries:
         if entry.tokens:
             by_language[entry.language].append(entry)

@@ -92,7 +92,7 @@ class Dictionary:
     def _of_dataset(self) -> Iterator[Listed]:
         source = read(self.path)
         self.files, self._names = source.belongings, dict(source.corpus.language_names)
-        forms = source.sheet.values(source.form_column)
+        forms = source.written
         for e in source.entries:
             segments = e.written if e.written != forms[e.row] else ""
             gloss = source.corpus.gloss(e.concept)

@@ -89,7 +89,7 @@ def _witnesses(job: Job, prediction: Prediction) -> list[tuple[str, str, str]]:
 def _are_bound(job: Job, predictions: Sequence[Prediction]) -> list[bool]:
     """Whether most witnesses are only a part of their word, or are written as affixes."""
     entries, source = {entry.id: entry for entry in job.source.entries}, job.source
-    written = source.sheet.values(source.form_column)
+    written = source.written
 
     def is_bound(form: Form) -> bool:
         entry = entries[form.id]
