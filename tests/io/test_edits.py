@@ -172,13 +172,13 @@ def test_real_datasets_keep_their_sets_as_wordlists(data, tmp_path, name):
     assert before == after
 
 
-@pytest.mark.parametrize(("form", "quoted"), [("*ta", "moku"), ("mocu", "mocu")])
+@pytest.mark.parametrize(("form", "quoted"), [("ta", "moku"), ("mocu", "mocu")])
 def test_a_confirmed_word_is_never_quoted_as_it_was_predicted(tmp_path, form, quoted):
     folder = predicted(family_cldf, tmp_path / "data")
     forms = folder / "forms.csv"
-    change(forms, ",*ta,t a,", f",{form},m o k u,")
+    change(forms, ",ta,t a,", f",{form},m o k u,")
     change(forms, " [predicted by fevet]", "")
     change(forms, rows_of(forms)[-1]["Prediction_Method"], "")
-    (word,) = (x.witnesses["South"] for x in read(folder).corpus.sets if x.id == "4")
+    (word,) = (x for s in read(folder).corpus.sets for x in s.forms if x.id.startswith("fevet"))
     project = Project.create(folder, tmp_path / "project", "New")
     assert word.spelling == project.words[word.id]["Form"] == quoted

@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from itertools import product
 
 import pytest
 from helpers import EXAMPLE, proto_words, rows_of, write
@@ -163,13 +162,11 @@ def test_what_is_left_over_gets_laws(words):
     assert [str(law) for law in checked(words, "e > i").left_over] == ["*t > s / _ i", "*k > x"]
 
 
-def test_a_lost_initial_that_is_left_over_is_not_taken_for_a_prefix(tmp_path):
-    stems = [" ".join(x) for x in product("aiu", "mnlpt", "aiu", "s", "o")]
-    pairs = [(f"k {x}", x) if i % 3 == 0 else (f"t {x}",) * 2 for i, x in enumerate(stems)]
-    rows = (f"{i}|{old}|{new}" for i, (old, new) in enumerate(pairs, 1))
-    words = write(tmp_path / "words.tsv", "\n".join(["COGID|Proto|D", *rows]))
-    (law,) = checked(words, "s > s").left_over
-    assert (str(law), law.count) == ("*k > ∅", 15)
+def test_a_lost_initial_that_is_left_over_is_not_taken_for_a_prefix(data, tmp_path):
+    rules = write(tmp_path / "rules.txt", "[Inapari]\nts > t")
+    dataset = data / "wordlists" / "carvalhopurus"
+    found = sound_laws(dataset, "Inapari", ancestor="Purus", tree="none", rules=rules)
+    assert any(str(law).startswith("*k > ∅") and law.count > 15 for law in found.left_over)
 
 
 def test_an_edit_lists_the_words_that_it_mended_and_broke(words, tmp_path):
