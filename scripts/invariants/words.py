@@ -111,8 +111,12 @@ def shown_words(runs: Runs) -> Iterator[Shown]:
 
 def check(runs: Runs) -> Iterator[Claim]:
     sets: dict[tuple[str, str], set[str]] = defaultdict(set)
+    # Where a CLDF dataset's Form only divides the sounds, the dictionary cites its Value.
+    rows = runs.dataset.rows if runs.dataset.is_cldf else ()
+    values = {row["ID"]: row.get("Value", "") for row in rows}
     for word in runs.dataset.words:
-        for variant in [word.segments, word.spelling, *re.split(" ?[,;~] | / ", word.segments)]:
+        spellings = word.spelling, values.get(word.id, word.spelling)
+        for variant in [word.segments, *spellings, *re.split(" ?[,;~] | / ", word.segments)]:
             # Where IDs start anew in each concept, a page puts the concept before the ID.
             scoped = (f"{word.concept}:{id_}" for id_ in word.sets)
             sets[word.language, letters(variant)].update(("", *word.sets, *scoped))
