@@ -1,6 +1,6 @@
 """Reconstruct families whose proto-forms are hidden, and compare the forms with the experts'.
 
-    python scripts/base/reconstruction_benchmark.py DATA [--rhymes]
+    python scripts/base/reconstruction_benchmark.py DATA [--rhymes | --group GROUP]
 
 Up to 500 sets of a family are used. For a decided pattern, the experts' commonest sound stands in
 for the linguist. Sets whose proto-forms are given are not scored. A family whose relatives the
@@ -98,6 +98,14 @@ def report(benchmark: Iterable[Family], trainer: Trainer) -> str:
     return f"{table}\nCalibration error: {calibration_error(claims):.3f}"
 
 
+def group_report(trainer: Trainer, group: str) -> str:
+    """A group's validation families, by weights that have not seen it and by the shipped ones."""
+    both, rows = (trainer.weights_without(group), shipped_weighing()), []
+    for family in (x.family for x in trainer.listed if (x.use, x.group) == ("validation", group)):
+        rows.append((family.ancestor, *(measured(family, weights)[0][0] for weights in both)))
+    return Table("", "", ("Ancestor", "Unseen", "Shipped"), rows).render("pipe")
+
+
 def rhymes_report(benchmark: Iterable[Family]) -> str:
     """The families with tones, compared by single sounds and by initials, rhymes and tones."""
     rows, helps = [], [(count, 0) for count in (0, 20, 40, 80)] + [(0, 10)]
@@ -117,13 +125,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rhymes", action="store_true", help="only compare sounds with rhymes")
+    parser.add_argument("--group", help="only the validation families of a group in ancestors.tsv")
     arguments = parser.parse_args()
     folder = arguments.data
     if arguments.rhymes:
         print(rhymes_report(benchmark_families(folder)))
         return
     corpora = [corpus for corpus, _ in datasets(folder, "training", "held-out")]
-    print(report(benchmark_families(folder), Trainer.of(folder, corpora)))
+    trainer = Trainer.of(folder, corpora)
+    if arguments.group:
+        print(group_report(trainer, arguments.group))
+    else:
+        print(report(benchmark_families(folder), trainer))
 
 
 if __name__ == "__main__":
