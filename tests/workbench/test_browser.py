@@ -183,3 +183,15 @@ def test_an_open_form_does_not_silently_replace_what_was_saved_meanwhile(tab, pu
     assert tab.text(".note") == "theirs" and "elsewhere" in tab.text("dialog [role=alert]")
     tab.press("Control+Enter")
     assert tab.text(".note") == "mine"
+
+
+def test_the_warnings_about_an_added_file_are_on_the_page(tab, tmp_path):
+    more = tmp_path / "more.tsv"
+    more.write_text("ID\tDOCULECT\tCONCEPT\tTOKENS\tCOGID\n1\tNew\tx\tt a\t1\n2\tNew\t\tk a\t2\n")
+    tab.press("6")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.click("text=More words, or a wordlist")
+    chooser.value.set_files(more)
+    tab.wait("footer .warnings:has-text('Rows without a concept: 1, first at more.tsv')")
+    tab.press("Control+z")
+    assert not tab.texts("footer .warnings div")

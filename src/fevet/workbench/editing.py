@@ -1,9 +1,12 @@
 """The edits that the page may ask for. Each is a method of the project, or a few lines over one."""
 
 import base64
+import logging
+import os
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +15,7 @@ from fevet.errors import FevetError, require_choice
 from fevet.project.history import Edit
 from fevet.tasks.project import Project
 
+log = logging.getLogger("fevet")
 _METHODS = (
     *("undo", "redo", "check", "propose_again"),
     *("edit_word", "add_word", "remove_word", "add_language"),
@@ -33,22 +37,33 @@ def _replace_rules(project: Project, text: str, old_text: str) -> Edit:
     return project.set_rules(text)
 
 
-def _take_file(project: Project, kind: str, name: str, content: str) -> Edit:
+def _take_file(project: Project, scratch: str, kind: str, name: str, content: str) -> Edit:
     """Take in a file that the user chose in the browser. Its `content` is in Base64."""
     require_choice("kind of file", kind, ("add", "take_decisions"))
+    path = Path(scratch, Path(name).name)
+    path.write_bytes(base64.b64decode(content))
+    return getattr(project, kind)(path)
+
+
+def apply_edit(project: Project, name: str, arguments: dict[str, Any]) -> tuple[Edit, list[str]]:
+    """The edit and its warnings, which a user of the page would not see in the terminal."""
+    warnings = BufferingHandler(capacity=1000)
+    warnings.setLevel(logging.WARNING)
+    log.addHandler(warnings)
     with TemporaryDirectory() as scratch:
-        path = Path(scratch, Path(name).name)
-        path.write_bytes(base64.b64decode(content))
         try:
-            return getattr(project, kind)(path)
+            edit = _apply(project, name, arguments, scratch)
         except FevetError as error:
-            raise FevetError(str(error).replace(str(path), path.name)) from None
+            raise FevetError(str(error).replace(scratch + os.sep, "")) from None
+        finally:
+            log.removeHandler(warnings)
+    return edit, [record.getMessage().replace(scratch + os.sep, "") for record in warnings.buffer]
 
 
-def apply_edit(project: Project, name: str, arguments: dict[str, Any]) -> Edit:
+def _apply(project: Project, name: str, arguments: dict[str, Any], scratch: str) -> Edit:
     composed: dict[str, Callable[..., Edit]] = {
         "replace_rules": partial(_replace_rules, project),
-        "take_file": partial(_take_file, project),
+        "take_file": partial(_take_file, project, scratch),
     }
     require_choice("edit", name, (*_METHODS, *composed))
     edit = composed.get(name) or getattr(project, name)

@@ -84,12 +84,12 @@ class Session:
                 )
             readings = self._background.readings
             try:
-                step = apply_edit(self.project, name, arguments)
+                step, warnings = apply_edit(self.project, name, arguments)
             except FevetError:
                 self._refusals += self._background.readings - readings
                 raise
             new = {"sets": step.added(schema.SETS), "patterns": step.added(schema.PATTERNS)}
-            return step_view(step) | {"new": new}
+            return step_view(step) | {"new": new, "warnings": warnings}
 
     def choose(self, choices: dict[str, Any]) -> Json:
         """Correct something on the starting screen."""

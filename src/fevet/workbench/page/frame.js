@@ -113,6 +113,10 @@ export function foot(frame) {
   return el(
     "footer",
     el(
+      ".warnings.bad",
+      app.message?.warnings?.map((warning) => el("div", warning)),
+    ),
+    el(
       ".message",
       { role: "status" },
       message(app.message),
