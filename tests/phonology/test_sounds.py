@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from fevet import FevetError
+from fevet.corpus.sets import Corpus
 from fevet.io.typed import typed_word
+from fevet.models.spelling import spelling_of
 from fevet.phonology.features import FEATURES, UNKNOWN, Sounds
 from fevet.phonology.notation import morphemes, normalise, spellings, to_word
 from fevet.phonology.variants import variants
@@ -161,3 +163,10 @@ def test_both_routes_agree_on_the_benchmark(data):
     clts = Sounds(data / "clts")
     assert len(segments) == 602
     assert sum(SOUNDS[s] == clts[s] != UNKNOWN for s in segments) >= 600
+
+
+def test_the_order_of_words_changes_no_spelling():
+    words = [("A", ["ɨː"]), ("A", ["ɨ:"]), ("B", ["a:"]), ("C", ["aː"])]
+    corpora = (Corpus("", (), (), spellings=spellings(x)) for x in (words, words[::-1]))
+    first, second = (spelling_of("A", [corpus]) for corpus in corpora)
+    assert first == second and len(first) == 2

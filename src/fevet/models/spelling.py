@@ -18,7 +18,7 @@ def spelling_of(language: str, corpora: Sequence[Corpus]) -> dict[str, str]:
     """The language's own spellings, and plain ones from its relatives for other sounds."""
     spelling: dict[str, str] = {}
     for corpus in corpora:
-        for by_sound in corpus.spellings.values():
+        for _, by_sound in sorted(corpus.spellings.items()):  # The rows' order must not matter.
             spelling |= {s: written for s, written in by_sound.items() if "/" not in written}
     for corpus in corpora:
         spelling |= corpus.spellings.get(language, {})

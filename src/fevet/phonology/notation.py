@@ -252,7 +252,7 @@ def spellings(words: Iterable[tuple[str, Sequence[str]]]) -> dict[str, dict[str,
         if not all(map(_is_plain, counts)):
             counts = Counter(chain.from_iterable(map(unglue, own)))
         ways: dict[str, list[str]] = defaultdict(list)
-        for token, _ in counts.most_common():
+        for token in sorted(counts, key=lambda token: (-counts[token], token)):
             if sound := normalise(token):
                 ways[sound].append(token if "/" in token else unstressed(token.lstrip("*")))
         result[language] = {sound: _spelling(sound, *written) for sound, written in ways.items()}
