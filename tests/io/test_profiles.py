@@ -30,7 +30,9 @@ def test_a_profile_for_each_language_by_name_or_in_a_folder(table, tmp_path):
     for profile in ({"": general, "Belo": own}, own.parent):
         source = read(table, Reading(profile=profile))
         assert words_of(source.corpus)["sky"] == ["Aru: ŋ aː ɸ a", "Belo: n a f"]
-        assert "Belo.tsv lacks these letters, which are read as IPA: r (1)" in notes_of(source)
+        assert "Belo.tsv for Belo lacks these letters, which are read as IPA: r (1)" in notes_of(
+            source
+        )
     with pytest.raises(FevetError, match="no language 'Bela'. Did you mean Belo"):
         read(table, Reading(profile={"Bela": own}))
 
