@@ -21,6 +21,7 @@ _LOOKALIKES = str.maketrans(
 # The dot in `k.j` groups two sounds. The one in `o./o` belongs to the source spelling.
 _GROUP_DOT = re.compile(r"(?<=.)\.(?=[^/])")
 _GLUED = re.compile(f"([{BOUNDARIES}])")
+_MARKUP = re.compile(f"[/.*{BOUNDARIES}]")
 #: The letters that name tones or tone classes: ᴬ to ᴰ, and high, low, mid, rising and falling.
 TONE_LETTERS = "ᴬᴮᶜꟲᴰᴴᴸᴹᴿꟳ"
 TONES = f"0-9⁰¹²³⁴-⁹₀-₉˥-˫꜀-꜖{TONE_LETTERS}"
@@ -59,6 +60,8 @@ def glued(word: Word) -> str:
 
 def _spoken(token: str) -> str:
     """What follows the slash in each part, as it is spelled."""
+    if not _MARKUP.search(token):  # Most segments have none, as have CLTS's many thousands.
+        return "" if token in _SILENT else token
     spoken = [part.rpartition("/")[2] for part in parts(_IRREGULAR.sub(r"\1", token))]
     if not token.startswith("<"):
         spoken = [_GLUED.sub("", part) for part in spoken]
