@@ -245,7 +245,7 @@ def test_ctrl_c(tmp_path):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         seen = ""
-        while "training" not in seen and (character := process.stderr.read(1)):
+        while "Training on" not in seen and (character := process.stderr.read(1)):
             seen += character
         process.send_signal(signal.SIGINT)
         err = process.stderr.read()
