@@ -6,6 +6,7 @@ The counts are those of the comparison, and so are the same as in the evidence a
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from fevet.comparison.lexicon import GAP
@@ -50,13 +51,12 @@ def _accounted(daughter: Daughter) -> Iterator[tuple[Case, Account]]:
     for law in daughter.laws:
         rules = daughter.layers[law.layer]
         for regular, cases in ((True, law.examples), (False, law.exceptions)):
-            for case in cases:
-                if rules[case.step.rule or 0] is law.rule:
-                    yield case, Account(regular, law)
+            account = Account(regular, law)
+            yield from ((x, account) for x in cases if rules[x.step.rule or 0] is law.rule)
 
 
 def _is_joint(change: Change) -> bool:
-    return max(map(len, change)) > 1
+    return len(change[0]) > 1 or len(change[1]) > 1
 
 
 def _cases(daughter: Daughter, descent: Descent) -> Iterator[tuple[Change, int, Account]]:
@@ -75,15 +75,18 @@ def _cases(daughter: Daughter, descent: Descent) -> Iterator[tuple[Change, int, 
     pair, old, new = comparison.pairwise(first, second)
     sets = comparison.rows.set_of[first][pair]
 
-    def sounds(number: int) -> Word:
-        return () if number == GAP else (comparison.lexicon.sounds[number],)
+    @cache
+    def change_of(*pair: int) -> Change | None:
+        """Two of the lexicon's sounds as a change. None if either is not legible."""
+        source, outcome = (() if x == GAP else (comparison.lexicon.sounds[x],) for x in pair)
+        return (source, outcome) if is_legible(source + outcome) else None
 
+    keys, lawless = comparison.lexicon.keys, Account(False, None)
     columns = (values.tolist() for values in (sets, old.position, old.sound, new.sound))
     for compared_set, position, source, outcome in zip(*columns, strict=True):
-        number = numbers[comparison.lexicon.keys[compared_set]]
-        account = accounts.get((number, position, source != GAP), Account(False, None))
-        if is_legible(sounds(source) + sounds(outcome)):
-            yield (sounds(source), sounds(outcome)), number, account
+        if change := change_of(source, outcome):
+            number = numbers[keys[compared_set]]
+            yield change, number, accounts.get((number, position, source != GAP), lawless)
 
 
 def reflexes_of(daughter: Daughter, descent: Descent) -> Iterator[tuple[Word, Reflex]]:
