@@ -8,6 +8,7 @@ from fevet.errors import counted, listing
 from fevet.io.notes import Notes
 from fevet.io.tables.sheet import Sheet
 from fevet.io.text import each, tidy
+from fevet.io.typed import joined
 
 METHOD, PROBABILITY, ALTERNATIVES, CHECK = MARKS = (
     "Prediction_Method",
@@ -30,13 +31,9 @@ DRAFTED = "Draft_Notes"
 LACKS = "No_Word_In_Set"
 
 
-def _joined(segments: Sequence[str]) -> str:
-    return "".join(segment.partition("/")[0] or segment for segment in segments)
-
-
 def plain_form(prediction: Prediction) -> str:
     """The word without spaces, as its source would spell it."""
-    return _joined(prediction.segments)
+    return joined(prediction.segments)
 
 
 def starred(prediction: Prediction) -> str:
@@ -99,7 +96,7 @@ def written_forms(
     for row, segments in attested:
         guess = "*" + tidy(forms[row]).lstrip("*")
         if _is_filled(probabilities[row]) and guess in map(tidy, sheet.rows[row]):
-            mended[row] = _joined(segments)
+            mended[row] = joined(segments)
     return mended
 
 
