@@ -37,7 +37,7 @@ class Comparison:
         """`family` knows the ancestors, and the affixes that the user has declared."""
         self.lexicon, self.sets = lexicon, lexicon.sets
         self.rows = Rows(lexicon, [list(cognates.witnesses.values()) for cognates in self.sets])
-        self._first_rows = (np.cumsum(self.rows.sizes) - self.rows.sizes).tolist()
+        self._first_rows = self.rows.firsts.tolist()
         self.layout, self.scoring = learn_alignment(lexicon, self.rows)
         #: The rows in which each affix is set aside.
         self.affixes: dict[Affix, list[int]] = {}

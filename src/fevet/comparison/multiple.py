@@ -37,9 +37,8 @@ def _ranks(rows: Rows) -> np.ndarray:
     order = np.lexsort((rows.language, *rows.sounds.T[::-1], -typicality, unaligned, rows.set_of))
     words = np.c_[rows.set_of, unaligned, rows.sounds, rows.edges, rows.bracketed][order]
     distinct = np.cumsum(np.r_[False, (words[1:] != words[:-1]).any(1)])
-    first_row = np.cumsum(rows.sizes) - rows.sizes
     ranks = np.empty_like(order)
-    ranks[order] = distinct - distinct[first_row[rows.set_of]]
+    ranks[order] = distinct - distinct[rows.firsts[rows.set_of]]
     return ranks
 
 

@@ -26,6 +26,8 @@ class Rows:
         self.forms = forms = [form for set_forms in sets for form in set_forms]
         self.words = lexicon.encode(forms)
         self.sizes = np.array([len(set_forms) for set_forms in sets])
+        #: The number of each set's first row.
+        self.firsts = np.cumsum(self.sizes) - self.sizes
         self.set_of = np.repeat(np.arange(len(sets)), self.sizes)
         #: Languages that the lexicon lacks share the number after its last.
         other = len(lexicon.languages)

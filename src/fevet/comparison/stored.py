@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from fevet.comparison.dataset import Comparison
 from fevet.comparison.lexicon import Lexicon
 from fevet.comparison.multiple import align_sets
@@ -19,6 +17,6 @@ class StoredComparison(Comparison):
     def __init__(self, sets: Sequence[CognateSet], features: Sounds) -> None:
         self.lexicon, self.sets, self.affixes = Lexicon(sets, features), sets, {}
         self.rows = Rows(self.lexicon, [list(cognates.witnesses.values()) for cognates in sets])
-        self._first_rows = (np.cumsum(self.rows.sizes) - self.rows.sizes).tolist()
+        self._first_rows = self.rows.firsts.tolist()
         self.layout = align_sets(self.rows, Scoring(self.lexicon))
         self.scoring = Scoring(self.lexicon, self.layout)
