@@ -207,7 +207,8 @@ def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterato
         if corpus.rhymes:
             decision = decision and separated(decision, known)
             reflexes = {id_: tuple(map(_whole, own)) for id_, own in reflexes.items()}
-        if _written(named):
+        written = _written(named)
+        if written:
             _check_units(where, parts[i] in PARTS, corpus)
         context = named["Context"]
         if _DESCRIPTION.fullmatch(context) or context.lower() in ("elsewhere", "anywhere", "_"):
@@ -217,7 +218,7 @@ def _rows(sheet: Sheet, languages: Mapping[int, str], corpus: Corpus) -> Iterato
             reflexes,
             decision,
             re.sub(r"^/\s*|\*", "", context),
-            _written(named),
+            written,
             {
                 languages.get(column, sheet.name(column)): cell
                 for column, cell in reversed(list(enumerate(cells)))

@@ -194,7 +194,7 @@ class Profiles:
         for profile in self.all:
             # The folder is left out, since a project's profile may lie in a temporary one.
             languages = [id_ for id_, own in self._of.items() if id_ and own is profile]
-            name = f"{profile.path.name} for {listing(languages)}".removesuffix(" for ")
+            name = profile.path.name + (f" for {listing(languages)}" if languages else "")
             if profile.blank:
                 notes.warnings.append(
                     f"{name} gives no sound for {listing(profile.blank, 12)}, so words "
