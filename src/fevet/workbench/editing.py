@@ -37,33 +37,33 @@ def _replace_rules(project: Project, text: str, old_text: str) -> Edit:
     return project.set_rules(text)
 
 
-def _take_file(project: Project, scratch: str, kind: str, name: str, content: str) -> Edit:
-    """Take in a file that the user chose in the browser. Its `content` is in Base64."""
+def _take_file(
+    project: Project, warnings: list[logging.LogRecord], kind: str, name: str, content: str
+) -> Edit:
+    """Take in a file that the user chose in the browser. Its `content` is in Base64.
+
+    The temporary folder that holds the file is left out of an error, and of the `warnings`.
+    """
     require_choice("kind of file", kind, ("add", "take_decisions"))
-    path = Path(scratch, Path(name).name)
-    path.write_bytes(base64.b64decode(content))
-    return getattr(project, kind)(path)
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, Path(name).name)
+        path.write_bytes(base64.b64decode(content))
+        try:
+            edit = getattr(project, kind)(path)
+        except FevetError as error:
+            raise FevetError(str(error).replace(scratch + os.sep, "")) from None
+    for record in warnings:
+        record.msg, record.args = record.getMessage().replace(scratch + os.sep, ""), ()
+    return edit
 
 
 def apply_edit(project: Project, name: str, arguments: dict[str, Any]) -> tuple[Edit, list[str]]:
     """The edit and its warnings, which a user of the page would not see in the terminal."""
     warnings = BufferingHandler(capacity=1000)
     warnings.setLevel(logging.WARNING)
-    log.addHandler(warnings)
-    with TemporaryDirectory() as scratch:
-        try:
-            edit = _apply(project, name, arguments, scratch)
-        except FevetError as error:
-            raise FevetError(str(error).replace(scratch + os.sep, "")) from None
-        finally:
-            log.removeHandler(warnings)
-    return edit, [record.getMessage().replace(scratch + os.sep, "") for record in warnings.buffer]
-
-
-def _apply(project: Project, name: str, arguments: dict[str, Any], scratch: str) -> Edit:
     composed: dict[str, Callable[..., Edit]] = {
         "replace_rules": partial(_replace_rules, project),
-        "take_file": partial(_take_file, project, scratch),
+        "take_file": partial(_take_file, project, warnings.buffer),
     }
     require_choice("edit", name, (*_METHODS, *composed))
     edit = composed.get(name) or getattr(project, name)
@@ -71,4 +71,8 @@ def _apply(project: Project, name: str, arguments: dict[str, Any], scratch: str)
         signature(edit).bind(**arguments)
     except TypeError as error:
         raise FevetError(f"The edit {name} is malformed ({error}). Reload the page.") from None
-    return edit(**arguments)
+    log.addHandler(warnings)
+    try:
+        return edit(**arguments), [record.getMessage() for record in warnings.buffer]
+    finally:
+        log.removeHandler(warnings)
